@@ -1,0 +1,1 @@
+"""Offworld: a benchmark for long-term planning and rule discovery in AI agents."""

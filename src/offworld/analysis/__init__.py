@@ -1,0 +1,1 @@
+"""Pairs results and asks `stats` for verdicts."""

@@ -1,0 +1,1 @@
+"""The contracts between worlds, tables and players."""

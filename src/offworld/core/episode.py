@@ -1,0 +1,171 @@
+"""What a world provides: episodes, bots and outcomes."""
+
+import enum
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import msgspec
+
+from offworld.core.streams import Stream
+from offworld.core.tools import Tool
+
+MAIN = "main"
+
+Options = Mapping[str, Any]
+Axes = dict[str, dict[str, int | float]]
+
+
+class Branch(NamedTuple):
+    """One line of play by one seat.
+
+    A closed-book copy names its parent, and how many moves the parent had made when it forked.
+    """
+
+    seat: str
+    name: str = MAIN
+    parent: str | None = None
+    forked_at: int = 0
+
+
+class Effect(enum.StrEnum):
+    """What a tool call did. Only a move changes the episode."""
+
+    MOVE = "move"
+    READ = "read"
+    REPEAT = "repeat"
+    MALFORMED = "malformed"
+    REFUSED = "refused"
+
+
+class Reply(NamedTuple):
+    """The answer to a tool call.
+
+    `text` is None when the answer is the branch's next observation, which may have to wait for other seats.
+    """
+
+    effect: Effect
+    text: str | None = None
+
+
+class SeatOutcome(msgspec.Struct, frozen=True):
+    """`floor` is what the seat scores on this world with no skill at all.
+
+    `attempted` counts the actions that the world judged, and `refused` those of them that broke a rule.
+    `axes` holds the world's own measures as {axis: {measure: number}}.
+    """
+
+    score: int | float
+    floor: int | float
+    attempted: int
+    refused: int
+    axes: Axes
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """`winner` is None in a tie or where there is no rival. `ending` says in one word why play stopped."""
+
+    seats: dict[str, SeatOutcome]
+    winner: str | None
+    ending: str
+
+
+class Bot(Protocol):
+    """A built-in player. It must be able to take over a seat at any turn.
+
+    Its move depends only on its stream and the views it has been shown, so showing them again rebuilds it.
+    """
+
+    def decide(self, view: Any) -> Any: ...
+
+
+class Episode(Protocol):
+    """A deterministic state machine with no clock, no I/O and no global randomness."""
+
+    @property
+    def seats(self) -> tuple[str, ...]: ...
+
+    @property
+    def observations_stand_alone(self) -> bool:
+        """Whether a player that has forgotten all earlier observations can play on from the latest."""
+
+    def briefing(self, seat: str) -> str:
+        """The goal and how to use the tools, within 2 KB. It does not reveal the seed."""
+
+    def rulebook(self, seat: str) -> Sequence[str]:
+        """The pages that the `rules` tool serves."""
+
+    def tools(self, seat: str) -> Sequence[Tool]:
+        """The same list throughout the episode. It holds `rules` and `observe`."""
+
+    def waiting(self) -> Sequence[Branch]:
+        """The branches that owe a move, in seat order. It is empty once the episode is over."""
+
+    def is_done(self, branch: Branch) -> bool:
+        """Whether the branch will never be waited for again."""
+
+    def observe(self, branch: Branch) -> str:
+        """The branch's view as text."""
+
+    def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
+        """Takes a call whose arguments `read_arguments` has typed, from a branch that may or may not be waited for.
+
+        Raises `Malformed`, having changed nothing, for what a schema cannot express.
+        Go through `core.play.call_tool`, which takes raw calls.
+        """
+
+    def skip(self, branch: Branch) -> None:
+        """Makes the empty move for a branch that is waited for."""
+
+    def view(self, branch: Branch) -> Any:
+        """All that the branch may know, as a typed value. It is valid until the episode next changes."""
+
+    def submit(self, branch: Branch, move: Any) -> None:
+        """Takes a bot's typed move, for a branch that is waited for. msgspec can encode any move."""
+
+    def read_move(self, encoded: Any) -> Any:
+        """The move that was encoded as this JSON value. Raises `msgspec.ValidationError` if there is none."""
+
+    def digest(self) -> str:
+        """Covers the accepted moves in seat order and the state, however and whenever the moves arrived."""
+
+    def outcome(self) -> Outcome:
+        """Valid once the episode is over."""
+
+
+class World(Protocol):
+    """A family of episodes. `id` is the name with a version, such as `castle-v1`."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def summary(self) -> str: ...
+
+    @property
+    def scenarios(self) -> Mapping[str, str]:
+        """Each scenario with a line about it. The first is the default."""
+
+    @property
+    def bots(self) -> Mapping[str, str]:
+        """Each built-in player with a line about it."""
+
+    @property
+    def default_opponents(self) -> tuple[str, ...]: ...
+
+    @property
+    def demo_players(self) -> tuple[str, str]:
+        """Two built-in players to compare. The first also stands in for a model when a run's size is estimated."""
+
+    def seat_names(self, count: int) -> tuple[str, ...]:
+        """Raises `UsageError` if the world cannot seat that many."""
+
+    def resolve(self, given: Options) -> dict[str, Any]:
+        """The options as JSON values with every default filled in, `scenario` among them. Raises `UsageError`."""
+
+    def start(self, seed: int, options: Options, seats: int) -> Episode:
+        """`options` come from `resolve`."""
+
+    def bot(self, name: str, stream: Stream) -> Bot: ...

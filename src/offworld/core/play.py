@@ -1,0 +1,39 @@
+"""Stepping a bare episode, with no journal and no clock."""
+
+from collections.abc import Mapping, Sequence
+
+from offworld.core.episode import Bot, Branch, Effect, Episode, Outcome, Reply
+from offworld.core.errors import Malformed
+from offworld.core.tools import Tool, quote, read_arguments
+
+RULES_TOOL = Tool(
+    "rules",
+    "Read one page of the rulebook. Changes nothing.",
+    {"type": "object", "properties": {"page": {"type": "integer", "description": "From 1, the default."}}},
+)
+
+
+def rules_page(pages: Sequence[str], number: int) -> Reply:
+    """The reply to `RULES_TOOL`."""
+    if not 1 <= number <= len(pages):
+        raise Malformed(f"page must be from 1 to {len(pages)}, not {number}.")
+    return Reply(Effect.READ, f"Rules, page {number} of {len(pages)}\n\n{pages[number - 1]}")
+
+
+def call_tool(episode: Episode, branch: Branch, name: str, arguments: object) -> Reply:
+    """Applies a call as the player sent it. A malformed call gets an explanation and changes nothing."""
+    tools = {tool.name: tool for tool in episode.tools(branch.seat)}
+    try:
+        if name not in tools:
+            raise Malformed(f"Unknown tool {quote(name)}. Valid tools: {', '.join(tools)}.")
+        return episode.call(branch, name, read_arguments(tools[name], arguments))
+    except Malformed as mistake:
+        return Reply(Effect.MALFORMED, f"Malformed call, nothing was played. {mistake}")
+
+
+def play(episode: Episode, bots: Mapping[str, Bot]) -> Outcome:
+    """Plays to the end with a bot in every seat."""
+    while waiting := episode.waiting():
+        for branch in tuple(waiting):
+            episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
+    return episode.outcome()

@@ -1,0 +1,38 @@
+"""A player as the user names it."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+Kind = Literal["bot", "python", "model"]
+Rate = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+
+
+class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Dollars per million tokens. Reading and writing the cache cost the same as `input` unless they are given."""
+
+    input: Rate
+    output: Rate
+    cached: Rate | None = None
+    cache_write: Rate | None = None
+
+
+class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One `[players.NAME]` table. It is written to journals, so it never holds a key.
+
+    `model` is the text of `--player`: a built-in name, `py:module:Class`, `PROVIDER:MODEL` or `chat:MODEL@URL`.
+    """
+
+    model: str
+    api_key_env: str | None = None
+    base_url: str | None = None
+    settings: dict[str, Any] = {}
+    price: Price | None = None
+    context_turns: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+    @property
+    def kind(self) -> Kind:
+        prefix, colon, _ = self.model.partition(":")
+        if not colon:
+            return "bot"
+        return "python" if prefix == "py" else "model"

@@ -1,0 +1,1 @@
+"""Results and verdicts as terminal tables, JSON and CSV."""

@@ -1,0 +1,54 @@
+"""One evaluated seat of one episode: the value that reports and comparisons are made from."""
+
+from typing import Any, Literal
+
+import msgspec
+
+from offworld.core.episode import Axes
+from offworld.core.seat import Usage
+
+Status = Literal["finished", "unfinished", "fault"]
+
+
+class Row(msgspec.Struct, frozen=True, kw_only=True):
+    """What is unknown is None. `score`, `floor`, `digest`, `won` and `failure_rate` are known once it is finished."""
+
+    world: str
+    world_id: str
+    scenario: str
+    seed: int
+    repeat: int
+    seat: str
+    player: str
+    arm: str | None
+    status: Status
+    score: int | float | None
+    floor: int | float | None
+    won: bool | None
+    digest: str | None
+    # Cached tokens are part of the input and reasoning is part of the output. `usage` splits them.
+    input_tokens: int
+    output_tokens: int
+    usage: Usage
+    # All that was paid, in unfinished episodes too. Zero for a bot; None where the price is unknown.
+    dollars: float | None
+    requests: int
+    # None for a built-in player, which is called directly.
+    tool_calls: int | None
+    thinking_seconds: float | None
+    # Refused actions, malformed or refused calls and passed turns, as a share of these and the accepted actions.
+    failure_rate: float | None
+    # The world's axes, and the table's `protocol` and `cost`.
+    axes: Axes
+    # What the player's name stands for, such as `openai:MODEL`, and the model ids that answered.
+    model: str
+    served: tuple[str, ...]
+    # The conditions of play. `opponents` holds the other seats' players in sorted order.
+    key: str
+    options: dict[str, Any]
+    opponents: tuple[str, ...]
+    token_budget: int | None
+    thinking_budget: float | None
+    fault: str | None
+    # The journal's path. Rows with the same one shared a match.
+    journal: str
