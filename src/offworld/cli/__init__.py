@@ -1,0 +1,36 @@
+"""The `offworld` command. Command modules import what they need when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from offworld.cli.compare import compare
+from offworld.cli.demo import demo
+from offworld.cli.replay import replay
+from offworld.cli.report import report
+from offworld.cli.run import run
+from offworld.cli.worlds import worlds
+from offworld.core.errors import AccessFault, OffworldError, UsageError
+
+app = typer.Typer(
+    help="Is agent A better than agent B at planning and at finding things out, how sure is that, and what did it "
+    "cost? Start with `offworld demo`.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    # Typer's own tracebacks can print local variables, and those may hold a key.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, worlds, run, report, compare, replay):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except OffworldError as error:
+        from offworld.cli.messages import say
+
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError | AccessFault) else 1)

@@ -1,0 +1,38 @@
+"""`offworld demo`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+SEEDS = "1-20"
+
+
+def demo(
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the journals in this folder.")] = None,
+) -> None:
+    """Play every world with built-in players, then report and compare. Needs no key."""
+    from tempfile import TemporaryDirectory
+
+    from offworld import worlds
+    from offworld.analysis.compare import compare_players
+    from offworld.cli.playing import play_plan
+    from offworld.core.streams import Key
+    from offworld.reports.comparison import print_comparison
+    from offworld.reports.terminal import print_report
+    from offworld.runs.plan import Entry, make_plan
+
+    pairs = {name: worlds.load(name).demo_players for name in worlds.names()}
+    plan = make_plan([Entry(name, SEEDS, player=list(pair)) for name, pair in pairs.items()], {}, Key())
+    with TemporaryDirectory(prefix="offworld-") as scratch:
+        ending = play_plan(plan, out or Path(scratch), jobs=None, max_cost=None)
+    if ending.remaining:
+        raise typer.Exit(1)
+    for name, pair in pairs.items():
+        rows = [row for row in ending.rows if row.world == name]
+        print_report(rows)
+        print()
+        first, second = ([row for row in rows if row.player == player] for player in pair)
+        print_comparison(compare_players(first, second))
+        print()
+    print("Next, seat a model:\n  offworld run castle --player PROVIDER:MODEL --seeds 1-10 --out runs/first --dry-run")

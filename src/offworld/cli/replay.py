@@ -1,0 +1,35 @@
+"""`offworld replay`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def replay(path: Annotated[Path, typer.Argument(help="A run's folder, or one journal.")]) -> None:
+    """Derive every digest and score again from the journals.
+
+    Exits with 1 and names the first difference in each journal that is off.
+    """
+    from offworld.cli.messages import count, say
+    from offworld.core.errors import JournalError, UsageError
+    from offworld.runs import replay as replays
+    from offworld.runs.layout import journal_paths
+
+    journals = journal_paths(path)
+    if not journals:
+        raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.")
+    failed = unfinished = 0
+    for journal in journals:
+        try:
+            unfinished += replays.replay(journal) is None
+        except JournalError as error:
+            failed += 1
+            say(str(error))
+    if failed:
+        say(f"{failed:,} of {count(len(journals), 'journal')} did not replay.")
+        raise typer.Exit(1)
+    if finished := len(journals) - unfinished:
+        print(f"Replayed {count(finished, 'episode')}: every digest, score and token count agrees.")
+    if unfinished:
+        print(f"Checked {count(unfinished, 'unfinished episode')} up to the last input. There is no score yet.")

@@ -1,0 +1,81 @@
+"""`offworld run`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def run(
+    target: Annotated[str, typer.Argument(metavar="WORLD|EXPERIMENT.toml", help="See `offworld worlds`.")],
+    player: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="P",
+            help="A built-in player, PROVIDER:MODEL, chat:MODEL@URL or py:module:Class. "
+            "Give it again for more players: each plays the same worlds.",
+        ),
+    ] = None,
+    seats: Annotated[str | None, typer.Option(metavar="P,P,...", help="Seat these players in one match.")] = None,
+    seeds: Annotated[
+        str | None, typer.Option("--seeds", "--seed", metavar="SEEDS", help="7, 1-20 or 1,5,9.  [default: 1]")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder.  [default: runs/WORLD]")] = None,
+    scenario: Annotated[str | None, typer.Option(metavar="NAME", help="See `offworld worlds`.")] = None,
+    turns: Annotated[int | None, typer.Option(metavar="N", help="Turns in a match, if not the scenario's.")] = None,
+    repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each world N times.")] = None,
+    rotate: Annotated[bool, typer.Option("--rotate", help="Play each world from every seat.")] = False,
+    opponents: Annotated[
+        str | None, typer.Option(metavar="P,P,...", help="Who fills the table. `none` plays alone.")
+    ] = None,
+    setting: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A setting for every model, such as max_tokens=2000. Repeatable."),
+    ] = None,
+    price: Annotated[
+        str | None,
+        typer.Option(metavar="input=D,output=D", help="Every model's dollars per million tokens. Also takes cached=D."),
+    ] = None,
+    token_budget: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Tokens per seat and episode. Later turns pass.")
+    ] = None,
+    thinking_budget: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Thinking time per seat and episode. Later turns pass.")
+    ] = None,
+    max_cost: Annotated[
+        float | None, typer.Option(metavar="USD", help="Stop before the folder's total cost passes this.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Episodes at once.  [default: 8 with models, else one a core]"),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Estimate requests, tokens and cost. Play nothing.")
+    ] = False,
+) -> None:
+    """Play episodes and journal them. Running the same command again resumes."""
+    from offworld.cli.orders import read_order
+    from offworld.cli.playing import play_plan, rehearse_plan
+    from offworld.reports.terminal import print_summary
+
+    entry = {
+        "player": player,
+        "seats": seats,
+        "seeds": seeds,
+        "scenario": scenario,
+        "turns": turns,
+        "repeats": repeats,
+        "rotate": rotate or None,
+        "opponents": opponents,
+        "token_budget": token_budget,
+        "thinking_budget": thinking_budget,
+    }
+    order = read_order(target, entry, {"setting": setting, "price": price}, out, max_cost, jobs)
+    if dry_run:
+        rehearse_plan(order.plan, order.out, order.max_cost)
+        return
+    ending = play_plan(order.plan, order.out, order.jobs, order.max_cost)
+    if ending.remaining:
+        raise typer.Exit(1)
+    print_summary(ending.rows)
+    print(f"\nMore: offworld report {order.out}")

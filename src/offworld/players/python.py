@@ -1,0 +1,48 @@
+"""`py:module:Class`: a player that the user wrote."""
+
+import inspect
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from offworld.core.errors import Fault, UsageError
+from offworld.core.seat import Player, Seat
+from offworld.players.spec import PlayerSpec
+
+
+class PythonPlayer:
+    """Makes one instance of the class for each seat, with the spec's settings as keyword arguments."""
+
+    def __init__(self, spec: PlayerSpec) -> None:
+        self._spec = spec
+        self._class = _load(spec.model)
+        try:
+            inspect.signature(self._class).bind(**spec.settings)
+        except TypeError as error:
+            raise UsageError(f"Player {spec.model!r} cannot be made from its settings: {error}.") from None
+
+    async def play(self, seat: Seat) -> None:
+        try:
+            await self._class(**self._spec.settings).play(seat)
+        except SystemExit as request:
+            raise Fault(f"The player called exit({request.code!r}).") from None
+
+
+def _load(text: str) -> type[Player]:
+    parts = text.split(":")
+    if len(parts) != 3 or not all(parts):
+        raise UsageError(f"Player {text!r} must have the form py:module:Class, such as py:my_agent:Agent.")
+    _, module_name, class_name = parts
+    # An installed command does not look in the current folder, where users keep their agent.
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        module = import_module(module_name.removesuffix(".py"))
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"Player {text!r}: importing {module_name} failed. {type(error).__name__}: {error}") from None
+    found = getattr(module, class_name, None)
+    if not inspect.isclass(found):
+        raise UsageError(f"Player {text!r}: {module.__file__ or module_name} has no class {class_name}.")
+    if not inspect.iscoroutinefunction(getattr(found, "play", None)):
+        raise UsageError(f"Player {text!r}: the class needs the method `async def play(self, seat)`.")
+    return found

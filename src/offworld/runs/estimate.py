@@ -1,0 +1,81 @@
+"""What a plan is likely to take, without sending a request."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from offworld.core.streams import Stream
+from offworld.players import model
+from offworld.players.python import PythonPlayer
+from offworld.runs.fold import Fold
+from offworld.runs.records import Header
+
+
+class Forecast(msgspec.Struct):
+    """One player's share of the plan. `dollars` is None where the price is unknown."""
+
+    player: str
+    episodes: int = 0
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    dollars: float | None = 0.0
+
+
+class _Share(NamedTuple):
+    requests: int
+    input_tokens: int
+    output_tokens: int
+    dollars: float | None
+
+
+def forecast(episodes: Iterable[Header]) -> list[Forecast]:
+    """Covers evaluated players, and opponents that are not built in. One rehearsal stands for a player's episodes."""
+    forecasts: dict[str, Forecast] = {}
+    shares: dict[tuple[str, bytes], _Share] = {}
+    for header in episodes:
+        conditions = msgspec.json.encode([header.conditions, len(header.seats)])
+        for seat, sitter in header.seats.items():
+            if not sitter.evaluated and sitter.spec.kind == "bot":
+                continue
+            if (sitter.player, conditions) not in shares:
+                shares[sitter.player, conditions] = _share(header, seat)
+            share = shares[sitter.player, conditions]
+            total = forecasts.setdefault(sitter.player, Forecast(sitter.player))
+            total.episodes += 1
+            total.requests += share.requests
+            total.input_tokens += share.input_tokens
+            total.output_tokens += share.output_tokens
+            total.dollars = None if total.dollars is None or share.dollars is None else total.dollars + share.dollars
+    return list(forecasts.values())
+
+
+def _share(header: Header, seat: str) -> _Share:
+    spec = header.seats[seat].spec
+    if spec.kind == "bot":
+        return _Share(0, 0, 0, 0.0)
+    if spec.kind == "python":
+        PythonPlayer(spec)
+        return _Share(0, 0, 0, None)
+    model.check(spec)
+    fold = Fold(header)
+    episode = fold.episode
+    stand_in = fold.world.demo_players[0]
+    bots = {name: fold.world.bot(stand_in, Stream(fold.seed, "bot", name)) for name in episode.seats}
+    observations = []
+    while waiting := episode.waiting():
+        branch = waiting[0]
+        if branch.seat == seat:
+            observations.append(episode.observe(branch))
+        episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
+    texts = episode.briefing(seat), episode.rulebook(seat), episode.tools(seat)
+    whole = model.estimate(spec, *texts, observations, episode.observations_stand_alone)
+    budget = header.conditions.token_budget
+    part = min(1.0, budget / (whole.input_tokens + whole.output_tokens)) if budget else 1.0
+    return _Share(
+        max(1, round(whole.requests * part)),
+        round(whole.input_tokens * part),
+        round(whole.output_tokens * part),
+        None if whole.dollars is None else whole.dollars * part,
+    )

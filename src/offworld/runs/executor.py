@@ -1,0 +1,115 @@
+"""Plays a backlog of episodes, several at a time, until it is done or has to stop."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from offworld.core.errors import OffworldError
+from offworld.players.purse import Purse
+from offworld.runs.records import Header
+from offworld.runs.roster import Roster
+from offworld.runs.rows import Status
+from offworld.runs.sitting import Sitting
+from offworld.runs.table import open_table
+from offworld.runs.workers import Workers
+
+MODEL_JOBS = 8
+MAX_JOBS = 512
+# How long a stopping run waits for replies that are already paid for.
+GRACE_SECONDS = 10.0
+
+Listener = Callable[[Path, Status], None]
+
+
+class Executor:
+    """Models wait on the network and share one purse, so they play in this process. Other episodes go to workers."""
+
+    def __init__(self, roster: Roster, purse: Purse, jobs: int | None, on_end: Listener) -> None:
+        self._roster = roster
+        self._purse = purse
+        self._jobs = jobs
+        self._on_end = on_end
+        self._sittings: set[Sitting] = set()
+        self._workers: Workers | None = None
+        self._lanes: list[asyncio.Task[None]] = []
+        self._past_requests = 0
+        self._halted = False
+        self._error: OffworldError | None = None
+
+    @property
+    def requests(self) -> int:
+        """The model requests answered so far in the episodes that this run has taken up."""
+        return self._past_requests + sum(sitting.requests for sitting in tuple(self._sittings))
+
+    @property
+    def awaits_models(self) -> bool:
+        return any(_has_model(sitting.header) for sitting in self._sittings)
+
+    async def run(self, backlog: Mapping[Path, Header]) -> None:
+        """Raises the first error that concerns the whole run, once everything has stopped."""
+        local = sum(not _has_model(header) for header in backlog.values())
+        cores = os.cpu_count() or 1
+        jobs = min(self._jobs or (cores if local == len(backlog) else MODEL_JOBS), len(backlog), MAX_JOBS)
+        if jobs > 1 and local:
+            self._workers = Workers(min(self._jobs or cores, local))
+        queue = iter(backlog.items())
+        self._lanes = [asyncio.create_task(self._lane(queue)) for _ in range(jobs)]
+        try:
+            endings = await asyncio.gather(*self._lanes, return_exceptions=True)
+        except BaseException:
+            self.halt()
+            raise
+        finally:
+            if self._workers:
+                self._workers.close()
+            await self._roster.aclose()
+        for ending in endings:
+            if isinstance(ending, Exception):
+                raise ending
+        if self._error:
+            raise self._error
+
+    def halt(self) -> None:
+        """Starts nothing more. Called again, or after the grace period, it drops the replies still on their way."""
+        if self._halted:
+            for lane in self._lanes:
+                lane.cancel()
+            return
+        self._halted = True
+        asyncio.get_running_loop().call_later(GRACE_SECONDS, self.halt)
+        for sitting in self._sittings:
+            sitting.halt()
+        if self._workers:
+            self._workers.halt()
+
+    async def _lane(self, queue: Iterator[tuple[Path, Header]]) -> None:
+        for path, header in queue:
+            # A match of bots never waits, and would otherwise keep Ctrl-C from being seen.
+            await asyncio.sleep(0)
+            if self._halted or self._purse.exhausted:
+                return
+            try:
+                self._on_end(path, await self._play(path, header))
+            except Exception as error:
+                if not self._halted:
+                    self.halt()
+                if not isinstance(error, OffworldError):
+                    raise
+                self._error = self._error or error
+
+    async def _play(self, path: Path, header: Header) -> Status:
+        if self._workers and not _has_model(header):
+            return await self._workers.play(path, header)
+        with open_table(path, header) as table:
+            sitting = Sitting(table, self._roster.players(header, self._purse))
+            self._sittings.add(sitting)
+            try:
+                return await sitting.play()
+            finally:
+                self._sittings.remove(sitting)
+                self._past_requests += sitting.requests
+
+
+def _has_model(header: Header) -> bool:
+    return any(sitter.spec.kind == "model" for sitter in header.seats.values())

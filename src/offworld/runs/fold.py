@@ -1,0 +1,86 @@
+"""The state that a journal's lines add up to. Live play, resume and replay all go through it."""
+
+import msgspec
+
+from offworld import worlds
+from offworld.core.episode import MAIN, Branch, Effect, Reply
+from offworld.core.errors import JournalError
+from offworld.core.play import call_tool
+from offworld.runs.keys import key_for
+from offworld.runs.records import BotMoves, Call, Header, Meter, Record, Result, Retire, SeatLine, Skip
+
+
+class Fold:
+    def __init__(self, header: Header) -> None:
+        conditions = header.conditions
+        self.header = header
+        self.world = worlds.load(conditions.world)
+        if self.world.id != conditions.world_id:
+            raise JournalError(f"it was played on {conditions.world_id}, and this Offworld has {self.world.id}")
+        self.seed = key_for(conditions.key).seed(conditions.world_id, header.seed)
+        self.episode = self.world.start(self.seed, conditions.options, len(header.seats))
+        self.meters = {seat: Meter() for seat in header.seats}
+        self._retired: set[str] = set()
+        self._branches = {(seat, MAIN): Branch(seat) for seat in header.seats}
+
+    def branch(self, seat: str, name: str) -> Branch:
+        if (seat, name) not in self._branches:
+            self._branches.update(((branch.seat, branch.name), branch) for branch in self.episode.waiting())
+        if (seat, name) not in self._branches:
+            raise JournalError(f"the episode has no seat {seat!r} with a branch {name!r}")
+        return self._branches[seat, name]
+
+    def is_done(self, branch: Branch) -> bool:
+        return branch.seat in self._retired or self.episode.is_done(branch)
+
+    def apply(self, record: Record) -> Reply | None:
+        """Applies a journalled line, and gives the reply if it is a call or a skip.
+
+        Raises `JournalError` if the episode could not have produced the line.
+        """
+        reply = None
+        match record:
+            case BotMoves():
+                for seat, encoded in record.moves.items():
+                    try:
+                        move = self.episode.read_move(encoded)
+                    except msgspec.ValidationError as error:
+                        raise JournalError(f"{seat}'s move is not valid: {error}") from None
+                    self.episode.submit(self._awaited(seat, record.branch), move)
+                self.settle()
+            case Call():
+                reply = call_tool(self.episode, self.branch(record.seat, record.branch), record.tool, record.arguments)
+                if reply.effect != record.effect:
+                    raise JournalError(f"{record.seat}'s call was recorded as {record.effect}, and is {reply.effect}")
+            case Skip():
+                self.episode.skip(self._awaited(record.seat, record.branch))
+                reply = Reply(Effect.MOVE)
+        if isinstance(record, SeatLine):
+            self.branch(record.seat, record.branch)
+            self.count(record)
+        return reply
+
+    def count(self, line: SeatLine) -> None:
+        """Meters a line whose effect on the episode has been applied."""
+        self.meters[line.seat].count(line)
+        if isinstance(line, Retire):
+            self._retired.add(line.seat)
+        self.settle()
+
+    def settle(self) -> None:
+        """Passes for retired seats. These passes follow from the line that retired them, and have none of their own."""
+        while self._retired and (owing := [each for each in self.episode.waiting() if each.seat in self._retired]):
+            for branch in owing:
+                self.episode.skip(branch)
+                self.meters[branch.seat].forfeited += 1
+
+    def result(self) -> Result:
+        outcome = self.episode.outcome()
+        scores = {seat: each.score for seat, each in outcome.seats.items()}
+        return Result(scores, self.episode.digest(), outcome, self.meters)
+
+    def _awaited(self, seat: str, name: str) -> Branch:
+        branch = self.branch(seat, name)
+        if branch not in self.episode.waiting():
+            raise JournalError(f"{seat} moves when it is not its turn")
+        return branch

@@ -1,0 +1,46 @@
+"""Where things are in a run's folder."""
+
+import hashlib
+import re
+from pathlib import Path
+
+import msgspec
+
+from offworld.core.errors import UsageError
+from offworld.runs.plan import Plan
+from offworld.runs.records import Header
+
+EPISODES = "episodes"
+PLAN = "plan.json"
+LOCK = ".lock"
+
+
+def episode_path(folder: Path, header: Header) -> Path:
+    """The name is for people. The hash at its end keeps different episodes apart."""
+    seating = [(sitter.player, sitter.evaluated) for sitter in header.seats.values()]
+    identity = msgspec.json.encode([header.conditions, header.seed, header.repeat, seating], order="sorted")
+    evaluated = [f"{seat}-{sitter.player}" for seat, sitter in header.seats.items() if sitter.evaluated]
+    players = re.sub(r"[^a-z0-9]+", "-", "-".join(evaluated).lower())[:60].strip("-")
+    mark = hashlib.blake2b(identity, digest_size=5).hexdigest()
+    return folder / EPISODES / f"{header.conditions.world}-s{header.seed}-r{header.repeat}-{players}-{mark}.jsonl"
+
+
+def journal_paths(path: Path) -> list[Path]:
+    """The journals in a run's folder or its `episodes` folder, or the one journal that `path` names."""
+    try:
+        if path.is_file():
+            return [path]
+        folder = path / EPISODES if (path / EPISODES).is_dir() else path
+        # Copying a folder on macOS can leave a hidden `._` file beside each real one.
+        return sorted(each for each in folder.iterdir() if each.suffix == ".jsonl" and not each.name.startswith("."))
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Give the --out folder of a run.") from None
+
+
+def stored_plan(folder: Path) -> Plan | None:
+    if not (folder / PLAN).is_file():
+        return None
+    try:
+        return msgspec.json.decode((folder / PLAN).read_bytes(), type=Plan)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot read {folder / PLAN}: {error}. Delete it; the next run writes it again.") from None

@@ -1,0 +1,141 @@
+"""The lines of a journal. `docs/journals.md` describes the format."""
+
+from typing import Any, Literal
+
+import msgspec
+
+from offworld.core.episode import MAIN, Effect, Outcome
+from offworld.core.seat import Message, SkipReason, Usage
+from offworld.players.spec import PlayerSpec
+
+FORMAT = 1
+
+RetireReason = Literal["token_budget", "thinking_budget", "left"]
+
+
+class Sitter(msgspec.Struct, frozen=True):
+    """Who sits in a seat. Opponents that only fill the table are not `evaluated`."""
+
+    player: str
+    spec: PlayerSpec
+    evaluated: bool
+
+
+class Conditions(msgspec.Struct, frozen=True):
+    """All that must be equal, beside the opponents, for scores to be comparable. `key` is a fingerprint."""
+
+    world: str
+    world_id: str
+    key: str
+    options: dict[str, Any]
+    token_budget: int | None = None
+    thinking_budget: float | None = None
+
+
+class Line(msgspec.Struct, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Header(Line, tag="header"):
+    """Says which episode this is. A plan is a sequence of headers."""
+
+    format: int
+    conditions: Conditions
+    seed: int
+    repeat: int
+    seats: dict[str, Sitter]
+    context_policy: str | None = None
+
+
+class SeatLine(Line, kw_only=True):
+    """`ms` is the thinking time that the branch has used since its previous line."""
+
+    seat: str
+    branch: str = MAIN
+    ms: int = 0
+
+
+class Call(SeatLine, tag="call", kw_only=True):
+    tool: str
+    arguments: Any
+    effect: Effect
+    key: str | None = None
+
+
+class Skip(SeatLine, tag="skip", kw_only=True):
+    reason: SkipReason
+    key: str | None = None
+
+
+class Retire(SeatLine, tag="retire", kw_only=True):
+    """The seat passes every remaining turn, and is scored."""
+
+    reason: RetireReason
+
+
+class Said(SeatLine, tag="message", kw_only=True):
+    message: Message
+
+
+class BotMoves(Line, tag="bots"):
+    moves: dict[str, Any]
+    branch: str = MAIN
+
+
+class Faulted(Line, tag="fault"):
+    seat: str
+    message: str
+
+
+class Meter(msgspec.Struct, omit_defaults=True):
+    """What the table measured for one seat, and what the seat's provider reported."""
+
+    calls: int = 0
+    malformed: int = 0
+    refused_calls: int = 0
+    skips: dict[str, int] = {}
+    retired: RetireReason | None = None
+    forfeited: int = 0
+    thinking_ms: int = 0
+    reminders: int = 0
+    requests: int = 0
+    usage: Usage = Usage()
+    dollars: float = 0.0
+    unpriced: int = 0
+    served: list[str] = []
+
+    def count(self, line: SeatLine) -> None:
+        self.thinking_ms += line.ms
+        match line:
+            case Call(effect=effect):
+                self.calls += 1
+                self.malformed += effect is Effect.MALFORMED
+                self.refused_calls += effect is Effect.REFUSED
+            case Skip(reason=reason):
+                self.skips[reason] = self.skips.get(reason, 0) + 1
+            case Retire(reason=reason):
+                self.retired = reason
+            case Said(message=message):
+                self._count_message(message)
+
+    def _count_message(self, message: Message) -> None:
+        self.reminders += message.reminder
+        if message.role == "response":
+            self.requests += 1
+            self.usage += message.usage or Usage()
+            self.dollars += message.dollars or 0.0
+            self.unpriced += message.dollars is None
+            if message.served and message.served not in self.served:
+                self.served.append(message.served)
+
+
+class Result(Line, tag="result"):
+    """The last line. With the header it holds all that a report needs."""
+
+    scores: dict[str, int | float]
+    digest: str
+    outcome: Outcome
+    meters: dict[str, Meter]
+
+
+Record = Header | Call | Skip | Retire | Said | BotMoves | Faulted | Result

@@ -1,0 +1,45 @@
+"""Derives a journal's digest, scores and costs again from its inputs."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from offworld.core.errors import JournalError
+from offworld.runs.fold import Fold
+from offworld.runs.journal import read_journal
+from offworld.runs.records import Header, Result
+
+
+def replay(path: Path) -> Result | None:
+    """The result, or None if the episode is unfinished. Raises `JournalError` at the first difference."""
+    records = read_journal(path)
+    if not records:
+        return None
+    header, last = records[0], records[-1]
+    assert isinstance(header, Header)
+    number = 1
+    try:
+        fold = Fold(header)
+        for number, record in enumerate(records, 1):  # noqa: B007 (the handler below names the line)
+            fold.apply(record)
+        if not isinstance(last, Result):
+            return None
+        if fold.episode.waiting():
+            raise JournalError("the result comes before the episode is over")
+        _compare(_as_stored(last), _as_stored(fold.result()), "")
+    except JournalError as error:
+        raise JournalError(f"{path}, line {number}: {error}.") from None
+    return last
+
+
+def _as_stored(result: Result) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(result))
+
+
+def _compare(recorded: Any, derived: Any, place: str) -> None:
+    if isinstance(recorded, dict) and isinstance(derived, dict):
+        for name in recorded | derived:
+            _compare(recorded.get(name), derived.get(name), f"{place}.{name}" if place else name)
+    elif recorded != derived:
+        raise JournalError(f"{place} is recorded as {recorded!r}, and the inputs give {derived!r}")

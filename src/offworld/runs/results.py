@@ -1,0 +1,134 @@
+"""Results, as a pure function of journals."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from offworld.core.episode import Axes, SeatOutcome
+from offworld.core.errors import UsageError
+from offworld.runs.journal import read_ends, read_journal
+from offworld.runs.layout import episode_path, journal_paths, stored_plan
+from offworld.runs.records import Faulted, Header, Meter, Result, SeatLine
+from offworld.runs.rows import Row, Status
+
+
+class Summary(NamedTuple):
+    """Where one journal stands."""
+
+    path: Path
+    header: Header
+    meters: dict[str, Meter]
+    result: Result | None
+    fault: str | None
+
+    @property
+    def status(self) -> Status:
+        if self.result:
+            return "finished"
+        return "unfinished" if self.fault is None else "fault"
+
+    @property
+    def dollars(self) -> float:
+        """What is known to have been paid, for the opponents too."""
+        return sum(meter.dollars for meter in self.meters.values())
+
+
+def summarize(path: Path) -> Summary | None:
+    """None for a journal whose writer was killed before it had written the header."""
+    if ends := read_ends(path):
+        return Summary(path, ends[0], ends[1].meters, ends[1], None)
+    records = read_journal(path)
+    if not records:
+        return None
+    header, last = records[0], records[-1]
+    assert isinstance(header, Header)
+    meters = {seat: Meter() for seat in header.seats}
+    for record in records:
+        if isinstance(record, SeatLine):
+            meters[record.seat].count(record)
+    fault = f"{header.seats[last.seat].player}: {last.message}" if isinstance(last, Faulted) else None
+    return Summary(path, header, meters, last if isinstance(last, Result) else None, fault)
+
+
+def read_rows(path: Path) -> list[Row]:
+    """A row for each evaluated seat in a run's folder, or in one journal."""
+    rows = [row for journal in journal_paths(path) if (summary := summarize(journal)) for row in rows_of(summary)]
+    if not rows:
+        raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.")
+    return sorted(rows, key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat))
+
+
+def unstarted(path: Path) -> int:
+    """How many episodes of the folder's latest plan have no journal yet."""
+    plan = stored_plan(path)
+    if plan is None:
+        return 0
+    return len({episode_path(path, header) for header in plan.episodes()} - set(journal_paths(path)))
+
+
+def rows_of(summary: Summary) -> Iterator[Row]:
+    header, result = summary.header, summary.result
+    conditions = header.conditions
+    for seat, sitter in header.seats.items():
+        if not sitter.evaluated:
+            continue
+        meter = summary.meters[seat]
+        outcome = result.outcome.seats[seat] if result else None
+        built_in = sitter.spec.kind == "bot"
+        # A Python player may spend money that the table cannot see.
+        priced = built_in or (sitter.spec.kind == "model" and not meter.unpriced)
+        yield Row(
+            world=conditions.world,
+            world_id=conditions.world_id,
+            scenario=conditions.options["scenario"],
+            seed=header.seed,
+            repeat=header.repeat,
+            seat=seat,
+            player=sitter.player,
+            arm=conditions.options.get("arm"),
+            status=summary.status,
+            score=result.scores[seat] if result else None,
+            floor=outcome.floor if outcome else None,
+            won=result.outcome.winner == seat if result and len(header.seats) > 1 else None,
+            digest=result.digest if result else None,
+            input_tokens=meter.usage.all_input,
+            output_tokens=meter.usage.all_output,
+            usage=meter.usage,
+            dollars=meter.dollars if priced else None,
+            requests=meter.requests,
+            tool_calls=None if built_in else meter.calls,
+            thinking_seconds=None if built_in else meter.thinking_ms / 1000,
+            failure_rate=_failure_rate(outcome, meter) if outcome else None,
+            axes=_axes(outcome, meter, built_in) if outcome else {},
+            model=sitter.spec.model,
+            served=tuple(meter.served),
+            key=conditions.key,
+            options=conditions.options,
+            opponents=tuple(sorted(other.spec.model for name, other in header.seats.items() if name != seat)),
+            token_budget=conditions.token_budget,
+            thinking_budget=conditions.thinking_budget,
+            fault=summary.fault,
+            journal=str(summary.path),
+        )
+
+
+def _failure_rate(outcome: SeatOutcome, meter: Meter) -> float:
+    unjudged = meter.malformed + meter.refused_calls + sum(meter.skips.values()) + meter.forfeited
+    return (outcome.refused + unjudged) / max(1, outcome.attempted + unjudged)
+
+
+def _axes(outcome: SeatOutcome, meter: Meter, built_in: bool) -> Axes:
+    protocol: dict[str, int | float] = {
+        "refused": outcome.refused + meter.refused_calls,
+        "malformed": meter.malformed,
+        "timed_out": meter.skips.get("timeout", 0),
+        "passed": sum(count for reason, count in meter.skips.items() if reason != "timeout"),
+        "reminders": meter.reminders,
+        "forfeited": meter.forfeited,
+    }
+    axes = outcome.axes | {"protocol": protocol}
+    if not built_in:
+        axes["cost"] = {"tool_calls": meter.calls, "thinking_seconds": meter.thinking_ms / 1000}
+        if meter.requests:
+            axes["cost"] |= {"tokens": meter.usage.total, "requests": meter.requests}
+    return axes

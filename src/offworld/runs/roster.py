@@ -1,0 +1,37 @@
+"""The players of a run that are not built in, checked before anything is played."""
+
+from collections.abc import Mapping
+
+from offworld.core.errors import UsageError
+from offworld.players import model
+from offworld.players.purse import Purse
+from offworld.players.python import PythonPlayer
+from offworld.players.spec import PlayerSpec
+from offworld.runs.records import Header
+from offworld.runs.sitting import Play
+
+
+class Roster:
+    def __init__(self, specs: Mapping[str, PlayerSpec], capped: bool) -> None:
+        """`capped` says that the run has a cost limit, which needs every model's price."""
+        self._classes = {name: PythonPlayer(spec) for name, spec in specs.items() if spec.kind == "python"}
+        self._connections = {name: model.connect(spec) for name, spec in specs.items() if spec.kind == "model"}
+        for name, connection in self._connections.items():
+            if capped and not connection.priced:
+                raise UsageError(
+                    f"--max-cost cannot hold, because the price of {name!r} is unknown.\n"
+                    "Give it in dollars per million tokens: --price input=0.5,output=2, or `price` in an experiment file."
+                )
+
+    def players(self, header: Header, purse: Purse) -> dict[str, Play]:
+        players: dict[str, Play] = {}
+        for seat, sitter in header.seats.items():
+            if sitter.player in self._connections:
+                players[seat] = model.ModelPlayer(self._connections[sitter.player], purse).play
+            elif sitter.player in self._classes:
+                players[seat] = self._classes[sitter.player].play
+        return players
+
+    async def aclose(self) -> None:
+        for connection in self._connections.values():
+            await connection.aclose()

@@ -1,0 +1,178 @@
+"""A player's handle on a live table."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from time import monotonic
+
+from offworld.core.episode import Branch, Effect, Reply
+from offworld.core.errors import Stopped
+from offworld.core.play import call_tool
+from offworld.core.seat import Answer, Message, SkipReason
+from offworld.core.tools import Tool
+from offworld.runs.records import RetireReason
+from offworld.runs.table import Table
+
+MAX_CALLS_PER_TURN = 100
+
+_RETIRED = {
+    "token_budget": "your token budget is spent",
+    "thinking_budget": "your thinking time is spent",
+    "left": "you left the table",
+}
+
+
+class Bell:
+    """Wakes the seats of one table when it changes or has to stop."""
+
+    def __init__(self) -> None:
+        self.halted = asyncio.Event()
+        self._rung = asyncio.Event()
+
+    def ring(self) -> None:
+        self._rung.set()
+        self._rung = asyncio.Event()
+
+    def halt(self) -> None:
+        self.halted.set()
+        self.ring()
+
+    def raise_if_halted(self) -> None:
+        if self.halted.is_set():
+            raise Stopped("The run is stopping.")
+
+    async def wait(self) -> None:
+        self.raise_if_halted()
+        await self._rung.wait()
+
+
+class TableSeat:
+    """Implements `core.seat.RecordingSeat`."""
+
+    def __init__(self, table: Table, bell: Bell, branch: Branch) -> None:
+        self._table = table
+        self._bell = bell
+        self._branch = branch
+        self._meter = table.fold.meters[branch.seat]
+        self._calls_without_move = 0
+        self.name = branch.seat
+        self.briefing = table.episode.briefing(branch.seat)
+        self.rulebook: Sequence[str] = table.episode.rulebook(branch.seat)
+        self.tools: Sequence[Tool] = table.episode.tools(branch.seat)
+        self.observations_stand_alone = table.episode.observations_stand_alone
+        self.history: Sequence[Message] = table.histories.pop(branch, [])
+
+    @property
+    def done(self) -> bool:
+        return self._table.fold.is_done(self._branch)
+
+    async def call(self, name: str, arguments: object = None) -> str:
+        # A player that catches every error and calls again must still give way to the rest of the run.
+        await asyncio.sleep(0)
+        self._bell.raise_if_halted()
+        self.enforce_budgets()
+        return (await self.deliver(None, name, arguments)).text
+
+    async def observe(self) -> str:
+        while not (self.done or self._is_awaited):
+            await self._bell.wait()
+        if self._meter.retired:
+            return f"Match over for this seat: {_RETIRED[self._meter.retired]}, so your remaining turns pass."
+        return self._table.episode.observe(self._branch)
+
+    async def deliver(self, key: str | None, name: str, arguments: object) -> Answer:
+        if earlier := await self._earlier_answer(key):
+            return earlier
+        if name == "observe":
+            await self.observe()
+        reply = self._call_when_done(name, arguments) if self.done else self._call(key, name, arguments)
+        if reply.text is None:
+            return Answer(reply.effect, await self.observe(), observation=True)
+        return Answer(reply.effect, reply.text, observation=name == "observe" and reply.effect is Effect.READ)
+
+    async def skip(self, key: str, reason: SkipReason) -> str:
+        if earlier := await self._earlier_answer(key):
+            return earlier.text
+        await self.observe()
+        if not self.done:
+            self._pass(reason, key)
+        return await self.observe()
+
+    def record(self, message: Message) -> None:
+        self._table.record(self._branch, message)
+
+    def may_request(self) -> bool:
+        self.enforce_budgets()
+        if self.done:
+            return False
+        self._bell.raise_if_halted()
+        return True
+
+    @contextmanager
+    def off_clock(self) -> Iterator[None]:
+        start = monotonic()
+        try:
+            yield
+        finally:
+            self.excuse(monotonic() - start)
+
+    def excuse(self, seconds: float) -> None:
+        self._table.clock.excuse(self._branch, seconds)
+
+    async def pause(self, seconds: float) -> None:
+        with self.off_clock(), suppress(TimeoutError):
+            await asyncio.wait_for(self._bell.halted.wait(), seconds)
+        self._bell.raise_if_halted()
+
+    def thinking_left(self) -> float | None:
+        budget = self._table.header.conditions.thinking_budget
+        if budget is None:
+            return None
+        return budget - self._meter.thinking_ms / 1000 - self._table.clock.running(self._branch)
+
+    def enforce_budgets(self) -> None:
+        tokens = self._table.header.conditions.token_budget
+        seconds_left = self.thinking_left()
+        if tokens is not None and self._meter.usage.total >= tokens:
+            self.retire("token_budget")
+        elif seconds_left is not None and seconds_left <= 0:
+            self.retire("thinking_budget")
+
+    def retire(self, reason: RetireReason) -> None:
+        if not self.done:
+            self._table.retire(self.name, reason)
+            self._bell.ring()
+
+    @property
+    def _is_awaited(self) -> bool:
+        return self._branch in self._table.episode.waiting()
+
+    async def _earlier_answer(self, key: str | None) -> Answer | None:
+        earlier = self._table.earlier_answers.pop((self._branch, key), None) if key else None
+        if isinstance(earlier, Reply):
+            return Answer(earlier.effect, await self.observe(), observation=True)
+        return earlier
+
+    def _call(self, key: str | None, name: str, arguments: object) -> Reply:
+        reply = self._table.call(self._branch, name, arguments, key)
+        if reply.effect is Effect.MOVE:
+            self._calls_without_move = 0
+            self._bell.ring()
+        elif self._is_awaited and key is None:
+            # A keyed caller has a lower limit of its own, which it can derive again after a resume.
+            self._calls_without_move += 1
+            if self._calls_without_move >= MAX_CALLS_PER_TURN:
+                self._pass("stalled", None)
+                return Reply(Effect.REFUSED)
+        return reply
+
+    def _call_when_done(self, name: str, arguments: object) -> Reply:
+        """Nothing can change any more, so nothing is journalled or counted."""
+        if self._meter.retired:
+            return Reply(Effect.REFUSED)
+        return call_tool(self._table.episode, self._branch, name, arguments)
+
+    def _pass(self, reason: SkipReason, key: str | None) -> None:
+        self._table.skip(self._branch, reason, key)
+        self._calls_without_move = 0
+        self._bell.ring()
