@@ -1,0 +1,84 @@
+"""Matches two players' episodes world by world, and accounts for every episode that finds no match."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from offworld.analysis.averages import finished
+from offworld.analysis.conditions import Conditions, by_conditions
+from offworld.analysis.sides import Side
+from offworld.analysis.summary import count_faults
+from offworld.analysis.wording import counted, excerpt, seed_list
+from offworld.runs.rows import Row
+
+Reason = Literal["fault", "unfinished", "conditions", "unmatched"]
+_Tables = dict[Conditions, list[Row]]
+
+
+class Pairing(NamedTuple):
+    """Finished episodes under one set of conditions. Both sides cover the same worlds."""
+
+    conditions: Conditions
+    a: list[Row]
+    b: list[Row]
+
+
+class LeftOut(msgspec.Struct, frozen=True):
+    """Episodes of the side called `label` that do not count."""
+
+    label: str
+    reason: Reason
+    episodes: int
+    seeds: list[int]
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.label}, {counted(self.episodes, 'episode')} ({seed_list(self.seeds)}): {excerpt(self.detail)}"
+
+
+def pair(a: Side, b: Side) -> tuple[list[Pairing], list[LeftOut]]:
+    shared = _shared_journals(a.rows, b.rows)
+    tables_a, tables_b = by_conditions(a.rows, shared), by_conditions(b.rows, shared)
+    pairings = []
+    for conditions, rows_a in tables_a.items():
+        rows_b = tables_b.get(conditions, [])
+        if both := _finished_worlds(rows_a) & _finished_worlds(rows_b):
+            pairings.append(Pairing(conditions, _finished_on(both, rows_a), _finished_on(both, rows_b)))
+    return pairings, [*_left_out(a, tables_a, b.label, tables_b), *_left_out(b, tables_b, a.label, tables_a)]
+
+
+def _shared_journals(a: Sequence[Row], b: Sequence[Row]) -> set[str]:
+    seat_of_a = {row.journal: row.seat for row in a}
+    return {row.journal for row in b if seat_of_a.get(row.journal, row.seat) != row.seat}
+
+
+def _finished_worlds(rows: Sequence[Row]) -> set[int]:
+    return {row.seed for row in finished(rows)}
+
+
+def _finished_on(worlds: set[int], rows: Sequence[Row]) -> list[Row]:
+    return [row for row in finished(rows) if row.seed in worlds]
+
+
+def _left_out(side: Side, tables: _Tables, rival: str, rival_tables: _Tables) -> Iterator[LeftOut]:
+    def entry(reason: Reason, rows: Sequence[Row], detail: str) -> LeftOut:
+        return LeftOut(side.label, reason, len(rows), sorted({row.seed for row in rows}), detail)
+
+    for fault in count_faults(side.rows):
+        yield LeftOut(side.label, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}")
+    if unfinished := [row for row in side.rows if row.status == "unfinished"]:
+        yield entry("unfinished", unfinished, "unfinished")
+    unmatched = []
+    for conditions, rows in tables.items():
+        if conditions in rival_tables:
+            unmatched += _finished_on(_finished_worlds(rows) - _finished_worlds(rival_tables[conditions]), rows)
+        elif scored := finished(rows):
+            nearest = min(rival_tables, key=lambda other: _distance(conditions, other))
+            yield entry("conditions", scored, f"different conditions: {'; '.join(conditions.differences(nearest))}")
+    if unmatched:
+        yield entry("unmatched", unmatched, f"{rival} has no finished episode there")
+
+
+def _distance(one: Conditions, other: Conditions) -> tuple[bool, int]:
+    return one.world_id != other.world_id, len(one.differences(other))

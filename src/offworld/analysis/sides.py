@@ -1,0 +1,73 @@
+"""Which two players a comparison is about, and what to call them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from offworld.analysis.averages import grouped
+from offworld.analysis.wording import printable
+from offworld.core.errors import UsageError, unknown
+from offworld.runs.rows import Row
+
+
+class Source(NamedTuple):
+    """The results found at a path, under the name that the user gave it."""
+
+    name: str
+    rows: Sequence[Row]
+
+
+class Side(NamedTuple):
+    label: str
+    rows: Sequence[Row]
+
+
+def sides_within(source: Source, label_a: str | None, label_b: str | None) -> tuple[Side, Side]:
+    """Two players of one source. A label has to name one of them: a mistyped one could swap the sides unseen."""
+    players = _players(source)
+    if len(players) < 2:
+        raise UsageError(f"{_holding(source)}, and a comparison needs two players. Give a second path.")
+    if label_a is not None and label_a == label_b:
+        raise UsageError(f"--label-a and --label-b both pick {label_a!r}. Pick two different players.")
+    for label in (label_a, label_b):
+        if label is not None:
+            _require(label, players)
+    if len(players) > 2 and None in (label_a, label_b):
+        raise UsageError(f"{_holding(source)}. Pick two with --label-a and --label-b.")
+    others = (player for player in players if player not in (label_a, label_b))
+    a, b = (next(others) if label is None else label for label in (label_a, label_b))
+    return Side(a, players[a]), Side(b, players[b])
+
+
+def sides_across(a: Source, b: Source, label_a: str | None, label_b: str | None) -> tuple[Side, Side]:
+    """One player of each source. Sides that would have the same name are told apart by their source."""
+    side_a, side_b = _side(a, label_a, "--label-a"), _side(b, label_b, "--label-b")
+    if side_a.label != side_b.label:
+        return side_a, side_b
+    where_a, where_b = (a.name, b.name) if a.name != b.name else ("A", "B")
+    return Side(f"{side_a.label} ({where_a})", side_a.rows), Side(f"{side_b.label} ({where_b})", side_b.rows)
+
+
+def _side(source: Source, label: str | None, flag: str) -> Side:
+    players = _players(source)
+    if len(players) == 1:
+        return Side(label or source.rows[0].player, source.rows)
+    if label is None:
+        raise UsageError(f"{_holding(source)}. Pick one with {flag}.")
+    _require(label, players)
+    return Side(label, players[label])
+
+
+def _players(source: Source) -> dict[str, list[Row]]:
+    if not source.rows:
+        raise UsageError(f"{source.name} holds no episodes yet.")
+    return grouped(source.rows, lambda row: row.player)
+
+
+def _require(label: str, players: dict[str, list[Row]]) -> None:
+    if label not in players:
+        raise unknown("player", label, map(printable, players))
+
+
+def _holding(source: Source) -> str:
+    players = _players(source)
+    return printable(f"{source.name} holds {'only ' if len(players) == 1 else ''}{', '.join(players)}")

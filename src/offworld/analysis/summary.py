@@ -1,0 +1,92 @@
+"""Each player's results under each set of conditions."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import msgspec
+
+from offworld.analysis.averages import (
+    finished,
+    grouped,
+    mean_over_worlds,
+    measure_of,
+    measures_in,
+    score_of,
+    unit_means,
+)
+from offworld.analysis.conditions import Conditions, by_conditions
+from offworld.analysis.cost import Cost, cost_of
+from offworld.runs.rows import Row
+from offworld.stats.estimate import estimate_mean
+
+
+class FaultCount(msgspec.Struct, frozen=True):
+    message: str
+    episodes: int
+    seeds: list[int]
+
+
+class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
+    """Means are over the worlds with a finished episode. `low` and `high` bound the mean score's 95% interval."""
+
+    player: str
+    worlds: int
+    score: float | None
+    sd: float | None
+    low: float | None
+    high: float | None
+    floor: float | None
+    failure_rate: float | None
+    wins: int
+    finished: int
+    unfinished: int
+    faulted: int
+    faults: list[FaultCount]
+    cost: Cost
+    axes: dict[str, dict[str, float | None]]
+
+
+class Summary(msgspec.Struct, frozen=True):
+    conditions: Conditions
+    players: list[PlayerSummary]
+
+
+def summarize(rows: Sequence[Row]) -> list[Summary]:
+    """Players keep the order of the rows: sorting by score would suggest a ranking that no test has backed."""
+    shared = {journal for journal, seats in Counter(row.journal for row in rows).items() if seats > 1}
+    return [
+        Summary(conditions, [summarize_player(own) for own in grouped(table, lambda row: row.player).values()])
+        for conditions, table in by_conditions(rows, shared).items()
+    ]
+
+
+def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
+    """`rows` are one player's, under one set of conditions."""
+    scored = finished(rows)
+    scores = list(unit_means(scored, score_of).values())
+    score = estimate_mean(scores) if scores else None
+    axes: dict[str, dict[str, float | None]] = {}
+    for axis, measure in measures_in(scored):
+        axes.setdefault(axis, {})[measure] = mean_over_worlds(scored, measure_of(axis, measure))
+    return PlayerSummary(
+        player=rows[0].player,
+        worlds=len(scores),
+        score=score.mean if score else None,
+        sd=score.sd if score else None,
+        low=score.low if score else None,
+        high=score.high if score else None,
+        floor=mean_over_worlds(scored, lambda row: row.floor),
+        failure_rate=mean_over_worlds(scored, lambda row: row.failure_rate),
+        wins=sum(bool(row.won) for row in scored),
+        finished=len(scored),
+        unfinished=sum(row.status == "unfinished" for row in rows),
+        faulted=sum(row.status == "fault" for row in rows),
+        faults=count_faults(rows),
+        cost=cost_of(rows),
+        axes=axes,
+    )
+
+
+def count_faults(rows: Sequence[Row]) -> list[FaultCount]:
+    by_message = grouped((row for row in rows if row.status == "fault"), lambda row: row.fault or "no message")
+    return [FaultCount(message, len(own), sorted({row.seed for row in own})) for message, own in by_message.items()]

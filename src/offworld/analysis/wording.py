@@ -1,0 +1,33 @@
+"""Pieces of the sentences that describe results."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+_MOST_RANGES = 8
+_LONGEST_EXCERPT = 300
+
+
+def printable(text: str) -> str:
+    """The text on one line, with whatever could steer a terminal written as its escape."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else " " if char.isspace() else ascii(char)[1:-1] for char in text)
+
+
+def excerpt(message: str) -> str:
+    """The start of a message that may be a provider's whole error page."""
+    return message if len(message) <= _LONGEST_EXCERPT else f"{message[:_LONGEST_EXCERPT]}..."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def seed_list(seeds: Iterable[int]) -> str:
+    """Such as `seeds 1-3,7`, in the form that `--seeds` takes. A long list ends in an ellipsis."""
+    ordered = sorted(set(seeds))
+    runs = [[seed for _, seed in run] for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])]
+    ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    if len(ranges) > _MOST_RANGES:
+        ranges[_MOST_RANGES:] = ["..."]
+    return f"{'seed' if len(ordered) == 1 else 'seeds'} {','.join(ranges)}"

@@ -1,0 +1,98 @@
+"""A comparison as it reads in a terminal."""
+
+from collections.abc import Sequence
+
+from offworld.analysis.compare import Comparison, Finding
+from offworld.analysis.difference import AxisDifference
+from offworld.analysis.wording import counted
+from offworld.reports.axes import measure_labels
+from offworld.reports.numbers import number, p_value
+from offworld.reports.page import Page
+from offworld.reports.scores import describe, print_scores
+from offworld.reports.sentences import cautions, headline, need_sentence, verdict_sentence
+
+_MOST_FAULTS = 6
+
+
+def print_comparison(comparison: Comparison, unstarted: int = 0) -> None:
+    """`unstarted` counts the planned episodes that have no rows yet."""
+    page = Page()
+    page.headline(headline(comparison))
+    for finding in comparison.findings:
+        page.blank()
+        if len(comparison.findings) > 1:
+            page.say(verdict_sentence(comparison, finding), style="bold")
+            page.blank()
+        _print_finding(page, comparison, finding)
+    _print_left_out(page, comparison, unstarted)
+    for finding in comparison.findings:
+        _print_exploratory(page, finding, name_conditions=len(comparison.findings) > 1)
+
+
+def _print_finding(page: Page, comparison: Comparison, finding: Finding) -> None:
+    page.say(describe(finding.conditions))
+    page.blank()
+    sides = [("A", comparison.label_a, finding.a), ("B", comparison.label_b, finding.b)]
+    print_scores(
+        page,
+        [
+            (f"{side}: {label}" if summary.player in label else f"{side}: {label} ({summary.player})", summary)
+            for side, label, summary in sides
+        ],
+    )
+    page.blank()
+    for sentence in (*cautions(comparison, finding), need_sentence(comparison, finding)):
+        page.say(sentence)
+
+
+def _print_left_out(page: Page, comparison: Comparison, unstarted: int) -> None:
+    # A provider can put a request id in each message, which makes every fault an entry of its own.
+    hidden = [entry for entry in comparison.left_out if entry.reason == "fault"][_MOST_FAULTS:]
+    lines = [str(entry) for entry in comparison.left_out if entry not in hidden]
+    if hidden:
+        lines.append(f"{counted(sum(entry.episodes for entry in hidden), 'more fault')}: see --json")
+    if unstarted:
+        lines.append(f"{counted(unstarted, 'planned episode')} not started")
+    if lines:
+        page.blank()
+        page.say("Left out:", style="bold")
+    for line in lines:
+        page.say(line, bullet="- ")
+
+
+def _print_exploratory(page: Page, finding: Finding, *, name_conditions: bool) -> None:
+    shown = _worth_showing(finding.exploratory)
+    if not shown or finding.method is None:
+        return
+    page.blank()
+    if name_conditions:
+        page.say(describe(finding.conditions))
+    page.say(
+        f"Other axes are exploratory: hints to test, not verdicts. p is Holm-adjusted over "
+        f"{counted(len(finding.exploratory), 'measure')}, and * marks those that differ.",
+    )
+    page.blank()
+    labels = measure_labels([(each.axis, each.measure) for each in shown])
+    page.table(
+        ["mean per episode", "A", "B", "A - B", "p", ""],
+        [
+            [
+                label,
+                number(each.a),
+                number(each.b),
+                number(each.difference, signed=True),
+                p_value(each.p_holm),
+                "*" if each.differs else "",
+            ]
+            for label, each in zip(labels, shown, strict=True)
+        ],
+    )
+
+
+def _worth_showing(measures: Sequence[AxisDifference]) -> list[AxisDifference]:
+    """The first measure of each axis, which is the most telling, and every other that differs."""
+    return [
+        each
+        for index, each in enumerate(measures)
+        if each.differs or not index or each.axis != measures[index - 1].axis
+    ]

@@ -1,0 +1,38 @@
+"""The parts that a report and a comparison share: the conditions, and the score table."""
+
+from collections.abc import Sequence
+
+from offworld.analysis.conditions import Conditions
+from offworld.analysis.summary import PlayerSummary
+from offworld.reports.numbers import ABSENT, interval, number, percent
+from offworld.reports.page import Page
+
+
+def describe(conditions: Conditions) -> str:
+    facts = conditions.facts()
+    return f"{facts.pop('world')}: " + "; ".join(f"{name} {value}" for name, value in facts.items())
+
+
+def print_scores(page: Page, players: Sequence[tuple[str, PlayerSummary]]) -> None:
+    """`players` holds each summary with the name to show it under."""
+    page.table(
+        ["player", "worlds", "score", "95% interval", "floor", "failures", "wins"],
+        [
+            [
+                name,
+                f"{player.worlds:,}",
+                number(player.score),
+                _interval(player),
+                number(player.floor),
+                percent(player.failure_rate),
+                f"{player.wins}/{player.finished}" if player.finished else ABSENT,
+            ]
+            for name, player in players
+        ],
+    )
+
+
+def _interval(player: PlayerSummary) -> str:
+    if player.low is not None and player.high is not None:
+        return interval(player.low, player.high)
+    return "not enough data" if player.worlds < 2 else "no spread"

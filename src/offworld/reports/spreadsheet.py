@@ -1,0 +1,56 @@
+"""Episodes as CSV, a row for each evaluated seat."""
+
+import csv
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from offworld.analysis.averages import measures_in
+from offworld.analysis.wording import printable
+from offworld.core.errors import UsageError
+from offworld.core.seat import Usage
+from offworld.runs.rows import Row
+
+_NESTED = ("usage", "options", "axes")
+# Where commas are decimal marks, a spreadsheet also starts a new cell after a semicolon.
+_FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
+
+
+def write_csv(rows: Sequence[Row], path: Path) -> None:
+    """Raises `UsageError` if the file cannot be written."""
+    if path.suffix == ".jsonl":
+        raise UsageError(f"Cannot write CSV to {path}: that is how journals are named. Give a name ending in .csv.")
+    columns = [
+        *(field for field in Row.__struct_fields__ if field not in _NESTED),
+        *(f"usage.{kind}" for kind in Usage.__struct_fields__),
+        *dict.fromkeys(f"options.{name}" for row in rows for name in row.options),
+        *(f"{axis}.{measure}" for axis, measure in measures_in(rows)),
+    ]
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(map(_cell, columns))
+            writer.writerows([_cell(flat.get(column)) for column in columns] for flat in map(_flatten, rows))
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}. Give --csv a file in a writable folder.") from error
+
+
+def _flatten(row: Row) -> dict[str, object]:
+    return {
+        **msgspec.structs.asdict(row),
+        **{f"usage.{kind}": count for kind, count in msgspec.structs.asdict(row.usage).items()},
+        **{f"options.{name}": value for name, value in row.options.items()},
+        **{f"{axis}.{measure}": value for axis, measures in row.axes.items() for measure, value in measures.items()},
+    }
+
+
+def _cell(value: object) -> object:
+    """Numbers stay numbers. An apostrophe goes before text that a spreadsheet would run as a formula."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None or isinstance(value, int | float):
+        return value
+    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    return _FORMULA_START.sub(r"\1'", printable(text))

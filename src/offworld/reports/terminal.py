@@ -1,0 +1,84 @@
+"""The report as it reads in a terminal."""
+
+from collections.abc import Sequence
+
+from offworld.analysis.summary import PlayerSummary, Summary, summarize
+from offworld.analysis.wording import counted, excerpt, seed_list
+from offworld.reports.axes import print_axes
+from offworld.reports.numbers import dollars, number, tokens
+from offworld.reports.page import Page
+from offworld.reports.scores import describe, print_scores
+from offworld.runs.rows import Row
+
+_MOST_FAULTS = 3
+_LEGEND = (
+    "Every world counts once in a mean. The floor is the score with no skill at all. Failures are the share of "
+    "actions that were refused, malformed or passed. Intervals that overlap do not make a tie: `offworld compare` "
+    "pairs the worlds and gives the verdict."
+)
+
+
+def print_summary(rows: Sequence[Row]) -> None:
+    """The score tables alone, with a line for whatever has no score."""
+    page = Page()
+    for index, summary in enumerate(summarize(rows)):
+        if index:
+            page.blank()
+        _print_scores(page, summary)
+
+
+def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
+    """Scores, cost and axes. `unstarted` counts the planned episodes that have no rows yet."""
+    page = Page()
+    for summary in summarize(rows):
+        _print_scores(page, summary)
+        _print_costs(page, summary.players)
+        print_axes(page, summary.players)
+        page.blank()
+    if unstarted:
+        page.say(f"Not started: {counted(unstarted, 'planned episode')}. The same `offworld run` command resumes.")
+    if rows:
+        page.say(_LEGEND, style="dim")
+
+
+def _print_scores(page: Page, summary: Summary) -> None:
+    page.say(describe(summary.conditions), style="bold")
+    page.blank()
+    print_scores(page, [(player.player, player) for player in summary.players])
+    for player in summary.players:
+        if player.unfinished or player.faulted:
+            page.blank()
+            _print_unscored(page, player)
+
+
+def _print_unscored(page: Page, player: PlayerSummary) -> None:
+    page.say(f"Not scored for {player.player}: {player.unfinished} unfinished, {player.faulted} faulted.")
+    for fault in player.faults[:_MOST_FAULTS]:
+        page.say(
+            f"{counted(fault.episodes, 'fault')} ({seed_list(fault.seeds)}): {excerpt(fault.message)}", bullet="- "
+        )
+    if more := player.faults[_MOST_FAULTS:]:
+        page.say(f"{counted(len(more), 'other message')}: see `offworld report --json`.", bullet="- ")
+
+
+def _print_costs(page: Page, players: Sequence[PlayerSummary]) -> None:
+    """Two tables, since six columns of long numbers leave no room for a name. One with nothing in it is skipped."""
+    costs = {player.player: player.cost for player in players}
+    page.blank()
+    if all((cost.input_tokens, cost.output_tokens, cost.dollars) == (0, 0, 0) for cost in costs.values()):
+        page.say("No tokens or dollars were spent.")
+    else:
+        page.table(
+            ["spent in all", "input tokens", "output tokens", "dollars"],
+            [
+                [name, tokens(cost.input_tokens), tokens(cost.output_tokens), dollars(cost.dollars)]
+                for name, cost in costs.items()
+            ],
+        )
+    rates = {
+        name: (cost.score_per_1000_tokens, cost.score_per_thinking_minute, cost.score_per_100_tool_calls)
+        for name, cost in costs.items()
+    }
+    if rows := [[name, *map(number, own)] for name, own in rates.items() if own != (None, None, None)]:
+        page.blank()
+        page.table(["score per", "1,000 tokens", "thinking minute", "100 tool calls"], rows)
