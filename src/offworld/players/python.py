@@ -40,8 +40,8 @@ def _load(text: str) -> type[Player]:
         module = import_module(module_name.removesuffix(".py"))
     except (Exception, SystemExit) as error:
         raise UsageError(f"Player {text!r}: importing {module_name} failed. {type(error).__name__}: {error}") from None
-    found = getattr(module, class_name, None)
-    if not inspect.isclass(found):
+    found: type[Player] | None = getattr(module, class_name, None)
+    if found is None or not isinstance(found, type):
         raise UsageError(f"Player {text!r}: {module.__file__ or module_name} has no class {class_name}.")
     if not inspect.iscoroutinefunction(getattr(found, "play", None)):
         raise UsageError(f"Player {text!r}: the class needs the method `async def play(self, seat)`.")

@@ -100,7 +100,7 @@ class _Guard:
             if now != was:
                 raise UsageError(
                     f"{self._folder} holds episodes of another player named {sitter.player!r}: "
-                    f"{_differences(was, now)}.\nPut that back, give the player a new name, or use another --out folder."
+                    f"{_differences(was, now)}.\nPut that back, rename the player, or use another --out folder."
                 )
         was = _terms(stored.conditions, list(stored.seats.values()))
         rivals = [

@@ -20,7 +20,7 @@ class Roster:
             if capped and not connection.priced:
                 raise UsageError(
                     f"--max-cost cannot hold, because the price of {name!r} is unknown.\n"
-                    "Give it in dollars per million tokens: --price input=0.5,output=2, or `price` in an experiment file."
+                    "Give dollars per million tokens: --price input=0.5,output=2, or `price` in an experiment file."
                 )
 
     def players(self, header: Header, purse: Purse) -> dict[str, Play]:
