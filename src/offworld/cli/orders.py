@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from offworld.core.errors import UsageError
+from offworld.core.keys import current_key
 from offworld.players.spec import PlayerSpec, Price
 from offworld.runs.experiment import Experiment, read_experiment, read_table
-from offworld.runs.keys import current_key
 from offworld.runs.plan import Entry, Plan, make_plan, split_names
 
 

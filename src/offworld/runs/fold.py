@@ -5,8 +5,8 @@ import msgspec
 from offworld import worlds
 from offworld.core.episode import MAIN, Branch, Effect, Reply
 from offworld.core.errors import JournalError
+from offworld.core.keys import key_for
 from offworld.core.play import call_tool
-from offworld.runs.keys import key_for
 from offworld.runs.records import BotMoves, Call, Header, Meter, Record, Result, Retire, SeatLine, Skip
 
 

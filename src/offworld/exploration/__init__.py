@@ -1,0 +1,1 @@
+"""Rounds, milestones and arms, written once for every alien world."""

@@ -1,0 +1,180 @@
+"""What an alien world supplies to the exploration protocol."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol
+
+Split = Literal["all", "train"]
+
+
+class Evidence(NamedTuple):
+    """A probe or a worked example, and the text that came back."""
+
+    probe: str
+    result: str
+
+
+class ProbeResult(NamedTuple):
+    """`units` measures how much the probe revealed. It is recorded and never scored."""
+
+    text: str
+    units: int
+
+
+class Target(NamedTuple):
+    """A rule that may be altered. `reserved` marks a kind of change that the training split leaves out."""
+
+    id: str
+    altered: bool
+    description: str
+    reserved: bool
+
+
+class Question(NamedTuple):
+    """All that a player may know of a task.
+
+    `subject` is the statement as a typed value, for built-in players. It holds nothing that the statement does not.
+    """
+
+    statement: str
+    subject: Any
+
+
+class Task(NamedTuple):
+    """Reports give accuracy by `band` and, apart, by `kind`. `needs` are the ids of the altered targets in its way.
+
+    `id` is shown to players, so neither it nor the order of tasks may tell anything about the answer.
+    `reserved` marks a task of a reserved family, or one that needs a reserved target.
+    """
+
+    id: str
+    band: str
+    kind: str
+    reserved: bool
+    needs: tuple[str, ...]
+    question: Question
+    reference: str
+
+
+class Grade(NamedTuple):
+    """`readable` is false if the text is no answer at all. `reason` is for the operator, never for the player."""
+
+    right: bool
+    readable: bool
+    reason: str
+
+
+class ReportGrade(NamedTuple):
+    """`found` holds the altered targets reported rightly. `accused` names the sound rules reported as altered."""
+
+    found: tuple[str, ...]
+    accused: tuple[str, ...]
+    readable: bool
+
+
+class Certificate(NamedTuple):
+    """`facts` are the counts that were checked, as JSON values. The world is certified if there are no `problems`."""
+
+    facts: dict[str, Any]
+    problems: list[str]
+
+
+class Lab(Protocol):
+    """One generated world. It is immutable, and every method is a pure function that takes any text.
+
+    Each page, statement and result is under 9 KB and 240 lines, which leaves room for the protocol's own words.
+    """
+
+    @property
+    def manual(self) -> Sequence[str]:
+        """Pages that are the same in every world. They include what a probe is, and its limits."""
+
+    @property
+    def examples(self) -> Sequence[Evidence]:
+        """Ten fixed probes with their real results, within the size of one page."""
+
+    @property
+    def fixed_probes(self) -> Sequence[str]:
+        """The 48 template probes of the `fixed` arm: the same in every world, the most telling first."""
+
+    @property
+    def true_rules(self) -> str:
+        """One page that tells a player of the open arms all that differs from the manual."""
+
+    @property
+    def rules(self) -> Any:
+        """`true_rules` as a typed value, for built-in players in the open arms."""
+
+    @property
+    def targets(self) -> Sequence[Target]: ...
+
+    @property
+    def tasks(self) -> Sequence[Task]: ...
+
+    @property
+    def report_pages(self) -> Sequence[str]:
+        """The request for the rule report, with the form of the answer."""
+
+    @property
+    def report_subject(self) -> Any:
+        """`report_pages` as a typed value, for built-in players."""
+
+    def probe(self, text: str) -> ProbeResult: ...
+
+    def grade(self, task: Task, answer: str) -> Grade: ...
+
+    def grade_report(self, report: str) -> ReportGrade: ...
+
+    def floor_answer(self, task: Task) -> str:
+        """The answer that needs no exploring. Its score is shown beside every player's."""
+
+    def details(self, task: Task) -> dict[str, Any]:
+        """Further JSON fields for the operator's view of a task."""
+
+    def certify(self) -> Certificate:
+        """Checks the world afresh, trusting nothing that the generator noted."""
+
+
+class Notebook(NamedTuple):
+    """All that a built-in player knows: the worked examples, then the probes so far.
+
+    `probes_left` counts this round and all later ones. `told` is `Lab.rules` once an open arm has revealed them.
+    """
+
+    evidence: tuple[Evidence, ...]
+    probes_left: int
+    told: Any | None
+
+
+class Explorer(Protocol):
+    """A built-in player. Each method is a function of its arguments alone, though it may keep a cache."""
+
+    def probe(self, notebook: Notebook) -> str | None:
+        """The next probe, or None to end the round."""
+
+    def answer(self, notebook: Notebook, question: Question) -> str: ...
+
+    def report(self, notebook: Notebook, subject: Any) -> str: ...
+
+
+class BuiltIn(NamedTuple):
+    description: str
+    make: Callable[[], Explorer]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A family of labs. `exploration.world.AlienWorld(subject)` is the world that plays it.
+
+    `topic` completes "You are exploring ...". `probe_noun` says what one probe is, such as "a program".
+    `generate` takes the 128-bit seed, the scenario and the split. The first scenario is the default.
+    """
+
+    name: str
+    id: str
+    summary: str
+    topic: str
+    probe_noun: str
+    scenarios: Mapping[str, str]
+    players: Mapping[str, BuiltIn]
+    generate: Callable[[int, str, Split], Lab]
