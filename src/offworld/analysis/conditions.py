@@ -1,12 +1,14 @@
 """The conditions of play. Scores made under different ones are never pooled or paired."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import msgspec
 
 from offworld.analysis.averages import grouped
 from offworld.runs.rows import Row
+
+Lineup = tuple[str, ...]
 
 
 class Conditions(msgspec.Struct, frozen=True, kw_only=True):
@@ -18,7 +20,7 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
     key: str
     options: dict[str, Any]
     opponents: tuple[str, ...] | None
-    lineup: tuple[str, ...] | None
+    lineup: Lineup | None
     token_budget: int | None
     thinking_budget: float | None
 
@@ -27,15 +29,15 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
         return hash((self.world_id, self.scenario, self.arm, self.key, self.opponents, self.lineup))
 
     @classmethod
-    def of(cls, row: Row, *, shared: bool) -> Self:
+    def of(cls, row: Row, lineup: Lineup | None) -> Self:
         return cls(
             world_id=row.world_id,
             scenario=row.scenario,
             arm=row.arm,
             key=row.key,
             options=row.options,
-            opponents=None if shared else row.opponents,
-            lineup=tuple(sorted((row.player, *row.opponents))) if shared else None,
+            opponents=None if lineup else row.opponents,
+            lineup=lineup,
             token_budget=row.token_budget,
             thinking_budget=row.thinking_budget,
         )
@@ -67,8 +69,9 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
         ]
 
 
-def by_conditions(rows: Iterable[Row], shared_journals: set[str]) -> dict[Conditions, list[Row]]:
-    return grouped(rows, lambda row: Conditions.of(row, shared=row.journal in shared_journals))
+def by_conditions(rows: Iterable[Row], shared: Mapping[str, Lineup]) -> dict[Conditions, list[Row]]:
+    """`shared` holds the line-up of each journal in which the players of interest sat together."""
+    return grouped(rows, lambda row: Conditions.of(row, shared.get(row.journal)))
 
 
 def _as_text(value: object) -> str:

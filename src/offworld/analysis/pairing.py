@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from offworld.analysis.averages import finished
-from offworld.analysis.conditions import Conditions, by_conditions
+from offworld.analysis.conditions import Conditions, Lineup, by_conditions
 from offworld.analysis.sides import Side
 from offworld.analysis.summary import count_faults
 from offworld.analysis.wording import counted, excerpt, seed_list
@@ -48,9 +48,10 @@ def pair(a: Side, b: Side) -> tuple[list[Pairing], list[LeftOut]]:
     return pairings, [*_left_out(a, tables_a, b.label, tables_b), *_left_out(b, tables_b, a.label, tables_a)]
 
 
-def _shared_journals(a: Sequence[Row], b: Sequence[Row]) -> set[str]:
-    seat_of_a = {row.journal: row.seat for row in a}
-    return {row.journal for row in b if seat_of_a.get(row.journal, row.seat) != row.seat}
+def _shared_journals(a: Sequence[Row], b: Sequence[Row]) -> dict[str, Lineup]:
+    seat_of_b = {row.journal: row.seat for row in b}
+    together = (row for row in a if seat_of_b.get(row.journal, row.seat) != row.seat)
+    return {row.journal: tuple(sorted((row.model, *row.opponents))) for row in together}
 
 
 def _finished_worlds(rows: Sequence[Row]) -> set[int]:

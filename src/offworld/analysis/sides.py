@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from offworld.analysis.averages import grouped
-from offworld.analysis.wording import printable
 from offworld.core.errors import UsageError, unknown
 from offworld.runs.rows import Row
 
@@ -65,9 +64,9 @@ def _players(source: Source) -> dict[str, list[Row]]:
 
 def _require(label: str, players: dict[str, list[Row]]) -> None:
     if label not in players:
-        raise unknown("player", label, map(printable, players))
+        raise unknown("player", label, players)
 
 
 def _holding(source: Source) -> str:
     players = _players(source)
-    return printable(f"{source.name} holds {'only ' if len(players) == 1 else ''}{', '.join(players)}")
+    return f"{source.name} holds {'only ' if len(players) == 1 else ''}{', '.join(players)}"

@@ -1,6 +1,5 @@
 """Each player's results under each set of conditions."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
@@ -37,7 +36,7 @@ class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
     high: float | None
     floor: float | None
     failure_rate: float | None
-    wins: int
+    wins: int | None
     finished: int
     unfinished: int
     faulted: int
@@ -53,7 +52,8 @@ class Summary(msgspec.Struct, frozen=True):
 
 def summarize(rows: Sequence[Row]) -> list[Summary]:
     """Players keep the order of the rows: sorting by score would suggest a ranking that no test has backed."""
-    shared = {journal for journal, seats in Counter(row.journal for row in rows).items() if seats > 1}
+    matches = grouped(rows, lambda row: row.journal)
+    shared = {path: tuple(sorted(row.player for row in seats)) for path, seats in matches.items() if len(seats) > 1}
     return [
         Summary(conditions, [summarize_player(own) for own in grouped(table, lambda row: row.player).values()])
         for conditions, table in by_conditions(rows, shared).items()
@@ -65,6 +65,7 @@ def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
     scored = finished(rows)
     scores = list(unit_means(scored, score_of).values())
     score = estimate_mean(scores) if scores else None
+    contests = [row.won for row in scored if row.won is not None]
     axes: dict[str, dict[str, float | None]] = {}
     for axis, measure in measures_in(scored):
         axes.setdefault(axis, {})[measure] = mean_over_worlds(scored, measure_of(axis, measure))
@@ -77,7 +78,7 @@ def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
         high=score.high if score else None,
         floor=mean_over_worlds(scored, lambda row: row.floor),
         failure_rate=mean_over_worlds(scored, lambda row: row.failure_rate),
-        wins=sum(bool(row.won) for row in scored),
+        wins=sum(contests) if contests else None,
         finished=len(scored),
         unfinished=sum(row.status == "unfinished" for row in rows),
         faulted=sum(row.status == "fault" for row in rows),

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from offworld.analysis.conditions import Conditions
 from offworld.analysis.summary import PlayerSummary
+from offworld.core.streams import PUBLIC
 from offworld.reports.numbers import ABSENT, interval, number, percent
 from offworld.reports.page import Page
 
 
 def describe(conditions: Conditions) -> str:
     facts = conditions.facts()
+    if conditions.key == PUBLIC:
+        del facts["key"]
     return f"{facts.pop('world')}: " + "; ".join(f"{name} {value}" for name, value in facts.items())
 
 
@@ -25,7 +28,7 @@ def print_scores(page: Page, players: Sequence[tuple[str, PlayerSummary]]) -> No
                 _interval(player),
                 number(player.floor),
                 percent(player.failure_rate),
-                f"{player.wins}/{player.finished}" if player.finished else ABSENT,
+                ABSENT if player.wins is None else f"{player.wins}/{player.finished}",
             ]
             for name, player in players
         ],

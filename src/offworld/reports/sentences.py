@@ -23,7 +23,7 @@ def headline(comparison: Comparison) -> str:
 
 
 def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
-    a, b = comparison.label_a, comparison.label_b
+    a, b = _names(comparison, finding)
     where = f"{finding.conditions.world_id} ({finding.conditions.scenario})"
     if finding.worlds == 1:
         where = f"one world of {where}"
@@ -76,6 +76,14 @@ def cautions(comparison: Comparison, finding: Finding) -> list[str]:
             "counts as skill. `offworld run --rotate` plays every seat."
         )
     return notes
+
+
+def _names(comparison: Comparison, finding: Finding) -> tuple[str, str]:
+    """Players who never left their different seats cannot be told from those seats, and a quote has to say so."""
+    match finding.seats:
+        case [seat_a], [seat_b] if seat_a != seat_b:
+            return f"{comparison.label_a} in seat {seat_a}", f"{comparison.label_b} in seat {seat_b}"
+    return comparison.label_a, comparison.label_b
 
 
 def _evidence(finding: Finding, sign: int) -> str:
