@@ -79,11 +79,11 @@ def test_every_episode_is_either_paired_or_left_out_with_its_reason():
     comparison = compare_players(a, on_worlds("b", [1, 2, 3]))
     assert (comparison.findings[0].worlds, comparison.findings[0].difference) == (2, 5.5)
     assert list(map(str, comparison.left_out)) == [
-        "a, 1 episode (seed 5): fault: 503",
-        "a, 1 episode (seed 3): unfinished",
-        "a, 1 episode (seed 1): different conditions: turns 40 against 80",
-        "a, 1 episode (seed 4): b has no finished episode there",
-        "b, 1 episode (seed 3): a has no finished episode there",
+        "A, 1 episode (seed 5): fault: 503",
+        "A, 1 episode (seed 3): unfinished",
+        "A, 1 episode (seed 1): different conditions: turns 40 against 80",
+        "A, 1 episode (seed 4): the other side has no finished episode there",
+        "B, 1 episode (seed 3): the other side has no finished episode there",
     ]
 
 

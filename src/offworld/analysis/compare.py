@@ -73,7 +73,7 @@ def compare_sides(a: Side, b: Side, *, gap: float | None = None, margin: float |
     """
     pairings, left_out = pair(a, b)
     if not pairings:
-        headline = f"Nothing to compare: {a.label} and {b.label} have finished no world under the same conditions."
+        headline = f"A ({a.label}) and B ({b.label}) have finished no world under the same conditions."
         reasons = [f"  {entry}" for entry in left_out[:_MOST_REASONS]]
         raise UsageError("\n".join(map(printable, [headline, *reasons])))
     findings = [_judge(pairing, ALPHA / len(pairings), gap, margin) for pairing in pairings]

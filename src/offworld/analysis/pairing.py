@@ -13,6 +13,7 @@ from offworld.analysis.wording import counted, excerpt, seed_list
 from offworld.runs.rows import Row
 
 Reason = Literal["fault", "unfinished", "conditions", "unmatched"]
+Letter = Literal["a", "b"]
 _Tables = dict[Conditions, list[Row]]
 
 
@@ -25,16 +26,16 @@ class Pairing(NamedTuple):
 
 
 class LeftOut(msgspec.Struct, frozen=True):
-    """Episodes of the side called `label` that do not count."""
+    """Episodes of one side that do not count."""
 
-    label: str
+    side: Letter
     reason: Reason
     episodes: int
     seeds: list[int]
     detail: str
 
     def __str__(self) -> str:
-        return f"{self.label}, {counted(self.episodes, 'episode')} ({seed_list(self.seeds)}): {excerpt(self.detail)}"
+        return f"{self.side.upper()}, {counted(self.episodes, 'episode')} ({seed_list(self.seeds)}): {excerpt(self.detail)}"
 
 
 def pair(a: Side, b: Side) -> tuple[list[Pairing], list[LeftOut]]:
@@ -45,7 +46,7 @@ def pair(a: Side, b: Side) -> tuple[list[Pairing], list[LeftOut]]:
         rows_b = tables_b.get(conditions, [])
         if both := _finished_worlds(rows_a) & _finished_worlds(rows_b):
             pairings.append(Pairing(conditions, _finished_on(both, rows_a), _finished_on(both, rows_b)))
-    return pairings, [*_left_out(a, tables_a, b.label, tables_b), *_left_out(b, tables_b, a.label, tables_a)]
+    return pairings, [*_left_out("a", a.rows, tables_a, tables_b), *_left_out("b", b.rows, tables_b, tables_a)]
 
 
 def _shared_journals(a: Sequence[Row], b: Sequence[Row]) -> dict[str, Lineup]:
@@ -62,13 +63,13 @@ def _finished_on(worlds: set[int], rows: Sequence[Row]) -> list[Row]:
     return [row for row in finished(rows) if row.seed in worlds]
 
 
-def _left_out(side: Side, tables: _Tables, rival: str, rival_tables: _Tables) -> Iterator[LeftOut]:
+def _left_out(side: Letter, played: Sequence[Row], tables: _Tables, rival_tables: _Tables) -> Iterator[LeftOut]:
     def entry(reason: Reason, rows: Sequence[Row], detail: str) -> LeftOut:
-        return LeftOut(side.label, reason, len(rows), sorted({row.seed for row in rows}), detail)
+        return LeftOut(side, reason, len(rows), sorted({row.seed for row in rows}), detail)
 
-    for fault in count_faults(side.rows):
-        yield LeftOut(side.label, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}")
-    if unfinished := [row for row in side.rows if row.status == "unfinished"]:
+    for fault in count_faults(played):
+        yield LeftOut(side, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}")
+    if unfinished := [row for row in played if row.status == "unfinished"]:
         yield entry("unfinished", unfinished, "unfinished")
     unmatched = []
     for conditions, rows in tables.items():
@@ -78,7 +79,7 @@ def _left_out(side: Side, tables: _Tables, rival: str, rival_tables: _Tables) ->
             nearest = min(rival_tables, key=lambda other: _distance(conditions, other))
             yield entry("conditions", scored, f"different conditions: {'; '.join(conditions.differences(nearest))}")
     if unmatched:
-        yield entry("unmatched", unmatched, f"{rival} has no finished episode there")
+        yield entry("unmatched", unmatched, "the other side has no finished episode there")
 
 
 def _distance(one: Conditions, other: Conditions) -> tuple[bool, int]:

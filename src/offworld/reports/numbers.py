@@ -42,7 +42,9 @@ def p_value(p: float | None) -> str:
 
 
 def _decimals(value: float) -> int:
-    """One decimal, or two significant digits of a value below 1."""
+    """One decimal; none from 10,000 up, and two significant digits below 1."""
+    if abs(value) >= 10_000:
+        return 0
     if not value or abs(value) >= 1:
         return 1
     return min(1 - math.floor(math.log10(abs(value))), _MOST_DECIMALS)

@@ -37,8 +37,8 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
         page.blank()
     if unstarted:
         page.say(f"Not started: {counted(unstarted, 'planned episode')}. The same `offworld run` command resumes.")
-    if rows:
-        page.say(_LEGEND, style="dim")
+        page.blank()
+    page.say(_LEGEND, style="dim")
 
 
 def _print_scores(page: Page, summary: Summary) -> None:
