@@ -16,6 +16,7 @@ class Purse:
         self.limit = limit
         self.spent = spent
         self.exhausted = False
+        self._in_doubt = 0.0
         self._reserved: list[float] = []
         self._queue: deque[asyncio.Event] = deque()
 
@@ -32,21 +33,26 @@ class Purse:
             self._queue.remove(woken)
             self._wake_next()
 
-    def settle(self, reserved: float, billed: float) -> None:
-        """Ends one reservation. Every `reserve` that returns is settled once, whatever became of its request."""
+    def settle(self, reserved: float, billed: float, in_doubt: bool = False) -> None:
+        """Ends one reservation. Every `reserve` that returns is settled once, whatever became of its request.
+
+        A request whose cost is `in_doubt`, such as one whose reply was lost, counts in full against the limit.
+        """
         self._reserved.remove(reserved)
         self.spent += billed
+        self._in_doubt += reserved if in_doubt else 0.0
         self._wake_next()
 
     def _fits(self, dollars: float) -> bool:
         if self.limit is None:
             return True
-        if self.exhausted or self.spent + dollars > self.limit:
+        room = self.limit - self.spent - self._in_doubt
+        if self.exhausted or dollars > room:
             self.exhausted = True
             raise Stopped(
                 f"${self.spent:.2f} of ${self.limit:.2f} is spent, and the next request could pass the limit."
             )
-        return self.spent + sum(self._reserved) + dollars <= self.limit
+        return sum(self._reserved) + dollars <= room
 
     def _wake_next(self) -> None:
         if self._queue:

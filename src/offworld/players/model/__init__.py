@@ -1,0 +1,47 @@
+"""The language-model player. `docs/models.md` is its manual.
+
+pydantic-ai and a provider's SDK take seconds to import, so the modules that need them load on first use.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from offworld.core.tools import Tool
+from offworld.players.model.forecast import ESTIMATE_BASIS, Estimate, forecast
+from offworld.players.model.player import ModelPlayer
+from offworld.players.model.policy import CONTEXT_POLICY, ContextPolicy
+from offworld.players.spec import PlayerSpec
+
+if TYPE_CHECKING:
+    from offworld.players.model.connection import Connection
+
+__all__ = ["CONTEXT_POLICY", "ESTIMATE_BASIS", "Connection", "Estimate", "ModelPlayer", "check", "connect", "estimate"]
+
+
+def connect(spec: PlayerSpec) -> "Connection":
+    """Sends nothing. Raises `UsageError`."""
+    from offworld.players.model.connection import Connection
+
+    return Connection(spec)
+
+
+def check(spec: PlayerSpec) -> None:
+    """Raises the `UsageError` that `connect` would, except for a missing key."""
+    from offworld.players.model.connection import rehearse
+
+    rehearse(spec)
+
+
+def estimate(
+    spec: PlayerSpec,
+    briefing: str,
+    rulebook: Sequence[str],
+    tools: Sequence[Tool],
+    observations: Sequence[str],
+    stand_alone: bool,
+) -> Estimate:
+    """What one seat takes to play through these observations. Needs no key."""
+    from offworld.players.model.connection import rehearse
+
+    policy = ContextPolicy.of(spec, stand_alone)
+    return forecast(policy, policy.system_prompt(briefing, rulebook), policy.tools(tools), observations, rehearse(spec))

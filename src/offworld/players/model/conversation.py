@@ -1,0 +1,109 @@
+"""A conversation as an immutable value, folded from journalled messages. Live play and resume fold alike."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from offworld.core.seat import Message, SkipReason
+
+
+class ToolResult(msgspec.Struct, frozen=True):
+    id: str
+    name: str
+    text: str
+
+
+class Prompt(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The body of a request, which holds either `text` or `results`. Only an episode's first holds `system`.
+
+    The other fields are not sent. They say what the reply before it did, and whether a restart is announced.
+    """
+
+    system: str | None = None
+    text: str | None = None
+    results: tuple[ToolResult, ...] = ()
+    moves: int = 0
+    notes: str | None = None
+    warned: bool = False
+
+    @classmethod
+    def of(cls, request: Message) -> Self:
+        return msgspec.convert(request.body, cls)
+
+    def followed_by(self, remark: str) -> Self:
+        """A remark joins the last result, because some providers drop the reasoning that precedes a user's text."""
+        if not self.results:
+            return replace(self, text=f"{self.text}\n\n{remark}")
+        *earlier, last = self.results
+        return replace(self, results=(*earlier, replace(last, text=f"{last.text}\n\n{remark}")))
+
+    def message(self, restart: bool = False, reminder: bool = False) -> Message:
+        return Message("request", msgspec.to_builtins(self), restart=restart, reminder=reminder)
+
+
+class _Part(msgspec.Struct, frozen=True):
+    part_kind: str
+    tool_name: str = ""
+    tool_call_id: str = ""
+    args: Any = None
+
+
+class Reply(msgspec.Struct, frozen=True):
+    """What play needs from the body of a response, which is pydantic-ai's whole message."""
+
+    parts: list[_Part]
+    finish_reason: str | None = None
+
+    @classmethod
+    def of(cls, response: Message) -> Self:
+        return msgspec.convert(response.body, cls)
+
+    @property
+    def calls(self) -> list[_Part]:
+        return [part for part in self.parts if part.part_kind == "tool-call"]
+
+    @property
+    def why_no_call(self) -> SkipReason:
+        if self.finish_reason == "length":
+            return "truncated"
+        return "declined" if self.finish_reason == "content_filter" else "prose"
+
+
+class Conversation(msgspec.Struct, frozen=True):
+    """`context` holds the messages since the last restart, and `length` counts those before it too.
+
+    `turns` counts moves in this context. `replies` and `reminders` count within this turn, across restarts.
+    """
+
+    system: str = ""
+    context: tuple[Message, ...] = ()
+    length: int = 0
+    notes: str = ""
+    turns: int = 0
+    replies: int = 0
+    reminders: int = 0
+    warned: bool = False
+    restart_due: bool = False
+
+    def extended(self, messages: Iterable[Message]) -> "Conversation":
+        return reduce(Conversation.then, messages, self)
+
+    def then(self, message: Message) -> "Conversation":
+        before = replace(self, context=(), turns=0, warned=False) if message.restart else self
+        after = replace(before, context=(*before.context, message), length=self.length + 1)
+        if message.role == "response":
+            return replace(after, replies=self.replies + 1)
+        prompt = Prompt.of(message)
+        return replace(
+            after,
+            system=prompt.system or self.system,
+            notes=self.notes if prompt.notes is None else prompt.notes,
+            turns=before.turns + prompt.moves,
+            replies=0 if prompt.moves else self.replies,
+            reminders=0 if prompt.moves else self.reminders + message.reminder,
+            warned=before.warned or prompt.warned,
+            restart_due=before.warned and prompt.moves > 0,
+        )

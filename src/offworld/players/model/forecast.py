@@ -1,0 +1,48 @@
+"""What a seat is likely to take, worked out from the observations that it will see."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from offworld.core.seat import Usage
+from offworld.core.tools import Tool
+from offworld.players.model.policy import MAX_NOTES_CHARACTERS, ContextPolicy
+from offworld.players.model.tokens import BYTES_PER_TOKEN, guess
+
+if TYPE_CHECKING:
+    from offworld.players.model.tariff import Tariff
+
+_REPLY_TOKENS = 600
+_NOTES_TOKENS = MAX_NOTES_CHARACTERS // BYTES_PER_TOKEN // 2
+
+ESTIMATE_BASIS = (
+    f"Estimates assume one request a turn, {BYTES_PER_TOKEN} bytes a token, {_REPLY_TOKENS} tokens a reply with its "
+    "reasoning, half-full notes and a cache that always hits; a model that reasons at length costs several times more."
+)
+
+
+class Estimate(NamedTuple):
+    """`dollars` is None where the price is unknown."""
+
+    requests: int
+    input_tokens: int
+    output_tokens: int
+    dollars: float | None
+
+
+def forecast(
+    policy: ContextPolicy, system: str, tools: Sequence[Tool], observations: Sequence[str], tariff: "Tariff"
+) -> Estimate:
+    standing = guess(system, tools)
+    requests: list[Usage] = []
+    cached, unsent, turns = 0, standing, 0
+    for observation in observations:
+        restarts = policy.is_last_turn(turns)
+        output = min(_REPLY_TOKENS + _NOTES_TOKENS * restarts, tariff.max_tokens)
+        request = Usage(cache_read=cached, cache_write=unsent + guess(observation), output=output)
+        requests.append(request)
+        cached, unsent, turns = (standing, _NOTES_TOKENS, 0) if restarts else (request.all_input, output, turns + 1)
+    total = sum(requests, Usage())
+    # Requests are priced one by one, because rates can depend on a request's length.
+    quotes = [tariff.quote(request) for request in requests]
+    dollars = None if None in quotes else sum(quote or 0.0 for quote in quotes)
+    return Estimate(len(requests), total.all_input, total.all_output, dollars)

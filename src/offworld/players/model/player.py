@@ -1,0 +1,103 @@
+"""Plays a seat by asking a model. Each step adds one message, and depends only on the messages before it."""
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from offworld.core.episode import Effect
+from offworld.core.errors import ProviderFault
+from offworld.core.seat import Message, RecordingSeat, SkipReason
+from offworld.players.model import policy
+from offworld.players.model.asking import Overflow, ask
+from offworld.players.model.conversation import Conversation, Prompt, Reply, ToolResult
+from offworld.players.purse import Purse
+
+if TYPE_CHECKING:
+    from offworld.players.model.connection import Connection
+
+
+class ModelPlayer:
+    def __init__(self, connection: "Connection", purse: Purse) -> None:
+        self._connection = connection
+        self._purse = purse
+
+    async def play(self, seat: RecordingSeat) -> None:
+        """Returns when the seat is done. Raises `Stopped`, `ProviderFault` or `AccessFault`."""
+        speaker = _Speaker(self._connection, self._purse, seat)
+        conversation = Conversation().extended(seat.history)
+        while message := await speaker.next_message(conversation):
+            seat.record(message)
+            conversation = conversation.then(message)
+
+
+class _Speaker:
+    def __init__(self, connection: "Connection", purse: Purse, seat: RecordingSeat) -> None:
+        self._connection = connection
+        self._purse = purse
+        self._seat = seat
+        self._policy = policy.ContextPolicy.of(connection.spec, seat.observations_stand_alone)
+        self._tools = self._policy.tools(seat.tools)
+
+    async def next_message(self, conversation: Conversation) -> Message | None:
+        if conversation.context and conversation.context[-1].role == "response":
+            return await self._answer(conversation)
+        if self._seat.done:
+            return None
+        if not conversation.context:
+            system = self._policy.system_prompt(self._seat.briefing, self._seat.rulebook)
+            return self._with_warning(Prompt(system, await self._seat.observe()), turns_played=0).message()
+        if conversation.restart_due:
+            return await self._restart(conversation)
+        try:
+            return await ask(self._connection, self._purse, self._seat, conversation, self._tools)
+        except Overflow as overflow:
+            if self._policy.turns and len(conversation.context) > 1:
+                return await self._restart(conversation)
+            what = "the rules and one observation" if len(conversation.context) == 1 else "this world's conversation"
+            raise ProviderFault(
+                f"The model's context cannot hold {what}. Give it a longer context, or lower max_tokens. {overflow}"
+            ) from None
+
+    async def _restart(self, conversation: Conversation) -> Message:
+        prompt = Prompt(text=policy.reopening(conversation.notes, await self._seat.observe()))
+        return self._with_warning(prompt, turns_played=0).message(restart=True)
+
+    async def _answer(self, conversation: Conversation) -> Message:
+        reply = Reply.of(conversation.context[-1])
+        key = str(conversation.length - 1)
+        out_of_replies = conversation.replies >= policy.MAX_REPLIES_PER_TURN
+        if reply.calls:
+            prompt = await self._deliver(reply, key)
+            if out_of_replies and not prompt.moves:
+                prompt = replace(prompt.followed_by(await self._pass(key, "stalled")), moves=1)
+        elif out_of_replies or conversation.reminders >= policy.MAX_REMINDERS:
+            prompt = Prompt(text=await self._pass(key, reply.why_no_call), moves=1)
+        else:
+            return Prompt(text=policy.REMINDERS[reply.why_no_call]).message(reminder=True)
+        if prompt.moves and not conversation.warned:
+            prompt = self._with_warning(prompt, conversation.turns + prompt.moves)
+        return prompt.message()
+
+    async def _deliver(self, reply: Reply, key: str) -> Prompt:
+        results = []
+        moves = 0
+        notes = None
+        for index, call in enumerate(reply.calls):
+            if index >= policy.MAX_CALLS_PER_REPLY:
+                text = policy.TOO_MANY_CALLS
+            elif call.tool_name == policy.NOTES_TOOL.name and self._policy.turns:
+                taken, text = policy.take_notes(call.args)
+                notes = notes if taken is None else taken
+            else:
+                effect, text, _ = await self._seat.deliver(f"{key}.{index}", call.tool_name, call.args)
+                moves += effect is Effect.MOVE
+            results.append(ToolResult(call.tool_call_id, call.tool_name, text))
+        return Prompt(results=tuple(results), moves=moves, notes=notes)
+
+    async def _pass(self, key: str, reason: SkipReason) -> str:
+        return f"{policy.PASSED}\n\n{await self._seat.skip(key, reason)}"
+
+    def _with_warning(self, prompt: Prompt, turns_played: int) -> Prompt:
+        if self._seat.done or not self._policy.is_last_turn(turns_played):
+            return prompt
+        return replace(prompt.followed_by(policy.RESTART_WARNING), warned=True)

@@ -1,0 +1,79 @@
+"""Builds pydantic-ai's model for an address. Only that provider's SDK is imported."""
+
+import inspect
+from collections.abc import Iterable
+from typing import Any
+
+import httpx2
+from pydantic_ai.exceptions import UserError
+from pydantic_ai.models import Model, create_async_httpx2_client, infer_model
+from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
+
+from offworld.core.errors import UsageError, unknown
+from offworld.players.model.address import CHAT, Address
+
+_BEST_KNOWN = ("anthropic", "openai", "google", "openrouter", CHAT, "deepseek", "azure", "together", "fireworks", "py")
+_PLAIN_HEADERS = ("host", "accept", "accept-encoding", "connection", "content-length", "content-type", "user-agent")
+
+
+def key_variables(address: Address) -> tuple[str, ...]:
+    """Empty for a provider that needs no key, or that finds credentials in a way of its own."""
+    return () if address.provider == CHAT else _provider_class(address).credential_env_vars
+
+
+def named_model(address: Address, key: str | None) -> Model:
+    provider_class = _provider_class(address)
+    given: dict[str, Any] = {name: value for name, value in [("api_key", key), ("base_url", address.url)] if value}
+    if unsupported := given.keys() - inspect.signature(provider_class).parameters.keys():
+        field = "base_url" if "base_url" in unsupported else "api_key_env"
+        raise UsageError(f"The provider {address.provider!r} takes no {field}. Remove it, or use chat:MODEL@URL.")
+    try:
+        provider = provider_class(**given) if given else infer_provider(address.provider)
+        model = infer_model(f"{address.provider}:{address.model}", lambda _: provider)
+        # The profile is worked out on first use, and that is where a provider checks the model's name.
+        _ = model.profile
+    except (UserError, ImportError) as error:
+        raise UsageError(f"{address.provider}:{address.model} cannot be used. {error}") from None
+    return model
+
+
+def chat_client(key: str | None, own_headers: Iterable[str]) -> httpx2.AsyncClient:
+    """OpenAI's SDK adds headers from OPENAI_* variables. This client sends only what the player's spec names."""
+    allowed = {*_PLAIN_HEADERS, *(name.lower() for name in own_headers)}
+
+    async def keep_own_headers(request: httpx2.Request) -> None:
+        for name in request.headers.keys() - allowed:
+            del request.headers[name]
+        if key:
+            request.headers["authorization"] = f"Bearer {key}"
+
+    client = create_async_httpx2_client()
+    client.event_hooks["request"].append(keep_own_headers)
+    return client
+
+
+def chat_model(address: Address, client: httpx2.AsyncClient) -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    assert address.url
+    profile = OpenAIModelProfile(
+        # Every server knows `max_tokens`, and some silently ignore its successor.
+        openai_chat_supports_max_completion_tokens=False,
+        # This applies only where a server's total exceeds its prompt and completion tokens.
+        openai_chat_completion_tokens_omit_reasoning=True,
+        supports_thinking=True,
+    )
+    provider = OpenAICompatibleProvider(CHAT, base_url=address.url, http_client=client, profile=profile)
+    return OpenAIChatModel(address.model, provider=provider)
+
+
+def _provider_class(address: Address) -> type[Provider[Any]]:
+    try:
+        return infer_provider_class(address.provider)
+    except (ValueError, UserError):
+        mistake = unknown("provider", address.provider, _BEST_KNOWN)
+        raise UsageError(f"{mistake}\nGemini is google:MODEL. Other providers go by pydantic-ai's names.") from None
+    except ImportError as error:
+        raise UsageError(f"The provider {address.provider!r} is not installed. {error}") from None

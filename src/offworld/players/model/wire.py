@@ -1,0 +1,102 @@
+"""Between journalled messages and pydantic-ai's. Every request is built from the journal's form, resumed or not."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from pydantic_ai.messages import (
+    InstructionPart,
+    ModelMessage,
+    ModelMessagesTypeAdapter,
+    ModelRequest,
+    ModelResponse,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.tools import ToolDefinition
+
+from offworld.core.seat import Message
+from offworld.core.tools import Tool
+from offworld.players.model.conversation import Conversation, Prompt
+
+_NO_REPLY = "(no reply)"
+_NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
+_LONGEST_NAME = 64
+_DEEPEST_ARGUMENTS = 32
+
+
+def parameters(conversation: Conversation, tools: Sequence[Tool]) -> ModelRequestParameters:
+    # Strict mode would rewrite the schemas and constrain decoding on some providers only.
+    definitions = [
+        ToolDefinition(
+            name=tool.name, description=tool.description, parameters_json_schema=tool.parameters, strict=False
+        )
+        for tool in tools
+    ]
+    return ModelRequestParameters(function_tools=definitions, instruction_parts=[InstructionPart(conversation.system)])
+
+
+def messages(conversation: Conversation) -> list[ModelMessage]:
+    return [_request(each) if each.role == "request" else _response(each) for each in conversation.context]
+
+
+def body(response: ModelResponse) -> Any:
+    """The response as it will read from the journal."""
+    storable = replace(response, parts=[_storable(part) for part in response.parts])
+    return msgspec.json.decode(ModelMessagesTypeAdapter.dump_json([storable], exclude_none=True))[0]
+
+
+def _storable(part: Any) -> Any:
+    """A model can write half of a surrogate pair, or brackets without end, and no JSON encoder takes those."""
+    changes = {}
+    for name in ("content", "tool_name", "args"):
+        value = getattr(part, name, None)
+        if isinstance(value, dict) and not _is_plain(value, _DEEPEST_ARGUMENTS):
+            changes[name] = json.dumps(value)
+        elif isinstance(value, str):
+            changes[name] = _encodable(value)
+    return replace(part, **changes)
+
+
+def _is_plain(value: object, depth: int) -> bool:
+    if isinstance(value, dict | list):
+        inner = [*value, *value.values()] if isinstance(value, dict) else value
+        return depth > 0 and all(_is_plain(each, depth - 1) for each in inner)
+    return not isinstance(value, str) or value == _encodable(value)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _request(message: Message) -> ModelRequest:
+    prompt = Prompt.of(message)
+    if prompt.text is not None:
+        return ModelRequest([UserPromptPart(prompt.text)])
+    return ModelRequest([ToolReturnPart(_legal(result.name), result.text, result.id) for result in prompt.results])
+
+
+def _response(message: Message) -> ModelResponse:
+    """Unchanged, except where the provider would refuse its own reply in every later request."""
+    (response,) = ModelMessagesTypeAdapter.validate_json(msgspec.json.encode([message.body]))
+    assert isinstance(response, ModelResponse)
+    if not response.tool_calls and not (response.text or "").strip():
+        return ModelResponse([TextPart(_NO_REPLY)])
+    response.parts = [_sendable(part) if isinstance(part, ToolCallPart) else part for part in response.parts]
+    return response
+
+
+def _sendable(call: ToolCallPart) -> ToolCallPart:
+    """pydantic-ai wraps arguments that are not valid JSON. Those that nest too deep for an SDK are made so."""
+    too_deep = not _is_plain(call.args_as_dict(), _DEEPEST_ARGUMENTS)
+    return replace(call, tool_name=_legal(call.tool_name), args="(nested too deep)" if too_deep else call.args)
+
+
+def _legal(name: str) -> str:
+    return _NOT_IN_A_NAME.sub("_", name)[:_LONGEST_NAME] or "_"
