@@ -1,0 +1,80 @@
+"""Why an action does not happen.
+
+A refusal rests only on what the colony knows, so it gives nothing away. Where the world turns out to differ from that
+knowledge, the action is a miss, and the colony sees why.
+"""
+
+from collections.abc import Collection
+
+from offworld.core.tools import quote
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.estate import Structure
+from offworld.worlds.castle.goods import Goods, covers, spell
+from offworld.worlds.castle.records import MISSED, Relation, Rival, Source
+from offworld.worlds.castle.state import State
+
+
+class Refusal(Exception):
+    """An action breaks a rule. It is raised before anything changes."""
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class Miss(Refusal):
+    """A legal action comes too late."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(MISSED, reason)
+
+
+def cell_on_map(state: State, x: int, y: int) -> int:
+    cell = state.grid.cell(x, y)
+    if cell is None:
+        raise Refusal("off_map", f"x and y run from 0 to {state.grid.size - 1}")
+    return cell
+
+
+def cell_in_reach(state: State, colony: Colony, x: int, y: int) -> int:
+    cell = cell_on_map(state, x, y)
+    bit = 1 << cell
+    if not colony.estate.reach & bit:
+        raise Refusal("out_of_reach", f"it is over {state.rules.reach} steps from your working structures")
+    if not colony.chart.known & bit:
+        raise Refusal("unexplored", "you have never seen that cell")
+    return cell
+
+
+def own_structure(colony: Colony, structure_id: str) -> Structure:
+    if structure_id not in colony.estate.structures:
+        raise Refusal("no_such_structure", f"you have no structure {quote(structure_id)}")
+    return colony.estate.structures[structure_id]
+
+
+def living_rival(colony: Colony, colony_id: str) -> Rival:
+    if colony_id not in colony.rivals:
+        raise Refusal("no_such_colony", f"your rivals are: {', '.join(colony.rivals) or 'none'}")
+    rival = colony.rivals[colony_id]
+    if rival.fallen:
+        raise Refusal("fallen", f"{colony_id} has died out")
+    return rival
+
+
+def require_relation(state: State, rival: Rival, allowed: Collection[Relation]) -> None:
+    if rival.relation in allowed:
+        return
+    if rival.changed_by_them_on == state.turn:
+        raise Miss(f"{rival.id} acted first, and your relation is now {rival.relation}")
+    raise Refusal("wrong_relation", f"your relation with {rival.id} is {rival.relation}, not {' or '.join(allowed)}")
+
+
+def pay(colony: Colony, cost: Goods, source: Source = "actions") -> None:
+    require_goods(colony, cost)
+    colony.lose_all(source, cost)
+
+
+def require_goods(colony: Colony, cost: Goods) -> None:
+    if not covers(colony.stock, cost):
+        lacking = {resource: max(0, amount - colony.stock[resource]) for resource, amount in cost.items()}
+        raise Refusal("cannot_afford", f"you lack {spell(lacking)}")

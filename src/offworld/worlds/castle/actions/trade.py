@@ -1,0 +1,76 @@
+"""Offers, and the exchange of goods."""
+
+from offworld.core.tools import quote
+from offworld.worlds.castle.actions.checks import Refusal, living_rival, pay, require_relation
+from offworld.worlds.castle.actions.talk import post
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.goods import spell
+from offworld.worlds.castle.moves import TradeOffer, TradeRespond
+from offworld.worlds.castle.records import News, Offer
+from offworld.worlds.castle.relations import TRADING
+from offworld.worlds.castle.state import State
+
+
+def trade_offer(state: State, colony: Colony, action: TradeOffer) -> str:
+    rival = living_rival(colony, action.target_colony_id)
+    require_relation(state, rival, TRADING)
+    _require_open_road(colony)
+    amounts = [*action.give.values(), *action.receive.values()]
+    if not amounts:
+        raise Refusal("empty_offer", "give and receive are both empty")
+    if min(amounts) < 0:
+        raise Refusal("bad_amount", "amounts cannot be negative")
+    most = state.rules.dealings.offers_per_rival
+    if sum(offer.recipient == rival.id for offer in colony.offers_out) >= most:
+        raise Refusal("pending", f"{rival.id} already holds {most} offers of yours")
+    pay(colony, action.give, "trade")
+
+    offer = Offer(colony.id, rival.id, action.give, action.receive, state.turn)
+    colony.offers_out.append(offer)
+    other = state.colonies[rival.id]
+    other.offers_numbered += 1
+    other.offers[f"o{other.offers_numbered}"] = offer
+    rival.offered_to_on = state.turn
+    colony.tally.offers += 1
+    if action.message:
+        post(state, colony, rival, action.message, {})
+    return "offered"
+
+
+def trade_respond(state: State, colony: Colony, action: TradeRespond) -> str:
+    offer = colony.offers.get(action.offer_id)
+    if offer is None or offer.made_on == state.turn:
+        raise Refusal("no_such_offer", f"you have no open offer {quote(action.offer_id)}")
+    if not action.accept:
+        return_offer(state, colony, action.offer_id, "was declined")
+        return "declined"
+    sender = state.colonies[offer.sender]
+    require_relation(state, colony.rivals[sender.id], TRADING)
+    _require_open_road(colony)
+    pay(colony, offer.receive, "trade")
+
+    del colony.offers[action.offer_id]
+    sender.offers_out.remove(offer)
+    rules, allied = state.rules, sender.id in colony.allies
+    bought = colony.gain_all("trade", rules.delivered(offer.give, allied))
+    proceeds = sender.gain_all("trade", rules.delivered(offer.receive, allied))
+    for side, partner, received in ((colony, sender, bought), (sender, colony, proceeds)):
+        side.tally.trades += 1
+        side.tally.worth_received += rules.worth(received)
+        side.tally.deals_after_talk += side.just_wrote_to(partner.id, state.turn)
+    sender.news.append(News("trade", f"{colony.id} accepted your offer; you got {spell(proceeds)}"))
+    return f"you got {spell(bought)}"
+
+
+def return_offer(state: State, recipient: Colony, offer_id: str, fate: str) -> None:
+    """Closes an offer and hands the escrow back."""
+    offer = recipient.offers.pop(offer_id)
+    sender = state.colonies[offer.sender]
+    sender.offers_out.remove(offer)
+    sender.gain_all("trade", offer.give)
+    sender.news.append(News("trade", f"your offer to {recipient.id} {fate}"))
+
+
+def _require_open_road(colony: Colony) -> None:
+    if colony.estate.blocks_trade:
+        raise Refusal("walled_in", "your wall has no working gate")

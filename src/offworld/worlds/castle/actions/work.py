@@ -1,0 +1,94 @@
+"""Gathering, building and looking after structures."""
+
+from offworld.worlds.castle.actions.checks import Miss, Refusal, cell_in_reach, own_structure, pay, require_goods
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.goods import SUPPLIES
+from offworld.worlds.castle.moves import Build, Demolish, Extinguish, Gather, Repair
+from offworld.worlds.castle.state import State
+
+
+def gather(state: State, colony: Colony, action: Gather) -> str:
+    rules, folk = state.rules, colony.folk
+    cell = cell_in_reach(state, colony, action.x, action.y)
+    resource = colony.chart.resource_at(cell)
+    if resource is None:
+        raise Refusal("nothing_there", "that cell has no deposit and no river")
+
+    amount = rules.gather * folk.able // folk.population
+    extractor = rules.extractors.get(resource)
+    bare_handed = extractor is not None and not colony.estate.working[extractor]
+    if bare_handed:
+        amount = amount * rules.bare_gather_percent // 100
+    amount = amount or 1
+    if resource in SUPPLIES:
+        amount = min(amount, colony.estate.store - colony.stock[resource])
+        if amount <= 0:
+            raise Refusal("store_full", f"you have no room for more {resource}")
+    if resource != "water":
+        colony.glimpsed |= 1 << cell
+        amount = state.dig(cell, amount)
+        if not amount:
+            raise Miss("the deposit is spent")
+
+    colony.gain("actions", resource, amount)
+    colony.tally.gathers += 1
+    if bare_handed:
+        colony.tally.half_gathers += 1
+        return f"+{amount} {resource}, less for want of a working {extractor}"
+    return f"+{amount} {resource}"
+
+
+def build(state: State, colony: Colony, action: Build) -> str:
+    rules, kind = state.rules, action.structure
+    if kind == "headquarters":
+        raise Refusal("not_buildable", "a colony has only one headquarters")
+    cell = cell_in_reach(state, colony, action.x, action.y)
+    if (colony.chart.taken | colony.estate.cells) >> cell & 1:
+        raise Refusal("not_free", "that cell holds river, a deposit or a structure")
+    require_goods(colony, rules.costs[kind])
+    if cell in state.land.structures:
+        colony.glimpsed |= 1 << cell
+        raise Miss("a rival has built there; you paid nothing")
+
+    colony.lose_all("actions", rules.costs[kind])
+    structure = state.found(colony, kind, cell, rules.build_turns[kind])
+    if not state.grid.discs[rules.reach][colony.home] >> cell & 1:
+        colony.tally.outposts += 1
+    return f"begun as {structure.id}"
+
+
+def extinguish(state: State, colony: Colony, action: Extinguish) -> str:
+    structure = own_structure(colony, action.structure_id)
+    if not structure.burning:
+        raise Refusal("not_burning", f"{structure.id} is not on fire")
+    damage = state.rules.damage
+    pay(colony, {"water": damage.dousing_with_well if colony.estate.working["well"] else damage.dousing})
+    structure.burning = False
+    state.note_change(structure)
+    colony.tally.doused += 1
+    return f"the fire is out, condition {structure.condition}"
+
+
+def repair(state: State, colony: Colony, action: Repair) -> str:
+    rules = state.rules
+    structure = own_structure(colony, action.structure_id)
+    if structure.burning:
+        raise Refusal("burning", "extinguish it first")
+    if structure.repair_left:
+        raise Refusal("under_repair", f"{structure.id} is already being repaired")
+    if structure.condition == rules.damage.full_condition:
+        raise Refusal("not_damaged", f"{structure.id} needs no repair")
+    pay(colony, rules.repair_cost(structure.kind))
+    structure.repair_left = rules.damage.repair_turns
+    if not structure.build_left:
+        colony.estate.in_progress.append(structure)
+    colony.tally.repairs += 1
+    return "repair begun"
+
+
+def demolish(state: State, colony: Colony, action: Demolish) -> str:
+    structure = own_structure(colony, action.structure_id)
+    if structure.kind == "headquarters":
+        raise Refusal("headquarters", "the headquarters cannot be demolished")
+    state.remove(structure)
+    return f"the {structure.kind} is gone"

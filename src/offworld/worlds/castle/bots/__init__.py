@@ -1,0 +1,20 @@
+"""The built-in players. They see only their `View`, and read no prose."""
+
+from collections.abc import Callable
+
+from offworld.core.episode import Bot
+from offworld.core.streams import Stream
+from offworld.worlds.castle.bots.builder import Builder
+from offworld.worlds.castle.bots.raider import Raider
+from offworld.worlds.castle.bots.steward import Steward
+from offworld.worlds.castle.bots.trader import Trader
+from offworld.worlds.castle.bots.unskilled import Idle, Random
+
+BOTS: dict[str, tuple[str, Callable[[Stream], Bot]]] = {
+    "idle": ("Only waits.", Idle),
+    "random": ("Plays legal actions at random.", Random),
+    "steward": ("Builds a strong economy, and keeps to itself.", Steward),
+    "trader": ("Meets everyone, seeks an ally and trades its surplus.", Trader),
+    "raider": ("Raids the softest neighbour that it has found.", Raider),
+    "builder": ("Rushes the monument.", Builder),
+}

@@ -1,0 +1,104 @@
+"""Judging, answering and making offers and proposals."""
+
+from offworld.worlds.castle.bots.plan import Plan
+from offworld.worlds.castle.goods import SUPPLIES, Goods, Resource, covers
+from offworld.worlds.castle.moves import Diplomacy, DiplomacyRespond, TradeOffer, TradeRespond
+from offworld.worlds.castle.records import Proposal, Rival
+from offworld.worlds.castle.relations import TRADING
+
+# What a unit is worth to a bot that has enough. Materials turn into structures, so they count for more than the
+# composite's own weights say.
+_PRICES: Goods = {"food": 0, "water": 0, "wood": 4, "stone": 4, "ore": 2, "tools": 6, "influence": 1}
+_NEED_PREMIUM: Goods = {"food": 6, "water": 6, "wood": 5, "stone": 5, "ore": 6, "tools": 12, "influence": 2}
+_PRICE_OF_AN_ACTION = 12
+_LOT = 12
+_ALLIANCE_TURNS = 6
+
+ENOUGH: Goods = {"wood": 30, "stone": 24, "ore": 12, "tools": 3, "influence": 10}
+
+
+def gain(plan: Plan, enough: Goods, received: Goods, paid: Goods) -> int:
+    """The change in the value of the whole stock, so that no series of deals can lead a bot round in a circle."""
+    view = plan.view
+    total = 0
+    for resource in {**received, **paid}:
+        before = view.stock[resource]
+        after = before + received.get(resource, 0) - paid.get(resource, 0)
+        if resource in SUPPLIES:
+            needed = min(view.estate.store, (plan.rules.people.growth_reserve + 1) * view.folk.population)
+        else:
+            needed = enough[resource]
+        total += _PRICES[resource] * (after - before)
+        total += _NEED_PREMIUM[resource] * (min(after, needed) - min(before, needed))
+    return total
+
+
+def answer_offers(plan: Plan, enough: Goods) -> None:
+    """Takes the best offer if it repays the action. The others are left to lapse, which costs nothing."""
+    view = plan.view
+    if view.estate.blocks_trade:
+        return
+    best, best_gain = None, _PRICE_OF_AN_ACTION
+    for offer_id, offer in view.offers.items():
+        if covers(plan.spare, offer.receive):
+            arriving = plan.rules.delivered(offer.give, offer.sender in view.allies)
+            if (value := gain(plan, enough, arriving, offer.receive)) > best_gain:
+                best, best_gain = offer_id, value
+    if best:
+        plan.order(TradeRespond(best, True), view.offers[best].receive)
+
+
+def wants_ally(plan: Plan) -> bool:
+    """An ally's sight repays the upkeep only while much of the map is unknown."""
+    view = plan.view
+    affordable = view.stock["influence"] >= _ALLIANCE_TURNS * plan.rules.dealings.alliance_upkeep
+    return affordable and not view.allies and 2 * view.chart.known.bit_count() < view.scenario.size**2
+
+
+def answer_proposals(plan: Plan, spared: Rival | None = None) -> None:
+    """Accepts peace, and an alliance if it wants one, from anyone but the rival it means to raid."""
+    for proposal_id, proposal in plan.view.proposals.items():
+        if _is_welcome(plan, proposal) and (spared is None or proposal.sender != spared.id):
+            plan.order(DiplomacyRespond(proposal_id, True))
+            return
+
+
+def _is_welcome(plan: Plan, proposal: Proposal) -> bool:
+    return proposal.operation == "peace" or wants_ally(plan)
+
+
+def make_offer(plan: Plan, enough: Goods, partners: list[Rival]) -> None:
+    """Asks for what it lacks most, of the partner that it has left in peace longest, and pays from its surplus."""
+    view, spare = plan.view, plan.spare
+    if view.offers_out or view.estate.blocks_trade or plan.turns_left < 2 * plan.rules.dealings.answer_turns:
+        return
+    partners = [rival for rival in partners if rival.relation in TRADING]
+    lacking: Resource = min(("wood", "stone", "ore"), key=lambda resource: spare[resource] - enough[resource])
+    surplus = max(enough, key=lambda resource: (spare[resource] - enough[resource]) * _PRICES[resource])
+    if not partners or spare[lacking] >= enough[lacking] or surplus == lacking:
+        return
+    partner = min(partners, key=lambda rival: rival.offered_to_on)
+    allied = partner.id in view.allies
+    # Enough that a partner with plenty of both still gains after the road's loss.
+    fair = (_LOT * _PRICES[lacking] + _PRICE_OF_AN_ACTION) // _PRICES[surplus] + 1
+    amount = fair if allied else fair * 100 // (100 - plan.rules.dealings.road_loss_percent) + 1
+    give, receive = {surplus: amount}, {lacking: _LOT}
+    if gain(plan, enough, plan.rules.delivered(receive, allied), give) > 0:
+        plan.order(TradeOffer(partner.id, give, receive), give)
+
+
+def court(plan: Plan, rivals: list[Rival], patience: int) -> None:
+    """Makes one advance: contact with a stranger, or else peace or an alliance that it has not proposed lately."""
+    view = plan.view
+    for rival in rivals:
+        if rival.relation == "unknown":
+            plan.order(Diplomacy(rival.id, "contact"))
+            return
+    if view.proposals_out or view.proposals:
+        return
+    for rival in rivals:
+        if rival.proposed_to_on and view.turn - rival.proposed_to_on < patience:
+            continue
+        if rival.relation == "war" or (rival.relation == "contacted" and wants_ally(plan)):
+            plan.order(Diplomacy(rival.id, "peace" if rival.relation == "war" else "alliance"))
+            return

@@ -1,0 +1,88 @@
+"""One colony."""
+
+from msgspec import Struct, field
+
+from offworld.worlds.castle.crew import Crew
+from offworld.worlds.castle.estate import Estate
+from offworld.worlds.castle.goods import SUPPLIES, Goods, Resource, Stock
+from offworld.worlds.castle.land import Chart
+from offworld.worlds.castle.moves import SETTINGS, Policy, Setting
+from offworld.worlds.castle.records import (
+    Entry,
+    Folk,
+    Letter,
+    News,
+    Offer,
+    Party,
+    Proposal,
+    Result,
+    Rival,
+    Source,
+    Tally,
+)
+
+# A deal, raid or betrayal this soon after a message to the same rival counts as having followed it.
+_TALK_TURNS = 5
+
+
+class Colony(Struct):
+    """Offers and proposals are numbered by their recipient, so an id tells nobody about others' dealings.
+
+    `glimpsed` holds the cells that its workers and parties pass this turn.
+    """
+
+    id: str
+    home: int
+    first_fire: int
+    stock: Stock
+    folk: Folk
+    rivals: dict[str, Rival]
+    estate: Estate = field(default_factory=Estate)
+    crew: Crew = field(default_factory=Crew)
+    chart: Chart = field(default_factory=Chart)
+    glimpsed: int = 0
+    policies: dict[Policy, Setting] = field(default_factory=lambda: {name: SETTINGS[name][0] for name in SETTINGS})
+    policies_free_on: dict[Policy, int] = field(default_factory=lambda: dict.fromkeys(SETTINGS, 0))
+    parties: list[Party] = []
+    allies: list[str] = []
+    offers: dict[str, Offer] = {}
+    offers_numbered: int = 0
+    offers_out: list[Offer] = []
+    proposals: dict[str, Proposal] = {}
+    proposals_numbered: int = 0
+    proposals_out: list[Proposal] = []
+    inbox: list[Letter] = []
+    results: list[Result] = []
+    ledger: list[Entry] = []
+    news: list[News] = []
+    tally: Tally = field(default_factory=Tally)
+
+    def gain(self, source: Source, resource: Resource, amount: int) -> int:
+        """Stores as much as there is room for, and returns that."""
+        stock = self.stock
+        if resource in SUPPLIES and stock[resource] + amount > self.estate.store:
+            amount = max(0, self.estate.store - stock[resource])
+        if amount:
+            stock[resource] += amount
+            self.ledger.append((source, resource, amount))
+        return amount
+
+    def lose(self, source: Source, resource: Resource, amount: int) -> int:
+        """Gives up as much as it has, and returns that."""
+        stock = self.stock
+        if stock[resource] < amount:
+            amount = stock[resource]
+        if amount:
+            stock[resource] -= amount
+            self.ledger.append((source, resource, -amount))
+        return amount
+
+    def gain_all(self, source: Source, goods: Goods) -> Stock:
+        return {resource: self.gain(source, resource, amount) for resource, amount in goods.items()}
+
+    def lose_all(self, source: Source, goods: Goods) -> Stock:
+        return {resource: self.lose(source, resource, amount) for resource, amount in goods.items()}
+
+    def just_wrote_to(self, rival: str, turn: int) -> bool:
+        written_on = self.rivals[rival].written_to_on
+        return written_on > 0 and turn - written_on <= _TALK_TURNS

@@ -1,0 +1,137 @@
+"""A match behind the episode contract."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from offworld.core.episode import Branch, Effect, Outcome, Reply, SeatOutcome
+from offworld.core.play import rules_page
+from offworld.core.tools import Tool
+from offworld.worlds.castle.axes import axes
+from offworld.worlds.castle.map import draw_map
+from offworld.worlds.castle.moves import Move
+from offworld.worlds.castle.phases import begin, resolve
+from offworld.worlds.castle.records import Result
+from offworld.worlds.castle.rules import Rules, Scenario
+from offworld.worlds.castle.score import final_scores, winner
+from offworld.worlds.castle.text.atlas import atlas
+from offworld.worlds.castle.text.observation import observation, result_lines
+from offworld.worlds.castle.text.pages import page_of
+from offworld.worlds.castle.text.rulebook import briefing, rulebook
+from offworld.worlds.castle.tools import move_from_call, read_move, tools
+from offworld.worlds.castle.view import View, view_of
+
+
+class Match:
+    observations_stand_alone = True
+
+    def __init__(self, rules: Rules, scenario: Scenario, seed: int, colonies: int) -> None:
+        self._map = draw_map(rules, scenario, seed, colonies)
+        self.state = begin(rules, scenario, self._map, seed)
+        self.seats = tuple(self.state.colonies)
+        self._playing = tuple(Branch(seat) for seat in self.seats)
+        # The moves of each turn so far. The last holds those of the turn that is open, or is empty at the end.
+        self._moves: list[dict[str, Move]] = [{}]
+        self._results: list[dict[str, list[Result]]] = []
+
+    def briefing(self, seat: str) -> str:
+        return briefing(self.state.rules, self.state.scenario, seat, self.seats)
+
+    def rulebook(self, seat: str) -> Sequence[str]:
+        return self._rulebook
+
+    def tools(self, seat: str) -> Sequence[Tool]:
+        return self._tools
+
+    def waiting(self) -> Sequence[Branch]:
+        chosen = self._moves[-1]
+        return [branch for branch in self._playing if branch.seat not in chosen] if chosen else self._playing
+
+    def is_done(self, branch: Branch) -> bool:
+        return self.state.ending is not None or not self.state.colonies[branch.seat].folk.population
+
+    def view(self, branch: Branch) -> View:
+        return view_of(self.state, self.state.colonies[branch.seat])
+
+    def observe(self, branch: Branch) -> str:
+        return page_of(observation(self.view(branch)), 1, "observe")
+
+    def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
+        if tool == "act":
+            return self._act(branch, arguments["turn"], move_from_call(self.state.rules, arguments["actions"]))
+        page = arguments.get("page") or 1
+        if tool == "rules":
+            return rules_page(self._rulebook, page)
+        if tool == "observe" and page == 1:
+            return Reply(Effect.READ)
+        render = atlas if tool == "map" else observation
+        return Reply(Effect.READ, page_of(render(self.view(branch)), page, tool))
+
+    def skip(self, branch: Branch) -> None:
+        self.submit(branch, ())
+
+    def submit(self, branch: Branch, move: Move) -> None:
+        chosen = self._moves[-1]
+        chosen[branch.seat] = move
+        if len(chosen) < len(self._playing):
+            return
+        state = self.state
+        resolve(state, chosen)
+        self._moves.append({})
+        self._results.append({seat: state.colonies[seat].results for seat in chosen})
+        if state.ending or len(state.living) < len(self._playing):
+            self._playing = tuple(branch for branch in self._playing if not self.is_done(branch))
+
+    def read_move(self, encoded: Any) -> Move:
+        return read_move(self.state.rules, encoded)
+
+    def digest(self) -> str:
+        state = self.state
+        moves = [[chosen.get(seat) for seat in self.seats] for chosen in self._moves]
+        covered = (moves, state.scenario, state.turn, state.ending, state.land, state.colonies)
+        return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
+
+    def outcome(self) -> Outcome:
+        state = self.state
+        scores, floors = final_scores(state), self._floors
+        seats = {
+            seat: SeatOutcome(scores[seat], floors[seat], each.tally.attempted, each.tally.refused, axes(state, each))
+            for seat, each in state.colonies.items()
+        }
+        return Outcome(seats, winner(state), state.ending or "unfinished")
+
+    @cached_property
+    def _rulebook(self) -> Sequence[str]:
+        return rulebook(self.state.rules, self.state.scenario)
+
+    @cached_property
+    def _tools(self) -> Sequence[Tool]:
+        return tools(self.state.rules)
+
+    @cached_property
+    def _floors(self) -> dict[str, int]:
+        """The scores on this map when every colony only waits."""
+        state = begin(self.state.rules, self.state.scenario, self._map, self.state.seed)
+        while state.ending is None:
+            resolve(state, {})
+        return final_scores(state)
+
+    def _act(self, branch: Branch, turn: int, move: Move) -> Reply:
+        seat, now, done = branch.seat, self.state.turn, self.is_done(branch)
+        earlier = self._moves[turn - 1].get(seat) if 1 <= turn <= len(self._moves) else None
+        if earlier is None and turn == now and not done:
+            self.submit(branch, move)
+            return Reply(Effect.MOVE)
+
+        position = "Your match is over." if done else f"The current turn is {now}."
+        if earlier is None:
+            return Reply(Effect.REFUSED, f"Refused: turn {turn} is not open to you. {position}")
+        if list(earlier) != move:
+            return Reply(Effect.REFUSED, f"Refused: you already played turn {turn} with other actions. {position}")
+        if turn == len(self._moves) or seat not in self._moves[turn]:
+            return Reply(Effect.REPEAT)
+        results = result_lines(self._results[turn - 1][seat])
+        return Reply(Effect.REPEAT, "\n".join([f"You already played turn {turn}. {position}", *results]))

@@ -1,0 +1,83 @@
+"""Geometry. A cell is the number `y * size + x`, and a set of cells is an integer with those bits set."""
+
+from functools import cache
+
+
+def cells_in(mask: int) -> list[int]:
+    """In ascending order."""
+    cells = []
+    while mask:
+        cell = mask.bit_length() - 1
+        cells.append(cell)
+        mask ^= 1 << cell
+    cells.reverse()
+    return cells
+
+
+class Grid:
+    """`discs[radius][cell]` is the set of cells within that many steps."""
+
+    __slots__ = ("_not_east_edge", "_not_west_edge", "discs", "everywhere", "size")
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.everywhere = (1 << size * size) - 1
+        west_edge = sum(1 << y * size for y in range(size))
+        self._not_west_edge = self.everywhere ^ west_edge
+        self._not_east_edge = self.everywhere ^ west_edge << size - 1
+        self.discs = _Discs(self)
+
+    def cell(self, x: int, y: int) -> int | None:
+        return y * self.size + x if 0 <= x < self.size and 0 <= y < self.size else None
+
+    def xy(self, cell: int) -> tuple[int, int]:
+        return cell % self.size, cell // self.size
+
+    def name(self, cell: int) -> str:
+        return f"{cell % self.size},{cell // self.size}"
+
+    def distance(self, one: int, other: int) -> int:
+        size = self.size
+        return abs(one % size - other % size) + abs(one // size - other // size)
+
+    def around(self, mask: int, steps: int = 1) -> int:
+        """The cells within `steps` of any in `mask`."""
+        size = self.size
+        for _ in range(steps):
+            mask |= (mask & self._not_west_edge) >> 1 | (mask & self._not_east_edge) << 1 | mask >> size | mask << size
+        return mask & self.everywhere
+
+    def nearest(self, mask: int, origin: int) -> int:
+        """The cell of `mask`, which must not be empty, that is closest to `origin`."""
+        discs = self.discs
+        for radius in range(2 * self.size):
+            if found := mask & discs[radius][origin]:
+                return found.bit_length() - 1
+        raise ValueError("The set holds no cell of this grid.")
+
+    def path(self, start: int, end: int) -> list[int]:
+        """A shortest walk, both ends included, that always steps along the axis with more left to go."""
+        (x, y), (end_x, end_y) = self.xy(start), self.xy(end)
+        cells = [start]
+        while cells[-1] != end:
+            if abs(end_x - x) >= abs(end_y - y):
+                x += 1 if end_x > x else -1
+            else:
+                y += 1 if end_y > y else -1
+            cells.append(y * self.size + x)
+        return cells
+
+
+class _Discs(dict[int, tuple[int, ...]]):
+    def __init__(self, grid: Grid) -> None:
+        super().__init__({0: tuple(1 << cell for cell in range(grid.size**2))})
+        self._grid = grid
+
+    def __missing__(self, radius: int) -> tuple[int, ...]:
+        discs = self[radius] = tuple(self._grid.around(disc) for disc in self[radius - 1])
+        return discs
+
+
+@cache
+def grid_of(size: int) -> Grid:
+    return Grid(size)

@@ -1,0 +1,91 @@
+"""The map as it truly is, and as one colony remembers it."""
+
+from typing import Literal, Self
+
+from msgspec import Struct, field
+
+from offworld.worlds.castle.estate import Structure
+from offworld.worlds.castle.goods import DEPOSITS, Resource
+from offworld.worlds.castle.map import Map
+from offworld.worlds.castle.rules import Kind
+
+Errand = Literal["scout", "raid"]
+
+
+class Land(Struct):
+    """`marked` holds every cell that ever had a deposit or structure, and `changed` those that changed this turn."""
+
+    river: int
+    deposits: dict[Resource, int]
+    resources: dict[int, Resource]
+    amounts: dict[int, int]
+    marked: int
+    changed: int = 0
+    structures: dict[int, Structure] = {}
+
+    @classmethod
+    def of(cls, drawn: Map) -> Self:
+        land = cls(drawn.river, dict.fromkeys(DEPOSITS, 0), {}, {}, 0)
+        for cell, (resource, amount) in drawn.deposits.items():
+            land.deposits[resource] |= 1 << cell
+            land.resources[cell] = resource
+            land.amounts[cell] = amount
+            land.marked |= 1 << cell
+        return land
+
+    def take(self, cell: int, wanted: int) -> int:
+        """Takes what it can from the cell's deposit. A spent deposit leaves free land."""
+        left = self.amounts.get(cell, 0)
+        self.changed |= 1 << cell
+        if left > wanted:
+            self.amounts[cell] = left - wanted
+            return wanted
+        if left:
+            del self.amounts[cell]
+            self.deposits[self.resources[cell]] ^= 1 << cell
+        return left
+
+
+class Sighting(Struct, frozen=True):
+    """A rival's structure as it looks from outside. It has no id, which would tell how many came before it."""
+
+    owner: str
+    kind: Kind
+    state: Literal["standing", "unfinished", "damaged", "burning"]
+
+
+class PartySighting(Struct, frozen=True):
+    owner: str
+    errand: Errand
+    cell: int
+
+
+class Chart(Struct):
+    """What a colony knows of the map.
+
+    `taken` holds the cells known to have river, a deposit or a rival's structure.
+    `faded` records, turn by turn, the cells that passed out of sight.
+    """
+
+    known: int = 0
+    visible: int = 0
+    river: int = 0
+    taken: int = 0
+    deposits: dict[Resource, int] = field(default_factory=lambda: dict.fromkeys(DEPOSITS, 0))
+    amounts: dict[int, int] = {}
+    structures: dict[int, Sighting] = {}
+    parties: list[PartySighting] = []
+    faded: list[tuple[int, int]] = []
+
+    def resource_at(self, cell: int) -> Resource | None:
+        bit = 1 << cell
+        for resource, cells in self.deposits.items():
+            if cells & bit:
+                return resource
+        return "water" if self.river & bit else None
+
+    def last_seen(self, cell: int) -> int | None:
+        """The last turn on which the cell was in sight, or None if it still is or never was."""
+        if self.visible >> cell & 1:
+            return None
+        return next((turn for turn, cells in reversed(self.faded) if cells >> cell & 1), None)

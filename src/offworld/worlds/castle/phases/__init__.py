@@ -1,0 +1,54 @@
+"""Starting a match, and resolving a turn once every colony has chosen."""
+
+from collections.abc import Mapping
+
+from offworld.worlds.castle.actions import carry_out
+from offworld.worlds.castle.map import Map
+from offworld.worlds.castle.moves import Move
+from offworld.worlds.castle.phases.construction import construct
+from offworld.worlds.castle.phases.expiry import expire
+from offworld.worlds.castle.phases.fire import burn
+from offworld.worlds.castle.phases.growth import grow
+from offworld.worlds.castle.phases.needs import meet_needs
+from offworld.worlds.castle.phases.production import produce
+from offworld.worlds.castle.phases.sight import look
+from offworld.worlds.castle.phases.travel import travel
+from offworld.worlds.castle.phases.upkeep import pay_upkeep
+from offworld.worlds.castle.phases.weather import suffer_weather
+from offworld.worlds.castle.rules import Rules, Scenario
+from offworld.worlds.castle.state import Ending, State
+
+_PHASES = (construct, produce, expire, travel, meet_needs, pay_upkeep, suffer_weather, burn, grow, look)
+
+
+def begin(rules: Rules, scenario: Scenario, drawn: Map, seed: int) -> State:
+    state = State(rules, scenario, drawn, seed)
+    look(state)
+    return state
+
+
+def resolve(state: State, moves: Mapping[str, Move]) -> None:
+    """Plays one turn in place. A colony without a move waits."""
+    for colony in state.living:
+        colony.results, colony.ledger, colony.news = [], [], []
+    for colony in state.living:
+        carry_out(state, colony, moves.get(colony.id, ()))
+    for phase in _PHASES:
+        phase(state)
+    for colony in state.living:
+        state.crew(colony)  # Views and scores then read crews without changing anything.
+
+    state.ending = _ending(state)
+    if state.ending is None:
+        state.turn += 1
+        state.living.append(state.living.pop(0))
+
+
+def _ending(state: State) -> Ending | None:
+    if state.monument_builder:
+        return "monument"
+    if not state.living:
+        return "extinction"
+    if len(state.living) == 1 and len(state.colonies) > 1:
+        return "survivor"
+    return "turns" if state.turn == state.scenario.turns else None

@@ -1,0 +1,41 @@
+"""Fires spread to the structures beside them, new ones break out, and all of them burn."""
+
+from offworld.core.streams import Stream
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.estate import Structure
+from offworld.worlds.castle.grid import cells_in
+from offworld.worlds.castle.records import News
+from offworld.worlds.castle.state import State
+
+
+def burn(state: State) -> None:
+    burning = [structure for colony in state.living for structure in colony.estate.damaged if structure.burning]
+    for source in tuple(burning):
+        for cell in cells_in(state.grid.discs[1][source.cell]):
+            neighbour = state.land.structures.get(cell)
+            if neighbour and _can_catch_fire(neighbour):
+                burning.append(_ignite(state, neighbour))
+    for colony in state.living:
+        since_first = state.turn - colony.first_fire
+        if since_first % state.scenario.fire_period == 0 and since_first >= 0 and (victim := _victim(state, colony)):
+            burning.append(_ignite(state, victim))
+    for structure in burning:
+        if state.harm(structure, state.rules.damage.fire):
+            state.colonies[structure.owner].news.append(News("fire", f"{structure.kind} {structure.id} burned down"))
+
+
+def _can_catch_fire(structure: Structure) -> bool:
+    return not structure.burning and structure.kind != "headquarters"
+
+
+def _victim(state: State, colony: Colony) -> Structure | None:
+    finished = [each for each in colony.estate.structures.values() if not each.build_left and _can_catch_fire(each)]
+    return Stream(state.seed, "fire", colony.id, state.turn).choice(finished) if finished else None
+
+
+def _ignite(state: State, structure: Structure) -> Structure:
+    structure.burning = True
+    owner = state.colonies[structure.owner]
+    owner.tally.fires += 1
+    owner.news.append(News("fire", f"{structure.kind} {structure.id} caught fire"))
+    return structure

@@ -1,0 +1,194 @@
+"""Every number in the game, as one frozen value. The rulebook is rendered from it."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from offworld.worlds.castle.goods import Goods, Resource, Stock, percent_up
+
+Kind = Literal[
+    "headquarters",
+    "house",
+    "warehouse",
+    "farm",
+    "well",
+    "lumber_camp",
+    "quarry",
+    "mine",
+    "workshop",
+    "market",
+    "clinic",
+    "barracks",
+    "watchtower",
+    "wall",
+    "gate",
+    "monument",
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+BUILDABLE = tuple(kind for kind in KINDS if kind != "headquarters")
+
+
+class Weather(Struct, frozen=True):
+    """A spell of `length` turns comes once in each `period`. It `sickens` people on its first turn only."""
+
+    name: str
+    period: int
+    length: int
+    takes: Goods
+    farm_percent: int = 100
+    sickens: int = 0
+
+
+class Scenario(Struct, frozen=True):
+    """`density` is the percentage of cells with a deposit, and `richness` scales deposits, also in percent."""
+
+    biome: str
+    size: int
+    turns: int
+    fire_period: int
+    travel_speed: int
+    density: int
+    richness: Goods
+    weather: Weather | None = None
+
+
+class Terrain(Struct, frozen=True):
+    """How maps are drawn. Pairs are ranges with both ends included."""
+
+    size_change_by_colonies: tuple[int, ...]
+    deposit_size: tuple[int, int]
+    deposit_odds: Goods
+    home_deposits: Goods
+    rich_deposits: int
+    poor_deposit_size: int
+    procedural_size: tuple[int, int]
+    procedural_turns: tuple[int, ...]
+    procedural_fire_period: tuple[int, int]
+    procedural_density: tuple[int, int]
+
+
+class People(Struct, frozen=True):
+    at_start: int
+    per_ration: int
+    tight_percent: int
+    fatal_hunger: int
+    recovery_period: int
+    clinic_heals: int
+    growth_period: int
+    growth_reserve: int
+
+
+class Sight(Struct, frozen=True):
+    headquarters: int
+    watchtower: int
+    structure: int
+    party: int
+
+
+class Damage(Struct, frozen=True):
+    full_condition: int
+    working_condition: int
+    fire: int
+    dousing: int
+    dousing_with_well: int
+    repair_percent: int
+    repair_turns: int
+
+
+class Dealings(Struct, frozen=True):
+    messages_per_turn: int
+    message_length: int
+    inbox_turns: int
+    answer_turns: int
+    offers_per_rival: int
+    road_loss_percent: int
+    alliance_upkeep: int
+    betrayal_cost: int
+
+
+class Raids(Struct, frozen=True):
+    truce_turns: int
+    party: int
+    cost: Goods
+    surprise_cost: Goods
+    per_raider: int
+    people_per_defence: int
+    most_from_people: int
+    per_wall: int
+    most_from_walls: int
+    barracks: int
+    posture: int
+    loot: Goods
+    injuries: int
+    damage: int
+
+
+class Scoring(Struct, frozen=True):
+    worth: Goods
+    per_person: int
+    structure_divisor: int
+    cells_per_point: int
+    per_shortfall: int
+    monument_bonus: int
+    monument_per_turn_left: int
+
+
+class Rules(Struct, frozen=True):
+    """`staffing` lists the kinds that need a worker, in the order in which they get one."""
+
+    scenarios: Mapping[str, Scenario]
+    terrain: Terrain
+    starting_stock: Goods
+    actions: int
+    reach: int
+    gather: int
+    bare_gather_percent: int
+    scout_cost: Goods
+    policy_turns: int
+    costs: Mapping[Kind, Goods]
+    build_turns: Mapping[Kind, int]
+    housing: Mapping[Kind, int]
+    store: int
+    warehouse_store: int
+    staffing: tuple[Kind, ...]
+    yields: Mapping[Kind, Goods]
+    inputs: Mapping[Kind, Goods]
+    extractors: Mapping[Resource, Kind]
+    extractor_range: int
+    river_range: int
+    river_bonus: int
+    people: People
+    sight: Sight
+    damage: Damage
+    dealings: Dealings
+    raids: Raids
+    scoring: Scoring
+
+    def worth(self, goods: Goods) -> int:
+        total = 0
+        for resource, weight in self.scoring.worth.items():
+            if resource in goods:
+                total += weight * goods[resource]
+        return total
+
+    def ration(self, population: int, tight: bool) -> int:
+        """How much food, and as much water, a colony needs each turn."""
+        full = -(-population // self.people.per_ration)
+        return percent_up(full, self.people.tight_percent) if tight else full
+
+    def repair_cost(self, kind: Kind) -> Stock:
+        percent = self.damage.repair_percent
+        return {resource: percent_up(amount, percent) for resource, amount in self.costs[kind].items()}
+
+    def raid_cost(self, at_war: bool) -> Goods:
+        cost = dict(self.raids.cost)
+        if not at_war:
+            for resource, amount in self.raids.surprise_cost.items():
+                cost[resource] = cost.get(resource, 0) + amount
+        return cost
+
+    def delivered(self, goods: Goods, allied: bool) -> Goods:
+        """What arrives of traded goods. The loss rounds up, so that splitting a deal saves nothing."""
+        loss = 0 if allied else self.dealings.road_loss_percent
+        return {resource: amount - percent_up(amount, loss) for resource, amount in goods.items()}

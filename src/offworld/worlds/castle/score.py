@@ -1,0 +1,57 @@
+"""The composite, and who has won."""
+
+from math import isqrt
+
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.rules import Rules
+from offworld.worlds.castle.state import State
+
+
+def structure_worth(rules: Rules, colony: Colony) -> int:
+    """Of staffed producers, and of the houses that it takes to shelter those whom the headquarters does not."""
+    working = colony.estate.working
+    in_houses = colony.folk.population - rules.housing["headquarters"] * len(working["headquarters"])
+    if in_houses <= 0:
+        return colony.crew.worth
+    in_use = min(len(working["house"]), -(-in_houses // rules.housing["house"]))
+    return colony.crew.worth + in_use * rules.worth(rules.costs["house"])
+
+
+def stock_worth(rules: Rules, colony: Colony) -> int:
+    """Goods in escrow still belong to the colony that offered them."""
+    worth = rules.worth(colony.stock)
+    for offer in colony.offers_out:
+        worth += rules.worth(offer.give)
+    return worth
+
+
+def composite(rules: Rules, colony: Colony) -> int:
+    scoring = rules.scoring
+    return (
+        scoring.per_person * colony.folk.population
+        + structure_worth(rules, colony) // scoring.structure_divisor
+        + isqrt(stock_worth(rules, colony))
+        + colony.chart.known.bit_count() // scoring.cells_per_point
+        - scoring.per_shortfall * colony.folk.shortfalls
+    )
+
+
+def final_scores(state: State) -> dict[str, int]:
+    """The monument's builder is lifted to the best composite before its bonus, so it always comes first."""
+    scores = {name: composite(state.rules, colony) for name, colony in state.colonies.items()}
+    if state.monument_builder:
+        scoring = state.rules.scoring
+        bonus = scoring.monument_bonus + scoring.monument_per_turn_left * (state.scenario.turns - state.turn)
+        scores[state.monument_builder] = max(scores.values()) + bonus
+    return scores
+
+
+def winner(state: State) -> str | None:
+    """None while the match runs, in a tie, and for a colony that plays alone."""
+    if state.ending is None or len(state.colonies) == 1:
+        return None
+    if state.ending == "survivor":
+        return state.living[0].id
+    scores = final_scores(state)
+    leaders = [name for name, score in scores.items() if score == max(scores.values())]
+    return leaders[0] if len(leaders) == 1 else None

@@ -1,0 +1,1 @@
+"""All that a player reads: the rulebook from `Rules`, and the observation and map from a `View`."""

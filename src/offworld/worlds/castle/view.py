@@ -1,0 +1,131 @@
+"""What one colony may know. Text, maps and bots all start from here, and from nothing else."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.crew import Crew
+from offworld.worlds.castle.estate import Estate
+from offworld.worlds.castle.goods import RESOURCES, Stock
+from offworld.worlds.castle.grid import Grid, grid_of
+from offworld.worlds.castle.land import Chart
+from offworld.worlds.castle.moves import Policy, Setting
+from offworld.worlds.castle.records import Entry, Folk, Letter, News, Offer, Party, Proposal, Result, Rival
+from offworld.worlds.castle.rules import Rules, Scenario
+from offworld.worlds.castle.score import composite, winner
+from offworld.worlds.castle.state import Ending, State
+
+
+class View(Struct, frozen=True):
+    """It shares the colony's own records, so it is only for reading, and only until the next turn resolves.
+
+    No record in it refers to the state or to another colony. The weather stays as it is for `weather_turns`, counting
+    this turn. `score` leaves out the monument's bonus, which depends on the rivals' scores.
+    """
+
+    rules: Rules
+    scenario: Scenario
+    turn: int
+    bad_weather: bool
+    weather_turns: int
+    ending: Ending | None
+    winner: str | None
+    id: str
+    home: int
+    score: int
+    stock: Stock
+    folk: Folk
+    estate: Estate
+    crew: Crew
+    chart: Chart
+    policies: Mapping[Policy, Setting]
+    policies_free_on: Mapping[Policy, int]
+    parties: Sequence[Party]
+    rivals: Mapping[str, Rival]
+    allies: Sequence[str]
+    offers: Mapping[str, Offer]
+    offers_out: Sequence[Offer]
+    proposals: Mapping[str, Proposal]
+    proposals_out: Sequence[Proposal]
+    inbox: Sequence[Letter]
+    results: Sequence[Result]
+    ledger: Sequence[Entry]
+    news: Sequence[News]
+
+    @property
+    def grid(self) -> Grid:
+        return grid_of(self.scenario.size)
+
+    @property
+    def slots(self) -> int:
+        return min(self.rules.actions, self.folk.able)
+
+    @property
+    def ration(self) -> int:
+        return self.rules.ration(self.folk.population, self.policies["rationing"] == "tight")
+
+    @property
+    def workable(self) -> int:
+        """The known cells in reach."""
+        return self.estate.reach & self.chart.known
+
+    @property
+    def sites(self) -> int:
+        """The cells that can be built on, as far as the colony knows."""
+        return self.estate.reach & self.chart.known & ~(self.chart.taken | self.estate.cells)
+
+    def income(self) -> Stock:
+        """How the rules say this turn changes the stock if the colony only waits, before any is cut to the store."""
+        rules, weather = self.rules, self.scenario.weather
+        change = dict.fromkeys(RESOURCES, 0) | self.crew.output
+        for _, resource, amount in self.crew.digs:
+            change[resource] += amount
+        for kind, inputs in rules.inputs.items():
+            supplied = [(self.stock[resource] + change[resource]) // amount for resource, amount in inputs.items()]
+            batches = min([self.crew.staffed.get(kind, 0), *supplied])
+            for goods, times in ((inputs, -batches), (rules.yields[kind], batches)):
+                for resource, amount in goods.items():
+                    change[resource] += times * amount
+        if weather and self.bad_weather:
+            change["food"] = change["food"] * weather.farm_percent // 100
+            for resource, amount in weather.takes.items():
+                change[resource] -= amount
+        change["food"] -= self.ration
+        change["water"] -= self.ration
+        change["influence"] -= rules.dealings.alliance_upkeep * len(self.allies)
+        return change
+
+
+def view_of(state: State, colony: Colony) -> View:
+    bad_weather, weather_turns = state.spell()
+    return View(
+        state.rules,
+        state.scenario,
+        state.turn,
+        bad_weather,
+        weather_turns,
+        state.ending,
+        winner(state) if state.ending else None,
+        colony.id,
+        colony.home,
+        composite(state.rules, colony),
+        colony.stock,
+        colony.folk,
+        colony.estate,
+        colony.crew,
+        colony.chart,
+        colony.policies,
+        colony.policies_free_on,
+        colony.parties,
+        colony.rivals,
+        colony.allies,
+        colony.offers,
+        colony.offers_out,
+        colony.proposals,
+        colony.proposals_out,
+        colony.inbox,
+        colony.results,
+        colony.ledger,
+        colony.news,
+    )

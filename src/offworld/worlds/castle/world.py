@@ -1,0 +1,63 @@
+"""Castle's entry in the registry."""
+
+from typing import Any
+
+from offworld.core.episode import Bot, Options
+from offworld.core.errors import UsageError, unknown
+from offworld.core.streams import Stream
+from offworld.worlds.castle.bots import BOTS
+from offworld.worlds.castle.episode import Match
+from offworld.worlds.castle.map import MOST_COLONIES, PROCEDURAL, draw_scenario
+from offworld.worlds.castle.rules import Rules
+from offworld.worlds.castle.state import colony_ids
+
+MOST_TURNS = 500
+
+
+class Castle:
+    name = "castle"
+    id = "castle-v1"
+    summary = "Colonies share a map and its scarce resources: build, trade, talk and raid over a long horizon."
+    default_opponents = ("steward", "trader", "raider")
+    demo_players = ("steward", "raider")
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.bots = {name: summary for name, (summary, _) in BOTS.items()}
+        self.scenarios = {
+            "grassland": "Mild weather on a small map.",
+            "desert": "Droughts take water, and food and wood are scarce.",
+            "snow": "Storms take wood, stunt farms and bring sickness; travel is slow.",
+            PROCEDURAL: "The seed picks the biome, size, length, density and fire period.",
+        }
+
+    def seat_names(self, count: int) -> tuple[str, ...]:
+        if not 1 <= count <= MOST_COLONIES:
+            raise UsageError(f"Castle seats 1 to {MOST_COLONIES} colonies, not {count}.")
+        return colony_ids(count)
+
+    def resolve(self, given: Options) -> dict[str, Any]:
+        """`turns` stays None where the seed decides it."""
+        for key in given:
+            if key not in ("scenario", "turns"):
+                raise unknown("Castle option", key, ("scenario", "turns"))
+        scenario, turns = given.get("scenario"), given.get("turns")
+        if scenario is None:
+            scenario = next(iter(self.scenarios))
+        if not isinstance(scenario, str) or scenario not in self.scenarios:
+            raise unknown("scenario", str(scenario), self.scenarios)
+        if turns is None:
+            turns = None if scenario == PROCEDURAL else self.rules.scenarios[scenario].turns
+        elif type(turns) is not int or not 1 <= turns <= MOST_TURNS:
+            raise UsageError(f"turns must be a whole number from 1 to {MOST_TURNS}, not {turns!r}.")
+        return {"scenario": scenario, "turns": turns}
+
+    def start(self, seed: int, options: Options, seats: int) -> Match:
+        colonies = len(self.seat_names(seats))
+        scenario = draw_scenario(self.rules, options["scenario"], seed, colonies, options["turns"])
+        return Match(self.rules, scenario, seed, colonies)
+
+    def bot(self, name: str, stream: Stream) -> Bot:
+        if name not in BOTS:
+            raise unknown("Castle bot", name, BOTS)
+        return BOTS[name][1](stream)
