@@ -1,0 +1,28 @@
+import itertools
+
+import pytest
+
+from offworld import worlds
+from offworld.core.conformance import check_world
+
+
+@pytest.mark.parametrize("name", worlds.names())
+def test_every_registered_world_keeps_the_contract(name):
+    check_world(worlds.load(name))
+
+
+@pytest.mark.parametrize(
+    ("method", "broken", "promise"),
+    [
+        ("digest", lambda self: str(id(self)), "the digest follows from the moves"),
+        ("observe", lambda self, branch, reads=itertools.count(): str(next(reads)), "change nothing"),  # noqa: B008
+        ("observe", lambda self, branch: f"{len(self.waiting())} to move", "moving later shows nothing more"),
+        ("observe", lambda self, branch: "line\n" * 300, "256 lines"),
+        ("briefing", lambda self, seat: "x" * 3000, "within 2 KB"),
+    ],
+)
+def test_a_broken_world_is_caught(monkeypatch, method, broken, promise):
+    world = worlds.load("castle")
+    monkeypatch.setattr(type(world.start(1, world.resolve({}), 4)), method, broken)
+    with pytest.raises(AssertionError, match=promise):
+        check_world(world, {"turns": 2})
