@@ -6,9 +6,13 @@ import typer
 
 from offworld.cli.compare import compare
 from offworld.cli.demo import demo
+from offworld.cli.open import open_table
 from offworld.cli.replay import replay
 from offworld.cli.report import report
 from offworld.cli.run import run
+from offworld.cli.serve import serve
+from offworld.cli.stdio import stdio
+from offworld.cli.tables import hand_over, tables
 from offworld.cli.worlds import worlds
 from offworld.core.errors import AccessFault, OffworldError, UsageError
 
@@ -22,8 +26,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, worlds, run, report, compare, replay):
-    app.command()(command)
+for command in (demo, worlds, run, report, compare, replay, serve, open_table, tables, hand_over, stdio):
+    app.command("open" if command is open_table else None)(command)
 
 
 def main() -> None:

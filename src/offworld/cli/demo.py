@@ -16,7 +16,7 @@ def demo(
 
     from offworld import worlds
     from offworld.analysis.compare import compare_players
-    from offworld.cli.playing import play_plan
+    from offworld.cli.playing import Serving, play_plan
     from offworld.core.streams import Key
     from offworld.reports.comparison import print_comparison
     from offworld.reports.terminal import print_report
@@ -25,7 +25,7 @@ def demo(
     pairs = {name: worlds.load(name).demo_players for name in worlds.names()}
     plan = make_plan([Entry(name, SEEDS, player=list(pair)) for name, pair in pairs.items()], {}, Key())
     with TemporaryDirectory(prefix="offworld-") as scratch:
-        ending = play_plan(plan, out or Path(scratch), jobs=None, max_cost=None)
+        ending = play_plan(plan, out or Path(scratch), jobs=None, max_cost=None, serving=Serving())
     if ending.remaining:
         raise typer.Exit(1)
     for name, pair in pairs.items():

@@ -29,8 +29,7 @@ def read_order(
     jobs: int | None,
 ) -> Order:
     """A flag that was not given is None. `out`, `max_cost` and `jobs` override a file's."""
-    if max_cost is not None and not 0 <= max_cost < math.inf:
-        raise UsageError(f"--max-cost is a number of dollars, zero or more, not {max_cost}.")
+    check_cost_limit(max_cost)
     if target.lower().endswith(".toml"):
         for name, value in (entry_flags | model_flags).items():
             if value is not None:
@@ -46,6 +45,11 @@ def read_order(
         experiment.max_cost if max_cost is None else max_cost,
         jobs or experiment.jobs,
     )
+
+
+def check_cost_limit(max_cost: float | None) -> None:
+    if max_cost is not None and not 0 <= max_cost < math.inf:
+        raise UsageError(f"--max-cost is a number of dollars, zero or more, not {max_cost}.")
 
 
 def _models(entry: Entry, setting: list[str] | None, price: str | None) -> dict[str, PlayerSpec]:

@@ -1,14 +1,14 @@
 """Plays or rehearses a plan for the person at the terminal: progress, Ctrl-C, and what is left to do."""
 
 import asyncio
-import signal
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from offworld.cli.messages import count, say
+from offworld.cli import flags
+from offworld.cli.messages import count, say, say_log
 from offworld.cli.progress import ProgressDisplay
+from offworld.cli.signals import on_interrupt
 from offworld.players.purse import Purse
 from offworld.reports.forecast import print_forecast
 from offworld.runs.estimate import forecast
@@ -30,6 +30,15 @@ class Ending(NamedTuple):
     remaining: int
 
 
+class Serving(NamedTuple):
+    """How outside seats are served, if the plan has any."""
+
+    port: int | None = None
+    interface: str = flags.LOOPBACK
+    url: str | None = None
+    join_timeout: float = flags.JOIN_TIMEOUT
+
+
 def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None) -> None:
     backlog = survey(folder, plan)
     forecasts = forecast(backlog.to_play.values())
@@ -37,7 +46,8 @@ def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None) -> None:
     print_forecast(forecasts, backlog.spent, max_cost)
 
 
-def play_plan(plan: Plan, folder: Path, jobs: int | None, max_cost: float | None) -> Ending:
+def play_plan(plan: Plan, folder: Path, jobs: int | None, max_cost: float | None, serving: Serving) -> Ending:
+    say_log()
     roster = Roster(plan.players, capped=max_cost is not None)
     with take_folder(folder, plan) as backlog:
         if backlog.finished:
@@ -58,42 +68,30 @@ def play_plan(plan: Plan, folder: Path, jobs: int | None, max_cost: float | None
         executor = Executor(roster, purse, jobs, on_end)
         if backlog.to_play:
             with ProgressDisplay(total, lambda: (len(finished), executor.requests, purse.spent)):
-                asyncio.run(_execute(executor, backlog.to_play))
+                asyncio.run(_execute(executor, backlog.to_play, folder, serving))
     if remaining := total - len(finished):
         say(_what_is_left(remaining, total, len(faults), purse))
     summaries = filter(None, map(summarize, sorted(finished)))
     return Ending([row for summary in summaries for row in rows_of(summary)], remaining)
 
 
-async def _execute(executor: Executor, backlog: Mapping[Path, Header]) -> None:
-    with _stopping_on_signals(executor):
-        await executor.run(backlog)
-
-
-@contextmanager
-def _stopping_on_signals(executor: Executor) -> Iterator[None]:
-    loop = asyncio.get_running_loop()
-
+async def _execute(executor: Executor, backlog: Mapping[Path, Header], folder: Path, serving: Serving) -> None:
     def stop() -> None:
-        if executor.awaits_models:
+        if executor.awaits_models and not executor.halted:
             say(f"Stopping. Replies on their way get {GRACE_SECONDS:.0f} s to arrive; Ctrl-C again drops them.")
         executor.halt()
 
-    def on_signal(number: int, _frame: object) -> None:
-        if number in seen[1:]:
-            # The third time: the loop is stuck in a player's own code, and the journals are safe to abandon.
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
-        seen.append(number)
-        loop.call_soon_threadsafe(executor.halt if seen[1:] else stop)
+    with on_interrupt(stop):
+        if not any(sitter.spec.is_outside for header in backlog.values() for sitter in header.seats.values()):
+            await executor.run(backlog)
+            return
+        # The server's libraries take a second to import.
+        from offworld.cli.hosting import own_server
+        from offworld.server.listener import Listening
 
-    seen: list[int] = []
-    before = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        where = Listening(serving.port, serving.interface, serving.url)
+        async with own_server(folder, serving.join_timeout, where) as host:
+            await executor.run(backlog, host)
 
 
 def _what_is_left(remaining: int, total: int, faults: int, purse: Purse) -> str:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from offworld.cli import flags
+
 
 def run(
     target: Annotated[str, typer.Argument(metavar="WORLD|EXPERIMENT.toml", help="See `offworld worlds`.")],
@@ -12,22 +14,20 @@ def run(
         list[str] | None,
         typer.Option(
             metavar="P",
-            help="A built-in player, PROVIDER:MODEL, chat:MODEL@URL or py:module:Class. "
+            help="A built-in player, PROVIDER:MODEL, chat:MODEL@URL, py:module:Class, cmd:COMMAND or mcp. "
             "Give it again for more players: each plays the same worlds.",
         ),
     ] = None,
-    seats: Annotated[str | None, typer.Option(metavar="P,P,...", help="Seat these players in one match.")] = None,
+    seats: flags.Seats = None,
     seeds: Annotated[
         str | None, typer.Option("--seeds", "--seed", metavar="SEEDS", help="7, 1-20 or 1,5,9.  [default: 1]")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder.  [default: runs/WORLD]")] = None,
-    scenario: Annotated[str | None, typer.Option(metavar="NAME", help="See `offworld worlds`.")] = None,
-    turns: Annotated[int | None, typer.Option(metavar="N", help="Turns in a match, if not the scenario's.")] = None,
+    scenario: flags.Scenario = None,
+    turns: flags.Turns = None,
     repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each world N times.")] = None,
     rotate: Annotated[bool, typer.Option("--rotate", help="Play each world from every seat.")] = False,
-    opponents: Annotated[
-        str | None, typer.Option(metavar="P,P,...", help="Who fills the table. `none` plays alone.")
-    ] = None,
+    opponents: flags.Opponents = None,
     setting: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="A setting for every model, such as max_tokens=2000. Repeatable."),
@@ -39,12 +39,8 @@ def run(
     token_budget: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Tokens per seat and episode. Later turns pass.")
     ] = None,
-    thinking_budget: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Thinking time per seat and episode. Later turns pass.")
-    ] = None,
-    max_cost: Annotated[
-        float | None, typer.Option(metavar="USD", help="Stop before the folder's total cost passes this.")
-    ] = None,
+    thinking_budget: flags.ThinkingBudget = None,
+    max_cost: flags.MaxCost = None,
     jobs: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, help="Episodes at once.  [default: 8 with models, else one a core]"),
@@ -52,10 +48,15 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Estimate requests, tokens and cost. Play nothing.")
     ] = False,
+    deadline: flags.Deadline = None,
+    join_timeout: flags.JoinTimeout = flags.JOIN_TIMEOUT,
+    port: flags.Port = None,
+    interface: flags.Interface = flags.LOOPBACK,
+    url: flags.Url = None,
 ) -> None:
     """Play episodes and journal them. Running the same command again resumes."""
     from offworld.cli.orders import read_order
-    from offworld.cli.playing import play_plan, rehearse_plan
+    from offworld.cli.playing import Serving, play_plan, rehearse_plan
     from offworld.reports.terminal import print_summary
 
     entry = {
@@ -69,12 +70,13 @@ def run(
         "opponents": opponents,
         "token_budget": token_budget,
         "thinking_budget": thinking_budget,
+        "deadline": deadline,
     }
     order = read_order(target, entry, {"setting": setting, "price": price}, out, max_cost, jobs)
     if dry_run:
         rehearse_plan(order.plan, order.out, order.max_cost)
         return
-    ending = play_plan(order.plan, order.out, order.jobs, order.max_cost)
+    ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving(port, interface, url, join_timeout))
     if ending.remaining:
         raise typer.Exit(1)
     print_summary(ending.rows)

@@ -1,11 +1,9 @@
 """`offworld worlds`"""
 
-from typing import Annotated
-
-import typer
+from offworld.cli import flags
 
 
-def worlds(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def worlds(as_json: flags.Json = False) -> None:
     """List the worlds, their scenarios and their built-in players."""
     import json
 

@@ -20,6 +20,10 @@ class Malformed(OffworldError):
     """A tool call does not fit its schema. The message goes to the player."""
 
 
+class Refusal(OffworldError):
+    """The server will not do this now, as when a stated limit is reached."""
+
+
 class Fault(OffworldError):
     """Something other than play went wrong. The episode can be resumed and has no score."""
 

@@ -4,8 +4,10 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-Kind = Literal["bot", "python", "model"]
+Kind = Literal["bot", "python", "model", "command", "mcp"]
 Rate = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+
+_PREFIXES: dict[str, Kind] = {"py": "python", "cmd": "command"}
 
 
 class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -20,7 +22,8 @@ class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One `[players.NAME]` table. It is written to journals, so it never holds a key.
 
-    `model` is the text of `--player`: a built-in name, `py:module:Class`, `PROVIDER:MODEL` or `chat:MODEL@URL`.
+    `model` is the text of `--player`: a built-in name, `py:module:Class`, `PROVIDER:MODEL`, `chat:MODEL@URL`,
+    `cmd:COMMAND`, `mcp` or `mcp:LABEL`.
     """
 
     model: str
@@ -33,6 +36,11 @@ class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     @property
     def kind(self) -> Kind:
         prefix, colon, _ = self.model.partition(":")
-        if not colon:
-            return "bot"
-        return "python" if prefix == "py" else "model"
+        if prefix == "mcp":
+            return "mcp"
+        return _PREFIXES.get(prefix, "model") if colon else "bot"
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether the player reaches its seat through the server."""
+        return self.kind in ("command", "mcp")

@@ -8,19 +8,26 @@ from offworld.core.episode import Branch
 
 class ThinkingClock:
     def __init__(self) -> None:
-        self._since: dict[Branch, float] = {}
+        self._opened: dict[Branch, float] = {}
+        self._taken: dict[Branch, float] = {}
 
     def run_for(self, waiting: Iterable[Branch]) -> None:
         """Starts the clock of each of these branches, unless it is running, and stops all others."""
         now = monotonic()
-        self._since = {branch: self._since.get(branch, now) for branch in waiting}
+        self._opened = {branch: self._opened.get(branch, now) for branch in waiting}
+        self._taken = {branch: self._taken.get(branch, 0.0) for branch in self._opened}
 
     def stop(self, branch: Branch) -> None:
-        self._since.pop(branch, None)
+        self._opened.pop(branch, None)
+        self._taken.pop(branch, None)
+
+    def opened(self, branch: Branch) -> float | None:
+        """When the branch's turn opened, on the monotonic clock. None if it is not its turn."""
+        return self._opened.get(branch)
 
     def running(self, branch: Branch) -> float:
-        """The seconds since the last lap."""
-        return monotonic() - self._since[branch] if branch in self._since else 0.0
+        """The seconds of this turn that have been neither lapped nor excused."""
+        return max(0.0, monotonic() - self._opened[branch] - self._taken[branch]) if branch in self._opened else 0.0
 
     def lap(self, branch: Branch) -> int:
         """Takes the whole milliseconds off the clock."""
@@ -29,5 +36,5 @@ class ThinkingClock:
         return milliseconds
 
     def excuse(self, branch: Branch, seconds: float) -> None:
-        if branch in self._since:
-            self._since[branch] = min(self._since[branch] + seconds, monotonic())
+        if branch in self._opened:
+            self._taken[branch] += min(seconds, self.running(branch))

@@ -7,9 +7,9 @@ import msgspec
 
 from offworld.core.streams import Stream
 from offworld.players import model
-from offworld.players.python import PythonPlayer
 from offworld.runs.fold import Fold
 from offworld.runs.records import Header
+from offworld.runs.roster import Roster
 
 
 class Forecast(msgspec.Struct):
@@ -55,8 +55,8 @@ def _share(header: Header, seat: str) -> _Share:
     spec = header.seats[seat].spec
     if spec.kind == "bot":
         return _Share(0, 0, 0, 0.0)
-    if spec.kind == "python":
-        PythonPlayer(spec)
+    if spec.kind != "model":
+        Roster({spec.model: spec}, capped=False)
         return _Share(0, 0, 0, None)
     model.check(spec)
     fold = Fold(header)

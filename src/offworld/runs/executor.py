@@ -7,14 +7,16 @@ from pathlib import Path
 
 from offworld.core.errors import OffworldError
 from offworld.players.purse import Purse
+from offworld.players.spec import Kind
 from offworld.runs.records import Header
 from offworld.runs.roster import Roster
 from offworld.runs.rows import Status
-from offworld.runs.sitting import Sitting
+from offworld.runs.sitting import Host, Sitting
 from offworld.runs.table import open_table
 from offworld.runs.workers import Workers
 
-MODEL_JOBS = 8
+# Someone has to bring an agent to each `mcp` seat, so those tables open one at a time.
+_USUAL_JOBS: dict[Kind, int] = {"model": 8, "command": 4, "mcp": 1}
 MAX_JOBS = 512
 # How long a stopping run waits for replies that are already paid for.
 GRACE_SECONDS = 10.0
@@ -23,7 +25,7 @@ Listener = Callable[[Path, Status], None]
 
 
 class Executor:
-    """Models wait on the network and share one purse, so they play in this process. Other episodes go to workers."""
+    """Models share one purse and outside seats one host, so they play in this process. The rest go to workers."""
 
     def __init__(self, roster: Roster, purse: Purse, jobs: int | None, on_end: Listener) -> None:
         self._roster = roster
@@ -32,9 +34,10 @@ class Executor:
         self._on_end = on_end
         self._sittings: set[Sitting] = set()
         self._workers: Workers | None = None
+        self._host: Host | None = None
         self._lanes: list[asyncio.Task[None]] = []
         self._past_requests = 0
-        self._halted = False
+        self.halted = False
         self._error: OffworldError | None = None
 
     @property
@@ -44,13 +47,16 @@ class Executor:
 
     @property
     def awaits_models(self) -> bool:
-        return any(_has_model(sitting.header) for sitting in self._sittings)
+        return any(each.spec.kind == "model" for sitting in self._sittings for each in sitting.header.seats.values())
 
-    async def run(self, backlog: Mapping[Path, Header]) -> None:
+    async def run(self, backlog: Mapping[Path, Header], host: Host | None = None) -> None:
         """Raises the first error that concerns the whole run, once everything has stopped."""
-        local = sum(not _has_model(header) for header in backlog.values())
+        self._host = host
+        local = sum(_suits_worker(header) for header in backlog.values())
         cores = os.cpu_count() or 1
-        jobs = min(self._jobs or (cores if local == len(backlog) else MODEL_JOBS), len(backlog), MAX_JOBS)
+        kinds = {sitter.spec.kind for header in backlog.values() for sitter in header.seats.values()}
+        usual = min((_USUAL_JOBS[kind] for kind in kinds & _USUAL_JOBS.keys()), default=cores)
+        jobs = min(self._jobs or usual, len(backlog), MAX_JOBS)
         if jobs > 1 and local:
             self._workers = Workers(min(self._jobs or cores, local))
         queue = iter(backlog.items())
@@ -72,11 +78,11 @@ class Executor:
 
     def halt(self) -> None:
         """Starts nothing more. Called again, or after the grace period, it drops the replies still on their way."""
-        if self._halted:
+        if self.halted:
             for lane in self._lanes:
                 lane.cancel()
             return
-        self._halted = True
+        self.halted = True
         asyncio.get_running_loop().call_later(GRACE_SECONDS, self.halt)
         for sitting in self._sittings:
             sitting.halt()
@@ -87,22 +93,22 @@ class Executor:
         for path, header in queue:
             # A match of bots never waits, and would otherwise keep Ctrl-C from being seen.
             await asyncio.sleep(0)
-            if self._halted or self._purse.exhausted:
+            if self.halted or self._purse.exhausted:
                 return
             try:
                 self._on_end(path, await self._play(path, header))
             except Exception as error:
-                if not self._halted:
+                if not self.halted:
                     self.halt()
                 if not isinstance(error, OffworldError):
                     raise
                 self._error = self._error or error
 
     async def _play(self, path: Path, header: Header) -> Status:
-        if self._workers and not _has_model(header):
+        if self._workers and _suits_worker(header):
             return await self._workers.play(path, header)
         with open_table(path, header) as table:
-            sitting = Sitting(table, self._roster.players(header, self._purse))
+            sitting = Sitting(table, self._roster.players(header, self._purse), self._host)
             self._sittings.add(sitting)
             try:
                 return await sitting.play()
@@ -111,5 +117,5 @@ class Executor:
                 self._past_requests += sitting.requests
 
 
-def _has_model(header: Header) -> bool:
-    return any(sitter.spec.kind == "model" for sitter in header.seats.values())
+def _suits_worker(header: Header) -> bool:
+    return all(sitter.spec.kind in ("bot", "python") for sitter in header.seats.values())

@@ -1,5 +1,9 @@
 """The state that a journal's lines add up to. Live play, resume and replay all go through it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 import msgspec
 
 from offworld import worlds
@@ -8,6 +12,12 @@ from offworld.core.errors import JournalError
 from offworld.core.keys import key_for
 from offworld.core.play import call_tool
 from offworld.runs.records import BotMoves, Call, Header, Meter, Record, Result, Retire, SeatLine, Skip
+
+_RETIRED = {
+    "token_budget": "your token budget is spent",
+    "thinking_budget": "your thinking time is spent",
+    "left": "you left the table",
+}
 
 
 class Fold:
@@ -31,7 +41,18 @@ class Fold:
         return self._branches[seat, name]
 
     def is_done(self, branch: Branch) -> bool:
-        return branch.seat in self._retired or self.episode.is_done(branch)
+        """Whether the seat's own player has nothing more to play on this branch."""
+        meter = self.meters[branch.seat]
+        return bool(meter.retired or meter.handed_to) or self.episode.is_done(branch)
+
+    def observe(self, branch: Branch) -> str:
+        """The observation, or what a player is told in its place once its seat plays on without it."""
+        meter = self.meters[branch.seat]
+        if meter.retired:
+            return f"Match over for this seat: {_RETIRED[meter.retired]}, so your remaining turns pass."
+        if meter.handed_to:
+            return "Match over for this seat: the operator handed it to a built-in player."
+        return self.episode.observe(branch)
 
     def apply(self, record: Record) -> Reply | None:
         """Applies a journalled line, and gives the reply if it is a call or a skip.
@@ -76,7 +97,7 @@ class Fold:
 
     def result(self) -> Result:
         outcome = self.episode.outcome()
-        scores = {seat: each.score for seat, each in outcome.seats.items()}
+        scores = {seat: each.score for seat, each in outcome.seats.items() if not self.meters[seat].handed_to}
         return Result(scores, self.episode.digest(), outcome, self.meters)
 
     def _awaited(self, seat: str, name: str) -> Branch:
@@ -84,3 +105,24 @@ class Fold:
         if branch not in self.episode.waiting():
             raise JournalError(f"{seat} moves when it is not its turn")
         return branch
+
+
+def refold(path: Path, records: list[Record]) -> Fold:
+    """The fold of a journal's records."""
+    with at_line(path, 1):
+        if not records or not isinstance(records[0], Header):
+            raise JournalError("there is no header")
+        fold = Fold(records[0])
+    for number, record in enumerate(records, 1):
+        with at_line(path, number):
+            fold.apply(record)
+    return fold
+
+
+@contextmanager
+def at_line(path: Path, number: int) -> Iterator[None]:
+    """Names the place of a `JournalError`."""
+    try:
+        yield
+    except JournalError as error:
+        raise JournalError(f"{path}, line {number}: {error}.") from None

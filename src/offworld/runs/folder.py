@@ -9,6 +9,7 @@ import msgspec
 from filelock import lock_descriptor
 
 from offworld.core.errors import UsageError
+from offworld.runs.journal import discard
 from offworld.runs.layout import EPISODES, LOCK, PLAN, episode_path, journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.records import Conditions, Header, Sitter
@@ -29,16 +30,16 @@ class Backlog(NamedTuple):
 @contextmanager
 def take_folder(folder: Path, plan: Plan) -> Iterator[Backlog]:
     """Locks the folder, adds the plan to it, and gives what is left to play."""
-    with _writing(folder):
+    with writing(folder):
         (folder / EPISODES).mkdir(parents=True, exist_ok=True)
         lock = (folder / LOCK).open("ab")
     with lock:
         if not lock_descriptor(lock.fileno(), blocking=False):
             raise UsageError(f"Another run is using {folder}. Wait for it to end, or use another --out folder.")
         backlog = survey(folder, plan)
-        with _writing(folder):
+        with writing(folder):
             for path in backlog.blank:
-                path.unlink()
+                discard(path)
             # Written beside the journals, which also shows that they can be written.
             draft = folder / EPISODES / f".{PLAN}"
             draft.write_bytes(msgspec.json.encode(plan))
@@ -55,7 +56,9 @@ def survey(folder: Path, plan: Plan) -> Backlog:
     for path in journal_paths(folder / EPISODES) if (folder / EPISODES).is_dir() else []:
         summary = summarize(path)
         if summary is None or _is_blank(summary):
-            blank.append(path)
+            # A table that was opened for an agent outside this plan is still waiting for it.
+            if not summary or path in planned or all(each.spec.kind != "mcp" for each in summary.header.seats.values()):
+                blank.append(path)
             continue
         guard.check(summary.header)
         spent += summary.dollars
@@ -74,7 +77,7 @@ def _is_blank(summary: Summary) -> bool:
 
 
 @contextmanager
-def _writing(folder: Path) -> Iterator[None]:
+def writing(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -87,15 +90,13 @@ class _Guard:
     def __init__(self, folder: Path, plan: Plan, planned: Iterable[Header]) -> None:
         self._folder = folder
         self._players = {
-            sitter.player: _identity(sitter, header.context_policy)
-            for header in planned
-            for sitter in header.seats.values()
+            sitter.player: _identity(sitter, header) for header in planned for sitter in header.seats.values()
         }
         self._terms = [_terms(series.conditions, series.lineups[0]) for series in plan.series]
 
     def check(self, stored: Header) -> None:
         for sitter in stored.seats.values():
-            was = _identity(sitter, stored.context_policy)
+            was = _identity(sitter, stored)
             now = self._players.get(sitter.player, was)
             if now != was:
                 raise UsageError(
@@ -111,13 +112,14 @@ class _Guard:
             raise UsageError(f"{self._folder} holds {was['world']} episodes of another plan: {changes[0]}.\n{_FIX}")
 
 
-def _identity(sitter: Sitter, context_policy: str | None) -> dict[str, Any]:
+def _identity(sitter: Sitter, header: Header) -> dict[str, Any]:
     spec = sitter.spec
     return {
         "model": spec.model,
         "base_url": spec.base_url,
         "context_turns": spec.context_turns,
-        "context policy": context_policy if spec.kind == "model" else None,
+        "context policy": header.context_policy if spec.kind == "model" else None,
+        "deadline": header.deadline if spec.is_outside else None,
         "price": msgspec.to_builtins(spec.price),
     } | {f"settings.{name}": value for name, value in msgspec.json.decode(msgspec.json.encode(spec.settings)).items()}
 

@@ -70,6 +70,13 @@ def open_journal(path: Path, header: Header) -> Iterator[tuple[Journal, list[Rec
         yield journal, records or [header]
 
 
+def discard(path: Path) -> None:
+    """Removes a journal, unless a process is writing it."""
+    with _open(path, "rb") as file:
+        if lock_descriptor(file.fileno(), blocking=False):
+            path.unlink()
+
+
 def read_journal(path: Path) -> list[Record]:
     """Every whole line, checked. The first is a header, unless the list is empty."""
     with _open(path, "rb") as file:

@@ -13,6 +13,8 @@ from offworld.runs.records import Header
 EPISODES = "episodes"
 PLAN = "plan.json"
 LOCK = ".lock"
+LOGS = "logs"
+SERVER = "server"
 
 
 def episode_path(folder: Path, header: Header) -> Path:
@@ -23,6 +25,11 @@ def episode_path(folder: Path, header: Header) -> Path:
     players = re.sub(r"[^a-z0-9]+", "-", "-".join(evaluated).lower())[:60].strip("-")
     mark = hashlib.blake2b(identity, digest_size=5).hexdigest()
     return folder / EPISODES / f"{header.conditions.world}-s{header.seed}-r{header.repeat}-{players}-{mark}.jsonl"
+
+
+def table_id(journal: Path) -> str:
+    """The end of a journal's name, which is enough to tell it from the others in its folder."""
+    return journal.stem.rpartition("-")[2]
 
 
 def journal_paths(path: Path) -> list[Path]:

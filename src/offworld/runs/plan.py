@@ -1,5 +1,6 @@
 """What to play, and the episodes that follow from it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any
@@ -16,6 +17,9 @@ from offworld.runs.records import FORMAT, Conditions, Header, Sitter
 from offworld.runs.seeds import parse_seeds
 
 MAX_EPISODES = 1_000_000
+DEADLINE_SECONDS = 300.0
+
+_NAME = re.compile(r"""(?:[^,'"]|"[^"]*"|'[^']*'|['"])+""")
 
 Names = str | list[str]
 
@@ -32,6 +36,7 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     repeats: Annotated[int, msgspec.Meta(ge=1)] = 1
     token_budget: Annotated[int, msgspec.Meta(ge=1)] | None = None
     thinking_budget: Annotated[float, msgspec.Meta(gt=0, le=1e9)] | None = None
+    deadline: Annotated[float, msgspec.Meta(ge=0, le=1e9)] = DEADLINE_SECONDS
     scenario: str | None = None
     turns: int | None = None
 
@@ -49,6 +54,7 @@ class Series(msgspec.Struct, frozen=True):
     seeds: list[int]
     repeats: int
     rotate: bool
+    deadline: float | None
 
     @property
     def size(self) -> int:
@@ -62,7 +68,8 @@ class Series(msgspec.Struct, frozen=True):
                     for lineup in self.lineups:
                         seats = {name: lineup[index - shift] for index, name in enumerate(self.seat_names)}
                         policy = CONTEXT_POLICY if any(each.spec.kind == "model" for each in lineup) else None
-                        yield Header(FORMAT, self.conditions, seed, repeat, seats, policy)
+                        deadline = self.deadline if any(each.spec.is_outside for each in lineup) else None
+                        yield Header(FORMAT, self.conditions, seed, repeat, seats, policy, deadline)
 
     def _shifts(self, seed: int) -> Iterable[int]:
         if self.rotate:
@@ -96,7 +103,8 @@ def make_plan(entries: Sequence[Entry], named: Mapping[str, PlayerSpec], key: Ke
 
 
 def split_names(names: Names) -> list[str]:
-    listed = names.split(",") if isinstance(names, str) else names
+    """A comma inside quotes is part of a name, as in a `cmd:` player's arguments."""
+    listed = _NAME.findall(names) if isinstance(names, str) else names
     return [name.strip() for name in listed if name.strip()]
 
 
@@ -106,7 +114,8 @@ def _resolve(entry: Entry, named: Mapping[str, PlayerSpec], key: Key) -> Series:
     seeds = parse_seeds(",".join(map(str, entry.seeds)) if isinstance(entry.seeds, list) else str(entry.seeds))
     lineups = _lineups(entry, named, world)
     conditions = Conditions(world.name, world.id, key.fingerprint, options, entry.token_budget, entry.thinking_budget)
-    return Series(conditions, world.seat_names(len(lineups[0])), lineups, seeds, entry.repeats, entry.rotate)
+    seat_names = world.seat_names(len(lineups[0]))
+    return Series(conditions, seat_names, lineups, seeds, entry.repeats, entry.rotate, entry.deadline or None)
 
 
 def _lineups(entry: Entry, named: Mapping[str, PlayerSpec], world: World) -> list[list[Sitter]]:
@@ -139,10 +148,9 @@ def _spec(name: str, named: Mapping[str, PlayerSpec], world: World) -> PlayerSpe
     spec = named.get(name, PlayerSpec(name))
     if name in world.bots and spec.model != name:
         raise UsageError(f"{name!r} is a built-in player of {world.name}. Give {spec.model!r} another name.")
-    if spec.kind == "bot":
-        if spec.model not in world.bots:
-            forms = ["PROVIDER:MODEL", "chat:MODEL@URL", "py:module:Class"]
-            raise unknown("player", spec.model, [*world.bots, *(each for each in named if each != name), *forms])
-        if spec != PlayerSpec(spec.model):
-            raise UsageError(f"Player {name!r} is built in, and takes no settings.")
+    if spec.kind == "bot" and spec.model not in world.bots:
+        forms = ["PROVIDER:MODEL", "chat:MODEL@URL", "py:module:Class", "cmd:COMMAND", "mcp"]
+        raise unknown("player", spec.model, [*world.bots, *(each for each in named if each != name), *forms])
+    if (spec.kind == "bot" or spec.is_outside) and spec != PlayerSpec(spec.model):
+        raise UsageError(f"Player {name!r} is no language model or Python class, and takes no settings.")
     return spec

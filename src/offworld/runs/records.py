@@ -37,7 +37,10 @@ class Line(msgspec.Struct, tag_field="type", omit_defaults=True, forbid_unknown_
 
 
 class Header(Line, tag="header"):
-    """Says which episode this is. A plan is a sequence of headers."""
+    """Says which episode this is. A plan is a sequence of headers.
+
+    `deadline` is the seconds that an outside seat has for a turn.
+    """
 
     format: int
     conditions: Conditions
@@ -45,6 +48,7 @@ class Header(Line, tag="header"):
     repeat: int
     seats: dict[str, Sitter]
     context_policy: str | None = None
+    deadline: float | None = None
 
 
 class SeatLine(Line, kw_only=True):
@@ -77,6 +81,23 @@ class Said(SeatLine, tag="message", kw_only=True):
     message: Message
 
 
+class Claim(msgspec.Struct, frozen=True):
+    """What an outside agent says that it has used in all. Nothing checks it."""
+
+    input_tokens: int
+    output_tokens: int
+
+
+class Claimed(SeatLine, tag="claim", kw_only=True):
+    claim: Claim
+
+
+class Handover(SeatLine, tag="handover", kw_only=True):
+    """A built-in player plays on for an abandoned seat, which then has no score."""
+
+    bot: str
+
+
 class BotMoves(Line, tag="bots"):
     moves: dict[str, Any]
     branch: str = MAIN
@@ -88,7 +109,7 @@ class Faulted(Line, tag="fault"):
 
 
 class Meter(msgspec.Struct, omit_defaults=True):
-    """What the table measured for one seat, and what the seat's provider reported."""
+    """What the table measured for one seat, what its provider reported, and what it claimed."""
 
     calls: int = 0
     malformed: int = 0
@@ -103,6 +124,8 @@ class Meter(msgspec.Struct, omit_defaults=True):
     dollars: float = 0.0
     unpriced: int = 0
     served: list[str] = []
+    claim: Claim | None = None
+    handed_to: str | None = None
 
     def count(self, line: SeatLine) -> None:
         self.thinking_ms += line.ms
@@ -117,6 +140,10 @@ class Meter(msgspec.Struct, omit_defaults=True):
                 self.retired = reason
             case Said(message=message):
                 self._count_message(message)
+            case Claimed(claim=claim):
+                self.claim = claim
+            case Handover(bot=bot):
+                self.handed_to = bot
 
     def _count_message(self, message: Message) -> None:
         self.reminders += message.reminder
@@ -138,4 +165,5 @@ class Result(Line, tag="result"):
     meters: dict[str, Meter]
 
 
-Record = Header | Call | Skip | Retire | Said | BotMoves | Faulted | Result
+SeatRecord = Call | Skip | Retire | Said | Claimed | Handover
+Record = Header | SeatRecord | BotMoves | Faulted | Result

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from offworld.core.errors import JournalError
-from offworld.runs.fold import Fold
+from offworld.runs.fold import at_line, refold
 from offworld.runs.journal import read_journal
-from offworld.runs.records import Header, Result
+from offworld.runs.records import Result
 
 
 def replay(path: Path) -> Result | None:
@@ -16,20 +16,13 @@ def replay(path: Path) -> Result | None:
     records = read_journal(path)
     if not records:
         return None
-    header, last = records[0], records[-1]
-    assert isinstance(header, Header)
-    number = 1
-    try:
-        fold = Fold(header)
-        for number, record in enumerate(records, 1):  # noqa: B007 (the handler below names the line)
-            fold.apply(record)
-        if not isinstance(last, Result):
-            return None
+    fold, last = refold(path, records), records[-1]
+    if not isinstance(last, Result):
+        return None
+    with at_line(path, len(records)):
         if fold.episode.waiting():
             raise JournalError("the result comes before the episode is over")
         _compare(_as_stored(last), _as_stored(fold.result()), "")
-    except JournalError as error:
-        raise JournalError(f"{path}, line {number}: {error}.") from None
     return last
 
 

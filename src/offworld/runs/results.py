@@ -67,15 +67,17 @@ def unstarted(path: Path) -> int:
 
 
 def rows_of(summary: Summary) -> Iterator[Row]:
-    header, result = summary.header, summary.result
+    header = summary.header
     conditions = header.conditions
     for seat, sitter in header.seats.items():
         if not sitter.evaluated:
             continue
         meter = summary.meters[seat]
+        handover = f"{sitter.player}: the seat was handed to {meter.handed_to}." if meter.handed_to else None
+        result = None if handover else summary.result
         outcome = result.outcome.seats[seat] if result else None
         built_in = sitter.spec.kind == "bot"
-        # A Python player may spend money that the table cannot see.
+        # A Python player or an outside agent may spend money that the table cannot see.
         priced = built_in or (sitter.spec.kind == "model" and not meter.unpriced)
         yield Row(
             world=conditions.world,
@@ -86,7 +88,7 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             seat=seat,
             player=sitter.player,
             arm=conditions.options.get("arm"),
-            status=summary.status,
+            status="fault" if handover else summary.status,
             score=result.scores[seat] if result else None,
             floor=outcome.floor if outcome else None,
             won=result.outcome.winner == seat if result and len(header.seats) > 1 else None,
@@ -96,6 +98,8 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             usage=meter.usage,
             dollars=meter.dollars if priced else None,
             requests=meter.requests,
+            claimed_input_tokens=meter.claim.input_tokens if meter.claim else None,
+            claimed_output_tokens=meter.claim.output_tokens if meter.claim else None,
             tool_calls=None if built_in else meter.calls,
             thinking_seconds=None if built_in else meter.thinking_ms / 1000,
             failure_rate=_failure_rate(outcome, meter) if outcome else None,
@@ -104,12 +108,17 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             served=tuple(meter.served),
             key=conditions.key,
             options=conditions.options,
-            opponents=tuple(sorted(other.spec.model for name, other in header.seats.items() if name != seat)),
+            opponents=tuple(sorted(_who_played(summary, other) for other in header.seats if other != seat)),
             token_budget=conditions.token_budget,
             thinking_budget=conditions.thinking_budget,
-            fault=summary.fault,
+            fault=handover or summary.fault,
             journal=str(summary.path),
         )
+
+
+def _who_played(summary: Summary, seat: str) -> str:
+    model, bot = summary.header.seats[seat].spec.model, summary.meters[seat].handed_to
+    return f"{model} then {bot}" if bot else model
 
 
 def _failure_rate(outcome: SeatOutcome, meter: Meter) -> float:

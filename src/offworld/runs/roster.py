@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from offworld.core.errors import UsageError
 from offworld.players import model
+from offworld.players.command import Command
 from offworld.players.purse import Purse
 from offworld.players.python import PythonPlayer
 from offworld.players.spec import PlayerSpec
@@ -15,6 +16,9 @@ class Roster:
     def __init__(self, specs: Mapping[str, PlayerSpec], capped: bool) -> None:
         """`capped` says that the run has a cost limit, which needs every model's price."""
         self._classes = {name: PythonPlayer(spec) for name, spec in specs.items() if spec.kind == "python"}
+        for spec in specs.values():
+            if spec.kind == "command":
+                Command(spec.model)
         self._connections = {name: model.connect(spec) for name, spec in specs.items() if spec.kind == "model"}
         for name, connection in self._connections.items():
             if capped and not connection.priced:

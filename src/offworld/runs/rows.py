@@ -33,6 +33,9 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     # All that was paid, in unfinished episodes too. Zero for a bot; None where the price is unknown.
     dollars: float | None
     requests: int
+    # What an outside agent says that it used. Nothing checks it, and it is part of no other figure.
+    claimed_input_tokens: int | None = None
+    claimed_output_tokens: int | None = None
     # None for a built-in player, which is called directly.
     tool_calls: int | None
     thinking_seconds: float | None

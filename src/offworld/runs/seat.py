@@ -10,16 +10,10 @@ from offworld.core.errors import Stopped
 from offworld.core.play import call_tool
 from offworld.core.seat import Answer, Message, SkipReason
 from offworld.core.tools import Tool
-from offworld.runs.records import RetireReason
+from offworld.runs.records import Claim, RetireReason
 from offworld.runs.table import Table
 
 MAX_CALLS_PER_TURN = 100
-
-_RETIRED = {
-    "token_budget": "your token budget is spent",
-    "thinking_budget": "your thinking time is spent",
-    "left": "you left the table",
-}
 
 
 class Bell:
@@ -55,6 +49,8 @@ class TableSeat:
         self._branch = branch
         self._meter = table.fold.meters[branch.seat]
         self._calls_without_move = 0
+        # Deadlines missed since the seat's last call.
+        self.silent_turns = 0
         self.name = branch.seat
         self.briefing = table.episode.briefing(branch.seat)
         self.rulebook: Sequence[str] = table.episode.rulebook(branch.seat)
@@ -66,19 +62,35 @@ class TableSeat:
     def done(self) -> bool:
         return self._table.fold.is_done(self._branch)
 
+    @property
+    def is_absent(self) -> bool:
+        """Whether this is an outside seat that has made no call since the table was opened or resumed."""
+        return self.name in self._table.absent
+
     async def call(self, name: str, arguments: object = None) -> str:
         # A player that catches every error and calls again must still give way to the rest of the run.
         await asyncio.sleep(0)
-        self._bell.raise_if_halted()
+        return (await self.answer(name, arguments)).text
+
+    async def answer(self, name: str, arguments: object) -> Answer:
+        """`call`, with the call's effect. Cancelling it while it waits leaves an accepted move in place."""
+        if not self.done:
+            self._bell.raise_if_halted()
+        self.silent_turns = 0
+        if self.is_absent:
+            self._table.join(self.name)
+            self._bell.ring()
         self.enforce_budgets()
-        return (await self.deliver(None, name, arguments)).text
+        return await self.deliver(None, name, arguments)
+
+    async def until_done(self) -> None:
+        while not self.done:
+            await self._bell.wait()
 
     async def observe(self) -> str:
         while not (self.done or self._is_awaited):
             await self._bell.wait()
-        if self._meter.retired:
-            return f"Match over for this seat: {_RETIRED[self._meter.retired]}, so your remaining turns pass."
-        return self._table.episode.observe(self._branch)
+        return self._table.fold.observe(self._branch)
 
     async def deliver(self, key: str | None, name: str, arguments: object) -> Answer:
         if earlier := await self._earlier_answer(key):
@@ -138,6 +150,31 @@ class TableSeat:
         elif seconds_left is not None and seconds_left <= 0:
             self.retire("thinking_budget")
 
+    def deadline_left(self) -> float | None:
+        outside = self._table.header.seats[self.name].spec.is_outside
+        return self._table.deadline_left(self._branch) if outside and not self.done else None
+
+    def enforce_deadline(self) -> None:
+        seconds_left = self.deadline_left()
+        if seconds_left is not None and seconds_left <= 0:
+            self.silent_turns += 1
+            self._pass("timeout", None)
+
+    def claim(self, claim: Claim) -> bool:
+        """False if it comes too late, since a finished journal never changes."""
+        if self._table.finished or self._bell.halted.is_set():
+            return False
+        self._table.claim(self.name, claim)
+        return True
+
+    def halt(self) -> None:
+        """Pauses the whole table."""
+        self._bell.halt()
+
+    def hand_over(self, bot: str) -> None:
+        self._table.hand_over(self.name, bot)
+        self._bell.ring()
+
     def retire(self, reason: RetireReason) -> None:
         if not self.done:
             self._table.retire(self.name, reason)
@@ -168,7 +205,7 @@ class TableSeat:
 
     def _call_when_done(self, name: str, arguments: object) -> Reply:
         """Nothing can change any more, so nothing is journalled or counted."""
-        if self._meter.retired:
+        if self._meter.retired or self._meter.handed_to:
             return Reply(Effect.REFUSED)
         return call_tool(self._table.episode, self._branch, name, arguments)
 

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
-from typing import Any
+from contextlib import AbstractContextManager, ExitStack, suppress
+from typing import Any, Protocol
 
 from offworld.core.episode import Branch
 from offworld.core.errors import AccessFault, Fault, JournalError, Stopped
@@ -15,14 +15,28 @@ from offworld.runs.table import Table
 
 Play = Callable[[TableSeat], Awaitable[None]]
 
-# How long a Python player may take to return once its play is over.
-FAREWELL_SECONDS = 2.0
+# How long a player may take to end once its play is over. An agent has a closing reply to write.
+FAREWELL_SECONDS = {"python": 2.0, "mcp": 10.0, "command": 60.0}
+# A command that misses this many deadlines in a row, with no call between them, has hung.
+HUNG_AFTER_TURNS = 3
 
 _log = logging.getLogger(__name__)
 
 
+class Host(Protocol):
+    """Lets outside agents reach their seats."""
+
+    @property
+    def join_timeout(self) -> float: ...
+
+    def hosting(self, table: Table, seats: Mapping[str, TableSeat]) -> AbstractContextManager[Mapping[str, Play]]:
+        """Keeps these seats reachable, and gives a player for each that lasts as long as its agent may play."""
+
+
 class Sitting:
-    def __init__(self, table: Table, players: Mapping[str, Play]) -> None:
+    def __init__(self, table: Table, players: Mapping[str, Play], host: Host | None = None) -> None:
+        """`players` fill the seats that are neither built in nor outside."""
+        self._host = host
         self.header = table.header
         self._table = table
         self._players = players
@@ -41,8 +55,28 @@ class Sitting:
         """Raises `AccessFault` and `JournalError`, which concern the whole run."""
         table = self._table
         table.advance()
-        if not table.finished:
-            await self._play_seats()
+        if table.finished:
+            return "finished"
+        sitters = self.header.seats
+        seats = {
+            name: TableSeat(table, self._bell, Branch(name)) for name in sitters if sitters[name].spec.kind != "bot"
+        }
+        players = dict(self._players)
+        with ExitStack() as stack:
+            if outside := {name: seat for name, seat in seats.items() if sitters[name].spec.is_outside}:
+                assert self._host, "outside seats need a host"
+                players |= stack.enter_context(self._host.hosting(table, outside))
+            # Whatever ends the sitting, no call may be left waiting on it.
+            stack.callback(self.halt)
+            tasks = [asyncio.create_task(self._play_seat(seats[name], play)) for name, play in players.items()]
+            try:
+                await asyncio.gather(*tasks)
+            finally:
+                await _cancel(*tasks)
+            return self._close()
+
+    def _close(self) -> Status:
+        table = self._table
         if table.is_over:
             table.finish()
             return "finished"
@@ -54,15 +88,8 @@ class Sitting:
             raise fault
         return "fault"
 
-    async def _play_seats(self) -> None:
-        tasks = [asyncio.create_task(self._play_seat(name, play)) for name, play in self._players.items()]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            await _cancel(*tasks)
-
-    async def _play_seat(self, name: str, play: Play) -> None:
-        seat = TableSeat(self._table, self._bell, Branch(name))
+    async def _play_seat(self, seat: TableSeat, play: Play) -> None:
+        name = seat.name
         try:
             if self.header.seats[name].spec.kind == "model":
                 # It is never interrupted, since a reply that is paid for belongs in the journal.
@@ -97,12 +124,29 @@ class Sitting:
             await _cancel(playing, watching)
 
     async def _watch(self, seat: TableSeat) -> None:
+        """Holds a seat to its time limits."""
+        kind = self.header.seats[seat.name].spec.kind
+        if self._host:
+            await self._await_arrival(seat, self._host.join_timeout)
         while not seat.done:
+            limits = [limit for limit in (seat.thinking_left(), seat.deadline_left()) if limit is not None]
             with suppress(TimeoutError):
-                async with asyncio.timeout(seat.thinking_left()):
+                async with asyncio.timeout(min(limits, default=None)):
                     await self._bell.wait()
+            self._bell.raise_if_halted()
             seat.enforce_budgets()
-        await asyncio.sleep(FAREWELL_SECONDS)
+            seat.enforce_deadline()
+            if kind == "command" and seat.silent_turns >= HUNG_AFTER_TURNS and not seat.done:
+                raise Fault(f"The agent hung: it made no call in {HUNG_AFTER_TURNS} turns, and was ended.")
+        await asyncio.sleep(FAREWELL_SECONDS[kind])
+
+    async def _await_arrival(self, seat: TableSeat, seconds: float) -> None:
+        try:
+            async with asyncio.timeout(seconds):
+                while seat.is_absent:
+                    await self._bell.wait()
+        except TimeoutError:
+            raise Fault(f"Nobody took seat {seat.name} within {seconds:g} s. See --join-timeout.") from None
 
 
 async def _cancel(*tasks: asyncio.Future[Any]) -> None:

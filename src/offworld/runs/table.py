@@ -5,22 +5,25 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import msgspec
 
 from offworld.core.episode import Bot, Branch, Effect, Reply
-from offworld.core.errors import JournalError
 from offworld.core.play import call_tool
 from offworld.core.seat import Answer, Message, SkipReason
 from offworld.core.streams import Stream
 from offworld.runs.clock import ThinkingClock
-from offworld.runs.fold import Fold
+from offworld.runs.fold import Fold, at_line
 from offworld.runs.journal import Journal, open_journal
 from offworld.runs.records import (
     BotMoves,
     Call,
+    Claim,
+    Claimed,
     Faulted,
+    Handover,
     Header,
     Record,
     Result,
@@ -28,6 +31,7 @@ from offworld.runs.records import (
     RetireReason,
     Said,
     SeatLine,
+    SeatRecord,
     Skip,
 )
 
@@ -40,6 +44,7 @@ class Table:
     def __init__(self, journal: Journal, records: list[Record]) -> None:
         header = records[0]
         assert isinstance(header, Header)
+        self.path = journal.path
         self.header = header
         self.fold = Fold(header)
         self.episode = self.fold.episode
@@ -49,8 +54,17 @@ class Table:
         # What keyed inputs were answered before a resume. A `Reply` is an answer that is still awaited.
         self.earlier_answers: dict[tuple[Branch, str], Answer | Reply] = {}
         self._journal = journal
-        self._bots = {seat: self._bot(seat) for seat, sitter in header.seats.items() if sitter.spec.kind == "bot"}
+        self._bots = {
+            seat: self._bot(seat, each.spec.model) for seat, each in header.seats.items() if each.spec.kind == "bot"
+        }
+        # A model journals its last tool results, and a command may claim its usage, after the last move.
+        self._has_last_words = any(each.spec.kind in ("model", "command") for each in header.seats.values())
         self._resume(records)
+        # Every outside seat is absent again after a resume, so that a crash here costs no agent its turns.
+        self.absent = {
+            seat for seat, each in header.seats.items() if each.spec.is_outside and not self.fold.is_done(Branch(seat))
+        }
+        self._all_joined = monotonic()
 
     @property
     def is_over(self) -> bool:
@@ -68,7 +82,21 @@ class Table:
                     episode.submit(branch, move)
             self._journal.append(BotMoves(moves, name))
             self.fold.settle()
-        self.clock.run_for(episode.waiting())
+        self.clock.run_for(branch for branch in episode.waiting() if branch.seat not in self.absent)
+        if self.is_over and not self._has_last_words:
+            self.finish()
+
+    def join(self, seat: str) -> None:
+        self.absent.discard(seat)
+        self._all_joined = monotonic()
+        self.advance()
+
+    def deadline_left(self, branch: Branch) -> float | None:
+        """None while no deadline runs for the branch. None runs until every outside seat has joined."""
+        opened = self.clock.opened(branch)
+        if self.header.deadline is None or opened is None or self.absent:
+            return None
+        return max(opened, self._all_joined) + self.header.deadline - monotonic()
 
     def call(self, branch: Branch, tool: str, arguments: object, key: str | None = None) -> Reply:
         ms = self.clock.lap(branch)
@@ -95,6 +123,16 @@ class Table:
     def record(self, branch: Branch, message: Message) -> None:
         self._write(Said(seat=branch.seat, branch=branch.name, ms=self.clock.lap(branch), message=message))
 
+    def claim(self, seat: str, claim: Claim) -> None:
+        self._write(Claimed(seat=seat, claim=claim))
+
+    def hand_over(self, seat: str, bot: str) -> None:
+        self._bots[seat] = self._bot(seat, bot)
+        self._write(Handover(seat=seat, bot=bot))
+        if seat in self.absent:
+            self.join(seat)
+        self.advance()
+
     def fault(self, seat: str, message: str) -> None:
         self._journal.append(Faulted(seat, _storable_text(message)))
 
@@ -103,7 +141,7 @@ class Table:
             self._journal.append(self.fold.result())
             self.finished = True
 
-    def _write(self, line: Call | Skip | Retire | Said) -> None:
+    def _write(self, line: SeatRecord) -> None:
         self._journal.append(line)
         self.fold.count(line)
 
@@ -111,16 +149,16 @@ class Table:
         self.clock.stop(branch)
         self.advance()
 
-    def _bot(self, seat: str) -> Bot:
+    def _bot(self, seat: str, name: str) -> Bot:
         sitter = self.header.seats[seat]
         # Opponents draw alike in every repeat. An evaluated bot draws anew, and so does its namesake `name#2`.
         draw = (self.header.repeat, sitter.player.partition("#")[2]) if sitter.evaluated else (1, "")
-        return self.fold.world.bot(sitter.spec.model, Stream(self.fold.seed, "bot", seat, *draw))
+        return self.fold.world.bot(name, Stream(self.fold.seed, "bot", seat, *draw))
 
     def _resume(self, records: list[Record]) -> None:
         unanswered: dict[Branch, str] = {}
         for number, record in enumerate(records[1:], 2):
-            try:
+            with at_line(self.path, number):
                 if isinstance(record, SeatLine):
                     self._resume_seat(record, unanswered)
                     continue
@@ -128,18 +166,18 @@ class Table:
                     for seat in record.moves:
                         self._bots[seat].decide(self.episode.view(self.fold.branch(seat, record.branch)))
                 self.fold.apply(record)
-            except JournalError as error:
-                raise JournalError(f"{self._journal.path}, line {number}: {error}.") from None
 
-    def _resume_seat(self, line: Call | Skip | Retire | Said, unanswered: dict[Branch, str]) -> None:
+    def _resume_seat(self, line: SeatRecord, unanswered: dict[Branch, str]) -> None:
         branch = self.fold.branch(line.seat, line.branch)
         if branch in unanswered:
             # The branch is speaking again, so the observation that it was waiting for is the current one.
             slot = branch, unanswered.pop(branch)
-            self.earlier_answers[slot] = Answer(self.earlier_answers[slot].effect, self.episode.observe(branch), True)
+            self.earlier_answers[slot] = Answer(self.earlier_answers[slot].effect, self.fold.observe(branch), True)
         reply = self.fold.apply(line)
         if isinstance(line, Said):
             self.histories[branch].append(line.message)
+        elif isinstance(line, Handover):
+            self._bots[line.seat] = self._bot(line.seat, line.bot)
         elif isinstance(line, Call | Skip) and line.key and reply:
             if reply.text is None:
                 unanswered[branch] = line.key

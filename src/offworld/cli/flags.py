@@ -1,0 +1,33 @@
+"""Flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+World = Annotated[str, typer.Argument(metavar="WORLD", help="See `offworld worlds`.")]
+Folder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The run's folder.")]
+Seed = Annotated[int, typer.Option("--seed", "--seeds", metavar="N", min=0, help="The world's number.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="See `offworld worlds`.")]
+Turns = Annotated[int | None, typer.Option(metavar="N", help="Turns in a match, if not the scenario's.")]
+Seats = Annotated[str | None, typer.Option(metavar="P,P,...", help="Seat these players in one match.")]
+Opponents = Annotated[str | None, typer.Option(metavar="P,P,...", help="Who fills the table. `none` plays alone.")]
+ThinkingBudget = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="Thinking time per seat and episode. Later turns pass.")
+]
+MaxCost = Annotated[float | None, typer.Option(metavar="USD", help="Stop before the folder's total cost passes this.")]
+Deadline = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="An outside seat's time for a turn; 0 for none.  [default: 300]")
+]
+JoinTimeout = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0, max=1e9, help="A seat that nobody takes by then is a fault.")
+]
+Port = Annotated[
+    int | None, typer.Option(metavar="N", min=0, max=65535, help="[default: the folder's last, else a free one]")
+]
+Interface = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="The interface to listen on.")]
+Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where agents reach the server, as by a proxy.")]
+
+JOIN_TIMEOUT = 900.0
+LOOPBACK = "127.0.0.1"

@@ -1,0 +1,53 @@
+"""`offworld open`"""
+
+from typing import Annotated
+
+import typer
+
+from offworld.cli import flags
+
+
+def open_table(
+    world: flags.World,
+    out: flags.Folder,
+    seed: flags.Seed = 1,
+    seats: flags.Seats = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="mcp:LABEL", help="One outside seat against the opponents.  [default: mcp]")
+    ] = None,
+    opponents: flags.Opponents = None,
+    scenario: flags.Scenario = None,
+    turns: flags.Turns = None,
+    deadline: flags.Deadline = None,
+    thinking_budget: flags.ThinkingBudget = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Open a table on the server that serves a folder."""
+    import json
+
+    from offworld.cli.invitations import directions, save
+    from offworld.cli.messages import printable
+    from offworld.players.invitation import Invitation
+    from offworld.server.client import ask_server
+
+    entry = {
+        "world": world,
+        "seeds": seed,
+        "seats": seats,
+        "player": player or (None if seats else "mcp"),
+        "opponents": opponents,
+        "scenario": scenario,
+        "turns": turns,
+        "deadline": deadline,
+        "thinking_budget": thinking_budget,
+    }
+    opened = ask_server(out, "/api/tables", {name: value for name, value in entry.items() if value is not None})
+    invitations = [Invitation(**seat) for seat in opened["seats"]]
+    saved = save(invitations)
+    if as_json:
+        opened["seats"] = [seat | files for seat, files in zip(opened["seats"], saved, strict=True)]
+        print(json.dumps(opened, indent=2, default=str))
+        return
+    print(f"Table {opened['table']} is open.")
+    for invitation, files in zip(invitations, saved, strict=True):
+        print(printable(f"\n{directions(invitation, files)}"))

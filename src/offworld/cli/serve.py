@@ -1,0 +1,48 @@
+"""`offworld serve`"""
+
+from typing import Annotated
+
+import typer
+
+from offworld.cli import flags
+
+
+def serve(
+    out: flags.Folder,
+    port: flags.Port = None,
+    interface: flags.Interface = flags.LOOPBACK,
+    url: flags.Url = None,
+    join_timeout: flags.JoinTimeout = flags.JOIN_TIMEOUT,
+    max_tables: Annotated[int, typer.Option(metavar="N", min=1, help="Tables open at once.")] = 512,
+    max_cost: flags.MaxCost = None,
+) -> None:
+    """Serve seats over MCP, and take up the folder's unfinished tables."""
+    import asyncio
+
+    from offworld.cli.messages import count, say, say_log
+    from offworld.cli.orders import check_cost_limit
+    from offworld.cli.signals import on_interrupt
+    from offworld.core.keys import current_key
+    from offworld.server.host import TableHost
+    from offworld.server.listener import Listening, listening
+    from offworld.server.lobby import Lobby
+
+    async def serve_until_stopped() -> None:
+        host = TableHost(out, join_timeout)
+        lobby = Lobby(host, max_tables, max_cost)
+        stopped = asyncio.Event()
+        with on_interrupt(stopped.set):
+            async with listening(host, lobby, Listening(port, interface, url)):
+                taken_up = await lobby.take_up_all()
+                say(
+                    f"Serving {out} at {host.url}" + (f", with {count(taken_up, 'table')} taken up" if taken_up else "")
+                )
+                say(f"Open a table with: offworld open castle --seats mcp,steward --seed 1 --out {out}")
+                await stopped.wait()
+                await lobby.close()
+        say("Stopped. Serve the folder again, and its tables carry on with the same tokens.")
+
+    check_cost_limit(max_cost)
+    current_key()
+    say_log()
+    asyncio.run(serve_until_stopped())

@@ -1,0 +1,43 @@
+"""`offworld tables` and `offworld hand-over`"""
+
+from typing import Annotated
+
+import typer
+
+from offworld.cli import flags
+
+
+def tables(out: flags.Folder, as_json: flags.Json = False) -> None:
+    """List the open tables, and whom each waits for."""
+    import json
+
+    from offworld.cli.messages import printable
+    from offworld.server.client import ask_server
+
+    answer = ask_server(out, "/api/tables")
+    if as_json:
+        print(json.dumps(answer, indent=2))
+        return
+    for table in answer["tables"]:
+        print(f"{table['table']}  {table['world']}, seed {table['seed']}")
+        for seat, player in table["players"].items():
+            state = "has not joined" if seat in table["absent"] else "to move" if seat in table["waiting"] else ""
+            print(printable(f"  {seat}  {player}  {state}").rstrip())
+    if not answer["tables"]:
+        print("No table is open.")
+
+
+def hand_over(
+    table: Annotated[str, typer.Argument(help="The table's id, as `offworld tables` lists it.")],
+    seat: Annotated[str, typer.Argument(help="The abandoned seat, such as c2.")],
+    out: flags.Folder,
+    bot: Annotated[str | None, typer.Option(metavar="P", help="[default: the world's reference player]")] = None,
+) -> None:
+    """Give an abandoned seat to a built-in player.
+
+    The others play on, and that seat has no score.
+    """
+    from offworld.server.client import ask_server
+
+    answer = ask_server(out, "/api/handovers", {"table": table, "seat": seat, "bot": bot})
+    print(f"{answer['bot']} plays on in seat {seat}, which will have no score.")

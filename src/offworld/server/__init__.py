@@ -1,0 +1,1 @@
+"""The MCP endpoint, and the tables that are opened for outside seats."""

@@ -1,0 +1,46 @@
+"""The MCP server. It knows tools and text, and no world."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+from mcp import types
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.server.lowlevel import Server
+
+from offworld.server.guests import Guest
+
+Context = ServerRequestContext[Any, Any]
+
+
+def mcp_server(guest_of: Callable[[Context], Guest]) -> Server[Any]:
+    async def list_tools(context: Context, _page: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        tools = guest_of(context).tools
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(name=each.name, description=each.description, input_schema=each.parameters) for each in tools
+            ]
+        )
+
+    async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+        response = await guest_of(context).call(call.name, call.arguments)
+        # Text alone, because some clients hide it when structured content is present.
+        return types.CallToolResult(content=[types.TextContent(text=response.text)], is_error=response.is_error)
+
+    async def brief(context: Context, call_next: CallNext) -> HandlerResult:
+        """The SDK has one set of instructions for all clients, and each seat has its own."""
+        result = await call_next(context)
+        if context.method in ("initialize", "server/discover") and isinstance(result, dict):
+            return result | {"instructions": guest_of(context).prompt}
+        return result
+
+    server: Server[Any] = Server(
+        "offworld",
+        version=version("offworld"),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        # No tool takes a parameter from a header. Saying so spares a tool listing on every call.
+        get_tool_input_schema=lambda _name: None,
+    )
+    server.middleware[:] = [brief]
+    return server

@@ -1,0 +1,92 @@
+"""A seat as an outside agent meets it: at a live table, or at one that is closed."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from offworld.core.episode import Effect
+from offworld.core.errors import JournalError, Malformed, Stopped
+from offworld.core.tools import Tool, read_arguments
+from offworld.players.invitation import instructions
+from offworld.runs.records import Claim
+from offworld.runs.seat import TableSeat
+from offworld.runs.table import Table
+
+# Clients give up on a call after 30 s or more.
+MAX_WAIT_SECONDS = 20.0
+
+CLAIM_TOOL = Tool(
+    "claim_usage",
+    "Optional: your token totals so far, if you know them.",
+    {
+        "type": "object",
+        "properties": {"input_tokens": {"type": "integer"}, "output_tokens": {"type": "integer"}},
+        "required": ["input_tokens", "output_tokens"],
+    },
+)
+PAUSED = "This table is paused, and nothing was played. Call observe in a minute; your token stays good."
+_TOO_LATE = "The journal is closed, so the claim was not recorded. Claim before your last move."
+
+
+class Response(NamedTuple):
+    text: str
+    is_error: bool = False
+
+
+class Guest(Protocol):
+    @property
+    def prompt(self) -> str: ...
+
+    @property
+    def tools(self) -> Sequence[Tool]: ...
+
+    async def call(self, name: str, arguments: object) -> Response: ...
+
+
+class LiveGuest:
+    def __init__(self, table: Table, seat: TableSeat) -> None:
+        self.table = table
+        self.seat = seat
+        self.prompt = instructions(seat.briefing, table.header.deadline)
+        self.tools = [*seat.tools, CLAIM_TOOL]
+        self.saw_the_end = asyncio.Event()
+
+    async def call(self, name: str, arguments: object) -> Response:
+        try:
+            if name == CLAIM_TOOL.name:
+                return self._claim(arguments)
+            async with asyncio.timeout(MAX_WAIT_SECONDS):
+                answer = await self.seat.answer(name, arguments)
+        except TimeoutError:
+            seats = dict.fromkeys(branch.seat for branch in self.table.episode.waiting())
+            return Response(f"Waiting for {', '.join(seats)}. Your move is in. Call observe to wait for the results.")
+        except Stopped:
+            return Response("This table is paused. Call observe in a minute to see where it stands.", True)
+        except JournalError:
+            self.seat.halt()
+            return Response(PAUSED, True)
+        if answer.observation and self.seat.done:
+            self.saw_the_end.set()
+        return Response(answer.text, answer.effect in (Effect.MALFORMED, Effect.REFUSED) and not self.seat.done)
+
+    def _claim(self, arguments: object) -> Response:
+        try:
+            claim = Claim(**read_arguments(CLAIM_TOOL, arguments))
+        except Malformed as mistake:
+            return Response(f"Malformed call. {mistake}", True)
+        if min(claim.input_tokens, claim.output_tokens) < 0:
+            return Response("Malformed call. Token counts cannot be negative.", True)
+        return Response("Recorded.") if self.seat.claim(claim) else Response(_TOO_LATE, True)
+
+
+@dataclass(frozen=True)
+class ClosedGuest:
+    """Keeps nothing of the table but its last words to this seat."""
+
+    prompt: str
+    tools: Sequence[Tool]
+    last_words: Response
+
+    async def call(self, name: str, arguments: object) -> Response:
+        return Response(_TOO_LATE, True) if name == CLAIM_TOOL.name else self.last_words

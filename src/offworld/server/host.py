@@ -1,0 +1,106 @@
+"""Keeps the outside seats of live tables reachable by their tokens."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from offworld.core.episode import Branch
+from offworld.core.errors import Fault, UsageError, unknown
+from offworld.players.command import Command
+from offworld.players.invitation import Invitation, instructions
+from offworld.runs.fold import refold
+from offworld.runs.journal import read_journal
+from offworld.runs.layout import EPISODES, LOGS, table_id
+from offworld.runs.seat import TableSeat
+from offworld.runs.sitting import Play
+from offworld.runs.table import Table
+from offworld.server.guests import CLAIM_TOOL, PAUSED, ClosedGuest, Guest, LiveGuest, Response
+from offworld.server.tokens import Ticket, Tickets
+
+_ENDINGS_KEPT = 512
+
+
+class TableHost:
+    """Implements `runs.sitting.Host`. `on_table` is called with the outside seats of each table that goes live."""
+
+    def __init__(self, folder: Path, join_timeout: float) -> None:
+        self.folder = folder
+        self.join_timeout = join_timeout
+        self.url = ""
+        self.tickets = Tickets(folder)
+        self.live: dict[str, dict[str, LiveGuest]] = {}
+        self.on_table: Callable[[Mapping[str, LiveGuest]], None] | None = None
+        self._endings: dict[Ticket, ClosedGuest] = {}
+
+    @contextmanager
+    def hosting(self, table: Table, seats: Mapping[str, TableSeat]) -> Iterator[Mapping[str, Play]]:
+        guests = self.live[table.path.name] = {name: LiveGuest(table, seat) for name, seat in seats.items()}
+        try:
+            if self.on_table:
+                self.on_table(guests)
+            yield {name: partial(self._play, guest) for name, guest in guests.items()}
+        finally:
+            del self.live[table.path.name]
+
+    def invite(self, guest: LiveGuest, lasting: bool = True) -> Invitation:
+        seat = guest.seat.name
+        token = self.tickets.issue(Ticket(guest.table.path.name, seat), lasting)
+        return Invitation(seat, guest.table.header.seats[seat].player, self.url, token, guest.prompt)
+
+    def guest(self, ticket: Ticket) -> Guest:
+        """Raises `OffworldError` if the table is not live and its journal cannot be read."""
+        if guests := self.live.get(ticket.journal):
+            return guests[ticket.seat]
+        return self._endings.get(ticket) or self._closed_guest(ticket)
+
+    def has_ended(self, ticket: Ticket) -> bool:
+        """True only if that is known without reading the journal."""
+        return ticket in self._endings
+
+    def hand_over(self, table: str, seat: str, bot: str | None) -> str:
+        """Gives the bot's name."""
+        tables = {table_id(Path(name)): guests for name, guests in self.live.items()}
+        if table not in tables:
+            raise UsageError(f"No table {table!r} is open. `offworld tables` lists those that are.")
+        if seat not in tables[table]:
+            raise unknown("outside seat", seat, tables[table])
+        guest = tables[table][seat]
+        world = guest.table.fold.world
+        bot = bot or world.demo_players[0]
+        if bot not in world.bots:
+            raise unknown("built-in player", bot, world.bots)
+        if guest.seat.done:
+            raise UsageError(f"Seat {seat} has nothing more to play.")
+        guest.seat.hand_over(bot)
+        guest.saw_the_end.set()
+        return bot
+
+    async def _play(self, guest: LiveGuest, seat: TableSeat) -> None:
+        spec = guest.table.header.seats[seat.name].spec
+        if spec.kind == "mcp":
+            await seat.until_done()
+            await guest.saw_the_end.wait()
+            return
+        invitation = self.invite(guest, lasting=False)
+        log = self.folder / LOGS / f"{guest.table.path.stem}-{seat.name}.log"
+        try:
+            status = await Command(spec.model).run(invitation, self.folder, log)
+        finally:
+            self.tickets.revoke(invitation.token)
+        if status or seat.is_absent:
+            when = "before its first call" if seat.is_absent else "in mid-episode"
+            raise Fault(f"The agent exited with status {status}{'' if seat.done else f' {when}'}. See {log}.")
+
+    def _closed_guest(self, ticket: Ticket) -> ClosedGuest:
+        path = self.folder / EPISODES / ticket.journal
+        fold = refold(path, read_journal(path))
+        branch = Branch(ticket.seat)
+        prompt = instructions(fold.episode.briefing(ticket.seat), fold.header.deadline)
+        tools = [*fold.episode.tools(ticket.seat), CLAIM_TOOL]
+        if not fold.is_done(branch):
+            return ClosedGuest(prompt, tools, Response(PAUSED, True))
+        if len(self._endings) >= _ENDINGS_KEPT:
+            del self._endings[next(iter(self._endings))]
+        self._endings[ticket] = ClosedGuest(prompt, tools, Response(fold.observe(branch)))
+        return self._endings[ticket]
