@@ -50,7 +50,12 @@ def new(*scores, **changes):
             new(104, 204, 304),
             None,
             "Undecided between new and old on castle-v1 (basic): "
-            "new leads by 4.0 points (the same on all 3 worlds, sign test p 0.250).",
+            "new leads by 4.0 points (the same on all 3 worlds, p 0.250 by the sign test).",
+        ),
+        (
+            new(100, 200, 300),
+            5,
+            "Undecided between new and old on castle-v1 (basic): they scored the same on all 3 worlds.",
         ),
         (
             new(139),

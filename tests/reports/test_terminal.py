@@ -43,6 +43,15 @@ def test_unknown_cost_is_not_shown_as_zero(capsys):
     assert ["unpriced", "50.0", "25.0", "62.5"] in lines
 
 
+def test_only_lesser_measures_that_are_zero_for_all_are_hidden(capsys):
+    measures = {"trades": 0, "offers": 0, "alliances": 0}
+    print_report([row("p", 1, 1, axes={"trade": measures}), row("q", 1, 1, axes={"trade": measures | {"offers": 2}})])
+    out = capsys.readouterr().out
+    assert ["trade", "trades", "0.0", "0.0"] in words_by_line(out)
+    assert ["offers", "0.0", "2.0"] in words_by_line(out)
+    assert "alliances" not in out
+
+
 def test_what_has_no_score_is_listed(capsys):
     faults = [row("p", seed, None, fault="HTTP 503") for seed in (2, 3, 4, 9)]
     print_report([row("p", 1, None), *faults], unstarted=7)

@@ -35,7 +35,8 @@ class LeftOut(msgspec.Struct, frozen=True):
     detail: str
 
     def __str__(self) -> str:
-        return f"{self.side.upper()}, {counted(self.episodes, 'episode')} ({seed_list(self.seeds)}): {excerpt(self.detail)}"
+        which = f"{counted(self.episodes, 'episode')} ({seed_list(self.seeds)})"
+        return f"{self.side.upper()}, {which}: {excerpt(self.detail)}"
 
 
 def pair(a: Side, b: Side) -> tuple[list[Pairing], list[LeftOut]]:

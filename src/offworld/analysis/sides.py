@@ -20,8 +20,13 @@ class Side(NamedTuple):
     rows: Sequence[Row]
 
 
-def sides_within(source: Source, label_a: str | None, label_b: str | None) -> tuple[Side, Side]:
-    """Two players of one source. A label has to name one of them: a mistyped one could swap the sides unseen."""
+def sides_within(
+    source: Source, label_a: str | None, label_b: str | None, order: Sequence[str] = ()
+) -> tuple[Side, Side]:
+    """Two players of one source. A label has to name one of them: a mistyped one could swap the sides unseen.
+
+    With no labels, A is the one that comes first in `order`, or else in the alphabet.
+    """
     players = _players(source)
     if len(players) < 2:
         raise UsageError(f"{_holding(source)}, and a comparison needs two players. Give a second path.")
@@ -32,7 +37,8 @@ def sides_within(source: Source, label_a: str | None, label_b: str | None) -> tu
             _require(label, players)
     if len(players) > 2 and None in (label_a, label_b):
         raise UsageError(f"{_holding(source)}. Pick two with --label-a and --label-b.")
-    others = (player for player in players if player not in (label_a, label_b))
+    ranked = dict.fromkeys([*order, *sorted(players)])
+    others = (player for player in ranked if player in players and player not in (label_a, label_b))
     a, b = (next(others) if label is None else label for label in (label_a, label_b))
     return Side(a, players[a]), Side(b, players[b])
 

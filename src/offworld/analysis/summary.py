@@ -51,7 +51,8 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 def summarize(rows: Sequence[Row]) -> list[Summary]:
-    """Players keep the order of the rows: sorting by score would suggest a ranking that no test has backed."""
+    """Players are in order of name: an order of score would suggest a ranking that no test has backed."""
+    rows = sorted(rows, key=lambda row: row.player)
     matches = grouped(rows, lambda row: row.journal)
     shared = {path: tuple(sorted(row.player for row in seats)) for path, seats in matches.items() if len(seats) > 1}
     return [

@@ -11,7 +11,7 @@ _LABEL_HELP = "The player to take as {0}. If its path holds only one player, the
 
 def compare(
     a: Annotated[Path, typer.Argument(metavar="A", help="A run's folder, or one journal.")],
-    b: Annotated[Path | None, typer.Argument(metavar="[B]", help="Another. Leave it out if A holds both.")] = None,
+    b: Annotated[Path | None, typer.Argument(metavar="B", help="Another. Leave it out if A holds both.")] = None,
     label_a: Annotated[str | None, typer.Option(metavar="NAME", help=_LABEL_HELP.format("A"))] = None,
     label_b: Annotated[str | None, typer.Option(metavar="NAME", help=_LABEL_HELP.format("B"))] = None,
     gap: Annotated[
@@ -28,6 +28,7 @@ def compare(
     from offworld.core.errors import UsageError
     from offworld.reports.comparison import print_comparison
     from offworld.reports.documents import comparison_json
+    from offworld.runs.layout import stored_plan
     from offworld.runs.results import read_rows, unstarted
 
     for flag, points in (("--gap", gap), ("--margin", margin)):
@@ -36,7 +37,8 @@ def compare(
     first = Source(str(a), read_rows(a))
     not_started = unstarted(a)
     if b is None:
-        sides = sides_within(first, label_a, label_b)
+        plan = stored_plan(a)
+        sides = sides_within(first, label_a, label_b, order=list(plan.players) if plan else [])
     elif b.resolve() == a.resolve():
         # A shared match is known by its journal's path, which two spellings of one folder would disguise.
         sides = sides_across(first, first, label_a, label_b)

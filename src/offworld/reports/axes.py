@@ -1,4 +1,4 @@
-"""Every measure of every axis, with a column for each player."""
+"""The measures of every axis, with a column for each player."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,11 +13,7 @@ _LONGEST_HEADING = 16
 
 def print_axes(page: Page, summaries: Sequence[PlayerSummary]) -> None:
     players = [player for player in summaries if player.axes]
-    axes: dict[str, dict[str, float | None]] = {}
-    for player in players:
-        for axis, measures in player.axes.items():
-            axes.setdefault(axis, {}).update(measures)
-    names = [(axis, measure) for axis, measures in axes.items() for measure in measures]
+    names = _worth_showing(players)
     if not names:
         return
     labels = ["mean per episode", *measure_labels(names)]
@@ -44,6 +40,16 @@ def measure_labels(names: Sequence[tuple[str, str]]) -> list[str]:
         f"{'' if index and axis == names[index - 1][0] else axis:{width}}  {measure.replace('_', ' ')}"
         for index, (axis, measure) in enumerate(names)
     ]
+
+
+def _worth_showing(players: Sequence[PlayerSummary]) -> list[tuple[str, str]]:
+    """The first measure of each axis, which is the most telling, and every other that is not zero for all."""
+    axes: dict[str, dict[str, None]] = {}
+    for player in players:
+        for axis, measures in player.axes.items():
+            shown = (measure for index, (measure, mean) in enumerate(measures.items()) if mean or not index)
+            axes.setdefault(axis, {}).update(dict.fromkeys(shown))
+    return [(axis, measure) for axis, measures in axes.items() for measure in measures]
 
 
 def _batches(columns: Sequence[list[str]], room: int) -> Iterator[list[list[str]]]:

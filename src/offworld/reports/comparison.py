@@ -90,9 +90,9 @@ def _print_exploratory(page: Page, finding: Finding, *, name_conditions: bool) -
 
 
 def _worth_showing(measures: Sequence[AxisDifference]) -> list[AxisDifference]:
-    """The first measure of each axis, which is the most telling, and every other that differs."""
+    """The first measure of each axis, which is the most telling, unless it is level; and every one that differs."""
     return [
         each
         for index, each in enumerate(measures)
-        if each.differs or not index or each.axis != measures[index - 1].axis
+        if each.differs or (each.difference and (not index or each.axis != measures[index - 1].axis))
     ]

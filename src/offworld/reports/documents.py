@@ -13,11 +13,11 @@ from offworld.runs.rows import Row
 _FROM_THE_FINDING = ("difference", "low", "high", "robust", "worlds_needed", "dollars_needed")
 
 
-def report_json(rows: Sequence[Row], unstarted: int = 0) -> bytes:
+def report_json(rows: Sequence[Row], unstarted: int = 0) -> str:
     return _encode({"summaries": summarize(rows), "unstarted": unstarted, "episodes": rows})
 
 
-def comparison_json(comparison: Comparison, unstarted: int = 0) -> bytes:
+def comparison_json(comparison: Comparison, unstarted: int = 0) -> str:
     """With several findings, the verdict at the top is the one that they all share, or else `undecided`."""
     findings = comparison.findings
     verdicts = {finding.verdict for finding in findings}
@@ -37,5 +37,5 @@ def comparison_json(comparison: Comparison, unstarted: int = 0) -> bytes:
     )
 
 
-def _encode(document: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(document))
+def _encode(document: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(document)).decode()

@@ -35,6 +35,8 @@ def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
     lead = f"{number(abs(finding.difference))} points {_evidence(finding, sign)}"
     margin = f"{comparison.margin:g} points" if comparison.margin else ""
     standing = f"{first} leads by {lead}" if finding.difference else f"the difference is {lead}"
+    if not (finding.difference or finding.sd):
+        standing = f"they scored the same on all {_sample(finding)}"
     if finding.verdict == "equivalent":
         return f"{a} and {b} are equivalent to within {margin} on {where}: {standing}."
     no_worse = f"; {a} is at least no worse than {b}, to within {margin}" if finding.no_worse else ""
@@ -86,14 +88,17 @@ def _names(comparison: Comparison, finding: Finding) -> tuple[str, str]:
     return comparison.label_a, comparison.label_b
 
 
-def _evidence(finding: Finding, sign: int) -> str:
+def _sample(finding: Finding) -> str:
     count_a, count_b = finding.observations
-    sample = counted(count_a, "world" if finding.worlds > 1 else "repeat")
     if count_a != count_b:
-        sample = f"{count_a} and {count_b} repeats"
+        return f"{count_a} and {count_b} repeats"
+    return counted(count_a, "world" if finding.worlds > 1 else "repeat")
+
+
+def _evidence(finding: Finding, sign: int) -> str:
+    sample = _sample(finding)
     if finding.low is None or finding.high is None:
-        test = f", {finding.method} test p {p_value(finding.p)}" if finding.difference else ""
-        return f"(the same on all {sample}{test})"
+        return f"(the same on all {sample}, p {p_value(finding.p)} by the {finding.method} test)"
     low, high = sorted((sign * finding.low, sign * finding.high))
     return f"({100 * finding.confidence:.4g}% interval {interval(low, high)}, {sample})"
 

@@ -13,8 +13,8 @@ from offworld.runs.rows import Row
 _MOST_FAULTS = 3
 _LEGEND = (
     "Every world counts once in a mean. The floor is the score with no skill at all. Failures are the share of "
-    "actions that were refused, malformed or passed. Intervals that overlap do not make a tie: `offworld compare` "
-    "pairs the worlds and gives the verdict."
+    "actions that were refused, malformed or passed. Lesser measures that are zero for all are not listed. Intervals "
+    "that overlap do not make a tie: `offworld compare` pairs the worlds and gives the verdict."
 )
 
 
