@@ -1,11 +1,12 @@
 import os
 import signal
+from dataclasses import replace
 
 import pytest
 
 from offworld.players.spec import Price
 from tests.support.command import finish, journals, lines, offworld, rows, start, succeed, wait_until
-from tests.support.providers import Hold, Provider
+from tests.support.providers import Hold, Provider, play_castle
 
 TURNS, SEEDS = 6, 3
 
@@ -83,7 +84,10 @@ def test_the_cost_limit_holds_over_concurrent_episodes_and_over_a_resume(tmp_pat
 
 
 def test_a_dry_run_sends_nothing_writes_nothing_and_is_near_the_truth(tmp_path):
-    with Provider("anthropic") as provider, pytest.MonkeyPatch.context() as patch:
+    def at_the_assumed_length(request):
+        return replace(play_castle(request), text="Hmm. " * 450)
+
+    with Provider("anthropic", at_the_assumed_length) as provider, pytest.MonkeyPatch.context() as patch:
         command = plan(tmp_path, provider, price=Price(1, 5))
         line = next(line for line in succeed(*command, "--dry-run").out.splitlines() if line.startswith("model"))
         episodes, requests, input_tokens = (int(word.replace(",", "")) for word in line.split()[1:4])
@@ -93,8 +97,8 @@ def test_a_dry_run_sends_nothing_writes_nothing_and_is_near_the_truth(tmp_path):
             patch.setenv(name, value)
         succeed(*command)
         assert episodes == SEEDS
-        assert requests == pytest.approx(len(provider.ledger), rel=0.3)
-        assert input_tokens == pytest.approx(provider.billed.all_input, rel=0.5)
+        assert requests == pytest.approx(len(provider.ledger), rel=0.1)
+        assert input_tokens == pytest.approx(provider.billed.all_input, rel=0.4)
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 1), (signal.SIGKILL, -signal.SIGKILL)])
