@@ -11,7 +11,7 @@ Files = dict[str, Path]
 
 
 def save(invitations: Sequence[Invitation]) -> list[Files]:
-    """Each seat gets a private folder away from the run's, so that an agent is shown neither that nor a rival's token."""
+    """Each seat gets a private folder of its own, which leads neither to the run nor to a rival's token."""
     return [each.write(Path(mkdtemp(prefix=f"offworld-{each.seat}-"))) for each in invitations]
 
 

@@ -3,6 +3,8 @@
 import logging
 import sys
 
+from offworld.analysis import wording
+
 
 def say(text: str) -> None:
     print(printable(text), file=sys.stderr)
@@ -10,7 +12,7 @@ def say(text: str) -> None:
 
 def printable(text: str) -> str:
     """Control characters in a name or a provider's message are shown, not obeyed."""
-    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)
+    return "\n".join(map(wording.printable, text.split("\n")))
 
 
 class Sayer(logging.Handler):
@@ -22,7 +24,3 @@ def say_log() -> None:
     """Shows what the package logs, and the warnings of its libraries."""
     logging.basicConfig(format="%(message)s", handlers=[Sayer()])
     logging.getLogger("offworld").setLevel(logging.INFO)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from offworld.analysis.wording import counted
 from offworld.cli import flags
-from offworld.cli.messages import count, say, say_log
+from offworld.cli.messages import say, say_log
 from offworld.cli.progress import ProgressDisplay
 from offworld.cli.signals import on_interrupt
 from offworld.players.purse import Purse
@@ -42,7 +43,7 @@ class Serving(NamedTuple):
 def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None) -> None:
     backlog = survey(folder, plan)
     forecasts = forecast(backlog.to_play.values())
-    print(f"{count(len(backlog.to_play), 'episode')} to play, and {len(backlog.finished):,} finished in {folder}.")
+    print(f"{counted(len(backlog.to_play), 'episode')} to play, and {len(backlog.finished):,} finished in {folder}.")
     print_forecast(forecasts, backlog.spent, max_cost)
 
 
@@ -51,7 +52,7 @@ def play_plan(plan: Plan, folder: Path, jobs: int | None, max_cost: float | None
     roster = Roster(plan.players, capped=max_cost is not None)
     with take_folder(folder, plan) as backlog:
         if backlog.finished:
-            say(f"{count(len(backlog.finished), 'episode')} already finished, {len(backlog.to_play):,} to play.")
+            say(f"{counted(len(backlog.finished), 'episode')} already finished, {len(backlog.to_play):,} to play.")
         purse = Purse(max_cost, backlog.spent)
         finished = list(backlog.finished)
         faults: list[Path] = []
@@ -95,7 +96,7 @@ async def _execute(executor: Executor, backlog: Mapping[Path, Header], folder: P
 
 
 def _what_is_left(remaining: int, total: int, faults: int, purse: Purse) -> str:
-    left = f"{remaining:,} of {count(total, 'episode')} unfinished"
+    left = f"{remaining:,} of {counted(total, 'episode')} unfinished"
     if purse.exhausted:
         return (
             f"Stopped at the cost limit: ${purse.spent:,.2f} of ${purse.limit:,.2f} is spent, and the next request "

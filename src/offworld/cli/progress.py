@@ -7,7 +7,8 @@ from time import monotonic
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from offworld.cli.messages import count, say
+from offworld.analysis.wording import counted
+from offworld.cli.messages import say
 
 _REFRESH_SECONDS = 0.2
 _LOG_SECONDS = 30.0
@@ -34,9 +35,9 @@ class ProgressDisplay:
 
     def _describe(self) -> str:
         finished, requests, dollars = self._read()
-        parts = [f"{finished:,} of {count(self._total, 'episode')}"]
+        parts = [f"{finished:,} of {counted(self._total, 'episode')}"]
         if requests:
-            parts.append(count(requests, "request"))
+            parts.append(counted(requests, "request"))
         if dollars:
             parts.append(f"${dollars:,.2f}")
         return ", ".join(parts)

@@ -11,7 +11,8 @@ def replay(path: Annotated[Path, typer.Argument(help="A run's folder, or one jou
 
     Exits with 1 and names the first difference in each journal that is off.
     """
-    from offworld.cli.messages import count, say
+    from offworld.analysis.wording import counted
+    from offworld.cli.messages import say
     from offworld.core.errors import JournalError, UsageError
     from offworld.runs import replay as replays
     from offworld.runs.layout import journal_paths
@@ -27,9 +28,9 @@ def replay(path: Annotated[Path, typer.Argument(help="A run's folder, or one jou
             failed += 1
             say(str(error))
     if failed:
-        say(f"{failed:,} of {count(len(journals), 'journal')} did not replay.")
+        say(f"{failed:,} of {counted(len(journals), 'journal')} did not replay.")
         raise typer.Exit(1)
     if finished := len(journals) - unfinished:
-        print(f"Replayed {count(finished, 'episode')}: every digest, score and token count agrees.")
+        print(f"Replayed {counted(finished, 'episode')}: every digest, score and token count agrees.")
     if unfinished:
-        print(f"Checked {count(unfinished, 'unfinished episode')} up to the last input. There is no score yet.")
+        print(f"Checked {counted(unfinished, 'unfinished episode')} up to the last input. There is no score yet.")

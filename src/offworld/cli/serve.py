@@ -19,7 +19,8 @@ def serve(
     """Serve seats over MCP, and take up the folder's unfinished tables."""
     import asyncio
 
-    from offworld.cli.messages import count, say, say_log
+    from offworld.analysis.wording import counted
+    from offworld.cli.messages import say, say_log
     from offworld.cli.orders import check_cost_limit
     from offworld.cli.signals import on_interrupt
     from offworld.core.keys import current_key
@@ -35,7 +36,8 @@ def serve(
             async with listening(host, lobby, Listening(port, interface, url)):
                 taken_up = await lobby.take_up_all()
                 say(
-                    f"Serving {out} at {host.url}" + (f", with {count(taken_up, 'table')} taken up" if taken_up else "")
+                    f"Serving {out} at {host.url}"
+                    + (f", with {counted(taken_up, 'table')} taken up" if taken_up else "")
                 )
                 say(f"Open a table with: offworld open castle --seats mcp,steward --seed 1 --out {out}")
                 await stopped.wait()

@@ -1,8 +1,11 @@
 """Results, as a pure function of journals."""
 
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from offworld.core.episode import Axes, SeatOutcome
 from offworld.core.errors import UsageError
@@ -117,7 +120,12 @@ def rows_of(summary: Summary) -> Iterator[Row]:
 
 
 def _who_played(summary: Summary, seat: str) -> str:
-    model, bot = summary.header.seats[seat].spec.model, summary.meters[seat].handed_to
+    """Players with one model and different settings are different opponents."""
+    spec, bot = summary.header.seats[seat].spec, summary.meters[seat].handed_to
+    model = spec.model
+    if spec.settings or spec.context_turns:
+        settings = msgspec.json.encode([spec.settings, spec.context_turns], order="sorted")
+        model += f" (settings {zlib.crc32(settings):08x})"
     return f"{model} then {bot}" if bot else model
 
 

@@ -21,6 +21,7 @@ class Bell:
 
     def __init__(self) -> None:
         self.halted = asyncio.Event()
+        self.failure: tuple[str, Exception] | None = None
         self._rung = asyncio.Event()
 
     def ring(self) -> None:
@@ -30,6 +31,11 @@ class Bell:
     def halt(self) -> None:
         self.halted.set()
         self.ring()
+
+    def fail(self, seat: str, error: Exception) -> None:
+        """Halts the table. The first failure is the one that counts."""
+        self.failure = self.failure or (seat, error)
+        self.halt()
 
     def raise_if_halted(self) -> None:
         if self.halted.is_set():
@@ -167,9 +173,9 @@ class TableSeat:
         self._table.claim(self.name, claim)
         return True
 
-    def halt(self) -> None:
-        """Pauses the whole table."""
-        self._bell.halt()
+    def fail(self, error: Exception) -> None:
+        """Stops the whole table."""
+        self._bell.fail(self.name, error)
 
     def hand_over(self, bot: str) -> None:
         self._table.hand_over(self.name, bot)

@@ -41,7 +41,6 @@ class Sitting:
         self._table = table
         self._players = players
         self._bell = Bell()
-        self._fault: tuple[str, Fault] | None = None
 
     @property
     def requests(self) -> int:
@@ -77,21 +76,22 @@ class Sitting:
 
     def _close(self) -> Status:
         table = self._table
+        seat, error = self._bell.failure or ("", None)
+        if isinstance(error, JournalError):
+            raise error
         if table.is_over:
             table.finish()
             return "finished"
-        if self._fault is None:
+        if error is None:
             return "unfinished"
-        seat, fault = self._fault
-        table.fault(seat, str(fault))
-        if isinstance(fault, AccessFault):
-            raise fault
+        table.fault(seat, _describe(error))
+        if isinstance(error, AccessFault):
+            raise error
         return "fault"
 
     async def _play_seat(self, seat: TableSeat, play: Play) -> None:
-        name = seat.name
         try:
-            if self.header.seats[name].spec.kind == "model":
+            if self.header.seats[seat.name].spec.kind == "model":
                 # It is never interrupted, since a reply that is paid for belongs in the journal.
                 await play(seat)
             elif not seat.done:
@@ -100,15 +100,13 @@ class Sitting:
                 seat.retire("left")
         except Stopped:
             self.halt()
-        except JournalError:
-            raise
         except Exception as error:
-            fault = error if isinstance(error, Fault) else Fault(_describe(error))
-            if seat.done:
-                _log.warning("Seat %s failed after its last move, and its score stands: %s", name, fault)
+            if seat.done and not isinstance(error, JournalError):
+                _log.warning(
+                    "Seat %s failed after its last move, and its score stands: %s", seat.name, _describe(error)
+                )
             else:
-                self._fault = self._fault or (name, fault)
-                self.halt()
+                seat.fail(error)
 
     async def _supervise(self, seat: TableSeat, play: Play) -> None:
         """Runs a player that may hang, or never return."""
@@ -156,5 +154,7 @@ async def _cancel(*tasks: asyncio.Future[Any]) -> None:
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, Fault):
+        return str(error)
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {str(error)[:300]} ({place.filename}, line {place.lineno})"

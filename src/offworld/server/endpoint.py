@@ -27,11 +27,11 @@ def mcp_server(guest_of: Callable[[Context], Guest]) -> Server[Any]:
         # Text alone, because some clients hide it when structured content is present.
         return types.CallToolResult(content=[types.TextContent(text=response.text)], is_error=response.is_error)
 
-    async def brief(context: Context, call_next: CallNext) -> HandlerResult:
+    async def brief(ctx: Context, call_next: CallNext) -> HandlerResult:
         """The SDK has one set of instructions for all clients, and each seat has its own."""
-        result = await call_next(context)
-        if context.method in ("initialize", "server/discover") and isinstance(result, dict):
-            return result | {"instructions": guest_of(context).prompt}
+        result = await call_next(ctx)
+        if ctx.method in ("initialize", "server/discover") and isinstance(result, dict):
+            return result | {"instructions": guest_of(ctx).prompt}
         return result
 
     server: Server[Any] = Server(

@@ -63,8 +63,8 @@ class LiveGuest:
             return Response(f"Waiting for {', '.join(seats)}. Your move is in. Call observe to wait for the results.")
         except Stopped:
             return Response("This table is paused. Call observe in a minute to see where it stands.", True)
-        except JournalError:
-            self.seat.halt()
+        except JournalError as error:
+            self.seat.fail(error)
             return Response(PAUSED, True)
         if answer.observation and self.seat.done:
             self.saw_the_end.set()
