@@ -35,10 +35,9 @@ def serve(
         with on_interrupt(stopped.set):
             async with listening(host, lobby, Listening(port, interface, url)):
                 taken_up = await lobby.take_up_all()
-                say(
-                    f"Serving {out} at {host.url}"
-                    + (f", with {counted(taken_up, 'table')} taken up" if taken_up else "")
-                )
+                say(f"Serving {out} at {host.url}")
+                if taken_up:
+                    say(f"{counted(taken_up, 'unfinished table')} taken up.")
                 say(f"Open a table with: offworld open castle --seats mcp,steward --seed 1 --out {out}")
                 await stopped.wait()
                 await lobby.close()

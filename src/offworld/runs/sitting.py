@@ -103,7 +103,7 @@ class Sitting:
         except Exception as error:
             if seat.done and not isinstance(error, JournalError):
                 _log.warning(
-                    "Seat %s failed after its last move, and its score stands: %s", seat.name, _describe(error)
+                    "Seat %s failed after its last move. Its score stands. %s", seat.name, _describe(error)
                 )
             else:
                 seat.fail(error)
