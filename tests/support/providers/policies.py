@@ -5,6 +5,8 @@ import re
 from tests.support.providers.exchange import Call, Reply, Request
 
 _TURN = re.compile(r"^Turn (\d+) of \d+", re.MULTILINE)
+_SOURCE = re.compile(r"^- (food|water): (\d+),(\d+)", re.MULTILINE)
+_LOW_STOCK = 20
 
 
 def turn_of(request: Request) -> int:
@@ -13,9 +15,14 @@ def turn_of(request: Request) -> int:
 
 
 def play_castle(request: Request) -> Reply:
-    """One request a turn. It waits, and saves a note whenever it is told that its context will restart."""
+    """One request a turn. It gathers what runs low, and saves a note when told that its context will restart."""
     turn = turn_of(request)
-    calls = [Call("act", {"turn": turn, "actions": [{"kind": "wait"}]})]
+    calls = [Call("act", {"turn": turn, "actions": _foraging(request.texts[-1]) or [{"kind": "wait"}]})]
     if "`notes`" in request.texts[-1]:
         calls.insert(0, Call("notes", {"text": f"Noted in turn {turn}."}))
     return Reply(calls)
+
+
+def _foraging(observation: str) -> list[dict[str, object]]:
+    low = {good for good, stock in re.findall(r"(food|water) (\d+) \(", observation) if int(stock) < _LOW_STOCK}
+    return [{"kind": "gather", "x": int(x), "y": int(y)} for good, x, y in _SOURCE.findall(observation) if good in low]

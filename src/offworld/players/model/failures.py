@@ -35,7 +35,7 @@ def models_doing(error: Exception) -> ModelResponse | None:
     if isinstance(error, exceptions.ModelRequestRejectedError) and _FILTERED.search(text):
         return ModelResponse([], finish_reason="content_filter")
     if isinstance(error, exceptions.ModelHTTPError) and _UNPARSED.search(text):
-        return ModelResponse([], usage=RequestUsage(unmeasured_requests=1), finish_reason="error")
+        return ModelResponse([], finish_reason="stop", provider_details={"finish_reason": "unparsed_tool_call"})
     if isinstance(error, exceptions.ModelEmptyResponseError) and isinstance(error.body, dict):
         billed = error.body.get("usage") or {}
         if billed.get("prompt_tokens") and not error.body.get("error"):

@@ -88,8 +88,14 @@ def _response(message: Message) -> ModelResponse:
     assert isinstance(response, ModelResponse)
     if not response.tool_calls and not (response.text or "").strip():
         return ModelResponse([TextPart(_NO_REPLY)])
-    response.parts = [_sendable(part) if isinstance(part, ToolCallPart) else part for part in response.parts]
+    parts = [part for part in response.parts if not _is_blank(part)]
+    response.parts = [_sendable(part) if isinstance(part, ToolCallPart) else part for part in parts]
     return response
+
+
+def _is_blank(part: object) -> bool:
+    """Blank text that has an id or a signature belongs to a provider that wants it back."""
+    return isinstance(part, TextPart) and not (part.content.strip() or part.id or part.provider_details)
 
 
 def _sendable(call: ToolCallPart) -> ToolCallPart:

@@ -1,0 +1,60 @@
+"""Seats one model at a real Castle table."""
+
+import asyncio
+
+from offworld.core.streams import Key
+from offworld.players import model
+from offworld.players.purse import Purse
+from offworld.runs.journal import read_journal
+from offworld.runs.plan import Entry, make_plan
+from offworld.runs.records import Said
+from offworld.runs.results import summarize
+from offworld.runs.sitting import Sitting
+from offworld.runs.table import open_table
+from tests.support.providers import Call, Reply
+
+PROSE = Reply(text="I would gather some food.")
+
+
+def act(turn):
+    return Call("act", {"turn": turn, "actions": [{"kind": "wait"}]})
+
+
+async def sit(journal, connection, purse=None, turns=3, adjust=lambda seat: None, **conditions):
+    """`adjust` may change the seat before play."""
+    entry = Entry("castle", 1, opponents="none", turns=turns, **conditions)
+    header = next(make_plan([entry], {"model": connection.spec}, Key()).episodes())
+
+    async def play_seat(seat):
+        adjust(seat)
+        await model.ModelPlayer(connection, purse or Purse(None)).play(seat)
+
+    with open_table(journal, header) as table:
+        await Sitting(table, {"c1": play_seat}).play()
+    return summarize(journal)
+
+
+def play(journal, spec, **options):
+    """Plays or resumes the journal, and says where it then stands."""
+
+    async def connected():
+        connection = model.connect(spec)
+        try:
+            return await sit(journal, connection, **options)
+        finally:
+            await connection.aclose()
+
+    return asyncio.run(connected())
+
+
+def meter(summary):
+    return summary.meters["c1"]
+
+
+def messages(journal, role=None):
+    said = [record.message for record in read_journal(journal) if isinstance(record, Said)]
+    return [message for message in said if role in (None, message.role)]
+
+
+def never_cut(seat):
+    seat.observations_stand_alone = False
