@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from offworld.worlds.castle.crew import Crew
 from offworld.worlds.castle.estate import Estate
-from offworld.worlds.castle.goods import SUPPLIES, Goods, Resource, Stock
+from offworld.worlds.castle.goods import SUPPLIES, Goods, Stock
 from offworld.worlds.castle.land import Chart
 from offworld.worlds.castle.moves import SETTINGS, Policy, Setting
 from offworld.worlds.castle.records import (
@@ -25,7 +25,7 @@ from offworld.worlds.castle.records import (
 _TALK_TURNS = 5
 
 
-class Colony(Struct):
+class Colony(Struct, gc=False):
     """Offers and proposals are numbered by their recipient, so an id tells nobody about others' dealings.
 
     `glimpsed` holds the cells that its workers and parties pass this turn.
@@ -57,31 +57,32 @@ class Colony(Struct):
     news: list[News] = []
     tally: Tally = field(default_factory=Tally)
 
-    def gain(self, source: Source, resource: Resource, amount: int) -> int:
+    def gain(self, source: Source, goods: Goods) -> Goods:
         """Stores as much as there is room for, and returns that."""
-        stock = self.stock
-        if resource in SUPPLIES and stock[resource] + amount > self.estate.store:
-            amount = max(0, self.estate.store - stock[resource])
-        if amount:
+        stock, store = self.stock, self.estate.store
+        for resource, amount in goods.items():
             stock[resource] += amount
-            self.ledger.append((source, resource, amount))
-        return amount
+        if stock["food"] > store or stock["water"] > store:
+            goods = dict(goods)
+            for resource in SUPPLIES:
+                if resource in goods and stock[resource] > store:
+                    spilled = min(goods[resource], stock[resource] - store)
+                    stock[resource] -= spilled
+                    goods[resource] -= spilled
+        self.ledger.append((source, goods, 1))
+        return goods
 
-    def lose(self, source: Source, resource: Resource, amount: int) -> int:
+    def lose(self, source: Source, goods: Goods) -> Goods:
         """Gives up as much as it has, and returns that."""
         stock = self.stock
-        if stock[resource] < amount:
-            amount = stock[resource]
-        if amount:
-            stock[resource] -= amount
-            self.ledger.append((source, resource, -amount))
-        return amount
-
-    def gain_all(self, source: Source, goods: Goods) -> Stock:
-        return {resource: self.gain(source, resource, amount) for resource, amount in goods.items()}
-
-    def lose_all(self, source: Source, goods: Goods) -> Stock:
-        return {resource: self.lose(source, resource, amount) for resource, amount in goods.items()}
+        for resource, amount in goods.items():
+            if stock[resource] < amount:
+                goods = {**goods, resource: stock[resource]}
+                stock[resource] = 0
+            else:
+                stock[resource] -= amount
+        self.ledger.append((source, goods, -1))
+        return goods
 
     def just_wrote_to(self, rival: str, turn: int) -> bool:
         written_on = self.rivals[rival].written_to_on

@@ -6,7 +6,7 @@ from offworld.worlds.castle.grid import Grid
 from offworld.worlds.castle.rules import KINDS, Kind, Rules
 
 
-class Structure(Struct):
+class Structure(Struct, eq=False, gc=False):
     id: str
     owner: str
     kind: Kind
@@ -15,14 +15,19 @@ class Structure(Struct):
     build_left: int = 0
     repair_left: int = 0
     burning: bool = False
+    working: bool = False
 
     def is_sound(self, rules: Rules) -> bool:
         """A sound structure works once it is finished, and only a sound site gets nearer to being finished."""
         return not self.burning and self.condition >= rules.damage.working_condition
 
 
-class Estate(Struct):
-    """Everything after `founded` is derived. Call `survey` after a structure is harmed, mended or removed."""
+class Estate(Struct, gc=False):
+    """Everything after `founded` follows from the structures, and `State` keeps it in step with them.
+
+    `count` covers all structures of a kind, `rising` the unfinished ones, and `working` those that have their effect.
+    `anchors` holds the cells from which reach is measured.
+    """
 
     structures: dict[str, Structure] = {}
     founded: int = 0
@@ -32,55 +37,71 @@ class Estate(Struct):
     housing: int = 0
     store: int = 0
     count: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
-    working: dict[Kind, list[Structure]] = field(default_factory=lambda: {kind: [] for kind in KINDS})
-    in_progress: list[Structure] = []
+    rising: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
+    working: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
+    sites: list[Structure] = []
     damaged: list[Structure] = []
+    anchors: int = 0
 
     @property
     def blocks_trade(self) -> bool:
-        return bool(self.working["wall"]) and not self.working["gate"]
+        return self.working["wall"] > 0 and not self.working["gate"]
 
     def add(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         self.structures[structure.id] = structure
         self.founded += 1
-        self._enter(structure, rules, grid)
+        self.cells |= 1 << structure.cell
+        self.count[structure.kind] += 1
+        self.sight |= grid.discs[rules.sight.structure][structure.cell]
 
-    def survey(self, rules: Rules, grid: Grid) -> None:
-        self.cells = self.reach = self.sight = self.housing = 0
-        self.count = dict.fromkeys(KINDS, 0)
-        self.working = {kind: [] for kind in KINDS}
-        self.in_progress = []
-        self.damaged = []
-        self.store = rules.store
-        for structure in self.structures.values():
-            self._enter(structure, rules, grid)
+    def remove(self, structure: Structure, rules: Rules, grid: Grid) -> None:
+        """The structure must have been closed."""
+        del self.structures[structure.id]
+        self.cells ^= 1 << structure.cell
+        self.count[structure.kind] -= 1
+        if structure.build_left:
+            self.end_site(structure)
+        if structure in self.damaged:
+            self.damaged.remove(structure)
+        self._survey_sight(rules, grid)
+
+    def begin_site(self, structure: Structure) -> None:
+        self.sites.append(structure)
+        self.rising[structure.kind] += 1
+
+    def end_site(self, structure: Structure) -> None:
+        self.sites.remove(structure)
+        self.rising[structure.kind] -= 1
 
     def open(self, structure: Structure, rules: Rules, grid: Grid) -> None:
-        """Counts a structure as working."""
-        kind = structure.kind
-        self.working[kind].append(structure)
+        self._count_working(structure, 1, rules)
+        self.anchors |= 1 << structure.cell
         self.reach |= grid.discs[rules.reach][structure.cell]
-        if kind in rules.housing:
-            self.housing += rules.housing[kind]
-        if kind == "warehouse":
-            self.store += rules.warehouse_store
-        elif kind == "watchtower":
-            self.sight |= grid.discs[rules.sight.watchtower][structure.cell]
+        if structure.kind in ("watchtower", "headquarters"):
+            self._survey_sight(rules, grid)
 
-    def _enter(self, structure: Structure, rules: Rules, grid: Grid) -> None:
-        cell = structure.cell
-        self.cells |= 1 << cell
-        self.count[structure.kind] += 1
-        self.sight |= grid.discs[rules.sight.structure][cell]
-        if structure.kind == "headquarters":
-            # However battered, it keeps its reach and sight, or the colony could never recover.
-            self.reach |= grid.discs[rules.reach][cell]
-            self.sight |= grid.discs[rules.sight.headquarters][cell]
-        if structure.build_left or structure.repair_left:
-            self.in_progress.append(structure)
-        if structure.condition < rules.damage.full_condition or structure.burning:
-            self.damaged.append(structure)
-            if not structure.is_sound(rules):
-                return
-        if not structure.build_left:
-            self.open(structure, rules, grid)
+    def close(self, structure: Structure, rules: Rules, grid: Grid) -> None:
+        """However battered, a headquarters keeps its reach and sight, or the colony could never recover."""
+        self._count_working(structure, -1, rules)
+        if structure.kind != "headquarters":
+            self.anchors ^= 1 << structure.cell
+            self.reach = grid.around(self.anchors, rules.reach)
+        if structure.kind == "watchtower":
+            self._survey_sight(rules, grid)
+
+    def _count_working(self, structure: Structure, change: int, rules: Rules) -> None:
+        kind = structure.kind
+        structure.working = change > 0
+        self.working[kind] += change
+        if kind in rules.housing:
+            self.housing += change * rules.housing[kind]
+        if kind == "warehouse":
+            self.store += change * rules.warehouse_store
+
+    def _survey_sight(self, rules: Rules, grid: Grid) -> None:
+        self.sight = grid.around(self.cells, rules.sight.structure)
+        for structure in self.structures.values():
+            if structure.kind == "headquarters":
+                self.sight |= grid.discs[rules.sight.headquarters][structure.cell]
+            elif structure.kind == "watchtower" and structure.working:
+                self.sight |= grid.discs[rules.sight.watchtower][structure.cell]

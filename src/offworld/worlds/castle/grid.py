@@ -27,9 +27,6 @@ class Grid:
         self._not_east_edge = self.everywhere ^ west_edge << size - 1
         self.discs = _Discs(self)
 
-    def cell(self, x: int, y: int) -> int | None:
-        return y * self.size + x if 0 <= x < self.size and 0 <= y < self.size else None
-
     def xy(self, cell: int) -> tuple[int, int]:
         return cell % self.size, cell // self.size
 
@@ -43,7 +40,8 @@ class Grid:
     def around(self, mask: int, steps: int = 1) -> int:
         """The cells within `steps` of any in `mask`."""
         size = self.size
-        for _ in range(steps):
+        while steps:
+            steps -= 1
             mask |= (mask & self._not_west_edge) >> 1 | (mask & self._not_east_edge) << 1 | mask >> size | mask << size
         return mask & self.everywhere
 

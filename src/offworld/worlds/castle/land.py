@@ -10,22 +10,43 @@ from offworld.worlds.castle.map import Map
 from offworld.worlds.castle.rules import Kind
 
 Errand = Literal["scout", "raid"]
+Look = Literal["standing", "unfinished", "damaged", "burning"]
 
 
-class Land(Struct):
-    """`marked` holds every cell that ever had a deposit or structure, and `changed` those that changed this turn."""
+class Sighting(Struct, frozen=True, gc=False):
+    """A rival's structure as it looks from outside. It has no id, which would tell how many came before it."""
+
+    owner: str
+    kind: Kind
+    state: Look
+
+
+class PartySighting(Struct, frozen=True, gc=False):
+    owner: str
+    errand: Errand
+    cell: int
+
+
+class Land(Struct, gc=False):
+    """`marked` holds every cell that ever had a deposit or structure. `looks` is how each structure appears.
+
+    `changed` holds the cells where something came, went or altered its look this turn, and `dug` what is left in the
+    deposits that were dug from.
+    """
 
     river: int
     deposits: dict[Resource, int]
-    resources: dict[int, Resource]
-    amounts: dict[int, int]
-    marked: int
-    changed: int = 0
+    resources: dict[int, Resource] = {}
+    amounts: dict[int, int] = {}
     structures: dict[int, Structure] = {}
+    looks: dict[int, Sighting] = {}
+    marked: int = 0
+    changed: int = 0
+    dug: dict[int, int] = {}
 
     @classmethod
     def of(cls, drawn: Map) -> Self:
-        land = cls(drawn.river, dict.fromkeys(DEPOSITS, 0), {}, {}, 0)
+        land = cls(drawn.river, dict.fromkeys(DEPOSITS, 0))
         for cell, (resource, amount) in drawn.deposits.items():
             land.deposits[resource] |= 1 << cell
             land.resources[cell] = resource
@@ -33,34 +54,8 @@ class Land(Struct):
             land.marked |= 1 << cell
         return land
 
-    def take(self, cell: int, wanted: int) -> int:
-        """Takes what it can from the cell's deposit. A spent deposit leaves free land."""
-        left = self.amounts.get(cell, 0)
-        self.changed |= 1 << cell
-        if left > wanted:
-            self.amounts[cell] = left - wanted
-            return wanted
-        if left:
-            del self.amounts[cell]
-            self.deposits[self.resources[cell]] ^= 1 << cell
-        return left
 
-
-class Sighting(Struct, frozen=True):
-    """A rival's structure as it looks from outside. It has no id, which would tell how many came before it."""
-
-    owner: str
-    kind: Kind
-    state: Literal["standing", "unfinished", "damaged", "burning"]
-
-
-class PartySighting(Struct, frozen=True):
-    owner: str
-    errand: Errand
-    cell: int
-
-
-class Chart(Struct):
+class Chart(Struct, gc=False):
     """What a colony knows of the map.
 
     `taken` holds the cells known to have river, a deposit or a rival's structure.

@@ -19,7 +19,7 @@ SETTINGS: dict[Policy, tuple[Setting, ...]] = {
 }
 
 
-class _Action(Struct, tag_field="kind", omit_defaults=True):
+class _Action(Struct, tag_field="kind", omit_defaults=True, gc=False):
     pass
 
 

@@ -1,22 +1,26 @@
-"""The small values that a colony keeps: about its people, its dealings and its last turn."""
+"""The small values that a colony keeps: about its people, its dealings and its last turn.
+
+Here and in the other records, `gc=False` makes fields quicker to set. It is safe because none is in a cycle.
+"""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from offworld.worlds.castle.goods import Goods, Resource
+from offworld.worlds.castle.goods import Goods
 from offworld.worlds.castle.land import Errand
 from offworld.worlds.castle.moves import Action, Operation
 
 Relation = Literal["unknown", "contacted", "allied", "war"]
 Source = Literal["actions", "trade", "production", "raids", "needs", "alliances", "weather"]
-Entry = tuple[Source, Resource, int]
+# A line of the ledger: where goods came from or went, and 1 for a gain or -1 for a loss.
+Entry = tuple[Source, Goods, int]
 
 DONE = "ok"
 MISSED = "missed"
 
 
-class Folk(Struct):
+class Folk(Struct, gc=False):
     """`population` is always `able + sick + injured + away`."""
 
     population: int
@@ -51,7 +55,7 @@ class Folk(Struct):
         return count
 
 
-class Party(Struct):
+class Party(Struct, gc=False):
     """`route` runs there and back, so its middle is the destination."""
 
     errand: Errand
@@ -72,7 +76,7 @@ class Party(Struct):
         return len(self.route) // 2
 
 
-class Rival(Struct):
+class Rival(Struct, gc=False):
     """All that a colony knows of another. Each `*_on` is the last turn on which that happened, or 0."""
 
     id: str
@@ -87,7 +91,7 @@ class Rival(Struct):
     repelled_us_on: int = 0
 
 
-class Offer(Struct, frozen=True):
+class Offer(Struct, frozen=True, gc=False):
     sender: str
     recipient: str
     give: Goods
@@ -95,21 +99,21 @@ class Offer(Struct, frozen=True):
     made_on: int
 
 
-class Proposal(Struct, frozen=True):
+class Proposal(Struct, frozen=True, gc=False):
     sender: str
     recipient: str
     operation: Operation
     made_on: int
 
 
-class Letter(Struct, frozen=True):
+class Letter(Struct, frozen=True, gc=False):
     sender: str
     sent_on: int
     text: str
     claim: Goods
 
 
-class Result(Struct, frozen=True):
+class Result(Struct, frozen=True, gc=False):
     """`code` is `DONE`, `MISSED` for a legal action that found the world changed, or the code of a refusal."""
 
     action: Action
@@ -117,12 +121,12 @@ class Result(Struct, frozen=True):
     text: str
 
 
-class News(Struct, frozen=True):
+class News(Struct, frozen=True, gc=False):
     topic: Literal["building", "people", "fire", "raid", "scout", "trade", "diplomacy"]
     text: str
 
 
-class Tally(Struct):
+class Tally(Struct, gc=False):
     """Counts for the axes. None of them enters the score."""
 
     attempted: int = 0

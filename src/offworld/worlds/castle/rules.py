@@ -68,6 +68,20 @@ class Terrain(Struct, frozen=True):
     procedural_density: tuple[int, int]
 
 
+class Yield(Struct, frozen=True):
+    """What a staffed structure makes each turn, and what it uses up."""
+
+    resource: Resource
+    amount: int
+    inputs: Goods = {}
+
+    def batches(self, stock: Goods, workers: int) -> int:
+        """How many of the workers find their inputs in stock."""
+        for resource, amount in self.inputs.items():
+            workers = min(workers, stock[resource] // amount)
+        return workers
+
+
 class People(Struct, frozen=True):
     at_start: int
     per_ration: int
@@ -152,8 +166,7 @@ class Rules(Struct, frozen=True):
     store: int
     warehouse_store: int
     staffing: tuple[Kind, ...]
-    yields: Mapping[Kind, Goods]
-    inputs: Mapping[Kind, Goods]
+    yields: Mapping[Kind, Yield]
     extractors: Mapping[Resource, Kind]
     extractor_range: int
     river_range: int

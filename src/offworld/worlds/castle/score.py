@@ -1,23 +1,46 @@
 """The composite, and who has won."""
 
+from collections.abc import Sequence
 from math import isqrt
+from typing import Protocol
 
-from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.crew import Crew
+from offworld.worlds.castle.estate import Estate
+from offworld.worlds.castle.goods import Goods
+from offworld.worlds.castle.land import Chart
+from offworld.worlds.castle.records import Folk, Offer
 from offworld.worlds.castle.rules import Rules
 from offworld.worlds.castle.state import State
 
 
-def structure_worth(rules: Rules, colony: Colony) -> int:
+class Holdings(Protocol):
+    """What a score rests on. A colony has it, and so has its view."""
+
+    @property
+    def stock(self) -> Goods: ...
+    @property
+    def folk(self) -> Folk: ...
+    @property
+    def estate(self) -> Estate: ...
+    @property
+    def crew(self) -> Crew: ...
+    @property
+    def chart(self) -> Chart: ...
+    @property
+    def offers_out(self) -> Sequence[Offer]: ...
+
+
+def structure_worth(rules: Rules, colony: Holdings) -> int:
     """Of staffed producers, and of the houses that it takes to shelter those whom the headquarters does not."""
     working = colony.estate.working
-    in_houses = colony.folk.population - rules.housing["headquarters"] * len(working["headquarters"])
+    in_houses = colony.folk.population - rules.housing["headquarters"] * working["headquarters"]
     if in_houses <= 0:
         return colony.crew.worth
-    in_use = min(len(working["house"]), -(-in_houses // rules.housing["house"]))
+    in_use = min(working["house"], -(-in_houses // rules.housing["house"]))
     return colony.crew.worth + in_use * rules.worth(rules.costs["house"])
 
 
-def stock_worth(rules: Rules, colony: Colony) -> int:
+def stock_worth(rules: Rules, colony: Holdings) -> int:
     """Goods in escrow still belong to the colony that offered them."""
     worth = rules.worth(colony.stock)
     for offer in colony.offers_out:
@@ -25,7 +48,7 @@ def stock_worth(rules: Rules, colony: Colony) -> int:
     return worth
 
 
-def composite(rules: Rules, colony: Colony) -> int:
+def composite(rules: Rules, colony: Holdings) -> int:
     scoring = rules.scoring
     return (
         scoring.per_person * colony.folk.population

@@ -12,6 +12,7 @@ from offworld.worlds.castle.rules import (
     Sight,
     Terrain,
     Weather,
+    Yield,
 )
 
 _GRASSLAND = Scenario(
@@ -48,8 +49,8 @@ STANDARD = Rules(
     scenarios={scenario.biome: scenario for scenario in (_GRASSLAND, _DESERT, _SNOW)},
     terrain=Terrain(
         size_change_by_colonies=(-6, -3, -1, 0, 4, 6),
-        deposit_size=(40, 110),
-        deposit_odds={"food": 3, "wood": 8, "stone": 6, "ore": 3},
+        deposit_size=(50, 130),
+        deposit_odds={"food": 2, "wood": 9, "stone": 7, "ore": 2},
         home_deposits={"food": 2, "wood": 3},
         rich_deposits=2,
         poor_deposit_size=24,
@@ -89,15 +90,14 @@ STANDARD = Rules(
     warehouse_store=50,
     staffing=("farm", "well", "clinic", "lumber_camp", "quarry", "mine", "workshop", "market"),
     yields={
-        "farm": {"food": 2},
-        "well": {"water": 2},
-        "lumber_camp": {"wood": 2},
-        "quarry": {"stone": 2},
-        "mine": {"ore": 2},
-        "workshop": {"tools": 1},
-        "market": {"influence": 2},
+        "farm": Yield("food", 2),
+        "well": Yield("water", 2),
+        "lumber_camp": Yield("wood", 2),
+        "quarry": Yield("stone", 2),
+        "mine": Yield("ore", 2),
+        "workshop": Yield("tools", 1, inputs={"ore": 2}),
+        "market": Yield("influence", 2),
     },
-    inputs={"workshop": {"ore": 2}},
     extractors={"wood": "lumber_camp", "stone": "quarry", "ore": "mine"},
     extractor_range=1,
     river_range=2,

@@ -4,10 +4,11 @@ from typing import Literal
 
 from offworld.core.streams import Stream
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.crew import Crew, assign
+from offworld.worlds.castle.crew import Job
 from offworld.worlds.castle.estate import Structure
+from offworld.worlds.castle.goods import Resource
 from offworld.worlds.castle.grid import grid_of
-from offworld.worlds.castle.land import Land
+from offworld.worlds.castle.land import Land, Look, Sighting
 from offworld.worlds.castle.map import Map
 from offworld.worlds.castle.records import Folk, Rival
 from offworld.worlds.castle.rules import Kind, Rules, Scenario
@@ -32,7 +33,8 @@ class State:
         self.grid = grid_of(scenario.size)
         self.land = Land.of(drawn)
         self.riverside = self.grid.around(drawn.river, rules.river_range)
-        self.turn = 1
+        self.recipes = [(kind, made) for kind, made in rules.yields.items() if made.inputs]
+        self._job_terms = {kind: _job_terms(rules, kind) for kind in rules.staffing}
         self.ending: Ending | None = None
         self.monument_builder: str | None = None
         self.colonies: dict[str, Colony] = {}
@@ -40,6 +42,8 @@ class State:
         schedule = Stream(seed, "schedule")
         weather = scenario.weather
         self.first_spell = schedule.between(weather.length + 1, weather.period) if weather else 0
+        self.bad_weather, self.weather_turns = False, 0
+        self.open_turn(1)
         ids = colony_ids(len(drawn.homes))
         for name, home in zip(ids, drawn.homes, strict=True):
             colony = self.colonies[name] = Colony(
@@ -54,62 +58,117 @@ class State:
             self.found(colony, "headquarters", home, build_turns=0)
         self.living = Stream(seed, "rotation").shuffled(self.colonies.values())
 
-    def spell(self) -> tuple[bool, int]:
-        """Whether the weather is bad this turn, and for how many turns, counting this one, it stays as it is."""
+    def open_turn(self, turn: int) -> None:
+        """The weather stays as it is for `weather_turns`, counting this turn."""
+        self.turn = turn
         weather = self.scenario.weather
         if weather is None:
-            return False, 0
-        if self.turn < self.first_spell:
-            return False, self.first_spell - self.turn
-        day = (self.turn - self.first_spell) % weather.period
-        return (True, weather.length - day) if day < weather.length else (False, weather.period - day)
-
-    def crew(self, colony: Colony) -> Crew:
-        """The colony's crew, assigned again if that could change it."""
-        crew, able = colony.crew, colony.folk.able
-        if crew.stale or able < crew.workers or (crew.vacancies and able > crew.workers):
-            crew = colony.crew = assign(colony.estate, able, self.land, self.riverside, self.rules, self.grid)
-        return crew
+            return
+        day = (turn - self.first_spell) % weather.period
+        if turn < self.first_spell:
+            self.bad_weather, self.weather_turns = False, self.first_spell - turn
+        elif day < weather.length:
+            self.bad_weather, self.weather_turns = True, weather.length - day
+        else:
+            self.bad_weather, self.weather_turns = False, weather.period - day
 
     def dig(self, cell: int, wanted: int) -> int:
-        """Takes from a deposit. When it runs out, the extractors on it look for another."""
-        land = self.land
-        taken = land.take(cell, wanted)
-        if cell not in land.amounts:
-            beside = self.grid.discs[self.rules.extractor_range][cell]
-            for colony in self.living:
-                if colony.estate.cells & beside:
-                    colony.crew.stale = True
-        return taken
+        """Takes what it can from the cell's deposit."""
+        amounts = self.land.amounts
+        left = amounts.get(cell, 0)
+        if left > wanted:
+            amounts[cell] = self.land.dug[cell] = left - wanted
+            return wanted
+        if left:
+            self._exhaust(cell)
+        return left
 
     def found(self, colony: Colony, kind: Kind, cell: int, build_turns: int) -> Structure:
         name = f"s{colony.estate.founded + 1}"
         structure = Structure(name, colony.id, kind, cell, self.rules.damage.full_condition, build_turns)
         colony.estate.add(structure, self.rules, self.grid)
+        if build_turns:
+            colony.estate.begin_site(structure)
         self.land.structures[cell] = structure
         self.land.marked |= 1 << cell
-        self.land.changed |= 1 << cell
+        self.note_change(structure)
         return structure
 
     def remove(self, structure: Structure) -> None:
-        del self.colonies[structure.owner].estate.structures[structure.id]
-        del self.land.structures[structure.cell]
-        self.note_change(structure)
-
-    def note_change(self, structure: Structure) -> None:
-        """Call after changing a structure, so that its owner's estate and everyone's chart follow."""
-        colony = self.colonies[structure.owner]
-        colony.estate.survey(self.rules, self.grid)
-        colony.crew.stale = True
-        self.land.changed |= 1 << structure.cell
+        colony, cell = self.colonies[structure.owner], structure.cell
+        if structure.working:
+            self._close(colony, structure)
+        colony.estate.remove(structure, self.rules, self.grid)
+        del self.land.structures[cell], self.land.looks[cell]
+        self.land.changed |= 1 << cell
 
     def harm(self, structure: Structure, damage: int) -> bool:
         """Returns whether the structure is destroyed, which a headquarters never is. Harm undoes a repair."""
+        colony = self.colonies[structure.owner]
         structure.condition = max(0, structure.condition - damage)
         structure.repair_left = 0
-        if structure.condition or structure.kind == "headquarters":
-            self.note_change(structure)
-            return False
-        self.colonies[structure.owner].tally.structures_lost += 1
-        self.remove(structure)
-        return True
+        if not structure.condition and structure.kind != "headquarters":
+            colony.tally.structures_lost += 1
+            self.remove(structure)
+            return True
+        if structure not in colony.estate.damaged:
+            colony.estate.damaged.append(structure)
+        self.note_change(structure)
+        return False
+
+    def note_change(self, structure: Structure) -> None:
+        """Call after changing a structure, so that its effect, its job and its look follow."""
+        look: Look = "unfinished" if structure.build_left else "standing"
+        if not structure.is_sound(self.rules):
+            look = "burning" if structure.burning else "damaged"
+        self.land.looks[structure.cell] = Sighting(structure.owner, structure.kind, look)
+        self.land.changed |= 1 << structure.cell
+        if structure.working != (look == "standing"):
+            (self._close if structure.working else self._open)(self.colonies[structure.owner], structure)
+
+    def _open(self, colony: Colony, structure: Structure) -> None:
+        kind, cell, rules = structure.kind, structure.cell, self.rules
+        colony.estate.open(structure, rules, self.grid)
+        if kind not in self._job_terms:
+            return
+        job = Job(kind, cell, *self._job_terms[kind])
+        if kind == "farm" and self.riverside >> cell & 1:
+            job.amount += rules.river_bonus
+        if job.resource and rules.extractors.get(job.resource) == kind:
+            job.deposit = self._deposit_near(cell, job.resource)
+            if job.deposit is None:
+                return
+        colony.crew.post(job)
+
+    def _close(self, colony: Colony, structure: Structure) -> None:
+        colony.estate.close(structure, self.rules, self.grid)
+        colony.crew.cancel(structure.cell)
+
+    def _exhaust(self, cell: int) -> None:
+        """A spent deposit leaves free land. Its extractors turn to another in range, or run dry."""
+        land = self.land
+        resource = land.resources[cell]
+        del land.amounts[cell]
+        land.dug.pop(cell, None)
+        land.deposits[resource] ^= 1 << cell
+        land.changed |= 1 << cell
+        beside = self.grid.discs[self.rules.extractor_range][cell]
+        for colony in self.living:
+            if not colony.estate.cells & beside:
+                continue
+            for job in [job for job in colony.crew.jobs if job.deposit == cell]:
+                deposit = self._deposit_near(job.cell, resource)
+                if deposit is None:
+                    colony.crew.cancel(job.cell)
+                job.deposit = deposit
+
+    def _deposit_near(self, cell: int, resource: Resource) -> int | None:
+        in_range = self.grid.discs[self.rules.extractor_range][cell] & self.land.deposits[resource]
+        return in_range.bit_length() - 1 if in_range else None
+
+
+def _job_terms(rules: Rules, kind: Kind) -> tuple[int, int, Resource | None, int]:
+    """A job's rank, worth, resource and amount. What is made from inputs is no steady output."""
+    made = rules.yields.get(kind)
+    rank, worth = rules.staffing.index(kind), rules.worth(rules.costs[kind])
+    return (rank, worth, made.resource, made.amount) if made and not made.inputs else (rank, worth, None, 0)

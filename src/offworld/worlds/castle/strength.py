@@ -11,7 +11,7 @@ def attack(raids: Raids, party: int, estate: Estate, posture: Setting) -> int:
 
 def defence(raids: Raids, able: int, estate: Estate, posture: Setting) -> int:
     people = min(able // raids.people_per_defence, raids.most_from_people)
-    walls = min(raids.per_wall * (len(estate.working["wall"]) + len(estate.working["gate"])), raids.most_from_walls)
+    walls = min(raids.per_wall * (estate.working["wall"] + estate.working["gate"]), raids.most_from_walls)
     return people + walls + _barracks(raids, estate) + raids.posture * (posture == "defensive")
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from offworld.worlds.castle.colony import Colony
 from offworld.worlds.castle.crew import Crew
 from offworld.worlds.castle.estate import Estate
-from offworld.worlds.castle.goods import RESOURCES, Stock
+from offworld.worlds.castle.goods import SUPPLIES, Stock
 from offworld.worlds.castle.grid import Grid, grid_of
 from offworld.worlds.castle.land import Chart
 from offworld.worlds.castle.moves import Policy, Setting
@@ -17,11 +17,11 @@ from offworld.worlds.castle.score import composite, winner
 from offworld.worlds.castle.state import Ending, State
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, gc=False):
     """It shares the colony's own records, so it is only for reading, and only until the next turn resolves.
 
     No record in it refers to the state or to another colony. The weather stays as it is for `weather_turns`, counting
-    this turn. `score` leaves out the monument's bonus, which depends on the rivals' scores.
+    this turn.
     """
 
     rules: Rules
@@ -33,7 +33,6 @@ class View(Struct, frozen=True):
     winner: str | None
     id: str
     home: int
-    score: int
     stock: Stock
     folk: Folk
     estate: Estate
@@ -58,12 +57,13 @@ class View(Struct, frozen=True):
         return grid_of(self.scenario.size)
 
     @property
-    def slots(self) -> int:
-        return min(self.rules.actions, self.folk.able)
+    def score(self) -> int:
+        """Without the monument's bonus, which depends on the rivals' scores."""
+        return composite(self.rules, self)
 
     @property
-    def ration(self) -> int:
-        return self.rules.ration(self.folk.population, self.policies["rationing"] == "tight")
+    def slots(self) -> int:
+        return min(self.rules.actions, self.folk.able)
 
     @property
     def workable(self) -> int:
@@ -78,38 +78,38 @@ class View(Struct, frozen=True):
     def income(self) -> Stock:
         """How the rules say this turn changes the stock if the colony only waits, before any is cut to the store."""
         rules, weather = self.rules, self.scenario.weather
-        change = dict.fromkeys(RESOURCES, 0) | self.crew.output
-        for _, resource, amount in self.crew.digs:
-            change[resource] += amount
-        for kind, inputs in rules.inputs.items():
-            supplied = [(self.stock[resource] + change[resource]) // amount for resource, amount in inputs.items()]
-            batches = min([self.crew.staffed.get(kind, 0), *supplied])
-            for goods, times in ((inputs, -batches), (rules.yields[kind], batches)):
-                for resource, amount in goods.items():
-                    change[resource] += times * amount
+        change = self.crew.output.copy()
+        for job in self.crew.digs:
+            if job.resource:
+                change[job.resource] += job.amount
+        for kind, made in rules.yields.items():
+            if made.inputs:
+                at_hand = {resource: self.stock[resource] + change[resource] for resource in made.inputs}
+                batches = made.batches(at_hand, self.crew.staffed[kind])
+                change[made.resource] += batches * made.amount
+                for resource, amount in made.inputs.items():
+                    change[resource] -= batches * amount
         if weather and self.bad_weather:
             change["food"] = change["food"] * weather.farm_percent // 100
             for resource, amount in weather.takes.items():
                 change[resource] -= amount
-        change["food"] -= self.ration
-        change["water"] -= self.ration
+        for resource in SUPPLIES:
+            change[resource] -= rules.ration(self.folk.population, self.policies["rationing"] == "tight")
         change["influence"] -= rules.dealings.alliance_upkeep * len(self.allies)
         return change
 
 
 def view_of(state: State, colony: Colony) -> View:
-    bad_weather, weather_turns = state.spell()
     return View(
         state.rules,
         state.scenario,
         state.turn,
-        bad_weather,
-        weather_turns,
+        state.bad_weather,
+        state.weather_turns,
         state.ending,
         winner(state) if state.ending else None,
         colony.id,
         colony.home,
-        composite(state.rules, colony),
         colony.stock,
         colony.folk,
         colony.estate,

@@ -30,18 +30,17 @@ class Miss(Refusal):
 
 
 def cell_on_map(state: State, x: int, y: int) -> int:
-    cell = state.grid.cell(x, y)
-    if cell is None:
-        raise Refusal("off_map", f"x and y run from 0 to {state.grid.size - 1}")
-    return cell
+    size = state.grid.size
+    if not (0 <= x < size and 0 <= y < size):
+        raise Refusal("off_map", f"x and y run from 0 to {size - 1}")
+    return y * size + x
 
 
 def cell_in_reach(state: State, colony: Colony, x: int, y: int) -> int:
     cell = cell_on_map(state, x, y)
-    bit = 1 << cell
-    if not colony.estate.reach & bit:
+    if not colony.estate.reach >> cell & 1:
         raise Refusal("out_of_reach", f"it is over {state.rules.reach} steps from your working structures")
-    if not colony.chart.known & bit:
+    if not colony.chart.known >> cell & 1:
         raise Refusal("unexplored", "you have never seen that cell")
     return cell
 
@@ -71,7 +70,7 @@ def require_relation(state: State, rival: Rival, allowed: Collection[Relation]) 
 
 def pay(colony: Colony, cost: Goods, source: Source = "actions") -> None:
     require_goods(colony, cost)
-    colony.lose_all(source, cost)
+    colony.lose(source, cost)
 
 
 def require_goods(colony: Colony, cost: Goods) -> None:

@@ -52,8 +52,8 @@ def trade_respond(state: State, colony: Colony, action: TradeRespond) -> str:
     del colony.offers[action.offer_id]
     sender.offers_out.remove(offer)
     rules, allied = state.rules, sender.id in colony.allies
-    bought = colony.gain_all("trade", rules.delivered(offer.give, allied))
-    proceeds = sender.gain_all("trade", rules.delivered(offer.receive, allied))
+    bought = colony.gain("trade", rules.delivered(offer.give, allied))
+    proceeds = sender.gain("trade", rules.delivered(offer.receive, allied))
     for side, partner, received in ((colony, sender, bought), (sender, colony, proceeds)):
         side.tally.trades += 1
         side.tally.worth_received += rules.worth(received)
@@ -67,7 +67,7 @@ def return_offer(state: State, recipient: Colony, offer_id: str, fate: str) -> N
     offer = recipient.offers.pop(offer_id)
     sender = state.colonies[offer.sender]
     sender.offers_out.remove(offer)
-    sender.gain_all("trade", offer.give)
+    sender.gain("trade", offer.give)
     sender.news.append(News("trade", f"your offer to {recipient.id} {fate}"))
 
 

@@ -10,8 +10,11 @@ from offworld.worlds.castle.state import State
 def gather(state: State, colony: Colony, action: Gather) -> str:
     rules, folk = state.rules, colony.folk
     cell = cell_in_reach(state, colony, action.x, action.y)
-    resource = colony.chart.resource_at(cell)
-    if resource is None:
+    if cell in colony.chart.amounts:
+        resource = state.land.resources[cell]
+    elif colony.chart.river >> cell & 1:
+        resource = "water"
+    else:
         raise Refusal("nothing_there", "that cell has no deposit and no river")
 
     amount = rules.gather * folk.able // folk.population
@@ -30,7 +33,7 @@ def gather(state: State, colony: Colony, action: Gather) -> str:
         if not amount:
             raise Miss("the deposit is spent")
 
-    colony.gain("actions", resource, amount)
+    colony.gain("actions", {resource: amount})
     colony.tally.gathers += 1
     if bare_handed:
         colony.tally.half_gathers += 1
@@ -50,7 +53,7 @@ def build(state: State, colony: Colony, action: Build) -> str:
         colony.glimpsed |= 1 << cell
         raise Miss("a rival has built there; you paid nothing")
 
-    colony.lose_all("actions", rules.costs[kind])
+    colony.lose("actions", rules.costs[kind])
     structure = state.found(colony, kind, cell, rules.build_turns[kind])
     if not state.grid.discs[rules.reach][colony.home] >> cell & 1:
         colony.tally.outposts += 1
@@ -80,8 +83,6 @@ def repair(state: State, colony: Colony, action: Repair) -> str:
         raise Refusal("not_damaged", f"{structure.id} needs no repair")
     pay(colony, rules.repair_cost(structure.kind))
     structure.repair_left = rules.damage.repair_turns
-    if not structure.build_left:
-        colony.estate.in_progress.append(structure)
     colony.tally.repairs += 1
     return "repair begun"
 

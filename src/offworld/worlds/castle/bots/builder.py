@@ -32,9 +32,9 @@ class Builder(Steward):
             super().develop(plan)
             return
         lacking = _lacking(plan)
-        workshops = plan.view.estate.working["workshop"]
-        if workshops and lacking["tools"] <= 0 < lacking["ore"]:
-            plan.order(Demolish(workshops[0].id))
+        if plan.view.estate.count["workshop"] and lacking["tools"] <= 0 < lacking["ore"]:
+            workshop = next(each for each in plan.view.estate.structures.values() if each.kind == "workshop")
+            plan.order(Demolish(workshop.id))
 
         by_delay = sorted(lacking, key=lambda resource: -_delay(plan, resource, lacking[resource]))
         for resource in by_delay:
@@ -44,8 +44,7 @@ class Builder(Steward):
             economy.explore(plan)
         for resource in by_delay:
             if resource in plan.rules.extractors and lacking[resource] > 0:
-                while plan.gather(resource):
-                    pass
+                plan.gather(resource, plan.slots)
         economy.gather(plan)
 
     def _is_rushing(self, plan: Plan) -> bool:
@@ -57,25 +56,25 @@ def _lacking(plan: Plan) -> Stock:
     rules = plan.rules
     lacking: Stock = {"tools": 0, "ore": 0}
     lacking |= {resource: amount - plan.spare[resource] for resource, amount in rules.costs["monument"].items()}
-    lacking["ore"] += max(0, lacking["tools"]) * rules.inputs["workshop"]["ore"]
+    lacking["ore"] += max(0, lacking["tools"]) * rules.yields["workshop"].inputs.get("ore", 0)
     return lacking
 
 
 def _producer(plan: Plan, resource: Resource) -> Kind:
-    return next(kind for kind, goods in plan.rules.yields.items() if resource in goods)
+    return next(kind for kind, made in plan.rules.yields.items() if made.resource == resource)
 
 
 def _delay(plan: Plan, resource: Resource, lacking: int) -> int:
     """About how many turns the producers at work, and half of one more, need to make up what is lacking."""
     kind = _producer(plan, resource)
-    return 2 * lacking // ((2 * economy.at_work(plan, kind) + 1) * plan.rules.yields[kind][resource])
+    return 2 * lacking // ((2 * economy.at_work(plan, kind) + 1) * plan.rules.yields[kind].amount)
 
 
 def _add_producer(plan: Plan, resource: Resource) -> None:
     kind = _producer(plan, resource)
-    if not plan.can_build(kind) or (economy.idle_hands(plan) < 0 and economy.at_work(plan, kind)):
+    if not plan.can_build(kind) or (plan.idle_hands < 0 and economy.at_work(plan, kind)):
         return
     if resource in plan.rules.extractors:
-        economy.add_extractor(plan, resource)
+        economy.add_extractor(plan, resource, share=True)
     else:
         erect(plan, kind)

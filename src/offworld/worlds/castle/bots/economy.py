@@ -1,117 +1,114 @@
 """Turning land into stock, and stock into staffed structures."""
 
 from offworld.worlds.castle.bots.plan import Plan
-from offworld.worlds.castle.bots.siting import erect, frontier, site_for
-from offworld.worlds.castle.goods import Resource
+from offworld.worlds.castle.bots.siting import FEW_DEPOSITS, MATERIALS, extractor_site, outpost_site, site_for
+from offworld.worlds.castle.goods import SUPPLIES, Resource
 from offworld.worlds.castle.moves import Scout
 from offworld.worlds.castle.rules import Kind
 
 # Extractors are added while the stock is below the first number, up to the second number of them at work.
-_EXTRACTION: tuple[tuple[Resource, int, int], ...] = (("wood", 60, 4), ("stone", 40, 3), ("ore", 12, 1))
+_EXTRACTION: tuple[tuple[Resource, int, int], ...] = (("wood", 60, 4), ("stone", 40, 3), ("ore", 8, 1))
 _LAST_TURNS = 8
-_WORTH_A_SCOUT = 30
-
-
-def idle_hands(plan: Plan) -> int:
-    """The people who will have no job once all that is being built is finished."""
-    view, staffing = plan.view, plan.rules.staffing
-    idle = view.folk.population - view.crew.workers - view.crew.vacancies - plan.new_jobs
-    for structure in view.estate.in_progress:
-        idle -= structure.kind in staffing
-    return idle
+_FIRST_SCOUT_TURN = 4
+_WORTH_A_SCOUT = 40
 
 
 def at_work(plan: Plan, kind: Kind) -> int:
-    """The structures of a kind that work or soon will, leaving out dry extractors."""
-    return plan.view.estate.count[kind] - plan.view.crew.spent.get(kind, 0)
-
-
-def add_extractor(plan: Plan, resource: Resource) -> None:
-    """Where no deposit is in reach, builds the cheapest outpost toward one instead."""
-    kind = plan.rules.extractors[resource]
-    if plan.sources(resource):
-        erect(plan, kind)
-        return
-    view = plan.view
-    sites = view.sites & ~plan.claimed
-    if sites and not view.estate.in_progress and not plan.claimed and plan.can_build("farm"):
-        known = view.chart.deposits[resource]
-        goal = plan.grid.nearest(known, view.home) if known else frontier(plan)
-        if goal != view.home:
-            plan.build("farm", plan.grid.nearest(sites, goal))
+    """The structures of a kind that have a job or soon will."""
+    return plan.view.crew.posts[kind] + plan.view.estate.rising[kind]
 
 
 def extract(plan: Plan) -> None:
     if plan.turns_left <= _LAST_TURNS:
         return
-    view, rules = plan.view, plan.rules
+    view = plan.view
     for resource, plenty, most in _EXTRACTION:
-        kind = rules.extractors[resource]
-        if view.stock[resource] >= plenty or not view.chart.deposits[resource] or at_work(plan, kind) >= most:
+        kind = plan.rules.extractors[resource]
+        if view.estate.count[kind] and (plan.idle_hands <= 0 or view.stock[resource] >= plenty):
             continue
-        if plan.can_build(kind) and (not view.estate.count[kind] or idle_hands(plan) > 0):
-            add_extractor(plan, resource)
+        if at_work(plan, kind) < most and plan.can_build(kind):
+            add_extractor(plan, resource, share=not at_work(plan, kind))
+
+
+def add_extractor(plan: Plan, resource: Resource, share: bool) -> None:
+    """With no deposit in reach and nothing else being built, it puts up the cheapest outpost toward one instead."""
+    view = plan.view
+    if view.chart.deposits[resource] & view.estate.reach:
+        if (cell := extractor_site(plan, resource, share)) is not None:
+            plan.build(plan.rules.extractors[resource], cell)
+        return
+    free_to_build = not (view.estate.sites or plan.claimed) and plan.can_build("farm")
+    if free_to_build and (cell := outpost_site(plan, resource)) is not None:
+        plan.build("farm", cell)
 
 
 def invest(plan: Plan) -> None:
     """Gives every idle hand the most valuable job that the colony can pay for."""
-    spare, rules = plan.spare, plan.rules
-    if plan.turns_left < rules.build_turns["market"]:
+    rules = plan.rules
+    # Extractors run dry and people keep coming, so a few more jobs than hands are soon filled.
+    overbuild = 2 if plan.turns_left > _LAST_TURNS else 0
+    if plan.idle_hands + overbuild <= 0 or plan.turns_left < rules.build_turns["market"]:
         return
-    # Extractors run dry and people keep coming, so a few jobs more than hands are soon filled.
-    openings = idle_hands(plan) + min(2, plan.turns_left // rules.people.growth_period)
-    while openings > 0 and plan.slots:
-        kind: Kind
-        if plan.can_build("workshop") and (plan.turns_left <= 3 * _LAST_TURNS or not at_work(plan, "workshop")):
-            kind = "workshop"
-        elif plan.can_build("market"):
-            kind = "market"
-        elif plan.can_build("well") and spare["stone"] > 3 * spare["wood"] and openings > 2:
-            kind = "well"
-        elif plan.can_build("farm") and plan.turns_left <= _LAST_TURNS and openings > plan.turns_left:
-            kind = "farm"
-        else:
+    if overbuild:
+        if not plan.can_build("well"):
             return
+        _keep_for_houses(plan)
+    while plan.idle_hands + overbuild > 0 and (kind := _best_investment(plan)):
         cell = site_for(plan, kind)
-        if cell is None or not plan.build(kind, cell):
+        if cell is None:
             return
-        openings -= 1
+        plan.build(kind, cell)
+
+
+def _best_investment(plan: Plan) -> Kind | None:
+    if plan.can_build("workshop") and (plan.turns_left <= 3 * _LAST_TURNS or not at_work(plan, "workshop")):
+        return "workshop"
+    if plan.can_build("market"):
+        return "market"
+    if plan.idle_hands > 0 and plan.spare["stone"] > 3 * plan.spare["wood"] and plan.can_build("well"):
+        return "well"
+    if plan.turns_left <= _LAST_TURNS and plan.idle_hands >= plan.turns_left and plan.can_build("farm"):
+        return "farm"
+    return None
+
+
+def _keep_for_houses(plan: Plan) -> None:
+    """Once a material is nearly gone from the land, sets aside enough of it for the houses and repairs to come."""
+    rules = plan.rules
+    for resource in MATERIALS:
+        if plan.view.chart.deposits[resource].bit_count() < FEW_DEPOSITS:
+            houses = 1 + plan.turns_left // (rules.people.growth_period * rules.housing["house"])
+            plan.spare[resource] -= houses * rules.costs["house"][resource] + rules.costs["warehouse"][resource]
 
 
 def explore(plan: Plan) -> None:
     """Sends a scout, when food allows, toward the corner with most left to see."""
     view, grid, cost = plan.view, plan.grid, plan.rules.scout_cost
-    if view.parties or view.folk.able < 2 or view.turn < 4:
-        return
-    if plan.spare["food"] - cost.get("food", 0) < plan.rules.people.growth_reserve * view.folk.population + 6:
+    if (
+        view.parties
+        or plan.spare["food"] - cost["food"] < (plan.rules.people.growth_reserve + 1) * view.folk.population
+    ):
         return
     unknown = grid.everywhere ^ view.chart.known
-    if unknown.bit_count() < _WORTH_A_SCOUT or plan.turns_left < 3:
+    if unknown.bit_count() < _WORTH_A_SCOUT or view.folk.able < 2 or view.turn < _FIRST_SCOUT_TURN:
         return
     size = grid.size
-    quarters = grid.discs[size - 2]
-    corners = (0, size - 1, size * (size - 1), size * size - 1)
-    corner = max(corners, key=lambda cell: (unknown & quarters[cell]).bit_count())
+    halves = grid.discs[size - 2]
+    corner = max(
+        (0, size - 1, size * (size - 1), size * size - 1), key=lambda cell: (unknown & halves[cell]).bit_count()
+    )
     inland = unknown & ~grid.around(view.chart.known) or unknown
     plan.order(Scout(*grid.xy(grid.nearest(inland, corner))), cost)
 
 
 def gather(plan: Plan) -> None:
-    """Spends the slots that are left on whichever material is scarcest."""
-    spare = plan.spare
-    scarcest: tuple[Resource, ...]
-    while plan.slots:
-        scarcest = ("wood", "stone", "ore") if 2 * spare["wood"] <= 3 * spare["stone"] else ("stone", "wood", "ore")
-        for resource in scarcest:
-            if plan.gather(resource):
-                break
-        else:
-            top_up(plan)
+    """Spends the slots that are left on the scarcer material, and failing that on anything there is room for."""
+    wood_first = 2 * plan.spare["wood"] <= 3 * plan.spare["stone"]
+    by_need: tuple[Resource, ...] = ("wood", "stone", "ore") if wood_first else ("stone", "wood", "ore")
+    for resource in by_need:
+        if not plan.slots:
             return
-
-
-def top_up(plan: Plan) -> None:
-    view = plan.view
-    for resource in ("food", "water"):
-        if view.stock[resource] + 2 * plan.rules.gather < view.estate.store:
+        plan.gather(resource, plan.slots)
+    for resource in SUPPLIES:
+        if plan.view.stock[resource] + 2 * plan.rules.gather < plan.view.estate.store:
             plan.gather(resource)

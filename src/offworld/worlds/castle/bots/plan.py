@@ -1,6 +1,7 @@
 """A bot's move while it is being put together."""
 
 from offworld.worlds.castle.goods import Goods, Resource, covers
+from offworld.worlds.castle.grid import grid_of
 from offworld.worlds.castle.moves import Action, Build, Gather, Policy, SetPolicy, Setting
 from offworld.worlds.castle.rules import Kind
 from offworld.worlds.castle.view import View
@@ -9,20 +10,24 @@ _FREE: Goods = {}
 
 
 class Plan:
-    """`spare` is the stock that is neither spent nor set aside for something more urgent, and may be negative."""
+    """`spare` is the stock that is neither spent nor set aside for something more urgent, and may be negative.
 
-    __slots__ = ("actions", "claimed", "grid", "new_jobs", "rules", "slots", "spare", "turns_left", "view")
+    `idle_hands` counts the people who will have no job once all that is being built is finished.
+    `claimed` holds the cells that this move builds on.
+    """
+
+    __slots__ = ("actions", "claimed", "grid", "idle_hands", "rules", "slots", "spare", "turns_left", "view")
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.rules = view.rules
-        self.grid = view.grid
-        self.slots = view.slots
+        self.rules = rules = view.rules
+        self.grid = grid_of(view.scenario.size)
+        self.slots = rules.actions if view.folk.able > rules.actions else view.folk.able
         self.spare = view.stock.copy()
         self.turns_left = view.scenario.turns - view.turn + 1
+        self.idle_hands = view.folk.population - len(view.crew.jobs) - len(view.estate.sites)
         self.actions: list[Action] = []
         self.claimed = 0
-        self.new_jobs = 0
 
     def order(self, action: Action, cost: Goods = _FREE) -> bool:
         """Adds the action if a slot is left and the cost can be spared."""
@@ -45,25 +50,31 @@ class Plan:
     def can_build(self, kind: Kind) -> bool:
         return self.slots > 0 and covers(self.spare, self.rules.costs[kind])
 
-    def build(self, kind: Kind, cell: int) -> bool:
-        if not self.order(Build(kind, *self.grid.xy(cell)), self.rules.costs[kind]):
-            return False
+    def build(self, kind: Kind, cell: int) -> None:
+        """Ask `can_build` first."""
+        y, x = divmod(cell, self.grid.size)
+        self.actions.append(Build(kind, x, y))
+        self.slots -= 1
+        self.set_aside(self.rules.costs[kind])
         self.claimed |= 1 << cell
-        self.new_jobs += kind in self.rules.staffing
-        return True
+        self.idle_hands -= 1
 
     def sources(self, resource: Resource) -> int:
         """The cells from which the resource can be gathered now."""
         chart = self.view.chart
         return (chart.river if resource == "water" else chart.deposits[resource]) & self.view.estate.reach
 
-    def gather(self, resource: Resource) -> bool:
-        """Takes from the farthest deposit, which a rival might otherwise get, and leaves the near ones for later."""
+    def gather(self, resource: Resource, times: int = 1) -> None:
+        """Prefers a deposit away from home, which a rival might otherwise get, and takes no more than it holds."""
+        view, rules = self.view, self.rules
         cells = self.sources(resource)
-        if not cells or not self.slots:
-            return False
-        view = self.view
-        cell = (cells & ~self.grid.discs[self.rules.reach][view.home] or cells).bit_length() - 1
-        self.actions.append(Gather(*self.grid.xy(cell)))
-        self.slots -= 1
-        return True
+        while cells and times and self.slots:
+            cell = (cells & ~self.grid.discs[rules.reach][view.home] or cells).bit_length() - 1
+            y, x = divmod(cell, self.grid.size)
+            left = view.chart.amounts.get(cell, rules.gather)
+            while left > 0 and times and self.slots:
+                self.actions.append(Gather(x, y))
+                self.slots -= 1
+                times -= 1
+                left -= rules.gather
+            cells ^= 1 << cell

@@ -1,52 +1,66 @@
 """Where bots build."""
 
 from offworld.worlds.castle.bots.plan import Plan
+from offworld.worlds.castle.goods import Resource
 from offworld.worlds.castle.rules import Kind
 
+MATERIALS: tuple[Resource, ...] = ("stone", "wood")
+FEW_DEPOSITS = 2
+_WORTH_AN_EXTRACTOR = 24
 
-def erect(plan: Plan, kind: Kind) -> bool:
-    """Builds on the best site, or if it cannot pay yet, sets the cost aside."""
+
+def erect(plan: Plan, kind: Kind) -> None:
+    """Builds if it can, and otherwise saves up."""
     if not plan.can_build(kind):
         plan.set_aside(plan.rules.costs[kind])
-        return False
-    cell = site_for(plan, kind)
-    return cell is not None and plan.build(kind, cell)
+    elif (cell := site_for(plan, kind)) is not None:
+        plan.build(kind, cell)
 
 
 def site_for(plan: Plan, kind: Kind) -> int | None:
-    """Farms go by the river and extractors by deposits. All else pushes the colony's reach toward new land."""
-    view, grid, rules = plan.view, plan.grid, plan.rules
+    """Farms go by the river. All else goes near home, or toward a material that is running short."""
+    view, grid = plan.view, plan.grid
     sites = view.sites & ~plan.claimed
-    for resource, extractor in rules.extractors.items():
-        if kind == extractor:
-            return _beside_richest(plan, view.chart.deposits[resource], sites)
-    if kind == "farm":
-        sites = sites & grid.around(view.chart.river, rules.river_range) or sites
     if not sites:
         return None
-    return grid.nearest(_out_of_fires_way(plan, sites), view.home if kind == "monument" else frontier(plan))
+    if kind == "farm":
+        sites = sites & grid.around(view.chart.river, plan.rules.river_range) or sites
+    goal = view.home
+    if kind != "monument":
+        for resource in MATERIALS:
+            if (view.chart.deposits[resource] & view.estate.reach).bit_count() < FEW_DEPOSITS:
+                goal = _beyond_reach(plan, resource)
+                break
+    return grid.nearest(_out_of_fires_way(plan, sites), goal)
 
 
-def frontier(plan: Plan) -> int:
-    """The nearest place worth reaching: wood or stone out of reach, or else unexplored land."""
-    view, deposits = plan.view, plan.view.chart.deposits
-    wanted = (deposits["wood"] | deposits["stone"]) & ~view.estate.reach or plan.grid.everywhere ^ view.chart.known
-    return plan.grid.nearest(wanted, view.home) if wanted else view.home
-
-
-def _beside_richest(plan: Plan, deposits: int, sites: int) -> int | None:
-    """Of the deposits with a site in range, takes the one with most left for each structure already beside it."""
-    view = plan.view
-    ranges, built = plan.grid.discs[plan.rules.extractor_range], view.estate.cells | plan.claimed
-    best, best_share = 0, 0
+def extractor_site(plan: Plan, resource: Resource, share: bool = False) -> int | None:
+    """Beside a deposit with enough left in it. Unless it may `share`, the colony must have nothing there yet."""
+    view, grid = plan.view, plan.grid
+    deposits = view.chart.deposits[resource] & view.estate.reach
+    if deposits and not share:
+        deposits &= ~grid.around(view.estate.cells | plan.claimed, plan.rules.extractor_range)
     while deposits:
         cell = deposits.bit_length() - 1
         deposits ^= 1 << cell
-        if beside := ranges[cell] & sites:
-            share = view.chart.amounts[cell] // (1 + (ranges[cell] & built).bit_count())
-            if share > best_share:
-                best, best_share = beside, share
-    return _out_of_fires_way(plan, best).bit_length() - 1 if best else None
+        if view.chart.amounts[cell] >= _WORTH_AN_EXTRACTOR:
+            sites = grid.discs[plan.rules.extractor_range][cell] & view.sites & ~plan.claimed
+            if sites:
+                return _out_of_fires_way(plan, sites).bit_length() - 1
+    return None
+
+
+def outpost_site(plan: Plan, resource: Resource) -> int | None:
+    """The site that brings reach closest to more of a resource."""
+    sites, goal = plan.view.sites & ~plan.claimed, _beyond_reach(plan, resource)
+    return plan.grid.nearest(sites, goal) if sites and goal != plan.view.home else None
+
+
+def _beyond_reach(plan: Plan, resource: Resource) -> int:
+    """The nearest deposit out of reach, or else the nearest unexplored cell, or else home."""
+    view = plan.view
+    wanted = view.chart.deposits[resource] & ~view.estate.reach or plan.grid.everywhere ^ view.chart.known
+    return plan.grid.nearest(wanted, view.home) if wanted else view.home
 
 
 def _out_of_fires_way(plan: Plan, sites: int) -> int:

@@ -17,7 +17,8 @@ class Steward:
 
     def decide(self, view: View) -> Move:
         plan = Plan(view)
-        housekeeping.tend_damage(plan)
+        if view.estate.damaged:
+            housekeeping.tend_damage(plan)
         housekeeping.provide(plan)
         housekeeping.shelter(plan)
         if plan.slots and (view.offers or view.proposals):

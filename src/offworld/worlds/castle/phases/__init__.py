@@ -36,11 +36,11 @@ def resolve(state: State, moves: Mapping[str, Move]) -> None:
     for phase in _PHASES:
         phase(state)
     for colony in state.living:
-        state.crew(colony)  # Views and scores then read crews without changing anything.
+        colony.crew.fit(colony.folk.able)
 
     state.ending = _ending(state)
     if state.ending is None:
-        state.turn += 1
+        state.open_turn(state.turn + 1)
         state.living.append(state.living.pop(0))
 
 

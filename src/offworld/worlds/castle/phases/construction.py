@@ -8,27 +8,29 @@ from offworld.worlds.castle.state import State
 
 def construct(state: State) -> None:
     for colony in state.living:
-        if not colony.estate.in_progress:
-            continue
-        for structure in tuple(colony.estate.in_progress):
-            if structure.build_left and structure.is_sound(state.rules):
-                structure.build_left -= 1
-                if not structure.build_left:
-                    _finish(state, colony, structure)
+        estate = colony.estate
+        for site in tuple(estate.sites):
+            if site not in estate.damaged or site.is_sound(state.rules):
+                site.build_left -= 1
+                if not site.build_left:
+                    _finish(state, colony, site)
+        for structure in tuple(estate.damaged):
             if structure.repair_left:
                 structure.repair_left -= 1
                 if not structure.repair_left:
-                    structure.condition = state.rules.damage.full_condition
-                    state.note_change(structure)
-                    colony.news.append(News("building", f"{structure.kind} {structure.id} is repaired"))
+                    _restore(state, colony, structure)
 
 
 def _finish(state: State, colony: Colony, structure: Structure) -> None:
-    if not structure.repair_left:
-        colony.estate.in_progress.remove(structure)
-    colony.estate.open(structure, state.rules, state.grid)
-    colony.crew.stale |= structure.kind in state.rules.staffing
-    state.land.changed |= 1 << structure.cell
+    colony.estate.end_site(structure)
+    state.note_change(structure)
     colony.news.append(News("building", f"{structure.kind} {structure.id} is finished"))
     if structure.kind == "monument" and state.monument_builder is None:
         state.monument_builder = colony.id
+
+
+def _restore(state: State, colony: Colony, structure: Structure) -> None:
+    structure.condition = state.rules.damage.full_condition
+    colony.estate.damaged.remove(structure)
+    state.note_change(structure)
+    colony.news.append(News("building", f"{structure.kind} {structure.id} is repaired"))

@@ -26,4 +26,3 @@ def fall(state: State, fallen: Colony) -> None:
         colony.news.append(News("diplomacy", f"{fallen.id} has died out"))
     for structure in list(fallen.estate.structures.values()):
         state.remove(structure)
-    state.crew(fallen)

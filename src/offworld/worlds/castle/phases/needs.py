@@ -1,6 +1,7 @@
 """Everyone eats, drinks and needs a roof. The supplied recover, and the starved die."""
 
 from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.goods import Goods
 from offworld.worlds.castle.phases.downfall import fall
 from offworld.worlds.castle.records import News
 from offworld.worlds.castle.state import State
@@ -12,14 +13,15 @@ def meet_needs(state: State) -> None:
         folk = colony.folk
         tight = colony.policies["rationing"] == "tight"
         ration = rules.ration(folk.population, tight)
-        supplied = colony.lose("needs", "food", ration) + colony.lose("needs", "water", ration) == 2 * ration
-        housed = folk.population <= colony.estate.housing
+        needs: Goods = {"food": ration, "water": ration}
+        supplied = colony.lose("needs", needs) == needs
+        homeless = folk.population - colony.estate.housing
 
         if (folk.sick or folk.injured) and not tight:
-            rested = supplied and housed and state.turn % rules.people.recovery_period == 0
-            if healed := folk.heal(rested + rules.people.clinic_heals * colony.crew.staffed.get("clinic", 0)):
+            rested = supplied and homeless <= 0 and state.turn % rules.people.recovery_period == 0
+            if healed := folk.heal(rested + rules.people.clinic_heals * colony.crew.staffed["clinic"]):
                 colony.news.append(News("people", f"{healed} recovered"))
-        if not housed and folk.sicken(1):
+        if homeless > folk.sick and folk.sicken(1):
             colony.news.append(News("people", "a colonist fell sick for want of a roof"))
         if not supplied:
             _go_short(state, colony)

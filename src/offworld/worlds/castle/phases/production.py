@@ -1,28 +1,32 @@
 """Staffed structures produce."""
 
-from offworld.worlds.castle.goods import covers
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.rules import Yield
 from offworld.worlds.castle.state import State
 
 
 def produce(state: State) -> None:
-    rules = state.rules
-    farm_percent = farm_percent_now(state)
+    weather = state.scenario.weather
+    farm_percent = weather.farm_percent if weather and state.bad_weather else 100
     for colony in state.living:
-        crew = state.crew(colony)
+        crew = colony.crew
+        crew.fit(colony.folk.able)
         if not crew.workers:
             continue
-        for resource, amount in crew.output.items():
-            colony.gain("production", resource, amount * farm_percent // 100 if resource == "food" else amount)
-        for cell, resource, amount in crew.digs:
-            colony.gain("production", resource, state.dig(cell, amount))
-        for kind, inputs in rules.inputs.items():
-            for _ in range(crew.staffed.get(kind, 0)):
-                if not covers(colony.stock, inputs):
-                    break
-                colony.lose_all("production", inputs)
-                colony.gain_all("production", rules.yields[kind])
+        made = crew.output.copy()
+        if farm_percent != 100:
+            made["food"] = made["food"] * farm_percent // 100
+        for job in crew.digs[:]:
+            # A deposit that runs out under one extractor leaves the next with another deposit, or with none.
+            if job.deposit is not None and job.resource:
+                made[job.resource] += state.dig(job.deposit, job.amount)
+        colony.gain("production", made)
+        for kind, recipe in state.recipes:
+            if crew.staffed[kind]:
+                _convert(colony, recipe, crew.staffed[kind])
 
 
-def farm_percent_now(state: State) -> int:
-    weather = state.scenario.weather
-    return weather.farm_percent if weather and state.spell()[0] else 100
+def _convert(colony: Colony, recipe: Yield, workers: int) -> None:
+    if batches := recipe.batches(colony.stock, workers):
+        colony.lose("production", {resource: batches * amount for resource, amount in recipe.inputs.items()})
+        colony.gain("production", {recipe.resource: batches * recipe.amount})

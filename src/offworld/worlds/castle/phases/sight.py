@@ -1,16 +1,15 @@
 """Each colony charts what it and its allies can see."""
 
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.land import PartySighting, Sighting
+from offworld.worlds.castle.land import Land, PartySighting
 from offworld.worlds.castle.state import State
 
 
 def look(state: State) -> None:
     land = state.land
-    parties = [PartySighting(each.id, party.errand, party.cell) for each in state.living for party in each.parties]
-    # Sorted, because the order in which colonies act is hidden.
-    parties.sort(key=lambda party: party.owner)
+    # In seat order, because the order in which colonies act is hidden.
+    colonies = state.colonies.values()
+    parties = [PartySighting(each.id, party.errand, party.cell) for each in colonies for party in each.parties]
     for colony in state.living:
         chart = colony.chart
         visible = colony.estate.sight | colony.glimpsed
@@ -28,18 +27,21 @@ def look(state: State) -> None:
             chart.known |= visible
             chart.river = chart.known & land.river
             chart.taken |= chart.river
-        if to_chart:
-            _chart(state, colony, to_chart)
+        if to_chart := to_chart & ~colony.estate.cells:
+            _chart(land, colony, to_chart)
+        for cell, amount in land.dug.items():
+            if visible >> cell & 1:
+                chart.amounts[cell] = amount
         if parties or chart.parties:
-            chart.parties = [party for party in parties if party.owner != colony.id and visible >> party.cell & 1]
+            chart.parties = [party for party in parties if visible >> party.cell & 1 and party.owner != colony.id]
 
-    land.changed = 0
+    land.changed, land.dug = 0, {}
     for colony in state.living:
         colony.glimpsed = 0
 
 
-def _chart(state: State, colony: Colony, cells: int) -> None:
-    land, chart = state.land, colony.chart
+def _chart(land: Land, colony: Colony, cells: int) -> None:
+    chart = colony.chart
     while cells:
         cell = cells.bit_length() - 1
         bit = 1 << cell
@@ -50,22 +52,15 @@ def _chart(state: State, colony: Colony, cells: int) -> None:
                 chart.taken |= bit
             chart.amounts[cell] = land.amounts[cell]
             continue
-        if chart.amounts.pop(cell, 0):
+        if cell in chart.amounts:
+            del chart.amounts[cell]
             chart.deposits[land.resources[cell]] ^= bit
-        structure = land.structures.get(cell)
-        if structure and structure.owner != colony.id:
-            chart.structures[cell] = _sighting(state, structure)
+        seen = land.looks.get(cell)
+        if seen:
+            chart.structures[cell] = seen
             chart.taken |= bit
-            if structure.kind == "headquarters":
-                colony.rivals[structure.owner].home = cell
+            if seen.kind == "headquarters":
+                colony.rivals[seen.owner].home = cell
         elif chart.taken & bit:
             chart.structures.pop(cell, None)
             chart.taken ^= bit
-
-
-def _sighting(state: State, structure: Structure) -> Sighting:
-    if structure.burning:
-        return Sighting(structure.owner, structure.kind, "burning")
-    if not structure.is_sound(state.rules):
-        return Sighting(structure.owner, structure.kind, "damaged")
-    return Sighting(structure.owner, structure.kind, "unfinished" if structure.build_left else "standing")

@@ -40,7 +40,7 @@ def _come_home(colony: Colony, party: Party) -> None:
     elif party.beaten:
         colony.news.append(News("raid", f"your raiders are home, {colony.folk.injure(party.size)} injured"))
     else:
-        colony.news.append(News("raid", f"your raiders are home with {spell(colony.gain_all('raids', party.loot))}"))
+        colony.news.append(News("raid", f"your raiders are home with {spell(colony.gain('raids', party.loot))}"))
 
 
 def _strike(state: State, colony: Colony, party: Party, target: Colony) -> None:
@@ -58,7 +58,7 @@ def _strike(state: State, colony: Colony, party: Party, target: Colony) -> None:
         target.news.append(News("raid", f"you beat off a raid by {colony.id}"))
         return
 
-    party.loot = target.lose_all("raids", raids.loot)
+    party.loot = target.lose("raids", raids.loot)
     injured = target.folk.injure(raids.injuries)
     structures = list(target.estate.structures.values())
     monuments = [structure for structure in structures if structure.kind == "monument"]

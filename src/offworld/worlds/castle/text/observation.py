@@ -78,9 +78,10 @@ def _heading(view: View) -> str:
 
 def _ledger(view: View) -> list[str]:
     totals: dict[Source, Stock] = {}
-    for source, resource, change in view.ledger:
-        goods = totals.setdefault(source, dict.fromkeys(RESOURCES, 0))
-        goods[resource] += change
+    for source, moved, sign in view.ledger:
+        total = totals.setdefault(source, dict.fromkeys(RESOURCES, 0))
+        for resource, amount in moved.items():
+            total[resource] += sign * amount
     entries = [
         " ".join([source, *(f"{change:+} {resource}" for resource, change in goods.items() if change)])
         for source, goods in totals.items()
@@ -97,7 +98,7 @@ def _colony(view: View) -> Iterator[str]:
     yield f"Stock (per turn): {stock}. Store {view.estate.store}."
     troubles = {"sick": folk.sick, "injured": folk.injured, "away": folk.away, "hunger": folk.hunger}
     details = "".join(f", {name} {count}" for name, count in troubles.items() if count)
-    jobs = view.crew.workers + view.crew.vacancies
+    jobs = len(view.crew.jobs)
     yield f"People {folk.population}: able {folk.able}{details}. Jobs {jobs}. Housing {view.estate.housing}."
     policies = ", ".join(
         f"{policy} {setting}" + (f" (fixed until turn {free_on})" if free_on > view.turn else "")

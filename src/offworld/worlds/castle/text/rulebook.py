@@ -48,8 +48,8 @@ def _people(rules: Rules) -> str:
 Able people are those not sick, injured or away; sickness and injury spare the last of them. Each turn you use \
 population/{people.per_ration} food and as much water, rounded up. If either runs short, a colonist falls sick and \
 hunger rises; a supplied turn lowers it. At hunger {people.fatal_hunger} a colonist dies and hunger resets. A colony \
-with nobody left is out. While population exceeds housing, a colonist falls sick each turn. Every \
-{people.recovery_period} turns a supplied, housed colony heals a colonist.
+with nobody left is out. Those beyond your housing fall sick, a colonist a turn. Every {people.recovery_period} turns \
+a supplied, housed colony heals a colonist.
 Every {people.growth_period} turns you gain a colonist if you have spare housing and {people.growth_reserve} x \
 population in both food and water. Your store holds {rules.store} food and as much water; more is lost."""
 
@@ -76,11 +76,11 @@ def _effect(rules: Rules, kind: Kind) -> str:
     effects = []
     if kind in rules.housing:
         effects.append(f"houses {rules.housing[kind]}")
-    if kind in rules.yields:
-        source = f" from {spell(rules.inputs[kind])}" if kind in rules.inputs else ""
+    if made := rules.yields.get(kind):
+        source = f" from {spell(made.inputs)}" if made.inputs else ""
         if kind in rules.extractors.values():
             source = f" from a deposit within {rules.extractor_range}"
-        effects.append(f"+{spell(rules.yields[kind])} a turn{source}")
+        effects.append(f"+{made.amount} {made.resource} a turn{source}")
     special: dict[Kind, str] = {
         "warehouse": f"store +{rules.warehouse_store}",
         "farm": f"{rules.river_bonus} more within {rules.river_range} of the river",
