@@ -1,6 +1,6 @@
 """Draws a match's scenario and map from its seed."""
 
-import math
+from itertools import cycle
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -81,7 +81,7 @@ def _wind_river(grid: Grid, stream: Stream, homes: int) -> int:
     """Runs unbroken from one edge to the opposite one, drawn again until it misses every headquarters."""
     size = grid.size
     along, across = (size, 1) if stream.chance(50) else (1, size)
-    low, high = size // 4, math.ceil(size * 3 / 4) - 1
+    low, high = size // 4, size - 1 - size // 4
     while True:
         river, offset = 0, stream.between(low, high)
         for step in range(size):
@@ -93,14 +93,11 @@ def _wind_river(grid: Grid, stream: Stream, homes: int) -> int:
 
 
 def _scatter(rules: Rules, scenario: Scenario, stream: Stream, wilds: int) -> dict[int, tuple[Resource, int]]:
-    """The deposits that no colony has in reach at the start."""
+    """The deposits that no colony has in reach at the start. Kinds are dealt in turn, so that none is missing."""
     terrain = rules.terrain
-    lots = [resource for resource, odds in terrain.deposit_odds.items() for _ in range(odds)]
-    return {
-        cell: (stream.choice(lots), stream.between(*terrain.deposit_size))
-        for cell in cells_in(wilds)
-        if stream.chance(scenario.density)
-    }
+    lots = stream.shuffled(resource for resource, odds in terrain.deposit_odds.items() for _ in range(odds))
+    cells = stream.shuffled(cells_in(wilds))[: wilds.bit_count() * scenario.density // 100]
+    return {cell: (lot, stream.between(*terrain.deposit_size)) for cell, lot in zip(cells, cycle(lots))}
 
 
 def _home_shares(rules: Rules, stream: Stream, colonies: int) -> list[list[tuple[Resource, int]]]:

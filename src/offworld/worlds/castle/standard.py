@@ -42,7 +42,7 @@ _SNOW = Scenario(
     travel_speed=2,
     density=18,
     richness={"food": 80, "wood": 100, "stone": 100, "ore": 100},
-    weather=Weather("storm", period=14, length=5, takes={"wood": 2}, farm_percent=50, sickens=2),
+    weather=Weather("storm", period=14, length=5, takes={"wood": 2}, farm_percent=50, sickens=3),
 )
 
 STANDARD = Rules(
@@ -50,10 +50,10 @@ STANDARD = Rules(
     terrain=Terrain(
         size_change_by_colonies=(-6, -3, -1, 0, 4, 6),
         deposit_size=(50, 130),
-        deposit_odds={"food": 2, "wood": 9, "stone": 7, "ore": 2},
-        home_deposits={"food": 2, "wood": 3},
-        rich_deposits=2,
-        poor_deposit_size=24,
+        deposit_odds={"food": 1, "wood": 4, "stone": 4, "ore": 1},
+        home_deposits={"food": 2, "wood": 4},
+        rich_deposits=3,
+        poor_deposit_size=40,
         procedural_size=(16, 22),
         procedural_turns=(80, 100),
         procedural_fire_period=(11, 17),
@@ -82,7 +82,7 @@ STANDARD = Rules(
         "watchtower": {"wood": 12, "stone": 6},
         "wall": {"stone": 8},
         "gate": {"wood": 8, "stone": 8},
-        "monument": {"wood": 180, "stone": 160, "ore": 50, "tools": 24, "influence": 140},
+        "monument": {"wood": 140, "stone": 110, "ore": 50, "tools": 24, "influence": 160},
     },
     build_turns={**dict.fromkeys(KINDS[1:], 3), "wall": 2, "monument": 12},
     housing={"headquarters": 8, "house": 6},
@@ -107,7 +107,7 @@ STANDARD = Rules(
         per_ration=4,
         tight_percent=50,
         fatal_hunger=3,
-        recovery_period=5,
+        recovery_period=6,
         clinic_heals=1,
         growth_period=3,
         growth_reserve=2,
@@ -144,8 +144,8 @@ STANDARD = Rules(
         most_from_walls=2,
         barracks=3,
         posture=2,
-        loot={"food": 14, "wood": 10},
-        injuries=2,
+        loot={"food": 14, "wood": 20, "stone": 15},
+        injuries=3,
         damage=35,
     ),
     scoring=Scoring(
@@ -154,7 +154,7 @@ STANDARD = Rules(
         structure_divisor=10,
         cells_per_point=20,
         per_shortfall=1,
-        monument_bonus=150,
+        monument_bonus=80,
         monument_per_turn_left=5,
     ),
 )

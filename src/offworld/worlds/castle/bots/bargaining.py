@@ -11,7 +11,9 @@ from offworld.worlds.castle.relations import TRADING
 _PRICES: Goods = {"food": 0, "water": 0, "wood": 4, "stone": 4, "ore": 2, "tools": 6, "influence": 1}
 _NEED_PREMIUM: Goods = {"food": 6, "water": 6, "wood": 5, "stone": 5, "ore": 6, "tools": 12, "influence": 2}
 _PRICE_OF_AN_ACTION = 12
-_LOT = 12
+_LOT = 16
+_BOUGHT: tuple[Resource, ...] = ("wood", "stone", "ore")
+_PATIENCE = 12
 _ALLIANCE_TURNS = 6
 
 ENOUGH: Goods = {"wood": 30, "stone": 24, "ore": 12, "tools": 3, "influence": 10}
@@ -55,10 +57,10 @@ def wants_ally(plan: Plan) -> bool:
     return affordable and not view.allies and 2 * view.chart.known.bit_count() < view.scenario.size**2
 
 
-def answer_proposals(plan: Plan, spared: Rival | None = None) -> None:
+def answer_proposals(plan: Plan, victim: Rival | None = None) -> None:
     """Accepts peace, and an alliance if it wants one, from anyone but the rival it means to raid."""
     for proposal_id, proposal in plan.view.proposals.items():
-        if _is_welcome(plan, proposal) and (spared is None or proposal.sender != spared.id):
+        if _is_welcome(plan, proposal) and (victim is None or proposal.sender != victim.id):
             plan.order(DiplomacyRespond(proposal_id, True))
             return
 
@@ -67,27 +69,33 @@ def _is_welcome(plan: Plan, proposal: Proposal) -> bool:
     return proposal.operation == "peace" or wants_ally(plan)
 
 
-def make_offer(plan: Plan, enough: Goods, partners: list[Rival]) -> None:
-    """Asks for what it lacks most, of the partner that it has left in peace longest, and pays from its surplus."""
+def make_offer(plan: Plan, partners: list[Rival]) -> None:
+    """Offers its greatest surplus for what it lacks most, to the partner that it has not asked for longest."""
     view, spare = plan.view, plan.spare
     if view.offers_out or view.estate.blocks_trade or plan.turns_left < 2 * plan.rules.dealings.answer_turns:
         return
-    partners = [rival for rival in partners if rival.relation in TRADING]
-    lacking: Resource = min(("wood", "stone", "ore"), key=lambda resource: spare[resource] - enough[resource])
-    surplus = max(enough, key=lambda resource: (spare[resource] - enough[resource]) * _PRICES[resource])
-    if not partners or spare[lacking] >= enough[lacking] or surplus == lacking:
+    lacking = min(
+        _BOUGHT, key=lambda resource: spare[resource] - ENOUGH[resource] + _LOT * bool(plan.sources(resource))
+    )
+    surplus = max(ENOUGH, key=lambda resource: (spare[resource] - ENOUGH[resource]) * _PRICES[resource])
+    partners = [each for each in partners if each.relation in TRADING and _is_due(view.turn, each.offered_to_on)]
+    if not partners or spare[lacking] >= ENOUGH[lacking] or surplus == lacking:
         return
     partner = min(partners, key=lambda rival: rival.offered_to_on)
     allied = partner.id in view.allies
     # Enough that a partner with plenty of both still gains after the road's loss.
-    fair = (_LOT * _PRICES[lacking] + _PRICE_OF_AN_ACTION) // _PRICES[surplus] + 1
-    amount = fair if allied else fair * 100 // (100 - plan.rules.dealings.road_loss_percent) + 1
+    price = _LOT * _PRICES[lacking] + _PRICE_OF_AN_ACTION
+    amount = price * 100 // (100 - (0 if allied else plan.rules.dealings.road_loss_percent)) // _PRICES[surplus] + 2
     give, receive = {surplus: amount}, {lacking: _LOT}
-    if gain(plan, enough, plan.rules.delivered(receive, allied), give) > 0:
+    if gain(plan, ENOUGH, plan.rules.delivered(receive, allied), give) > 0:
         plan.order(TradeOffer(partner.id, give, receive), give)
 
 
-def court(plan: Plan, rivals: list[Rival], patience: int) -> None:
+def _is_due(turn: int, last_asked_on: int) -> bool:
+    return not last_asked_on or turn - last_asked_on >= _PATIENCE
+
+
+def court(plan: Plan, rivals: list[Rival]) -> None:
     """Makes one advance: contact with a stranger, or else peace or an alliance that it has not proposed lately."""
     view = plan.view
     for rival in rivals:
@@ -97,7 +105,7 @@ def court(plan: Plan, rivals: list[Rival], patience: int) -> None:
     if view.proposals_out or view.proposals:
         return
     for rival in rivals:
-        if rival.proposed_to_on and view.turn - rival.proposed_to_on < patience:
+        if not _is_due(view.turn, rival.proposed_to_on):
             continue
         if rival.relation == "war" or (rival.relation == "contacted" and wants_ally(plan)):
             plan.order(Diplomacy(rival.id, "peace" if rival.relation == "war" else "alliance"))

@@ -4,51 +4,66 @@ from offworld.worlds.castle.bots import bargaining, economy
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
 from offworld.worlds.castle.bots.steward import Steward
-from offworld.worlds.castle.goods import Resource, Stock, covers
+from offworld.worlds.castle.goods import Resource, Stock
 from offworld.worlds.castle.moves import Demolish
 from offworld.worlds.castle.rules import Kind
 
 # A producer is added while those at work would take longer than this to make up the shortfall.
-_HORIZON = 14
+_HORIZON = 12
+# Everything costs wood, so this many camps come before anything else, and this much is gathered before anything else.
+_FIRST_CAMPS = 3
+_WORKING_WOOD = 20
+_SPARE_JOBS = 1
 
 
 class Builder(Steward):
-    """Puts every hand on whatever the monument lacks most. It turns steward once it has built one, or no longer can."""
+    """Puts every hand on whatever the monument lacks most. It turns steward once it has begun one, or no longer can."""
 
     def answer(self, plan: Plan) -> None:
-        if not self._is_rushing(plan):
+        if _is_rushing(plan):
+            bargaining.answer_offers(plan, {**bargaining.ENOUGH, **plan.rules.costs["monument"]})
+        else:
             super().answer(plan)
-            return
-        bargaining.answer_offers(plan, {**bargaining.ENOUGH, **plan.rules.costs["monument"]})
-        bargaining.answer_proposals(plan)
 
     def pursue(self, plan: Plan) -> None:
-        if self._is_rushing(plan) and covers(plan.spare, plan.rules.costs["monument"]):
+        """Until the monument is begun, raids cost it less than walls would."""
+        if not _is_rushing(plan):
+            super().pursue(plan)
+        elif plan.can_build("monument"):
             erect(plan, "monument")
-        super().pursue(plan)
 
     def develop(self, plan: Plan) -> None:
-        if not self._is_rushing(plan) or (plan.claimed and covers(plan.view.stock, plan.rules.costs["monument"])):
+        if not _is_rushing(plan):
             super().develop(plan)
             return
+        view, extractors = plan.view, plan.rules.extractors
         lacking = _lacking(plan)
-        if plan.view.estate.count["workshop"] and lacking["tools"] <= 0 < lacking["ore"]:
-            workshop = next(each for each in plan.view.estate.structures.values() if each.kind == "workshop")
+        if view.estate.count["workshop"] and lacking["tools"] < 0 < lacking["ore"]:
+            workshop = next(each for each in view.estate.structures.values() if each.kind == "workshop")
             plan.order(Demolish(workshop.id))
 
-        by_delay = sorted(lacking, key=lambda resource: -_delay(plan, resource, lacking[resource]))
+        while view.turn < _HORIZON and economy.at_work(plan, "lumber_camp") + plan.claimed.bit_count() < _FIRST_CAMPS:
+            if not _add_producer(plan, "wood"):
+                break
+        delays = {resource: _delay(plan, resource, amount) for resource, amount in lacking.items() if amount > 0}
+        by_delay = sorted(delays, key=delays.__getitem__, reverse=True)
         for resource in by_delay:
-            if plan.slots and _delay(plan, resource, lacking[resource]) > _HORIZON:
+            out_of_reach = resource in extractors and not plan.sources(resource)
+            if delays[resource] > _HORIZON or out_of_reach:
                 _add_producer(plan, resource)
-        if any(lacking[resource] > 0 and not plan.sources(resource) for resource in plan.rules.extractors):
-            economy.explore(plan)
+            if out_of_reach and not view.chart.deposits[resource]:
+                economy.explore(plan)
+
+        if plan.spare["wood"] < _WORKING_WOOD:
+            plan.gather("wood", plan.slots)
         for resource in by_delay:
-            if resource in plan.rules.extractors and lacking[resource] > 0:
+            if resource in extractors and view.estate.working[extractors[resource]]:
                 plan.gather(resource, plan.slots)
         economy.gather(plan)
 
-    def _is_rushing(self, plan: Plan) -> bool:
-        return not plan.view.estate.count["monument"] and plan.turns_left >= plan.rules.build_turns["monument"]
+
+def _is_rushing(plan: Plan) -> bool:
+    return not plan.view.estate.count["monument"] and plan.turns_left >= plan.rules.build_turns["monument"]
 
 
 def _lacking(plan: Plan) -> Stock:
@@ -65,16 +80,19 @@ def _producer(plan: Plan, resource: Resource) -> Kind:
 
 
 def _delay(plan: Plan, resource: Resource, lacking: int) -> int:
-    """About how many turns the producers at work, and half of one more, need to make up what is lacking."""
-    kind = _producer(plan, resource)
-    return 2 * lacking // ((2 * economy.at_work(plan, kind) + 1) * plan.rules.yields[kind].amount)
+    """About how many turns it takes to make up what is lacking, with a share of the gathering where that helps."""
+    rules, kind = plan.rules, _producer(plan, resource)
+    rate = economy.at_work(plan, kind) * rules.yields[kind].amount
+    if resource in rules.extractors and plan.view.estate.count[kind]:
+        rate += rules.gather * rules.actions // len(rules.extractors)
+    return lacking // rate if rate else _HORIZON + lacking
 
 
-def _add_producer(plan: Plan, resource: Resource) -> None:
-    kind = _producer(plan, resource)
-    if not plan.can_build(kind) or (plan.idle_hands < 0 and economy.at_work(plan, kind)):
-        return
-    if resource in plan.rules.extractors:
-        economy.add_extractor(plan, resource, share=True)
-    else:
-        erect(plan, kind)
+def _add_producer(plan: Plan, resource: Resource) -> bool:
+    kind, slots = _producer(plan, resource), plan.slots
+    if plan.can_build(kind) and (plan.idle_hands + _SPARE_JOBS > 0 or not plan.view.estate.count[kind]):
+        if resource in plan.rules.extractors:
+            economy.add_extractor(plan, resource, share=True)
+        else:
+            erect(plan, kind)
+    return plan.slots < slots

@@ -1,6 +1,6 @@
 """The raider."""
 
-from offworld.worlds.castle.bots import bargaining, economy, warfare
+from offworld.worlds.castle.bots import bargaining, warfare
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
 from offworld.worlds.castle.bots.steward import Steward
@@ -14,14 +14,14 @@ class Raider(Steward):
     def answer(self, plan: Plan) -> None:
         bargaining.answer_offers(plan, bargaining.ENOUGH)
         if plan.view.proposals:
-            bargaining.answer_proposals(plan, spared=warfare.choose_victim(plan, self.rivals(plan.view)))
+            bargaining.answer_proposals(plan, victim=warfare.choose_victim(plan, self.rivals(plan.view)))
 
     def pursue(self, plan: Plan) -> None:
         super().pursue(plan)
         view = plan.view
         if view.turn < plan.rules.raids.truce_turns or plan.turns_left < _TOO_LATE_TO_RAID or view.parties:
             return
-        if view.folk.able < view.folk.population:
+        if view.folk.sick + view.folk.injured >= plan.rules.raids.party:
             return
         victim = warfare.choose_victim(plan, self.rivals(view))
         if victim is None:
@@ -29,6 +29,5 @@ class Raider(Steward):
         plan.adopt("military_posture", "expansionist")
         if not view.estate.count["barracks"] and view.stock["tools"]:
             erect(plan, "barracks")
-        economy.explore(plan)
         if plan.spare["food"] > plan.rules.people.growth_reserve * view.folk.population:
             warfare.launch_raid(plan, victim)

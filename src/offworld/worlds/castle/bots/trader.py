@@ -6,7 +6,6 @@ from offworld.worlds.castle.bots.steward import Steward
 
 _OPENING_TURNS = 4
 _TURNS_BETWEEN_ADVANCES = 3
-_PATIENCE = 25
 
 
 class Trader(Steward):
@@ -17,5 +16,5 @@ class Trader(Steward):
         view = plan.view
         if view.turn > _OPENING_TURNS and view.turn % _TURNS_BETWEEN_ADVANCES == 0:
             rivals = self.rivals(view)
-            bargaining.court(plan, rivals, _PATIENCE)
-            bargaining.make_offer(plan, bargaining.ENOUGH, rivals)
+            bargaining.court(plan, rivals)
+            bargaining.make_offer(plan, rivals)
