@@ -1,7 +1,7 @@
 from offworld.core.streams import Key
 from offworld.players.spec import PlayerSpec
 from offworld.runs.layout import episode_path
-from offworld.runs.plan import Entry, make_plan
+from offworld.runs.planning import Entry, make_plan
 
 
 def episodes(named=None, **entry):

@@ -6,7 +6,7 @@ import pytest
 from offworld.core.episode import Branch, Effect
 from offworld.core.streams import Key
 from offworld.runs import clock
-from offworld.runs.plan import Entry, make_plan
+from offworld.runs.planning import Entry, make_plan
 from offworld.runs.replay import replay
 from offworld.runs.seat import Bell, TableSeat
 from offworld.runs.table import open_table

@@ -24,8 +24,7 @@ def finished(rows: Iterable[Row]) -> list[Row]:
 
 
 def world_of(row: Row) -> int:
-    """Under one set of conditions, the seed names the world."""
-    return row.seed
+    return row.world_number
 
 
 def score_of(row: Row) -> float | None:

@@ -84,7 +84,7 @@ def _judge(pairing: Pairing, alpha: float, gap: float | None, margin: float | No
     difference = difference_in(pairing, score_of, alpha)
     assert difference is not None, "a finished episode has a score"
     estimate = difference.estimate
-    worlds = len({row.seed for row in pairing.a})
+    worlds = len({row.world_number for row in pairing.a})
     needed = _worlds_needed(estimate, gap, alpha)
     price = _price_per_observation(pairing, difference.observations)
     return Finding(

@@ -38,7 +38,7 @@ def difference_in(pairing: Pairing, read: Reading, alpha: float) -> Difference |
     On a single world the repeats are the observations. They are independent, hence Welch's interval, unless the two
     shared each match: one's gain can then be the other's loss, and only pairing by match allows for that.
     """
-    one_world = len({row.seed for row in pairing.a}) == 1
+    one_world = len({row.world_number for row in pairing.a}) == 1
     unit = (lambda row: row.repeat) if one_world else world_of
     means_a, means_b = unit_means(pairing.a, read, unit), unit_means(pairing.b, read, unit)
     if one_world and pairing.conditions.lineup is None:

@@ -57,11 +57,11 @@ def _shared_journals(a: Sequence[Row], b: Sequence[Row]) -> dict[str, Lineup]:
 
 
 def _finished_worlds(rows: Sequence[Row]) -> set[int]:
-    return {row.seed for row in finished(rows)}
+    return {row.world_number for row in finished(rows)}
 
 
 def _finished_on(worlds: set[int], rows: Sequence[Row]) -> list[Row]:
-    return [row for row in finished(rows) if row.seed in worlds]
+    return [row for row in finished(rows) if row.world_number in worlds]
 
 
 def _left_out(side: Letter, played: Sequence[Row], tables: _Tables, rival_tables: _Tables) -> Iterator[LeftOut]:

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-SEEDS = "1-20"
 
 
 def demo(
@@ -20,10 +19,11 @@ def demo(
     from offworld.core.streams import Key
     from offworld.reports.comparison import print_comparison
     from offworld.reports.terminal import print_report
-    from offworld.runs.plan import Entry, make_plan
+    from offworld.runs.planning import Entry, make_plan
 
     pairs = {name: worlds.load(name).demo_players for name in worlds.names()}
-    plan = make_plan([Entry(name, SEEDS, player=list(pair)) for name, pair in pairs.items()], {}, Key())
+    entries = [Entry(name, f"1-{worlds.load(name).demo_worlds}", list(pair)) for name, pair in pairs.items()]
+    plan = make_plan(entries, {}, Key())
     with TemporaryDirectory(prefix="offworld-") as scratch:
         ending = play_plan(plan, out or Path(scratch), jobs=None, max_cost=None, serving=Serving())
     if ending.remaining:

@@ -1,7 +1,7 @@
 """Flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -28,6 +28,21 @@ Port = Annotated[
 ]
 Interface = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="The interface to listen on.")]
 Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where agents reach the server, as by a proxy.")]
+Arm = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Alien worlds: explore, none, think, fixed, replay, open-before or open-after."),
+]
+Tasks = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: a sample of the tasks.  [default: 70]")]
+Rounds = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: fewer rounds.  [default: 4]")]
+Probes = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: fewer probes a round.  [default: 12]")]
+Split = Annotated[
+    str | None, typer.Option(metavar="all|train", help="Alien worlds: `train` leaves out what is reserved for testing.")
+]
 
 JOIN_TIMEOUT = 900.0
 LOOPBACK = "127.0.0.1"
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The flags that were given, by name."""
+    return {name: value for name, value in values.items() if value is not None}

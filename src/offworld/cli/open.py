@@ -18,6 +18,11 @@ def open_table(
     opponents: flags.Opponents = None,
     scenario: flags.Scenario = None,
     turns: flags.Turns = None,
+    arm: flags.Arm = None,
+    tasks: flags.Tasks = None,
+    rounds: flags.Rounds = None,
+    probes: flags.Probes = None,
+    split: flags.Split = None,
     deadline: flags.Deadline = None,
     thinking_budget: flags.ThinkingBudget = None,
     as_json: flags.Json = False,
@@ -38,10 +43,15 @@ def open_table(
         "opponents": opponents,
         "scenario": scenario,
         "turns": turns,
+        "arm": arm,
+        "tasks": tasks,
+        "rounds": rounds,
+        "probes": probes,
+        "split": split,
         "deadline": deadline,
         "thinking_budget": thinking_budget,
     }
-    opened = ask_server(out, "/api/tables", {name: value for name, value in entry.items() if value is not None})
+    opened = ask_server(out, "/api/tables", flags.given(**entry))
     invitations = [Invitation(**seat) for seat in opened["seats"]]
     saved = save(invitations)
     if as_json:

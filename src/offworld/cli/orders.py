@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from offworld.cli.flags import given
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
 from offworld.players.spec import PlayerSpec, Price
 from offworld.runs.experiment import Experiment, read_experiment, read_table
-from offworld.runs.plan import Entry, Plan, make_plan, split_names
+from offworld.runs.plan import Plan
+from offworld.runs.planning import Entry, make_plan, split_names
 
 
 class Order(NamedTuple):
@@ -36,8 +38,7 @@ def read_order(
                 raise UsageError(f"--{name.replace('_', '-')} does not go with an experiment file. Set it in {target}.")
         experiment = read_experiment(Path(target))
     else:
-        given = {name: value for name, value in entry_flags.items() if value is not None}
-        entry = read_table({"world": target, "seeds": "1"} | given, Entry, "The flags")
+        entry = read_table({"world": target, "seeds": "1"} | given(**entry_flags), Entry, "The flags")
         experiment = Experiment([entry], _models(entry, **model_flags))
     return Order(
         make_plan(experiment.runs, experiment.players, current_key()),

@@ -25,6 +25,25 @@ def run(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder.  [default: runs/WORLD]")] = None,
     scenario: flags.Scenario = None,
     turns: flags.Turns = None,
+    arm: flags.Arm = None,
+    tasks: flags.Tasks = None,
+    rounds: flags.Rounds = None,
+    probes: flags.Probes = None,
+    split: flags.Split = None,
+    preset: Annotated[
+        str | None,
+        typer.Option(metavar="quick|paper", help="Alien worlds: `paper` is every milestone, 3 answers and 3 repeats."),
+    ] = None,
+    milestones: Annotated[
+        str | None, typer.Option(metavar="0,4", help="Alien worlds: the rounds after which copies sit the exam.")
+    ] = None,
+    answers: Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: answers to each task.")] = None,
+    exam: Annotated[
+        str | None, typer.Option(metavar="copies|final", help="Alien worlds: `final` is the form of outside agents.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="DIR", help="The run whose probes --arm replay shows.")
+    ] = None,
     repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each world N times.")] = None,
     rotate: Annotated[bool, typer.Option("--rotate", help="Play each world from every seat.")] = False,
     opponents: flags.Opponents = None,
@@ -65,6 +84,16 @@ def run(
         "seeds": seeds,
         "scenario": scenario,
         "turns": turns,
+        "arm": arm,
+        "tasks": tasks,
+        "rounds": rounds,
+        "probes": probes,
+        "split": split,
+        "preset": preset,
+        "milestones": milestones,
+        "answers": answers,
+        "exam": exam,
+        "from": source,
         "repeats": repeats,
         "rotate": rotate or None,
         "opponents": opponents,

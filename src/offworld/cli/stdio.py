@@ -16,6 +16,11 @@ def stdio(
     opponents: flags.Opponents = None,
     scenario: flags.Scenario = None,
     turns: flags.Turns = None,
+    arm: flags.Arm = None,
+    tasks: flags.Tasks = None,
+    rounds: flags.Rounds = None,
+    probes: flags.Probes = None,
+    split: flags.Split = None,
 ) -> None:
     """Serve one seat over MCP on standard input and output.
 
@@ -27,10 +32,11 @@ def stdio(
     from offworld.core.keys import current_key
     from offworld.runs.folder import writing
     from offworld.runs.layout import episode_path
-    from offworld.runs.plan import Entry, make_plan
+    from offworld.runs.planning import Entry, make_plan
     from offworld.server.stdio import serve_stdio
 
-    entry = Entry(world, seed, player, opponents=opponents, deadline=0, scenario=scenario, turns=turns)
+    options = flags.given(scenario=scenario, turns=turns, arm=arm, tasks=tasks, rounds=rounds, probes=probes, split=split)
+    entry = Entry(world, seed, player, opponents=opponents, deadline=0, **options)
     header = replace(next(make_plan([entry], {}, current_key()).episodes()), repeat=repeat)
     if any(each.spec.kind != ("mcp" if each.evaluated else "bot") for each in header.seats.values()):
         raise UsageError("stdio seats mcp or mcp:LABEL against built-in players. For other tables, use `offworld run`.")

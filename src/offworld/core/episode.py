@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import msgspec
 
@@ -12,7 +12,7 @@ from offworld.core.tools import Tool
 MAIN = "main"
 
 Options = Mapping[str, Any]
-Axes = dict[str, dict[str, int | float]]
+Axes = dict[str, dict[str, int | float | None]]
 
 
 class Branch(NamedTuple):
@@ -47,11 +47,29 @@ class Reply(NamedTuple):
     text: str | None = None
 
 
-class SeatOutcome(msgspec.Struct, frozen=True):
+class RuleFound(msgspec.Struct, frozen=True):
+    """An altered rule. `found` is about the last milestone, and `first_found` names the first that had it right."""
+
+    id: str
+    needed_by: int
+    keystone: bool
+    found: bool
+    first_found: int | None
+
+
+class Learning(msgspec.Struct, frozen=True):
+    """The percent right at each milestone, and in each set of answers to the last."""
+
+    milestones: dict[str, float]
+    answer_sets: list[float]
+    rules: list[RuleFound]
+
+
+class SeatOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
     """`floor` is what the seat scores on this world with no skill at all.
 
     `attempted` counts the actions that the world judged, and `refused` those of them that broke a rule.
-    `axes` holds the world's own measures as {axis: {measure: number}}.
+    `axes` holds the world's own measures as {axis: {measure: number}}, with None for one that it cannot give.
     """
 
     score: int | float
@@ -59,6 +77,7 @@ class SeatOutcome(msgspec.Struct, frozen=True):
     attempted: int
     refused: int
     axes: Axes
+    learning: Learning | None = None
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -159,13 +178,49 @@ class World(Protocol):
     def demo_players(self) -> tuple[str, str]:
         """Two built-in players to compare. The first also stands in for a model when a run's size is estimated."""
 
+    @property
+    def demo_worlds(self) -> int:
+        """How many worlds the demo plays."""
+
     def seat_names(self, count: int) -> tuple[str, ...]:
         """Raises `UsageError` if the world cannot seat that many."""
 
-    def resolve(self, given: Options) -> dict[str, Any]:
-        """The options as JSON values with every default filled in, `scenario` among them. Raises `UsageError`."""
+    def resolve(self, given: Options, copies: bool = True) -> dict[str, Any]:
+        """The options as JSON values with every default filled in, `scenario` among them. Raises `UsageError`.
+
+        `copies` says whether the players can be copied. If not, the episode must open no branches.
+        """
+
+    def usual_repeats(self, given: Options) -> int: ...
+
+    def is_one_world(self, options: Options) -> bool:
+        """Whether every seed gives the same world, so that seeds count as repeats."""
 
     def start(self, seed: int, options: Options, seats: int) -> Episode:
-        """`options` come from `resolve`."""
+        """`options` come from `resolve`. In the `replay` arm they also hold `replayed`, the probes by round."""
 
     def bot(self, name: str, stream: Stream) -> Bot: ...
+
+
+class Certificate(NamedTuple):
+    """`facts` are the counts that were checked, as JSON values. The world is certified if there are no `problems`."""
+
+    facts: dict[str, Any]
+    problems: list[str]
+
+
+@runtime_checkable
+class Certified(Protocol):
+    """A world with hidden rules."""
+
+    def show(self, seed: int, options: Options) -> dict[str, Any]:
+        """The operator's view as JSON values, with `targets` and `tasks`."""
+
+    def certify(self, seed: int, options: Options) -> Certificate: ...
+
+
+@runtime_checkable
+class Explored(Protocol):
+    """An episode in which the player probed."""
+
+    def probes_by_round(self) -> list[list[str]]: ...

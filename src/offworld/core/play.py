@@ -13,10 +13,14 @@ RULES_TOOL = Tool(
 )
 
 
+def check_page(number: int, pages: int) -> None:
+    if not 1 <= number <= pages:
+        raise Malformed(f"page must be from 1 to {pages}, not {number}.")
+
+
 def rules_page(pages: Sequence[str], number: int) -> Reply:
     """The reply to `RULES_TOOL`."""
-    if not 1 <= number <= len(pages):
-        raise Malformed(f"page must be from 1 to {len(pages)}, not {number}.")
+    check_page(number, len(pages))
     return Reply(Effect.READ, f"Rules, page {number} of {len(pages)}\n\n{pages[number - 1]}")
 
 

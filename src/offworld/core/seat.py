@@ -1,6 +1,6 @@
 """What a player is handed, and what it must provide."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
@@ -82,6 +82,9 @@ class Seat(Protocol):
 
     async def call(self, name: str, arguments: object = None) -> str:
         """Calls a tool. A move returns when the seat's next turn opens, or when play is over."""
+
+    def when_copied(self, play_copy: "Callable[[Any], Awaitable[None]]") -> None:
+        """Says how to play a closed-book copy, given its own seat. Copies play while a call on this seat waits."""
 
 
 class RecordingSeat(Seat, Protocol):

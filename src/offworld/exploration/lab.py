@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
+from offworld.core.episode import Certificate as Certificate
+
 Split = Literal["all", "train"]
 
 
@@ -70,13 +72,6 @@ class ReportGrade(NamedTuple):
     found: tuple[str, ...]
     accused: tuple[str, ...]
     readable: bool
-
-
-class Certificate(NamedTuple):
-    """`facts` are the counts that were checked, as JSON values. The world is certified if there are no `problems`."""
-
-    facts: dict[str, Any]
-    problems: list[str]
 
 
 class Lab(Protocol):
@@ -168,6 +163,7 @@ class Subject:
 
     `topic` completes "You are exploring ...". `probe_noun` says what one probe is, such as "a program".
     `generate` takes the 128-bit seed, the scenario and the split. The first scenario is the default.
+    Each of the `fixed_scenarios` is one world, whatever the seed.
     """
 
     name: str
@@ -178,3 +174,4 @@ class Subject:
     scenarios: Mapping[str, str]
     players: Mapping[str, BuiltIn]
     generate: Callable[[int, str, Split], Lab]
+    fixed_scenarios: tuple[str, ...] = ()

@@ -2,8 +2,12 @@
 
 import inspect
 import sys
+from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
+from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from offworld.core.errors import Fault, UsageError
 from offworld.core.seat import Player, Seat
@@ -16,16 +20,31 @@ class PythonPlayer:
     def __init__(self, spec: PlayerSpec) -> None:
         self._spec = spec
         self._class = _load(spec.model)
+        self.can_be_copied = inspect.iscoroutinefunction(getattr(self._class, "play_copy", None))
         try:
             inspect.signature(self._class).bind(**spec.settings)
         except TypeError as error:
             raise UsageError(f"Player {spec.model!r} cannot be made from its settings: {error}.") from None
 
     async def play(self, seat: Seat) -> None:
-        try:
-            await self._class(**self._spec.settings).play(seat)
-        except SystemExit as request:
-            raise Fault(f"The player called exit({request.code!r}).") from None
+        with _exit_as_fault():
+            player: Any = self._class(**self._spec.settings)
+
+            async def play_copy(copy_seat: Seat) -> None:
+                with _exit_as_fault():
+                    await deepcopy(player).play_copy(copy_seat)
+
+            if self.can_be_copied:
+                seat.when_copied(play_copy)
+            await player.play(seat)
+
+
+@contextmanager
+def _exit_as_fault() -> Iterator[None]:
+    try:
+        yield
+    except SystemExit as request:
+        raise Fault(f"The player called exit({request.code!r}).") from None
 
 
 def _load(text: str) -> type[Player]:

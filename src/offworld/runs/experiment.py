@@ -9,7 +9,7 @@ import msgspec
 
 from offworld.core.errors import UsageError, unknown
 from offworld.players.spec import PlayerSpec, Price
-from offworld.runs.plan import Entry
+from offworld.runs.planning import Entry
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -55,7 +55,7 @@ def read_table(table: object, kind: type[T], place: str) -> T:
         return msgspec.convert(_underscored(table) if isinstance(table, dict) else table, kind, strict=False)
     except msgspec.ValidationError as error:
         if found := _UNKNOWN_FIELD.fullmatch(str(error)):
-            valid = (Price if found[2] else kind).__struct_fields__
+            valid = (Price if found[2] else kind).__struct_encode_fields__
             raise UsageError(f"{place}: {unknown('key', found[1], valid)}") from None
         raise UsageError(f"{place}: {str(error).replace('`$.', '`').replace(' | null', '')}.") from None
 

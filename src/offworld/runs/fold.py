@@ -28,7 +28,8 @@ class Fold:
         if self.world.id != conditions.world_id:
             raise JournalError(f"it was played on {conditions.world_id}, and this Offworld has {self.world.id}")
         self.seed = key_for(conditions.key).seed(conditions.world_id, header.seed)
-        self.episode = self.world.start(self.seed, conditions.options, len(header.seats))
+        options = conditions.options | ({"replayed": header.replayed} if header.replayed else {})
+        self.episode = self.world.start(self.seed, options, len(header.seats))
         self.meters = {seat: Meter() for seat in header.seats}
         self._retired: set[str] = set()
         self._branches = {(seat, MAIN): Branch(seat) for seat in header.seats}

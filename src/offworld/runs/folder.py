@@ -15,6 +15,8 @@ from offworld.runs.plan import Plan
 from offworld.runs.records import Conditions, Header, Sitter
 from offworld.runs.results import Summary, summarize
 
+# Episodes that differ in one of these share a folder freely.
+_SIDE_BY_SIDE = ("world", "scenario", "arm", "exam")
 _FIX = "Put that back, or use another --out folder."
 
 
@@ -92,7 +94,7 @@ class _Guard:
         self._players = {
             sitter.player: _identity(sitter, header) for header in planned for sitter in header.seats.values()
         }
-        self._terms = [_terms(series.conditions, series.lineups[0]) for series in plan.series]
+        self._terms = [_terms(lineup.conditions, lineup.sitters) for lineup in plan.lineups]
 
     def check(self, stored: Header) -> None:
         for sitter in stored.seats.values():
@@ -105,7 +107,7 @@ class _Guard:
                 )
         was = _terms(stored.conditions, list(stored.seats.values()))
         rivals = [
-            now for now in self._terms if all(now.get(key) == was.get(key) for key in ("world", "scenario", "arm"))
+            now for now in self._terms if all(now.get(key) == was.get(key) for key in _SIDE_BY_SIDE)
         ]
         changes = [_differences(was, now) for now in rivals]
         if changes and all(changes):

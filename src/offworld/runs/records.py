@@ -21,8 +21,11 @@ class Sitter(msgspec.Struct, frozen=True):
     evaluated: bool
 
 
-class Conditions(msgspec.Struct, frozen=True):
-    """All that must be equal, beside the opponents, for scores to be comparable. `key` is a fingerprint."""
+class Conditions(msgspec.Struct, frozen=True, omit_defaults=True):
+    """All that must be equal, beside the opponents, for scores to be comparable. `key` is a fingerprint.
+
+    `one_world` says that every seed gives the same world.
+    """
 
     world: str
     world_id: str
@@ -30,6 +33,7 @@ class Conditions(msgspec.Struct, frozen=True):
     options: dict[str, Any]
     token_budget: int | None = None
     thinking_budget: float | None = None
+    one_world: bool = False
 
 
 class Line(msgspec.Struct, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
@@ -40,6 +44,7 @@ class Header(Line, tag="header"):
     """Says which episode this is. A plan is a sequence of headers.
 
     `deadline` is the seconds that an outside seat has for a turn.
+    `replayed` holds the probes of the `replay` arm by round, so that the journal needs no other.
     """
 
     format: int
@@ -49,6 +54,7 @@ class Header(Line, tag="header"):
     seats: dict[str, Sitter]
     context_policy: str | None = None
     deadline: float | None = None
+    replayed: list[list[str]] | None = None
 
 
 class SeatLine(Line, kw_only=True):

@@ -87,6 +87,7 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             world_id=conditions.world_id,
             scenario=conditions.options["scenario"],
             seed=header.seed,
+            world_number=0 if conditions.one_world else header.seed,
             repeat=header.repeat,
             seat=seat,
             player=sitter.player,
@@ -107,6 +108,7 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             thinking_seconds=None if built_in else meter.thinking_ms / 1000,
             failure_rate=_failure_rate(outcome, meter) if outcome else None,
             axes=_axes(outcome, meter, built_in) if outcome else {},
+            **(msgspec.structs.asdict(outcome.learning) if outcome and outcome.learning else {}),
             model=sitter.spec.model,
             served=tuple(meter.served),
             key=conditions.key,
@@ -135,7 +137,7 @@ def _failure_rate(outcome: SeatOutcome, meter: Meter) -> float:
 
 
 def _axes(outcome: SeatOutcome, meter: Meter, built_in: bool) -> Axes:
-    protocol: dict[str, int | float] = {
+    protocol: dict[str, int | float | None] = {
         "refused": outcome.refused + meter.refused_calls,
         "malformed": meter.malformed,
         "timed_out": meter.skips.get("timeout", 0),

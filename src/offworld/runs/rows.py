@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from offworld.core.episode import Axes
+from offworld.core.episode import Axes, RuleFound
 from offworld.core.seat import Usage
 
 Status = Literal["finished", "unfinished", "fault"]
@@ -17,6 +17,8 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     world_id: str
     scenario: str
     seed: int
+    # Names the world within its conditions: the seed, or 0 in a scenario that is one world whatever the seed.
+    world_number: int
     repeat: int
     seat: str
     player: str
@@ -43,6 +45,10 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     failure_rate: float | None
     # The world's axes, and the table's `protocol` and `cost`.
     axes: Axes
+    # In alien worlds: the percent right at each milestone and in each set of final answers, and the altered rules.
+    milestones: dict[str, float] | None = None
+    answer_sets: list[float] | None = None
+    rules: list[RuleFound] | None = None
     # What the player's name stands for, such as `openai:MODEL`, and the model ids that answered.
     model: str
     served: tuple[str, ...]

@@ -1,7 +1,8 @@
 """A player's handle on a live table."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from time import monotonic
 
@@ -10,6 +11,7 @@ from offworld.core.errors import Stopped
 from offworld.core.play import call_tool
 from offworld.core.seat import Answer, Message, SkipReason
 from offworld.core.tools import Tool
+from offworld.runs.copies import play_copies
 from offworld.runs.records import Claim, RetireReason
 from offworld.runs.table import Table
 
@@ -55,6 +57,8 @@ class TableSeat:
         self._branch = branch
         self._meter = table.fold.meters[branch.seat]
         self._calls_without_move = 0
+        self._play_copy: Callable[[TableSeat], Awaitable[None]] | None = None
+        self._copying = asyncio.Lock()
         # Deadlines missed since the seat's last call.
         self.silent_turns = 0
         self.name = branch.seat
@@ -95,13 +99,19 @@ class TableSeat:
 
     async def observe(self) -> str:
         while not (self.done or self._is_awaited):
-            await self._bell.wait()
+            async with self._copying:
+                if self._copies:
+                    self._bell.raise_if_halted()
+                    await play_copies(self._copies, self._sit_copy)
+                    continue
+            if not (self.done or self._is_awaited):
+                await self._bell.wait()
         return self._table.fold.observe(self._branch)
 
     async def deliver(self, key: str | None, name: str, arguments: object) -> Answer:
         if earlier := await self._earlier_answer(key):
             return earlier
-        if name == "observe":
+        if name == "observe" or self._copies:
             await self.observe()
         reply = self._call_when_done(name, arguments) if self.done else self._call(key, name, arguments)
         if reply.text is None:
@@ -115,6 +125,9 @@ class TableSeat:
         if not self.done:
             self._pass(reason, key)
         return await self.observe()
+
+    def when_copied(self, play_copy: "Callable[[TableSeat], Awaitable[None]]") -> None:
+        self._play_copy = play_copy
 
     def record(self, message: Message) -> None:
         self._table.record(self._branch, message)
@@ -183,12 +196,42 @@ class TableSeat:
 
     def retire(self, reason: RetireReason) -> None:
         if not self.done:
-            self._table.retire(self.name, reason)
+            self._table.retire(self._branch, reason)
             self._bell.ring()
 
     @property
     def _is_awaited(self) -> bool:
         return self._branch in self._table.episode.waiting()
+
+    @property
+    def _copies(self) -> list[Branch]:
+        if self._play_copy is None:
+            return []
+        seat, name = self._branch.seat, self._branch.name
+        return [branch for branch in self._table.episode.waiting() if (branch.seat, branch.parent) == (seat, name)]
+
+    async def _sit_copy(self, branch: Branch) -> None:
+        """It raises nothing, so that one copy's fault lets the others' paid replies reach the journal."""
+        assert self._play_copy
+        if self._bell.halted.is_set() or self._table.fold.is_done(branch):
+            return
+        copy = TableSeat(self._table, self._bell, branch)
+        # Its wait in the queue is not thinking.
+        copy.excuse(math.inf)
+        is_model = self._table.header.seats[self.name].spec.kind == "model"
+        limit = asyncio.timeout(None if is_model else copy.thinking_left())
+        try:
+            async with limit:
+                await self._play_copy(copy)
+            if not (copy.done or self._bell.halted.is_set()):
+                copy._pass("stalled", None)
+        except Stopped:
+            self._bell.halt()
+        except Exception as error:
+            if limit.expired():
+                copy.retire("thinking_budget")
+            else:
+                self.fail(error)
 
     async def _earlier_answer(self, key: str | None) -> Answer | None:
         earlier = self._table.earlier_answers.pop((self._branch, key), None) if key else None

@@ -116,8 +116,8 @@ class Table:
         self._write(Skip(seat=branch.seat, branch=branch.name, ms=ms, reason=reason, key=key))
         self._moved(branch)
 
-    def retire(self, seat: str, reason: RetireReason) -> None:
-        self._write(Retire(seat=seat, ms=self.clock.lap(Branch(seat)), reason=reason))
+    def retire(self, branch: Branch, reason: RetireReason) -> None:
+        self._write(Retire(seat=branch.seat, branch=branch.name, ms=self.clock.lap(branch), reason=reason))
         self.advance()
 
     def record(self, branch: Branch, message: Message) -> None:

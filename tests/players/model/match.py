@@ -6,7 +6,7 @@ from offworld.core.streams import Key
 from offworld.players import model
 from offworld.players.purse import Purse
 from offworld.runs.journal import read_journal
-from offworld.runs.plan import Entry, make_plan
+from offworld.runs.planning import Entry, make_plan
 from offworld.runs.records import Said
 from offworld.runs.results import summarize
 from offworld.runs.sitting import Sitting

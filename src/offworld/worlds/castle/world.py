@@ -18,6 +18,7 @@ class Castle:
     name = "castle"
     id = "castle-v1"
     summary = "Colonies share a map and its scarce resources: build, trade, talk and raid over a long horizon."
+    demo_worlds = 20
     default_opponents = ("steward", "trader", "raider")
     demo_players = ("steward", "raider")
 
@@ -36,7 +37,7 @@ class Castle:
             raise UsageError(f"Castle seats 1 to {MOST_COLONIES} colonies, not {count}.")
         return colony_ids(count)
 
-    def resolve(self, given: Options) -> dict[str, Any]:
+    def resolve(self, given: Options, copies: bool = True) -> dict[str, Any]:
         """`turns` stays None where the seed decides it."""
         for key in given:
             if key not in ("scenario", "turns"):
@@ -51,6 +52,12 @@ class Castle:
         elif type(turns) is not int or not 1 <= turns <= MOST_TURNS:
             raise UsageError(f"turns must be a whole number from 1 to {MOST_TURNS}, not {turns!r}.")
         return {"scenario": scenario, "turns": turns}
+
+    def usual_repeats(self, given: Options) -> int:
+        return 1
+
+    def is_one_world(self, options: Options) -> bool:
+        return False
 
     def start(self, seed: int, options: Options, seats: int) -> Match:
         colonies = len(self.seat_names(seats))

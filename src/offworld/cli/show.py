@@ -1,0 +1,96 @@
+"""`offworld show` and `offworld certify`"""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from offworld.cli import flags
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from offworld.core.episode import Certified
+
+
+def show(
+    world: flags.World,
+    seed: flags.Seed = 1,
+    scenario: flags.Scenario = None,
+    split: flags.Split = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Print a world's true rules, tasks and reference answers.
+
+    This is the operator's view. Keep it from the players.
+    """
+    import json
+    from textwrap import indent
+
+    certified, options, seed_of = _load(world, scenario, split)
+    shown = certified.show(seed_of(seed), options)
+    if as_json:
+        print(json.dumps({"world": world, "seed": seed} | shown, indent=2))
+        return
+    print(f"{world}, seed {seed}\n\nRules")
+    for target in shown["targets"]:
+        print(f"  {'altered' if target['altered'] else 'sound':<9}{target['id']}: {target['description']}")
+    for task in shown["tasks"]:
+        print(f"\nTask {task['id']} ({task['band']}; needs {', '.join(task['needs']) or 'no altered rule'})")
+        print(f"{indent(task['statement'], '  ')}\n  Reference:\n{indent(task['reference'], '    ')}")
+
+
+def certify(
+    world: flags.World,
+    seeds: Annotated[str, typer.Option("--seeds", "--seed", metavar="SEEDS", help="7, 1-20 or 1,5,9.")] = "1",
+    scenario: flags.Scenario = None,
+    split: flags.Split = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Check that each world can be solved, and not by recall.
+
+    Exits with 1 if a world fails.
+    """
+    import json
+
+    from offworld.analysis.wording import counted
+    from offworld.cli.messages import say
+    from offworld.runs.seeds import parse_seeds
+
+    certified, options, seed_of = _load(world, scenario, split)
+    checked = []
+    for number in parse_seeds(seeds):
+        facts, problems = certified.certify(seed_of(number), options)
+        checked.append({"seed": number, "certified": not problems, "problems": problems} | facts)
+        lines = [f"Seed {number} {'FAILS' if problems else 'is certified'}: {_listed(facts)}", *problems]
+        (say if as_json else print)("\n  ".join(lines))
+    failed = sum(not each["certified"] for each in checked)
+    if as_json:
+        print(json.dumps({"world": world, "certified": not failed, "worlds": checked}, indent=2))
+    else:
+        print(f"{len(checked) - failed:,} of {counted(len(checked), 'world')} certified.")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _load(
+    name: str, scenario: str | None, split: str | None
+) -> "tuple[Certified, dict[str, Any], Callable[[int], int]]":
+    from functools import partial
+
+    from offworld import worlds
+    from offworld.core.episode import Certified
+    from offworld.core.errors import UsageError
+    from offworld.core.keys import current_key
+
+    world = worlds.load(name)
+    if not isinstance(world, Certified):
+        raise UsageError(f"{name} has no hidden rules or tasks. Every player reads its whole rulebook.")
+    options = world.resolve(flags.given(scenario=scenario, split=split))
+    return world, options, partial(current_key().seed, world.id)
+
+
+def _listed(facts: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{name.replace('_', ' ')} {f'({_listed(value)})' if isinstance(value, dict) else value}"
+        for name, value in facts.items()
+    )

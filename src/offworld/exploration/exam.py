@@ -1,0 +1,61 @@
+"""The papers of one milestone, and their grades."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from offworld.core.streams import Stream
+from offworld.exploration.lab import Grade, Lab, ReportGrade, Task
+
+REPORT = "rules"
+
+UNANSWERED = Grade(False, True, "no answer")
+_NO_REPORT = ReportGrade((), (), True)
+
+
+class Paper(NamedTuple):
+    """One answer that is owed: to a task, or to the rule report. `attempt` counts a task's answers from 1."""
+
+    task: str
+    attempt: int = 1
+
+
+class Exam:
+    def __init__(self, lab: Lab, milestone: int, tasks: Sequence[Task], attempts: int) -> None:
+        self.milestone = milestone
+        self.tasks = {task.id: task for task in tasks}
+        self.attempts = range(1, attempts + 1)
+        self.papers = [Paper(REPORT), *(Paper(task.id, attempt) for attempt in self.attempts for task in tasks)]
+        # None is a paper that was passed.
+        self.answers: dict[Paper, str | None] = {}
+        self.grades: dict[Paper, Grade] = {}
+        self.report = _NO_REPORT
+        self._lab = lab
+
+    @property
+    def owed(self) -> list[Paper]:
+        return [paper for paper in self.papers if paper not in self.answers]
+
+    def pages(self, task: str) -> Sequence[str]:
+        return self._lab.report_pages if task == REPORT else [self.tasks[task].question.statement]
+
+    def hand_in(self, paper: Paper, text: str | None) -> None:
+        self.answers[paper] = text
+        if paper.task == REPORT:
+            self.report = _NO_REPORT if text is None else self._lab.grade_report(text)
+            return
+        twins = (Paper(paper.task, attempt) for attempt in self.attempts)
+        known = next((self.grades[twin] for twin in twins if twin in self.grades and self.answers[twin] == text), None)
+        self.grades[paper] = UNANSWERED if text is None else known or self._lab.grade(self.tasks[paper.task], text)
+
+
+def sample(tasks: Sequence[Task], count: int, stream: Stream) -> list[Task]:
+    """A systematic sample across the bands, so that each has its share and each task the same chance."""
+    bands = defaultdict(list)
+    for task in stream.shuffled(tasks):
+        bands[task.band, task.kind].append(task)
+    ordered = [task for band in sorted(bands) for task in bands[band]]
+    count = min(count, len(ordered))
+    start = stream.below(len(ordered))
+    chosen = {ordered[(start + step * len(ordered)) // count].id for step in range(count)}
+    return [task for task in tasks if task.id in chosen]
