@@ -15,6 +15,7 @@ from offworld.analysis.averages import (
 )
 from offworld.analysis.conditions import Conditions, by_conditions
 from offworld.analysis.cost import Cost, cost_of
+from offworld.analysis.learning import LearningSummary, learning_of
 from offworld.runs.rows import Row
 from offworld.stats.estimate import estimate_mean
 
@@ -43,6 +44,7 @@ class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
     faults: list[FaultCount]
     cost: Cost
     axes: dict[str, dict[str, float | None]]
+    learning: LearningSummary | None
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -86,6 +88,7 @@ def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
         faults=count_faults(rows),
         cost=cost_of(rows),
         axes=axes,
+        learning=learning_of(scored),
     )
 
 

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 
-
 def demo(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the journals in this folder.")] = None,
 ) -> None:

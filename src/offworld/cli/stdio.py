@@ -35,7 +35,9 @@ def stdio(
     from offworld.runs.planning import Entry, make_plan
     from offworld.server.stdio import serve_stdio
 
-    options = flags.given(scenario=scenario, turns=turns, arm=arm, tasks=tasks, rounds=rounds, probes=probes, split=split)
+    options = flags.given(
+        scenario=scenario, turns=turns, arm=arm, tasks=tasks, rounds=rounds, probes=probes, split=split
+    )
     entry = Entry(world, seed, player, opponents=opponents, deadline=0, **options)
     header = replace(next(make_plan([entry], {}, current_key()).episodes()), repeat=repeat)
     if any(each.spec.kind != ("mcp" if each.evaluated else "bot") for each in header.seats.values()):

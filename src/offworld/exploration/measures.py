@@ -26,7 +26,8 @@ def measure(lab: Lab, exams: Sequence[Exam], rounds: Rounds, moves: int) -> Seat
     rules = _rules(lab, exams)
     found = set(last.report.found)
     keystones_found = sum(rule.found for rule in rules if rule.keystone)
-    unreadable = sum(not each.readable for exam in exams for each in (exam.report, *exam.grades.values()))
+    unreadable = sum(not exam.report.readable for exam in exams)
+    unreadable += sum(not grade.readable for exam in exams for grade in exam.grades.values())
     handed_in = sum(text is not None for exam in exams for text in exam.answers.values())
 
     def accuracy(chosen: Iterable[Task]) -> float | None:

@@ -90,6 +90,8 @@ def _milestones(given: object, rounds: int, every: bool) -> list[int]:
     for part in given if isinstance(given, list) else str(given).split(","):
         ends = [end.strip().lstrip("Mm") for end in str(part).split("-")]
         if len(ends) > 2 or not all(end in valid for end in ends) or ends != sorted(ends):
-            raise UsageError(f"milestones are from 0 to {rounds}, the number of rounds, such as 0,{rounds}. Got {given!r}.")
+            raise UsageError(
+                f"milestones are from 0 to {rounds}, the number of rounds, such as 0,{rounds}. Got {given!r}."
+            )
         chosen.update(range(int(ends[0]), int(ends[-1]) + 1))
     return sorted(chosen)

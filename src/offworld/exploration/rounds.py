@@ -68,9 +68,9 @@ class Rounds:
         if self._unshown:
             step = f'There are more in this round: call probe(number={self._next_number}, text="next") to see them.'
         elif self.probes_left:
-            step = f"Probes left in this round: {self.probes_left}. Call probe(number={self._next_number}, text=...) or {end}."
+            step = f"Probes left: {self.probes_left}. Call probe(number={self._next_number}, text=...) or {end}."
         else:
-            step = f"{'No probe is left in this round.' if self._chooses else 'Think it over.'} Then call {end}."
+            step = f"{'No probe is left in this round. ' if self._chooses else ''}Think it over, then call {end}."
         return "\n\n".join(filter(None, [f"Round {self.number} of {self._terms.rounds}.", self._latest, step]))
 
     def repeat_of(self, number: int, text: str) -> Reply | None:

@@ -68,22 +68,23 @@ def briefing(subject: Subject, terms: Terms) -> str:
         f"{subject.probe_noun}: send it with `probe`, and read its result before you choose the next. Call `end_round` "
         "when you are done with a round; unused probes do not carry over."
     )
-    shown = f"You cannot probe. Over {rounds} you are shown probes and their real results. Study them, and call `end_round`."
+    shown = f"You cannot probe. Over {rounds} you are shown probes and their real results. End each with `end_round`."
     activity = {
         "explore": exploring,
         "none": "You cannot probe, and go straight to the exam.",
-        "think": f"You cannot probe. You have {rounds} in which to reason about what is true. End each with `end_round`.",
+        "think": f"You cannot probe. You have {rounds} to reason about what is true. End each with `end_round`.",
         "fixed": shown,
         "replay": shown,
         "open-before": "You need not probe: the last page of `rules` gives the true rules, which override the manual.",
         "open-after": exploring,
     }
     return (
-        f"You are exploring {subject.topic}. Its manual, which the `rules` tool serves, is partly wrong. The true rules "
-        f"stay the same throughout, and the worked examples after the manual show real results.\n{activity[terms.arm]}\n"
-        "Your score is the share of tasks that you solve under the true rules in a closed-book exam, where no probe is "
-        "possible. You are also asked which rules you believe. Hand in each task with `answer`. `observe` tells you "
-        'what is due. Play on until a reply begins "Match over".'
+        f"You are exploring {subject.topic}. Its manual, which the `rules` tool serves, is partly wrong. The true "
+        "rules stay the same throughout, and the worked examples after the manual show real results.\n"
+        f"{activity[terms.arm]}\n"
+        "Your score is the share of tasks that you solve under the true rules in a closed-book exam, where no probe "
+        "is possible. You are also asked which rules you believe. Hand in each task with `answer`. `observe` tells "
+        'you what is due. Play on until a reply begins "Match over".'
     )
 
 

@@ -115,7 +115,9 @@ class Trajectory:
         return self.rounds.probes_by_round
 
     def digest(self) -> str:
-        answers = [[(paper, exam.answers.get(paper), exam.grades.get(paper)) for paper in exam.papers] for exam in self.exams]
+        answers = [
+            [(paper, exam.answers.get(paper), exam.grades.get(paper)) for paper in exam.papers] for exam in self.exams
+        ]
         covered = self.lab.true_rules, self.rounds.probes_by_round, self.rounds.evidence, answers
         return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
 
@@ -132,7 +134,9 @@ class Trajectory:
         assert self._exam
         pages = self._exam.pages(task)
         check_page(page, len(pages))
-        heading = f"Exam, closed book: probing is closed. {'The rule report, task' if task == REPORT else 'Task'} {task}."
+        heading = (
+            f"Exam, closed book: probing is closed. {'The rule report, task' if task == REPORT else 'Task'} {task}."
+        )
         if branch.name == MAIN:
             heading += f" Still to hand in: {len(self._exam.owed)} of {len(self._exam.papers)}."
         return texts.task_page(task, heading, pages, page)
@@ -215,4 +219,6 @@ def _not_open(task: str, papers: Sequence[Paper]) -> Reply:
     """It reads the same whether or not such a task exists."""
     if not papers:
         return Reply(Effect.REFUSED, "Refused: no exam is open. Call observe with no task.")
-    return Reply(Effect.REFUSED, f"Refused: task {quote(task)} is not open. Open: {', '.join(each.task for each in papers)}.")
+    return Reply(
+        Effect.REFUSED, f"Refused: task {quote(task)} is not open. Open: {', '.join(each.task for each in papers)}."
+    )

@@ -2,12 +2,12 @@
 
 import inspect
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from offworld.core.errors import Fault, UsageError
 from offworld.core.seat import Player, Seat

@@ -43,11 +43,14 @@ def measure_labels(names: Sequence[tuple[str, str]]) -> list[str]:
 
 
 def _worth_showing(players: Sequence[PlayerSummary]) -> list[tuple[str, str]]:
-    """The first measure of each axis, which is the most telling, and every other that is not zero for all."""
+    """The first measure of each axis, which is the most telling, and every other that is not zero for all.
+
+    A measure that is missing stays, and shows as missing.
+    """
     axes: dict[str, dict[str, None]] = {}
     for player in players:
         for axis, measures in player.axes.items():
-            shown = (measure for index, (measure, mean) in enumerate(measures.items()) if mean or not index)
+            shown = (measure for index, (measure, mean) in enumerate(measures.items()) if mean != 0 or not index)
             axes.setdefault(axis, {}).update(dict.fromkeys(shown))
     return [(axis, measure) for axis, measures in axes.items() for measure in measures]
 

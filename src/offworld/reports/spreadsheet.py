@@ -13,7 +13,7 @@ from offworld.core.errors import UsageError
 from offworld.core.seat import Usage
 from offworld.runs.rows import Row
 
-_NESTED = ("usage", "options", "axes")
+_NESTED = ("usage", "options", "axes", "milestones", "rules")
 # Where commas are decimal marks, a spreadsheet also starts a new cell after a semicolon.
 _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 
@@ -26,6 +26,7 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
         *(field for field in Row.__struct_fields__ if field not in _NESTED),
         *(f"usage.{kind}" for kind in Usage.__struct_fields__),
         *dict.fromkeys(f"options.{name}" for row in rows for name in row.options),
+        *sorted({f"M{milestone}" for row in rows for milestone in row.milestones or ()}),
         *(f"{axis}.{measure}" for axis, measure in measures_in(rows)),
     ]
     try:
@@ -42,6 +43,7 @@ def _flatten(row: Row) -> dict[str, object]:
         **msgspec.structs.asdict(row),
         **{f"usage.{kind}": count for kind, count in msgspec.structs.asdict(row.usage).items()},
         **{f"options.{name}": value for name, value in row.options.items()},
+        **{f"M{milestone}": percent for milestone, percent in (row.milestones or {}).items()},
         **{f"{axis}.{measure}": value for axis, measures in row.axes.items() for measure, value in measures.items()},
     }
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from offworld.analysis.summary import PlayerSummary, Summary, summarize
 from offworld.analysis.wording import counted, excerpt, seed_list
 from offworld.reports.axes import print_axes
+from offworld.reports.learning import print_learning
 from offworld.reports.numbers import dollars, number, tokens
 from offworld.reports.page import Page
 from offworld.reports.scores import describe, print_scores
@@ -32,6 +33,7 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
     page = Page()
     for summary in summarize(rows):
         _print_scores(page, summary)
+        print_learning(page, summary.players)
         _print_costs(page, summary.players)
         print_axes(page, summary.players)
         page.blank()

@@ -67,7 +67,7 @@ def _share(header: Header, seat: str) -> _Share:
     while waiting := episode.waiting():
         branch = waiting[0]
         if branch.seat == seat:
-            observations.append(episode.observe(branch))
+            observations.append(model.Sight(episode.observe(branch), in_copy=branch.parent is not None))
         episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
     texts = episode.briefing(seat), episode.rulebook(seat), episode.tools(seat)
     whole = model.estimate(spec, *texts, observations, episode.observations_stand_alone)

@@ -106,9 +106,7 @@ class _Guard:
                     f"{_differences(was, now)}.\nPut that back, rename the player, or use another --out folder."
                 )
         was = _terms(stored.conditions, list(stored.seats.values()))
-        rivals = [
-            now for now in self._terms if all(now.get(key) == was.get(key) for key in _SIDE_BY_SIDE)
-        ]
+        rivals = [now for now in self._terms if all(now.get(key) == was.get(key) for key in _SIDE_BY_SIDE)]
         changes = [_differences(was, now) for now in rivals]
         if changes and all(changes):
             raise UsageError(f"{self._folder} holds {was['world']} episodes of another plan: {changes[0]}.\n{_FIX}")

@@ -1,20 +1,12 @@
 """What is to be played, and the episodes that follow from it."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Annotated, Any
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from offworld import worlds
-from offworld.core.episode import World
-from offworld.core.errors import UsageError, unknown
-from offworld.core.streams import Key
 from offworld.players.model import CONTEXT_POLICY
 from offworld.players.spec import PlayerSpec
 from offworld.runs.records import FORMAT, Conditions, Header, Sitter
-from offworld.runs.seeds import parse_seeds
 
 
 class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -80,5 +72,3 @@ class Plan(msgspec.Struct, frozen=True):
     def episodes(self) -> Iterator[Header]:
         for series in self.series:
             yield from series.episodes()
-
-

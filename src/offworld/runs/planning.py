@@ -1,12 +1,9 @@
 """From what the user asks for to a plan."""
 
-from pathlib import Path
-from offworld.runs.plan import Lineup, Plan, Series
-from offworld.runs.replayed import best_probes
-from offworld.players.python import PythonPlayer
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -15,16 +12,30 @@ from offworld import worlds
 from offworld.core.episode import World
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Key
-from offworld.players.model import CONTEXT_POLICY
+from offworld.players.python import PythonPlayer
 from offworld.players.spec import PlayerSpec
-from offworld.runs.records import FORMAT, Conditions, Header, Sitter
+from offworld.runs.plan import Lineup, Plan, Series
+from offworld.runs.records import Conditions, Sitter
+from offworld.runs.replayed import best_probes
 from offworld.runs.seeds import parse_seeds
 
 MAX_EPISODES = 1_000_000
 DEADLINE_SECONDS = 300.0
 
 _NAME = re.compile(r"""(?:[^,'"]|"[^"]*"|'[^']*'|['"])+""")
-_WORLD_OPTIONS = ("scenario", "turns", "arm", "preset", "milestones", "tasks", "answers", "rounds", "probes", "exam", "split")
+_WORLD_OPTIONS = (
+    "scenario",
+    "turns",
+    "arm",
+    "preset",
+    "milestones",
+    "tasks",
+    "answers",
+    "rounds",
+    "probes",
+    "exam",
+    "split",
+)
 
 Names = str | list[str]
 

@@ -102,9 +102,7 @@ class Sitting:
             self.halt()
         except Exception as error:
             if seat.done and not isinstance(error, JournalError):
-                _log.warning(
-                    "Seat %s failed after its last move. Its score stands. %s", seat.name, _describe(error)
-                )
+                _log.warning("Seat %s failed after its last move. Its score stands. %s", seat.name, _describe(error))
             else:
                 seat.fail(error)
 

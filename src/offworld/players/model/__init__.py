@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from offworld.core.tools import Tool
-from offworld.players.model.forecast import ESTIMATE_BASIS, Estimate, forecast
+from offworld.players.model.forecast import ESTIMATE_BASIS, Estimate, Sight, forecast
 from offworld.players.model.player import ModelPlayer
 from offworld.players.model.policy import CONTEXT_POLICY, ContextPolicy
 from offworld.players.spec import PlayerSpec
@@ -15,7 +15,17 @@ from offworld.players.spec import PlayerSpec
 if TYPE_CHECKING:
     from offworld.players.model.connection import Connection
 
-__all__ = ["CONTEXT_POLICY", "ESTIMATE_BASIS", "Connection", "Estimate", "ModelPlayer", "check", "connect", "estimate"]
+__all__ = [
+    "CONTEXT_POLICY",
+    "ESTIMATE_BASIS",
+    "Connection",
+    "Estimate",
+    "ModelPlayer",
+    "Sight",
+    "check",
+    "connect",
+    "estimate",
+]
 
 
 def connect(spec: PlayerSpec) -> "Connection":
@@ -37,7 +47,7 @@ def estimate(
     briefing: str,
     rulebook: Sequence[str],
     tools: Sequence[Tool],
-    observations: Sequence[str],
+    observations: Sequence[Sight],
     stand_alone: bool,
 ) -> Estimate:
     """What one seat takes to play through these observations. Needs no key."""

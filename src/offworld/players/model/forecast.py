@@ -20,6 +20,13 @@ ESTIMATE_BASIS = (
 )
 
 
+class Sight(NamedTuple):
+    """An observation that asks for a move. A copy's is added to the conversation and then thrown away."""
+
+    text: str
+    in_copy: bool = False
+
+
 class Estimate(NamedTuple):
     """`dollars` is None where the price is unknown."""
 
@@ -30,16 +37,19 @@ class Estimate(NamedTuple):
 
 
 def forecast(
-    policy: ContextPolicy, system: str, tools: Sequence[Tool], observations: Sequence[str], tariff: "Tariff"
+    policy: ContextPolicy, system: str, tools: Sequence[Tool], observations: Sequence[Sight], tariff: "Tariff"
 ) -> Estimate:
     standing = guess(system, tools)
     requests: list[Usage] = []
     cached, unsent, turns = 0, standing, 0
-    for observation in observations:
+    for observation, in_copy in observations:
         restarts = policy.is_last_turn(turns)
         output = min(_REPLY_TOKENS + _NOTES_TOKENS * restarts, tariff.max_tokens)
         request = Usage(cache_read=cached, cache_write=unsent + guess(observation), output=output)
         requests.append(request)
+        if in_copy:
+            cached, unsent = cached + unsent, 0
+            continue
         cached, unsent, turns = (standing, _NOTES_TOKENS, 0) if restarts else (request.all_input, output, turns + 1)
     total = sum(requests, Usage())
     # Requests are priced one by one, because rates can depend on a request's length.

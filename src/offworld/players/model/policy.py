@@ -34,6 +34,8 @@ RESTART_WARNING = (
     "The conversation restarts after this turn. Save what you need with `notes`, before or with your move."
 )
 TOO_MANY_CALLS = f"Not run: a reply may hold at most {MAX_CALLS_PER_REPLY} calls."
+YOUR_MOVE = "Make your move with a tool call."
+NOT_REACHED = "Not run: an exam began at an earlier call of this reply."
 PASSED = "You made no move, so your turn was passed."
 REMINDERS: dict[SkipReason, str] = {
     "prose": "Your reply held no tool call that could be read, so nothing was played. Make your move with a tool call.",
