@@ -18,6 +18,7 @@ def row(player: str, seed: int, score: float | None, **changes: Any) -> Row:
         "world_id": "castle-v1",
         "scenario": "basic",
         "seed": seed,
+        "world_number": seed,
         "repeat": 1,
         "seat": "c1",
         "player": player,

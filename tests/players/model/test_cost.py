@@ -124,9 +124,10 @@ def test_the_estimate_is_near_the_bill_of_a_model_that_plays_as_assumed(serve, j
     played = play(journal, spec, turns=12, adjust=seats.append)
     monkeypatch.delenv(spec.api_key_env)
     texts = seats[0].briefing, seats[0].rulebook, seats[0].tools
-    estimate = model.estimate(spec, *texts, [request.texts[-1] for request in provider.requests], stand_alone=True)
+    sights = [model.Sight(request.texts[-1]) for request in provider.requests]
+    estimate = model.estimate(spec, *texts, sights, stand_alone=True)
 
     assert estimate.requests == 12
     assert 1 < estimate.input_tokens / provider.billed.all_input < 1.6
     assert 1 < estimate.dollars / played.dollars < 1.6
-    assert model.estimate(serve().spec(), *texts, ["Turn 1"], stand_alone=False).dollars is None
+    assert model.estimate(serve().spec(), *texts, [model.Sight("Turn 1")], stand_alone=False).dollars is None
