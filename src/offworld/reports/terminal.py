@@ -75,6 +75,7 @@ def _print_costs(page: Page, players: Sequence[PlayerSummary]) -> None:
                 for name, cost in costs.items()
             ],
         )
+    _print_claims(page, players)
     rates = {
         name: (cost.score_per_1000_tokens, cost.score_per_thinking_minute, cost.score_per_100_tool_calls)
         for name, cost in costs.items()
@@ -82,3 +83,19 @@ def _print_costs(page: Page, players: Sequence[PlayerSummary]) -> None:
     if rows := [[name, *map(number, own)] for name, own in rates.items() if own != (None, None, None)]:
         page.blank()
         page.table(["score per", "1,000 tokens", "thinking minute", "100 tool calls"], rows)
+
+
+def _print_claims(page: Page, players: Sequence[PlayerSummary]) -> None:
+    rows = [
+        [
+            player.player,
+            tokens(cost.claimed_input_tokens),
+            tokens(cost.claimed_output_tokens),
+            f"{cost.claims}/{player.finished + player.unfinished + player.faulted}",
+        ]
+        for player in players
+        if (cost := player.cost).claims
+    ]
+    if rows:
+        page.blank()
+        page.table(["claimed, unchecked", "input tokens", "output tokens", "episodes"], rows)

@@ -27,8 +27,9 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     won: bool | None
     digest: str | None
     # Cached tokens are part of the input and reasoning is part of the output. `usage` splits them.
-    input_tokens: int
-    output_tokens: int
+    # None for an outside agent, whose model the table cannot see.
+    input_tokens: int | None
+    output_tokens: int | None
     usage: Usage
     # All that was paid, in unfinished episodes too. Zero for a bot; None where the price is unknown.
     dollars: float | None

@@ -136,7 +136,7 @@ class Sitting:
             seat.enforce_deadline()
             if kind == "command" and seat.silent_turns >= HUNG_AFTER_TURNS and not seat.done:
                 raise Fault(f"The agent hung: it made no call in {HUNG_AFTER_TURNS} turns, and was ended.")
-        await asyncio.sleep(FAREWELL_SECONDS[kind])
+        await seat.pause(FAREWELL_SECONDS[kind])
 
     async def _await_arrival(self, seat: TableSeat, seconds: float) -> None:
         try:
