@@ -15,7 +15,7 @@ from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
 from offworld.runs.executor import GRACE_SECONDS
 from offworld.runs.layout import EPISODES, episode_path, journal_paths, table_id
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.plan import Entry, make_plan
 from offworld.runs.records import Header
 from offworld.runs.results import summarize
 from offworld.runs.roster import Roster

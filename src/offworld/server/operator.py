@@ -14,7 +14,7 @@ from starlette.routing import Route
 from offworld.core.errors import OffworldError, Refusal, UsageError
 from offworld.runs.experiment import read_table
 from offworld.runs.layout import table_id
-from offworld.runs.planning import Entry
+from offworld.runs.plan import Entry
 from offworld.server.gate import bearer_token, refusal
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost
