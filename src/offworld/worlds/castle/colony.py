@@ -28,7 +28,8 @@ _TALK_TURNS = 5
 class Colony(Struct, gc=False):
     """Offers and proposals are numbered by their recipient, so an id tells nobody about others' dealings.
 
-    `glimpsed` holds the cells that its workers and parties pass this turn.
+    `glimpsed` holds the cells that its workers and parties pass this turn. `unseen_changes` holds those where the
+    land has changed since it last looked, which it must never be told.
     """
 
     id: str
@@ -41,6 +42,7 @@ class Colony(Struct, gc=False):
     crew: Crew = field(default_factory=Crew)
     chart: Chart = field(default_factory=Chart)
     glimpsed: int = 0
+    unseen_changes: int = 0
     policies: dict[Policy, Setting] = field(default_factory=lambda: {name: SETTINGS[name][0] for name in SETTINGS})
     policies_free_on: dict[Policy, int] = field(default_factory=lambda: dict.fromkeys(SETTINGS, 0))
     parties: list[Party] = []

@@ -17,7 +17,7 @@ def cells_in(mask: int) -> list[int]:
 class Grid:
     """`discs[radius][cell]` is the set of cells within that many steps."""
 
-    __slots__ = ("_not_east_edge", "_not_west_edge", "discs", "everywhere", "size")
+    __slots__ = ("_discs_by_cell", "_not_east_edge", "_not_west_edge", "discs", "everywhere", "size")
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -25,7 +25,14 @@ class Grid:
         west_edge = sum(1 << y * size for y in range(size))
         self._not_west_edge = self.everywhere ^ west_edge
         self._not_east_edge = self.everywhere ^ west_edge << size - 1
-        self.discs = _Discs(self)
+        self.discs = [tuple(1 << cell for cell in range(size * size))]
+        for _ in range(2 * size):
+            self.discs.append(tuple(map(self.around, self.discs[-1])))
+        self._discs_by_cell = tuple(zip(*self.discs, strict=True))
+
+    def __deepcopy__(self, memo: object) -> "Grid":
+        """A grid never changes, so the copies of a state share it."""
+        return self
 
     def xy(self, cell: int) -> tuple[int, int]:
         return cell % self.size, cell // self.size
@@ -40,16 +47,16 @@ class Grid:
     def around(self, mask: int, steps: int = 1) -> int:
         """The cells within `steps` of any in `mask`."""
         size = self.size
-        while steps:
-            steps -= 1
-            mask |= (mask & self._not_west_edge) >> 1 | (mask & self._not_east_edge) << 1 | mask >> size | mask << size
-        return mask & self.everywhere
+        grown = mask | (mask & self._not_west_edge) >> 1 | (mask & self._not_east_edge) << 1 | mask >> size
+        grown |= mask << size & self.everywhere
+        if steps == 1:
+            return grown
+        return self.around(grown, steps - 1) if steps else mask
 
     def nearest(self, mask: int, origin: int) -> int:
         """The cell of `mask`, which must not be empty, that is closest to `origin`."""
-        discs = self.discs
-        for radius in range(2 * self.size):
-            if found := mask & discs[radius][origin]:
+        for disc in self._discs_by_cell[origin]:
+            if found := mask & disc:
                 return found.bit_length() - 1
         raise ValueError("The set holds no cell of this grid.")
 
@@ -64,16 +71,6 @@ class Grid:
                 y += 1 if end_y > y else -1
             cells.append(y * self.size + x)
         return cells
-
-
-class _Discs(dict[int, tuple[int, ...]]):
-    def __init__(self, grid: Grid) -> None:
-        super().__init__({0: tuple(1 << cell for cell in range(grid.size**2))})
-        self._grid = grid
-
-    def __missing__(self, radius: int) -> tuple[int, ...]:
-        discs = self[radius] = tuple(self._grid.around(disc) for disc in self[radius - 1])
-        return discs
 
 
 @cache

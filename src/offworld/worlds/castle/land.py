@@ -28,7 +28,7 @@ class PartySighting(Struct, frozen=True, gc=False):
 
 
 class Land(Struct, gc=False):
-    """`marked` holds every cell that ever had a deposit or structure. `looks` is how each structure appears.
+    """`deposits` holds each resource's cells, and `deposit_cells` all of them. `looks` is how each structure appears.
 
     `changed` holds the cells where something came, went or altered its look this turn, and `dug` what is left in the
     deposits that were dug from.
@@ -40,7 +40,7 @@ class Land(Struct, gc=False):
     amounts: dict[int, int] = {}
     structures: dict[int, Structure] = {}
     looks: dict[int, Sighting] = {}
-    marked: int = 0
+    deposit_cells: int = 0
     changed: int = 0
     dug: dict[int, int] = {}
 
@@ -51,7 +51,8 @@ class Land(Struct, gc=False):
             land.deposits[resource] |= 1 << cell
             land.resources[cell] = resource
             land.amounts[cell] = amount
-            land.marked |= 1 << cell
+            land.deposit_cells |= 1 << cell
+        land.changed = land.deposit_cells
         return land
 
 

@@ -90,7 +90,6 @@ class State:
         if build_turns:
             colony.estate.begin_site(structure)
         self.land.structures[cell] = structure
-        self.land.marked |= 1 << cell
         self.note_change(structure)
         return structure
 
@@ -151,6 +150,7 @@ class State:
         del land.amounts[cell]
         land.dug.pop(cell, None)
         land.deposits[resource] ^= 1 << cell
+        land.deposit_cells ^= 1 << cell
         land.changed |= 1 << cell
         beside = self.grid.discs[self.rules.extractor_range][cell]
         for colony in self.living:

@@ -1,43 +1,56 @@
 """Each colony charts what it and its allies can see."""
 
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.land import Land, PartySighting
+from offworld.worlds.castle.grid import cells_in
+from offworld.worlds.castle.land import Chart, Land, PartySighting
 from offworld.worlds.castle.state import State
 
 
 def look(state: State) -> None:
     land = state.land
-    # In seat order, because the order in which colonies act is hidden.
-    colonies = state.colonies.values()
-    parties = [PartySighting(each.id, party.errand, party.cell) for each in colonies for party in each.parties]
     for colony in state.living:
         chart = colony.chart
         visible = colony.estate.sight | colony.glimpsed
         for ally_id in colony.allies:
             ally = state.colonies[ally_id]
             visible |= ally.estate.sight | ally.glimpsed
-
-        to_chart = visible & land.changed
         if visible != chart.visible:
-            both = visible & chart.visible
-            to_chart |= (visible ^ both) & land.marked
-            if both != chart.visible:
-                chart.faded.append((state.turn, chart.visible ^ both))
-            chart.visible = visible
-            chart.known |= visible
-            chart.river = chart.known & land.river
-            chart.taken |= chart.river
-        if to_chart := to_chart & ~colony.estate.cells:
-            _chart(land, colony, to_chart)
+            _shift_sight(land, chart, visible, state.turn)
+
+        unseen = colony.unseen_changes | land.changed
+        if noticed := unseen & visible:
+            unseen ^= noticed
+            _chart(land, colony, noticed & ~colony.estate.cells)
+        colony.unseen_changes = unseen
         for cell, amount in land.dug.items():
             if visible >> cell & 1:
                 chart.amounts[cell] = amount
-        if parties or chart.parties:
-            chart.parties = [party for party in parties if visible >> party.cell & 1 and party.owner != colony.id]
+        chart.parties = []
 
     land.changed, land.dug = 0, {}
-    for colony in state.living:
+    # In seat order, because the order in which colonies act is hidden.
+    for colony in state.colonies.values():
         colony.glimpsed = 0
+        for party in colony.parties:
+            cell = party.route[party.step]
+            for watcher in state.living:
+                if watcher.chart.visible >> cell & 1 and watcher is not colony:
+                    watcher.chart.parties.append(PartySighting(colony.id, party.errand, cell))
+
+
+def _shift_sight(land: Land, chart: Chart, visible: int, turn: int) -> None:
+    kept = visible & chart.visible
+    if kept != chart.visible:
+        chart.faded.append((turn, chart.visible ^ kept))
+    chart.visible = visible
+    if kept == visible:
+        return
+    if revisited := (visible ^ kept) & chart.known & land.deposit_cells:
+        for cell in cells_in(revisited):
+            chart.amounts[cell] = land.amounts[cell]
+    chart.known |= visible
+    chart.river = chart.known & land.river
+    chart.taken |= chart.river
 
 
 def _chart(land: Land, colony: Colony, cells: int) -> None:
@@ -46,21 +59,18 @@ def _chart(land: Land, colony: Colony, cells: int) -> None:
         cell = cells.bit_length() - 1
         bit = 1 << cell
         cells ^= bit
-        if cell in land.amounts:
-            if cell not in chart.amounts:
-                chart.deposits[land.resources[cell]] |= bit
-                chart.taken |= bit
-            chart.amounts[cell] = land.amounts[cell]
-            continue
+        chart.taken |= bit
         if cell in chart.amounts:
+            # A deposit's only change after it is first seen is to run out.
             del chart.amounts[cell]
             chart.deposits[land.resources[cell]] ^= bit
-        seen = land.looks.get(cell)
-        if seen:
-            chart.structures[cell] = seen
-            chart.taken |= bit
+        if cell in land.looks:
+            seen = chart.structures[cell] = land.looks[cell]
             if seen.kind == "headquarters":
                 colony.rivals[seen.owner].home = cell
-        elif chart.taken & bit:
+        elif cell in land.amounts:
+            chart.amounts[cell] = land.amounts[cell]
+            chart.deposits[land.resources[cell]] |= bit
+        else:
             chart.structures.pop(cell, None)
             chart.taken ^= bit
