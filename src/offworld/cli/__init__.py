@@ -11,8 +11,9 @@ from offworld.cli.replay import replay
 from offworld.cli.report import report
 from offworld.cli.run import run
 from offworld.cli.serve import serve
+from offworld.cli.show import certify, show
 from offworld.cli.stdio import stdio
-from offworld.cli.tables import hand_over, tables
+from offworld.cli.tables import hand_over, invite, tables
 from offworld.cli.worlds import worlds
 from offworld.core.errors import AccessFault, OffworldError, UsageError
 
@@ -26,7 +27,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, worlds, run, report, compare, replay, serve, open_table, tables, hand_over, stdio):
+_COMMANDS = (
+    *(demo, worlds, run),
+    *(report, compare, replay),
+    *(serve, open_table, tables, invite, hand_over, stdio),
+    *(show, certify),
+)
+for command in _COMMANDS:
     app.command("open" if command is open_table else None)(command)
 
 

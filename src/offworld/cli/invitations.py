@@ -21,7 +21,8 @@ def directions(invitation: Invitation, files: Files) -> str:
     )
     return (
         f"Seat {invitation.seat} ({invitation.player}) waits at {invitation.url}\n"
-        f'  Claude Code:  claude -p "$(cat {prompt})" --mcp-config {claude_code} --allowedTools mcp__offworld\n'
+        f'  Claude Code:  claude -p "$(cat {prompt})" --mcp-config {claude_code} --strict-mcp-config'
+        " --allowedTools mcp__offworld\n"
         f'  OpenCode:     OPENCODE_CONFIG={opencode} opencode run "$(cat {prompt})"\n'
         f"  Any client:   the URL and the Authorization header are in {claude_code}"
     )

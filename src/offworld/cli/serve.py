@@ -18,6 +18,7 @@ def serve(
 ) -> None:
     """Serve seats over MCP, and take up the folder's unfinished tables."""
     import asyncio
+    import shlex
 
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say, say_log
@@ -34,11 +35,10 @@ def serve(
         stopped = asyncio.Event()
         with on_interrupt(stopped.set):
             async with listening(host, lobby, Listening(port, interface, url)):
-                taken_up = await lobby.take_up_all()
-                say(f"Serving {out} at {host.url}")
-                if taken_up:
+                if taken_up := await lobby.take_up_all():
                     say(f"{counted(taken_up, 'unfinished table')} taken up.")
-                say(f"Open a table with: offworld open castle --seats mcp,steward --seed 1 --out {out}")
+                say(f"Serving {out} at {host.url}")
+                say(f"Open a table with: offworld open castle --seed 1 --out {shlex.quote(str(out))}")
                 await stopped.wait()
                 await lobby.close()
         say("Stopped. Serve the folder again, and its tables carry on with the same tokens.")

@@ -1,10 +1,12 @@
-"""`offworld tables` and `offworld hand-over`"""
+"""`offworld tables`, `offworld invite` and `offworld hand-over`"""
 
 from typing import Annotated
 
 import typer
 
 from offworld.cli import flags
+
+TableId = Annotated[str, typer.Argument(help="The table's id, as `offworld tables` lists it.")]
 
 
 def tables(out: flags.Folder, as_json: flags.Json = False) -> None:
@@ -27,8 +29,28 @@ def tables(out: flags.Folder, as_json: flags.Json = False) -> None:
         print("No table is open.")
 
 
+def invite(
+    table: TableId,
+    seat: Annotated[str, typer.Argument(help="An mcp seat, such as c2.")],
+    out: flags.Folder,
+    as_json: flags.Json = False,
+) -> None:
+    """Replace a seat's lost or leaked token, and write its configs again."""
+    import json
+
+    from offworld.cli.invitations import directions, save
+    from offworld.cli.messages import printable
+    from offworld.players.invitation import Invitation
+    from offworld.server.client import ask_server
+
+    answer = ask_server(out, "/api/invitations", {"table": table, "seat": seat})
+    invitation = Invitation(**answer)
+    (files,) = save([invitation])
+    print(json.dumps(answer | files, indent=2, default=str) if as_json else printable(directions(invitation, files)))
+
+
 def hand_over(
-    table: Annotated[str, typer.Argument(help="The table's id, as `offworld tables` lists it.")],
+    table: TableId,
     seat: Annotated[str, typer.Argument(help="The abandoned seat, such as c2.")],
     out: flags.Folder,
     bot: Annotated[str | None, typer.Option(metavar="P", help="[default: the world's reference player]")] = None,

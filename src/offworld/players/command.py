@@ -6,7 +6,9 @@ import re
 import shlex
 import shutil
 import signal
-from contextlib import suppress
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
@@ -53,37 +55,53 @@ class Command:
             except OSError as error:
                 raise Fault(f"The agent could not be started: {error.strerror}.") from None
             try:
-                return await process.wait()
+                with _tied_to_this_process(process.pid):
+                    return await _wait_and_end(process)
             finally:
-                await _end(process)
+                _signal_group(process, signal.SIGKILL)
                 _keep(output, log, invitation.token)
+                await process.wait()
 
 
 def _anchored(word: str) -> str:
     """The agent starts in an empty folder, where a relative path to its script would lead nowhere."""
-    return os.path.abspath(word) if ("." in word or "/" in word) and os.path.isfile(word) else word  # noqa: PTH100, PTH113
+    # Unlike pathlib, os.path takes a word that is too long for a name, such as a prompt.
+    is_path = os.path.exists(word) if "/" in word else "." in word and os.path.isfile(word)  # noqa: PTH110, PTH113
+    return str(Path(word).absolute()) if is_path and not word.startswith("/") else word
 
 
 def _environment(run_folder: Path, home: Path, invitation: Invitation) -> dict[str, str]:
-    run_path = str(run_folder.resolve())
+    spellings = "|".join(re.escape(str(path)) for path in (run_folder.resolve(), run_folder.absolute()))
+    run_path = re.compile(rf"({spellings})(?![\w.-])")
     kept = {
         name: value
         for name, value in os.environ.items()
-        if name not in (VARIABLE, "OLDPWD") and (run_path not in value or name in ("PATH", "HOME"))
+        if name not in (VARIABLE, "OLDPWD") and (name in ("PATH", "HOME") or not run_path.search(value))
     }
     return kept | {"PWD": str(home), "OFFWORLD_URL": invitation.url, "OFFWORLD_TOKEN": invitation.token}
 
 
-async def _end(process: asyncio.subprocess.Process) -> None:
-    """The agent leads a process group of its own, so this reaches whatever it started."""
+@contextmanager
+def _tied_to_this_process(group: int) -> Iterator[None]:
+    """Kills the group if this process dies, as by `kill -9` or a closed terminal. An orphan would go on spending."""
+    watch = ["/bin/sh", "-c", f"read -r _; kill -s KILL -- -{group}"]
+    with subprocess.Popen(watch, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True):
+        yield
+
+
+async def _wait_and_end(process: asyncio.subprocess.Process) -> int:
     try:
-        with suppress(ProcessLookupError, PermissionError, TimeoutError):
-            os.killpg(process.pid, signal.SIGTERM)
-            await asyncio.wait_for(process.wait(), _SECONDS_TO_END)
+        return await process.wait()
     finally:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    await process.wait()
+        _signal_group(process, signal.SIGTERM)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(process.wait(), _SECONDS_TO_END)
+
+
+def _signal_group(process: asyncio.subprocess.Process, number: signal.Signals) -> None:
+    """The agent leads a process group of its own, so this reaches whatever it started."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, number)
 
 
 def _keep(output: IO[bytes], log: Path, token: str) -> None:

@@ -1,6 +1,7 @@
 """The MCP server. It knows tools and text, and no world."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -23,9 +24,15 @@ def mcp_server(guest_of: Callable[[Context], Guest]) -> Server[Any]:
         )
 
     async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
-        response = await guest_of(context).call(call.name, call.arguments)
+        response = await guest_of(context).call(call.name, (call.arguments or {})["as_sent"])
         # Text alone, because some clients hide it when structured content is present.
         return types.CallToolResult(content=[types.TextContent(text=response.text)], is_error=response.is_error)
+
+    async def wrap_arguments(ctx: Context, call_next: CallNext) -> HandlerResult:
+        """The SDK refuses arguments that are no object. The table reads a JSON string, and counts what it cannot."""
+        if ctx.method == "tools/call" and ctx.params:
+            ctx = replace(ctx, params={**ctx.params, "arguments": {"as_sent": ctx.params.get("arguments")}})
+        return await call_next(ctx)
 
     async def brief(ctx: Context, call_next: CallNext) -> HandlerResult:
         """The SDK has one set of instructions for all clients, and each seat has its own."""
@@ -42,5 +49,5 @@ def mcp_server(guest_of: Callable[[Context], Guest]) -> Server[Any]:
         # No tool takes a parameter from a header. Saying so spares a tool listing on every call.
         get_tool_input_schema=lambda _name: None,
     )
-    server.middleware[:] = [brief]
+    server.middleware[:] = [wrap_arguments, brief]
     return server

@@ -42,9 +42,10 @@ class OriginGate:
         await (self._refuse(Headers(scope=scope)) or self._app)(scope, receive, send)
 
     def _refuse(self, headers: Headers) -> Response | None:
-        if _without_port(",".join(headers.getlist("host"))) not in self._names:
+        host = ",".join(headers.getlist("host")).lower()
+        if _without_port(host) not in self._names:
             return refusal(421, "This server does not answer to that Host. Start it with --url set to its address.")
-        if any(origin.lower() not in self._origins for origin in headers.getlist("origin")):
+        if any(origin.lower() not in (*self._origins, f"http://{host}") for origin in headers.getlist("origin")):
             return refusal(403, "Requests from that Origin are refused.")
         if (length := headers.get("content-length", "")).isdigit() and int(length) > MAX_BODY_BYTES:
             return refusal(413, f"A request may have at most {MAX_BODY_BYTES:,} bytes.")
@@ -64,14 +65,17 @@ class SeatGate:
         await (await self._admit(scope) or self._app)(scope, receive, send)
 
     async def _admit(self, scope: Scope) -> Response | None:
-        ticket = self._host.tickets.find(bearer_token(Headers(scope=scope)))
+        try:
+            ticket = self._host.tickets.find(bearer_token(Headers(scope=scope)))
+        except OSError as error:
+            return refusal(503, f"The server cannot check tokens now: {error.strerror}.", retry_after="5")
         if ticket is None:
             return refusal(401, "Send your seat's token as `Authorization: Bearer TOKEN`.", www_authenticate="Bearer")
         if not self._rate.admits(ticket):
             limit = f"A seat may send {CALLS_PER_SECOND} requests a second, after a burst of {BURST}."
             return refusal(429, limit, retry_after="1")
         try:
-            if self._lobby and not self._host.has_ended(ticket):
+            if self._lobby and not self._host.knows(ticket):
                 await self._lobby.take_up(ticket.journal)
             scope["guest"] = self._host.guest(ticket)
         except OffworldError:

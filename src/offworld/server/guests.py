@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from offworld.core.episode import Effect
-from offworld.core.errors import JournalError, Malformed, Stopped
+from offworld.core.errors import Malformed, Stopped
 from offworld.core.tools import Tool, read_arguments
 from offworld.players.invitation import instructions
 from offworld.runs.records import Claim
@@ -18,14 +18,14 @@ MAX_WAIT_SECONDS = 20.0
 
 CLAIM_TOOL = Tool(
     "claim_usage",
-    "Optional: your token totals so far, if you know them.",
+    "Optional, before your last move: your token totals, if known.",
     {
         "type": "object",
         "properties": {"input_tokens": {"type": "integer"}, "output_tokens": {"type": "integer"}},
         "required": ["input_tokens", "output_tokens"],
     },
 )
-PAUSED = "This table is paused, and nothing was played. Call observe in a minute; your token stays good."
+PAUSED = "This table is paused. Call observe later to see where it stands; your token stays good."
 _TOO_LATE = "The journal is closed, so the claim was not recorded. Claim before your last move."
 
 
@@ -56,16 +56,25 @@ class LiveGuest:
         try:
             if name == CLAIM_TOOL.name:
                 return self._claim(arguments)
+            missed = self.seat.silent_turns
+            text, is_error = await self._play(name, arguments)
+        except Stopped:
+            return Response(PAUSED, True)
+        except Exception as error:
+            # A full disk or a broken world is the table's fault, and its message is not for a player's eyes.
+            self.seat.fail(error)
+            return Response(PAUSED, True)
+        if missed:
+            text += f"\nSince your last call you missed the deadline of {missed} of your moves, which passed."
+        return Response(text, is_error)
+
+    async def _play(self, name: str, arguments: object) -> Response:
+        try:
             async with asyncio.timeout(MAX_WAIT_SECONDS):
                 answer = await self.seat.answer(name, arguments)
         except TimeoutError:
             seats = dict.fromkeys(branch.seat for branch in self.table.episode.waiting())
             return Response(f"Waiting for {', '.join(seats)}. Your move is in. Call observe to wait for the results.")
-        except Stopped:
-            return Response("This table is paused. Call observe in a minute to see where it stands.", True)
-        except JournalError as error:
-            self.seat.fail(error)
-            return Response(PAUSED, True)
         if answer.observation and self.seat.done:
             self.saw_the_end.set()
         return Response(answer.text, answer.effect in (Effect.MALFORMED, Effect.REFUSED) and not self.seat.done)

@@ -1,5 +1,6 @@
 """Keeps the outside seats of live tables reachable by their tokens."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -9,7 +10,7 @@ from offworld.core.episode import Branch
 from offworld.core.errors import Fault, UsageError, unknown
 from offworld.players.command import Command
 from offworld.players.invitation import Invitation, instructions
-from offworld.runs.fold import refold
+from offworld.runs.fold import Fold, refold
 from offworld.runs.journal import read_journal
 from offworld.runs.layout import EPISODES, LOGS, table_id
 from offworld.runs.seat import TableSeat
@@ -19,6 +20,8 @@ from offworld.server.guests import CLAIM_TOOL, PAUSED, ClosedGuest, Guest, LiveG
 from offworld.server.tokens import Ticket, Tickets
 
 _ENDINGS_KEPT = 512
+
+_log = logging.getLogger(__name__)
 
 
 class TableHost:
@@ -42,6 +45,10 @@ class TableHost:
             yield {name: partial(self._play, guest) for name, guest in guests.items()}
         finally:
             del self.live[table.path.name]
+            if table.finished:
+                # Agents call again after the end, and folding the journal for each would hold up the other tables.
+                for name in guests:
+                    self._closed_guest(Ticket(table.path.name, name), table.fold)
 
     def invite(self, guest: LiveGuest, lasting: bool = True) -> Invitation:
         seat = guest.seat.name
@@ -52,26 +59,39 @@ class TableHost:
         """Raises `OffworldError` if the table is not live and its journal cannot be read."""
         if guests := self.live.get(ticket.journal):
             return guests[ticket.seat]
-        return self._endings.get(ticket) or self._closed_guest(ticket)
+        if ending := self._endings.get(ticket):
+            return ending
+        path = self.folder / EPISODES / ticket.journal
+        return self._closed_guest(ticket, refold(path, read_journal(path)))
 
-    def has_ended(self, ticket: Ticket) -> bool:
-        """True only if that is known without reading the journal."""
-        return ticket in self._endings
+    def knows(self, ticket: Ticket) -> bool:
+        """Whether the seat can be answered without reading its journal."""
+        return ticket.journal in self.live or ticket in self._endings
 
-    def hand_over(self, table: str, seat: str, bot: str | None) -> str:
-        """Gives the bot's name."""
+    def playing(self, table: str, seat: str) -> LiveGuest:
+        """The outside seat that the operator names. Raises `UsageError` unless it has more to play."""
         tables = {table_id(Path(name)): guests for name, guests in self.live.items()}
         if table not in tables:
             raise UsageError(f"No table {table!r} is open. `offworld tables` lists those that are.")
         if seat not in tables[table]:
             raise unknown("outside seat", seat, tables[table])
-        guest = tables[table][seat]
+        if tables[table][seat].seat.done:
+            raise UsageError(f"Seat {seat} has nothing more to play.")
+        return tables[table][seat]
+
+    def invite_anew(self, guest: LiveGuest) -> Invitation:
+        """The seat's earlier tokens stop working."""
+        if guest.table.header.seats[guest.seat.name].spec.kind != "mcp":
+            raise UsageError(f"Seat {guest.seat.name} belongs to a cmd: agent, whose token ends with its process.")
+        self.tickets.revoke_lasting(Ticket(guest.table.path.name, guest.seat.name))
+        return self.invite(guest)
+
+    def hand_over(self, guest: LiveGuest, bot: str | None) -> str:
+        """Gives the bot's name."""
         world = guest.table.fold.world
         bot = bot or world.demo_players[0]
         if bot not in world.bots:
             raise unknown("built-in player", bot, world.bots)
-        if guest.seat.done:
-            raise UsageError(f"Seat {seat} has nothing more to play.")
         guest.seat.hand_over(bot)
         guest.saw_the_end.set()
         return bot
@@ -89,12 +109,14 @@ class TableHost:
         finally:
             self.tickets.revoke(invitation.token)
         if status or seat.is_absent:
-            when = "before its first call" if seat.is_absent else "in mid-episode"
-            raise Fault(f"The agent exited with status {status}{'' if seat.done else f' {when}'}. See {log}.")
+            how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+            when = "" if seat.done else " before its first call" if seat.is_absent else " in mid-episode"
+            raise Fault(f"The agent {how}{when}. See {log}.")
+        if not seat.done:
+            early = "The agent in seat %s on seed %s exited early. Its remaining turns pass, and it is scored. See %s."
+            _log.warning(early, seat.name, guest.table.header.seed, log)
 
-    def _closed_guest(self, ticket: Ticket) -> ClosedGuest:
-        path = self.folder / EPISODES / ticket.journal
-        fold = refold(path, read_journal(path))
+    def _closed_guest(self, ticket: Ticket, fold: Fold) -> ClosedGuest:
         branch = Branch(ticket.seat)
         prompt = instructions(fold.episode.briefing(ticket.seat), fold.header.deadline)
         tools = [*fold.episode.tools(ticket.seat), CLAIM_TOOL]

@@ -1,6 +1,8 @@
 """Serves a folder's seats over HTTP for as long as a command needs it."""
 
 import asyncio
+import ipaddress
+import logging
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -11,7 +13,6 @@ from urllib.parse import urlsplit
 import uvicorn
 from filelock import lock_descriptor
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
-from mcp.server.transport_security import RequestBodyLimitMiddleware
 from starlette.applications import Starlette
 from starlette.routing import Route
 
@@ -25,16 +26,20 @@ from offworld.server.guests import Guest
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
 from offworld.server.operator import operator_routes
+from offworld.server.resources import allow_open_files
 from offworld.server.tokens import new_token
 
 LOOPBACK = "127.0.0.1"
+_EVERY_INTERFACE = ("0.0.0.0", "::", "0", "")
 
 # Longer than a client keeps an idle connection, so that the server never closes one under a request.
 _KEEP_ALIVE_SECONDS = 650
 
+_log = logging.getLogger(__name__)
+
 
 class Listening(NamedTuple):
-    """With no `port` it takes the folder's last one, or else any. `url` is where agents reach it, if not directly."""
+    """With no `port` it takes the one in the configs handed out, or else any. `url` is where agents reach it."""
 
     port: int | None
     interface: str
@@ -51,18 +56,25 @@ class _Server(uvicorn.Server):
 @asynccontextmanager
 async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> AsyncIterator[Address]:
     public = _public_origin(where)
-    with _sole_server(host.folder), _bind(host.folder, where) as listener:
-        port = listener.getsockname()[1]
-        own = LOOPBACK if where.interface in ("0.0.0.0", "::") else where.interface
+    allow_open_files()
+    with _sole_server(host.folder), _bind(host, where) as listener:
+        bound, port = listener.getsockname()[:2]
+        if not (ipaddress.ip_address(bound).is_loopback or str(where.url).startswith("https:")):
+            _log.warning("Tokens cross the network in the clear. Use a TLS proxy, or a tunnel.")
+        if lobby:
+            lobby.survey()
+        own = ("::1" if ":" in bound else LOOPBACK) if where.interface in _EVERY_INTERFACE else where.interface
         address = Address(f"http://{f'[{own}]' if ':' in own else own}:{port}", port, new_token())
         origins = {address.url, *(f"http://{name}:{port}" for name in (LOOPBACK, "localhost", "[::1]"))}
         host.url = f"{(where.url or address.url).rstrip('/').removesuffix('/mcp')}/mcp"
-        sessions = StreamableHTTPSessionManager(mcp_server(_guest_of), json_response=True, stateless=True)
+        sessions = StreamableHTTPSessionManager(
+            mcp_server(_guest_of), json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
+        )
         routes = [
             Route("/mcp", SeatGate(StreamableHTTPASGIApp(sessions), host, lobby)),
             *operator_routes(host, lobby, str(address.operator_token)),
         ]
-        app = OriginGate(RequestBodyLimitMiddleware(Starlette(routes=routes), MAX_BODY_BYTES), origins | public)
+        app = OriginGate(Starlette(routes=routes), origins | public)
         config = uvicorn.Config(
             app,
             lifespan="off",
@@ -76,9 +88,10 @@ async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> A
         )
         server = _Server(config)
         failure: Exception | None = None
+        with writing(host.folder):
+            write_address(host.folder, address)
         async with sessions.run():
             serving = asyncio.create_task(server.serve([listener]))
-            write_address(host.folder, address)
             try:
                 yield address
             except Exception as error:
@@ -101,8 +114,8 @@ def _guest_of(context: Context) -> Guest:
 
 def _public_origin(where: Listening) -> set[str]:
     if where.url is None:
-        if where.interface in ("0.0.0.0", "::"):
-            raise UsageError(f"--host {where.interface} needs --url, the address at which agents reach this machine.")
+        if where.interface in _EVERY_INTERFACE:
+            raise UsageError(f"--host {where.interface!r} needs --url, the address at which agents reach this machine.")
         return set()
     with suppress(ValueError):
         url = urlsplit(where.url)
@@ -123,8 +136,9 @@ def _sole_server(folder: Path) -> Iterator[None]:
         yield
 
 
-def _bind(folder: Path, where: Listening) -> socket.socket:
-    last = read_address(folder)
+def _bind(host: TableHost, where: Listening) -> socket.socket:
+    # Only the configs that were handed out need the same port again.
+    last = read_address(host.folder) if host.tickets.lasting() else None
     port = where.port if where.port is not None else last.port if last else 0
     family = socket.AF_INET6 if ":" in where.interface else socket.AF_INET
     try:

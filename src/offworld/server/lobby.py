@@ -5,25 +5,34 @@ import logging
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from offworld.core.errors import OffworldError, Refusal, UsageError
+from offworld.core.errors import Fault, OffworldError, Refusal, UsageError
 from offworld.core.keys import current_key
 from offworld.players.invitation import Invitation
 from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
 from offworld.runs.executor import GRACE_SECONDS
 from offworld.runs.layout import EPISODES, episode_path, journal_paths, table_id
-from offworld.runs.plan import Entry, make_plan
+from offworld.runs.planning import Entry, make_plan
 from offworld.runs.records import Header
 from offworld.runs.results import summarize
 from offworld.runs.roster import Roster
 from offworld.runs.sitting import Sitting
 from offworld.runs.table import open_table
 from offworld.server.host import TableHost
+from offworld.server.resources import SPARE_FILES, allow_open_files, files_of, release_memory
+
+_IDLE_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
+
+
+class _Playing(NamedTuple):
+    sitting: Sitting
+    task: asyncio.Task[None]
 
 
 class Lobby:
@@ -31,7 +40,12 @@ class Lobby:
         self._host = host
         self._max_tables = max_tables
         self._purse = Purse(max_cost)
-        self._playing: dict[str, tuple[Sitting, asyncio.Task[None]]] = {}
+        self._max_files = allow_open_files()
+        self._playing: dict[str, _Playing] = {}
+        # Tables that would stop again at once. A refused key or a spent purse lasts as long as this process.
+        self._shelved: set[str] = set()
+        self._invited: list[str] = []
+        self._release: asyncio.TimerHandle | None = None
         self._closing = False
 
     async def open(self, entry: Entry) -> tuple[Path, list[Invitation]]:
@@ -49,23 +63,47 @@ class Lobby:
         header = next(each for each in headers if not episode_path(self._host.folder, each).exists())
         path = episode_path(self._host.folder, header)
         await self._sit(path, header)
+        if path.name not in self._host.live:
+            raise Fault("The table stopped as it opened. The server's output says why.")
         return path, [self._host.invite(guest) for guest in self._host.live[path.name].values()]
+
+    def survey(self) -> None:
+        """Reads the folder. It comes before any table opens, since the cost limit counts all that was spent."""
+        invited = {ticket.journal for ticket in self._host.tickets.lasting().values()}
+        for path in journal_paths(self._host.folder / EPISODES):
+            try:
+                summary = summarize(path)
+            except OffworldError as error:
+                _log.warning("%s is left as it is: %s", path.name, error)
+                continue
+            self._purse.spent += summary.dollars if summary else 0.0
+            # Nobody can reach a table with no token, such as one of `stdio`, and holding it would lock its owner out.
+            if summary and not summary.result and path.name in invited:
+                self._invited.append(path.name)
 
     async def take_up_all(self) -> int:
         """Gives the number of unfinished tables that are open again."""
-        for path in journal_paths(self._host.folder / EPISODES):
+        for journal in self._invited:
             try:
-                if summary := summarize(path):
-                    self._purse.spent += summary.dollars
-                await self.take_up(path.name)
+                await self.take_up(journal)
             except OffworldError as error:
-                _log.warning("%s is left as it is: %s", path.name, error)
+                _log.warning("%s is left as it is: %s", journal, error)
         return len(self._playing)
+
+    async def take_up_table(self, table: str) -> None:
+        """`take_up`, by the id that the operator knows."""
+        for path in journal_paths(self._host.folder / EPISODES):
+            if table_id(path) == table:
+                await self.take_up(path.name)
 
     async def take_up(self, journal: str) -> None:
         """Does nothing for a table that is open, finished, or not for this lobby."""
         path = self._host.folder / EPISODES / journal
-        if journal in self._playing or self._closing:
+        if journal in self._playing:
+            # Another call may have just taken it up, and its seats are reachable after its task's first step.
+            await asyncio.sleep(0)
+            return
+        if self._closing or journal in self._shelved:
             return
         summary = summarize(path)
         if summary and not summary.result and _suits_lobby(summary.header):
@@ -81,16 +119,24 @@ class Lobby:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _sit(self, path: Path, header: Header) -> None:
-        if len(self._playing) >= self._max_tables:
-            raise Refusal(f"{self._max_tables} tables are open, which is the limit. See `serve --max-tables`.")
+        self._check_room(header)
         roster = Roster({each.player: each.spec for each in header.seats.values()}, self._purse.limit is not None)
         with ExitStack() as stack:
             table = stack.enter_context(open_table(path, header))
             sitting = Sitting(table, roster.players(header, self._purse), self._host)
             task = asyncio.create_task(self._play(path, sitting, roster, stack.pop_all()))
-        self._playing[path.name] = sitting, task
+        self._playing[path.name] = _Playing(sitting, task)
         # The task's first step makes the seats reachable.
         await asyncio.sleep(0)
+
+    def _check_room(self, header: Header) -> None:
+        if self._closing:
+            raise Refusal("The server is stopping.")
+        if len(self._playing) >= self._max_tables:
+            raise Refusal(f"The limit on open tables is {self._max_tables}, and is reached. See `serve --max-tables`.")
+        files = SPARE_FILES + files_of(header) + sum(files_of(each.sitting.header) for each in self._playing.values())
+        if files > self._max_files:
+            raise Refusal(f"The server may open {self._max_files:,} files, too few for another table. See `ulimit -n`.")
 
     async def _play(self, path: Path, sitting: Sitting, roster: Roster, journal: ExitStack) -> None:
         try:
@@ -101,16 +147,23 @@ class Lobby:
             elif status == "finished":
                 _log.info("Table %s is finished.", table_id(path))
             elif self._purse.exhausted:
+                self._shelved.add(path.name)
                 _log.warning("Table %s is paused at the cost limit.", table_id(path))
-        except OffworldError as error:
-            _log.error("Table %s stopped. %s", table_id(path), error)
+        except Exception as error:
+            self._shelved.add(path.name)
+            message = "Table %s is stopped until the server starts again. %s"
+            _log.error(message, table_id(path), error, exc_info=not isinstance(error, OffworldError))
         finally:
             del self._playing[path.name]
+            if self._release:
+                self._release.cancel()
+            if not self._playing:
+                self._release = asyncio.get_running_loop().call_later(_IDLE_SECONDS, release_memory)
             await roster.aclose()
 
 
 def _suits_lobby(header: Header) -> bool:
-    """Serving a folder must not run the commands or code, or send keys to the URLs, that its journals name."""
+    """Serving a folder must not run the commands or code, or send a key to a URL, that its journals name."""
     specs = [sitter.spec for sitter in header.seats.values()]
     plain = all(spec.kind in ("bot", "model", "mcp") and spec == PlayerSpec(spec.model) for spec in specs)
     return plain and any(spec.kind == "mcp" for spec in specs)

@@ -1,4 +1,4 @@
-"""The operator's routes: open a table, list the tables, hand a seat to a bot."""
+"""The operator's routes: open a table, list the tables, invite an agent anew, hand a seat to a bot."""
 
 import secrets
 from collections.abc import Awaitable, Callable
@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from offworld.core.errors import OffworldError, Refusal, UsageError
 from offworld.runs.experiment import read_table
 from offworld.runs.layout import table_id
-from offworld.runs.plan import Entry
-from offworld.server.gate import bearer_token, refusal
+from offworld.runs.planning import Entry
+from offworld.server.gate import MAX_BODY_BYTES, bearer_token, refusal
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
@@ -23,9 +23,12 @@ from offworld.server.lobby import Lobby
 Action = Callable[[object], Awaitable[Any]]
 
 
-class Handing(msgspec.Struct, forbid_unknown_fields=True):
+class Place(msgspec.Struct, forbid_unknown_fields=True):
     table: str
     seat: str
+
+
+class Handing(Place):
     bot: str | None = None
 
 
@@ -39,9 +42,17 @@ def operator_routes(host: TableHost, lobby: Lobby | None, token: str) -> list[Ro
     async def list_tables(_body: object) -> Any:
         return {"tables": [_describe(Path(name), guests) for name, guests in host.live.items()]}
 
+    async def guest_at(place: Place) -> LiveGuest:
+        if lobby:
+            await lobby.take_up_table(place.table)
+        return host.playing(place.table, place.seat)
+
+    async def invite(body: object) -> Any:
+        return asdict(host.invite_anew(await guest_at(read_table(body, Place, "The invitation"))))
+
     async def hand_over(body: object) -> Any:
         handing = read_table(body, Handing, "The handover")
-        return {"bot": host.hand_over(handing.table, handing.seat, handing.bot)}
+        return {"bot": host.hand_over(await guest_at(handing), handing.bot)}
 
     def route(method: str, path: str, action: Action) -> Route:
         async def respond(request: Request) -> Response:
@@ -49,7 +60,7 @@ def operator_routes(host: TableHost, lobby: Lobby | None, token: str) -> list[Ro
                 return refusal(401, "This needs the operator's token.", www_authenticate="Bearer")
             try:
                 body = msgspec.json.decode(await request.body()) if method == "POST" else None
-            except (ValueError, RecursionError):
+            except (ValueError, RecursionError, ClientDisconnect):
                 return refusal(400, "The body is not JSON.")
             try:
                 return JSONResponse(await action(body))
@@ -57,11 +68,12 @@ def operator_routes(host: TableHost, lobby: Lobby | None, token: str) -> list[Ro
                 status = 400 if isinstance(error, UsageError) else 429 if isinstance(error, Refusal) else 500
                 return refusal(status, str(error))
 
-        return Route(path, respond, methods=[method])
+        return Route(path, respond, methods=[method], max_body_size=MAX_BODY_BYTES)
 
     return [
         route("POST", "/api/tables", open_table),
         route("GET", "/api/tables", list_tables),
+        route("POST", "/api/invitations", invite),
         route("POST", "/api/handovers", hand_over),
     ]
 

@@ -21,7 +21,10 @@ def serve_stdio(path: Path, header: Header) -> bool:
     (name,) = (name for name, sitter in header.seats.items() if sitter.spec.is_outside)
     with open_table(path, header) as table:
         table.advance()
-        asyncio.run(_serve(LiveGuest(table, TableSeat(table, Bell(), Branch(name)))))
+        bell = Bell()
+        asyncio.run(_serve(LiveGuest(table, TableSeat(table, bell, Branch(name)))))
+        if bell.failure:
+            raise bell.failure[1]
         return table.finished
 
 

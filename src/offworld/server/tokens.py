@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from offworld.core.errors import Fault
 from offworld.players.invitation import write_private
 from offworld.runs.layout import SERVER
 
@@ -33,8 +34,11 @@ class Tickets:
     def issue(self, ticket: Ticket, lasting: bool) -> str:
         token = new_token()
         if lasting:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            write_private(self._folder / _hash(token), msgspec.json.encode(ticket).decode())
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                write_private(self._folder / _hash(token), msgspec.json.encode(ticket).decode())
+            except OSError as error:
+                raise Fault(f"Cannot write to {self._folder}: {error.strerror}.") from None
         else:
             self._passing[_hash(token)] = ticket
         return token
@@ -43,12 +47,24 @@ class Tickets:
         """For a token that is not lasting."""
         del self._passing[_hash(token)]
 
+    def revoke_lasting(self, ticket: Ticket) -> None:
+        for path, each in self.lasting().items():
+            if each == ticket:
+                path.unlink()
+
     def find(self, token: str) -> Ticket | None:
         name = _hash(token)
-        try:
-            return self._passing.get(name) or msgspec.json.decode((self._folder / name).read_bytes(), type=Ticket)
-        except (FileNotFoundError, msgspec.DecodeError):
-            return None
+        return self._passing.get(name) or _read(self._folder / name)
+
+    def lasting(self) -> dict[Path, Ticket]:
+        return {path: ticket for path in self._folder.glob("[!.]*") if (ticket := _read(path))}
+
+
+def _read(path: Path) -> Ticket | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Ticket)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
 
 
 def _hash(token: str) -> str:
