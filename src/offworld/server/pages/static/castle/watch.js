@@ -1,0 +1,176 @@
+// A match, live or replayed. The turn and the fog are in the address, so that any moment has a link.
+
+import { card, hint, html, show, sleep } from "../dom.js";
+import { curves } from "./curves.js";
+import { CastleMap, legend } from "./map.js";
+import { chip, conversation, ending, events, heardBy, people, saidBy, stock } from "./panels.js";
+
+const POLL_SECONDS = 1.5;
+const PLAY_SECONDS = 0.45;
+const NOTE_TITLES = { reasoning: "Reasoning", text: "Said", notes: "Notes" };
+
+const root = document.querySelector("#watch");
+const players = JSON.parse(root.dataset.players);
+const films = new Map();
+let [fog, wanted, playing] = ["", null, null];
+let map, charts;
+
+const parts = Object.fromEntries(["map", "scores", "turn", "talk", "charts"].map((name) => [name, html("div", { id: name })]));
+const status = html("p", { class: "status", id: "status" });
+const slider = html("input", { type: "range", min: 0, value: 0, "aria-label": "Turn", oninput: () => seek(Number(slider.value)) });
+const playButton = html("button", { type: "button", class: "primary play", onclick: togglePlay }, "Play");
+const fogChoice = html(
+  "select",
+  { id: "fog", onchange: () => look(fogChoice.value, wanted) },
+  html("option", { value: "" }, "everything"),
+  Object.keys(players).map((seat) => html("option", { value: seat }, `what ${seat} sees`)),
+);
+
+const film = () => films.get(fog);
+const lastMoment = () => film().frames.at(-1).moment;
+/** With no turn chosen, a live match follows its latest turn and a finished one shows its end. */
+const shownIndex = () => film().frames.findLastIndex(({ moment }) => moment <= (wanted ?? Infinity));
+
+/** Fetches what is new, and says whether there was anything. */
+async function load(seat) {
+  const known = films.get(seat);
+  if (known?.finished) return false;
+  const query = new URLSearchParams({ seat, since: known ? known.frames.at(-1).moment + 1 : 0, version: known?.version ?? "" });
+  const response = await fetch(`${root.dataset.film}?${query}`);
+  if (response.status === 204) return false;
+  const fresh = await response.json();
+  if (!response.ok) throw new Error(fresh.error);
+  const kept = (films.get(seat)?.frames ?? []).filter(({ moment }) => moment < (fresh.frames[0]?.moment ?? Infinity));
+  films.set(seat, { ...fresh, frames: [...kept, ...fresh.frames] });
+  return true;
+}
+
+async function look(seat, turn) {
+  await load(seat);
+  [fog, fogChoice.value] = [seat, seat];
+  drawCharts();
+  seek(turn);
+}
+
+function seek(turn) {
+  wanted = turn == null || (turn >= lastMoment() && !film().finished) ? null : Math.max(0, Math.min(turn, lastMoment()));
+  draw();
+  // Browsers limit how often the address may change, and scrubbing would pass that.
+  clearTimeout(seek.timer);
+  seek.timer = setTimeout(() => {
+    const place = Object.entries({ turn: wanted, fog: fog || null }).filter(([, value]) => value != null);
+    history.replaceState(null, "", `#${new URLSearchParams(place)}`);
+  }, 100);
+}
+
+function step(change) {
+  const { frames } = film();
+  seek(frames[Math.max(0, Math.min(frames.length - 1, shownIndex() + change))].moment);
+}
+
+function togglePlay() {
+  const atEnd = () => shownIndex() === film().frames.length - 1;
+  if (!playing && atEnd()) seek(0);
+  playing = playing ? clearInterval(playing) : setInterval(() => (atEnd() ? togglePlay() : step(1)), PLAY_SECONDS * 1000);
+  show(playButton, playing ? "Pause" : "Play");
+}
+
+function drawCharts() {
+  const measures = { Score: (colony) => colony.score, Population: (colony) => colony.people.population };
+  charts = Object.entries(measures).map(([title, read]) => curves(title, film().frames, read, seek));
+  show(parts.charts, charts.map((chart) => chart.element));
+}
+
+function draw() {
+  const { frames, notes, waiting, finished } = film();
+  const index = shownIndex();
+  const { moment, picture } = frames[index];
+  const before = frames[index - 1];
+  const latest = index === frames.length - 1;
+  map ??= new CastleMap(picture);
+  if (!map.element.isConnected) show(parts.map, map.element);
+  map.draw(picture);
+  [slider.max, slider.value] = [lastMoment(), moment];
+  charts.forEach((chart) => chart.point(moment));
+  show(
+    status,
+    html("strong", {}, moment ? `After turn ${moment} of ${picture.turns}.` : "At the start."),
+    picture.weather && ` Weather: ${picture.weather}.`,
+    picture.ending && ` ${ending(picture)}`,
+    latest && !finished && waiting.length > 0 && ` Waiting for ${waiting.join(", ")}.`,
+  );
+  show(parts.scores, card("Scores", scoreboard(picture)));
+  const played = (note) => (before && note.moment >= before.moment && note.moment < moment) || (latest && note.moment === moment);
+  const colonies = Object.entries(picture.colonies).filter(([seat]) => before?.picture.colonies[seat].people.population ?? true);
+  show(parts.turn, colonies.map(([seat, colony]) => colonyCard(seat, colony, notes.filter((note) => note.seat === seat && played(note)))));
+  show(parts.talk, card("Talk and treaties", conversation(talkUpTo(index))));
+}
+
+function scoreboard(picture) {
+  const row = ([seat, colony]) => {
+    const ties = Object.entries(colony.relations).filter(([, relation]) => ["allied", "war"].includes(relation));
+    const standing = colony.people.population ? ties.map(([other, relation]) => `${relation} ${other}`).join(", ") : "died out";
+    const cells = [[chip(seat), " ", players[seat]], standing, `${colony.people.population}`, html("strong", {}, `${colony.score}`)];
+    return html("tr", {}, cells.map((cell, column) => html("td", { class: column > 1 ? "number" : column ? "hint" : "name" }, cell)));
+  };
+  const heading = html("tr", {}, ["colony", "ties", "people", "score"].map((name, column) => html("th", { class: column > 1 && "number" }, name)));
+  return html("table", { class: "plain" }, heading, Object.entries(picture.colonies).map(row));
+}
+
+function colonyCard(seat, colony, notes) {
+  const note = ({ kind, text }) =>
+    kind in NOTE_TITLES ? html("blockquote", { class: `thought ${seat}` }, html("b", {}, `${NOTE_TITLES[kind]}: `), text) : html("p", { class: "refused" }, text);
+  return card([chip(seat), " ", players[seat]], stock(colony), people(colony), events(colony), notes.map(note));
+}
+
+function talkUpTo(index) {
+  const { frames } = film();
+  return frames.slice(1, index + 1).flatMap((frame, before) => {
+    const earlier = frames[before].picture.colonies;
+    frame.talk ??= Object.entries(frame.picture.colonies)
+      .filter(([seat]) => earlier[seat].people.population)
+      .flatMap(([seat, colony]) => [...saidBy(seat, colony, earlier[seat], frame.moment), ...(fog ? heardBy(seat, colony, frame.moment) : [])]);
+    return frame.talk;
+  });
+}
+
+function fromAddress() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const turn = Number.parseInt(place.get("turn"), 10);
+  return look(Object.hasOwn(players, place.get("fog")) ? place.get("fog") : "", Number.isNaN(turn) ? null : turn);
+}
+
+function onKey(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select, summary")) return;
+  if (event.key === " " && event.target.matches("button")) return;
+  const jump = event.shiftKey ? 10 : 1;
+  const act = { ArrowLeft: () => step(-jump), ArrowRight: () => step(jump), Home: () => seek(0), End: () => seek(Infinity), " ": togglePlay }[event.key];
+  if (!act) return;
+  event.preventDefault();
+  act();
+}
+
+try {
+  await fromAddress();
+  const stepButton = (label, text, change) => html("button", { type: "button", "aria-label": label, onclick: () => step(change) }, text);
+  const transport = html(
+    "div",
+    { class: "transport" },
+    [playButton, stepButton("Previous turn", "\u2190", -1), stepButton("Next turn", "\u2192", 1), slider],
+    html("label", {}, "Show ", fogChoice),
+  );
+  const keys = hint("Arrow keys step, with Shift by ten; Space plays and pauses. The address is a link to this turn.");
+  const left = html("div", { class: "stack" }, html("div", { class: "card" }, status, parts.map, transport, keys), parts.turn, legend());
+  show(root, html("div", { class: "split" }, left, html("div", { class: "stack" }, parts.scores, parts.charts, parts.talk)));
+  addEventListener("keydown", onKey);
+  addEventListener("hashchange", fromAddress);
+  for (;;) {
+    await sleep(POLL_SECONDS);
+    if (await load(fog).catch(() => false)) {
+      drawCharts();
+      draw();
+    }
+  }
+} catch (error) {
+  show(root, html("p", { class: "notice" }, `This match cannot be shown. ${error.message}`));
+}
