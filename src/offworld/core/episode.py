@@ -10,6 +10,7 @@ from offworld.core.streams import Stream
 from offworld.core.tools import Tool
 
 MAIN = "main"
+TURN = "turn"
 
 Options = Mapping[str, Any]
 Axes = dict[str, dict[str, int | float | None]]
@@ -70,6 +71,7 @@ class SeatOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
 
     `attempted` counts the actions that the world judged, and `refused` those of them that broke a rule.
     `axes` holds the world's own measures as {axis: {measure: number}}, with None for one that it cannot give.
+    `curves` holds what it tracks over time, as lists of equal length. The one named `TURN` says when each was read.
     """
 
     score: int | float
@@ -78,6 +80,7 @@ class SeatOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
     refused: int
     axes: Axes
     learning: Learning | None = None
+    curves: dict[str, list[int]] = {}
 
 
 class Outcome(msgspec.Struct, frozen=True):

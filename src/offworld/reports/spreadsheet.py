@@ -13,7 +13,7 @@ from offworld.core.errors import UsageError
 from offworld.core.seat import Usage
 from offworld.runs.rows import Row
 
-_NESTED = ("usage", "options", "axes", "milestones", "rules")
+_NESTED = ("usage", "options", "axes", "curves", "milestones", "rules")
 # Where commas are decimal marks, a spreadsheet also starts a new cell after a semicolon.
 _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 

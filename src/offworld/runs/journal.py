@@ -83,6 +83,16 @@ def read_journal(path: Path) -> list[Record]:
         return _parse(path, file.read()).records
 
 
+def read_header(path: Path) -> Header:
+    """The checked first line, without reading the rest."""
+    with _open(path, "rb") as file:
+        records = _parse(path, file.readline()).records
+    header = records[0] if records else None
+    if not isinstance(header, Header):
+        raise JournalError(f"{path} has no header.")
+    return header
+
+
 def read_ends(path: Path) -> tuple[Header, Result] | None:
     """The checked header and result of a finished journal, without reading what lies between.
 

@@ -108,6 +108,7 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             thinking_seconds=None if built_in else meter.thinking_ms / 1000,
             failure_rate=_failure_rate(outcome, meter) if outcome else None,
             axes=_axes(outcome, meter, built_in) if outcome else {},
+            curves=outcome.curves if outcome else {},
             **(msgspec.structs.asdict(outcome.learning) if outcome and outcome.learning else {}),
             model=sitter.spec.model,
             served=tuple(meter.served),

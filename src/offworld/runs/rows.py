@@ -46,6 +46,8 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     failure_rate: float | None
     # The world's axes, and the table's `protocol` and `cost`.
     axes: Axes
+    # What the world tracks over the turns. See `SeatOutcome`.
+    curves: dict[str, list[int]] = {}
     # In alien worlds: the percent right at each milestone and in each set of final answers, and the altered rules.
     milestones: dict[str, float] | None = None
     answer_sets: list[float] | None = None
