@@ -48,10 +48,13 @@ def measure_sizes() -> dict[str, float]:
 
 
 def main() -> None:
-    # Like the unit, each match counts at its best, which keeps other load on the machine out of the ratio.
-    rounds = [[time_match(number) for number in WORLDS] for _ in range(REPEATS)]
+    # Each match and the unit count at their best over the same seconds, which keeps other load out of the ratio.
+    rounds, units = [], []
+    for _ in range(REPEATS):
+        rounds.append([time_match(number) for number in WORLDS])
+        units.append(unit())
     turns, playing, whole = (sum(column) for column in zip(*map(min, *rounds), strict=True))
-    seconds = unit()
+    seconds = min(units)
     print(f"unit: {seconds:.3f} s")
     print(f"turn: {playing / turns * 1e6:.0f} us, {turns / playing * seconds:,.0f} per unit (target: at least 1,000)")
     print(f"whole match: {whole / len(WORLDS) * 1e3:.1f} ms, {len(WORLDS) / whole * seconds:.1f} per unit")

@@ -35,8 +35,9 @@ class Sandbox:
             deposits={cell(*place): deposit for place, deposit in DEPOSITS.items()},
         )
         self.state = begin(rules, replace(rules.scenarios[scenario], size=SIZE, turns=turns), drawn, seed=1)
+        self.fires = {}
         for name, colony in self.state.colonies.items():
-            colony.first_fire = 10_000
+            self.fires[name], colony.fires = colony.fires, {}
             setattr(self, name, colony)
 
     def turn(self, *actions, **others):

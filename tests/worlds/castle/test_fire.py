@@ -4,7 +4,7 @@ from tests.worlds.castle.sandbox import moved
 
 def alight(box, kind="market", x=4, y=3):
     structure = box.place(kind, x, y)
-    box.c1.first_fire = box.state.turn
+    box.c1.fires[box.state.turn] = 0
     box.turn()
     assert structure.burning
     return structure
@@ -20,16 +20,10 @@ def test_fire_burns_a_structure_down_and_spares_the_headquarters(box):
     assert box.c1.tally.structures_lost == 1
 
 
-def test_fire_returns_on_the_colonys_own_schedule(box):
-    alight(box)
-    rivals = box.place("market", 14, 4, "c2")
-    box.wait(2)
-    house = box.place("wall", 2, 2)
-    box.wait(12)
-    assert not house.burning
-    box.wait(1)
-    assert house.burning
-    assert not rivals.burning
+def test_fire_returns_every_period_on_each_colonys_own_schedule(box):
+    firsts = {name: min(turns) for name, turns in box.fires.items()}
+    assert all(list(turns) == list(range(firsts[name], 201, 15)) for name, turns in box.fires.items())
+    assert len(set(firsts.values())) > 1
 
 
 def test_fire_spreads_one_cell_a_turn(box):

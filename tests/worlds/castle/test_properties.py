@@ -162,7 +162,7 @@ def meddle(state, watcher, stream):
         elif not structure and strangers and stream.chance(50):
             state.found(strangers[0], stream.choice(["wall", "monument"]), cell, stream.below(2))
             strangers[0].parties.append(Party("raid", 1, [cell], watcher.id))
-    watcher.first_fire += 1
+    watcher.fires[state.turn + 1] = 0
     state.living.reverse()
 
 

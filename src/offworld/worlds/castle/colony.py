@@ -28,13 +28,14 @@ _TALK_TURNS = 5
 class Colony(Struct, gc=False):
     """Offers and proposals are numbered by their recipient, so an id tells nobody about others' dealings.
 
+    `fires` maps each turn on which one breaks out to the lot that picks the structure.
     `glimpsed` holds the cells that its workers and parties pass this turn. `unseen_changes` holds those where the
     land has changed since it last looked, which it must never be told.
     """
 
     id: str
     home: int
-    first_fire: int
+    fires: dict[int, int]
     stock: Stock
     folk: Folk
     rivals: dict[str, Rival]
@@ -63,14 +64,11 @@ class Colony(Struct, gc=False):
         """Stores as much as there is room for, and returns that."""
         stock, store = self.stock, self.estate.store
         for resource, amount in goods.items():
-            stock[resource] += amount
-        if stock["food"] > store or stock["water"] > store:
-            goods = dict(goods)
-            for resource in SUPPLIES:
-                if resource in goods and stock[resource] > store:
-                    spilled = min(goods[resource], stock[resource] - store)
-                    stock[resource] -= spilled
-                    goods[resource] -= spilled
+            if amount:
+                if resource in SUPPLIES and stock[resource] + amount > store:
+                    amount = store - stock[resource] if stock[resource] < store else 0
+                    goods = {**goods, resource: amount}
+                stock[resource] += amount
         self.ledger.append((source, goods, 1))
         return goods
 

@@ -28,7 +28,7 @@ class Grid:
         self.discs = [tuple(1 << cell for cell in range(size * size))]
         for _ in range(2 * size):
             self.discs.append(tuple(map(self.around, self.discs[-1])))
-        self._discs_by_cell = tuple(zip(*self.discs, strict=True))
+        self._discs_by_cell: tuple[tuple[int, ...], ...] = tuple(zip(*self.discs, strict=True))
 
     def __deepcopy__(self, memo: object) -> "Grid":
         """A grid never changes, so the copies of a state share it."""
@@ -63,13 +63,15 @@ class Grid:
     def path(self, start: int, end: int) -> list[int]:
         """A shortest walk, both ends included, that always steps along the axis with more left to go."""
         (x, y), (end_x, end_y) = self.xy(start), self.xy(end)
+        across, step_across = abs(end_x - x), 1 if end_x > x else -1
+        down, step_down = abs(end_y - y), self.size if end_y > y else -self.size
         cells = [start]
-        while cells[-1] != end:
-            if abs(end_x - x) >= abs(end_y - y):
-                x += 1 if end_x > x else -1
+        while start != end:
+            if across >= down:
+                start, across = start + step_across, across - 1
             else:
-                y += 1 if end_y > y else -1
-            cells.append(y * self.size + x)
+                start, down = start + step_down, down - 1
+            cells.append(start)
         return cells
 
 

@@ -1,6 +1,6 @@
 """The small values that a colony keeps: about its people, its dealings and its last turn.
 
-Here and in the other records, `gc=False` makes fields quicker to set. It is safe because none is in a cycle.
+Here and in the other records, `gc=False` spares the garbage collector. It is safe because none is in a cycle.
 """
 
 from typing import Literal

@@ -75,11 +75,15 @@ class Yield(Struct, frozen=True):
     amount: int
     inputs: Goods = {}
 
-    def batches(self, stock: Goods, workers: int) -> int:
-        """How many of the workers find their inputs in stock."""
+    def convert(self, workers: int, stock: Goods, change: Stock) -> None:
+        """Adds to `change` the work of as many workers as find their inputs in `stock` and `change` together."""
         for resource, amount in self.inputs.items():
-            workers = min(workers, stock[resource] // amount)
-        return workers
+            batches = (stock[resource] + change[resource]) // amount
+            if batches < workers:
+                workers = batches
+        for resource, amount in self.inputs.items():
+            change[resource] -= workers * amount
+        change[self.resource] += workers * self.amount
 
 
 class People(Struct, frozen=True):

@@ -15,6 +15,8 @@ from offworld.worlds.castle.rules import Kind, Rules, Scenario
 
 Ending = Literal["monument", "survivor", "extinction", "turns"]
 
+_LOTS = 2**30
+
 
 def colony_ids(count: int) -> tuple[str, ...]:
     return tuple(f"c{number}" for number in range(1, count + 1))
@@ -39,9 +41,8 @@ class State:
         self.monument_builder: str | None = None
         self.colonies: dict[str, Colony] = {}
 
-        schedule = Stream(seed, "schedule")
         weather = scenario.weather
-        self.first_spell = schedule.between(weather.length + 1, weather.period) if weather else 0
+        self.first_spell = Stream(seed, "weather").between(weather.length + 1, weather.period) if weather else 0
         self.bad_weather, self.weather_turns = False, 0
         self.open_turn(1)
         ids = colony_ids(len(drawn.homes))
@@ -49,7 +50,7 @@ class State:
             colony = self.colonies[name] = Colony(
                 id=name,
                 home=home,
-                first_fire=scenario.fire_period // 2 + schedule.between(1, scenario.fire_period),
+                fires=_draw_fires(scenario, Stream(seed, "fires", name)),
                 stock=dict(rules.starting_stock),
                 folk=Folk(rules.people.at_start, rules.people.at_start),
                 rivals={other: Rival(other) for other in ids if other != name},
@@ -165,6 +166,12 @@ class State:
     def _deposit_near(self, cell: int, resource: Resource) -> int | None:
         in_range = self.grid.discs[self.rules.extractor_range][cell] & self.land.deposits[resource]
         return in_range.bit_length() - 1 if in_range else None
+
+
+def _draw_fires(scenario: Scenario, stream: Stream) -> dict[int, int]:
+    period = scenario.fire_period
+    first = period // 2 + stream.between(1, period)
+    return {turn: stream.below(_LOTS) for turn in range(first, scenario.turns + 1, period)}
 
 
 def _job_terms(rules: Rules, kind: Kind) -> tuple[int, int, Resource | None, int]:

@@ -84,11 +84,7 @@ class View(Struct, frozen=True, gc=False):
                 change[job.resource] += job.amount
         for kind, made in rules.yields.items():
             if made.inputs:
-                at_hand = {resource: self.stock[resource] + change[resource] for resource in made.inputs}
-                batches = made.batches(at_hand, self.crew.staffed[kind])
-                change[made.resource] += batches * made.amount
-                for resource, amount in made.inputs.items():
-                    change[resource] -= batches * amount
+                made.convert(self.crew.staffed[kind], self.stock, change)
         if weather and self.bad_weather:
             change["food"] = change["food"] * weather.farm_percent // 100
             for resource, amount in weather.takes.items():

@@ -26,8 +26,8 @@ def extract(plan: Plan) -> None:
         kind = plan.rules.extractors[resource]
         if view.estate.count[kind] and (plan.idle_hands <= 0 or view.stock[resource] >= plenty):
             continue
-        if at_work(plan, kind) < most and plan.can_build(kind):
-            add_extractor(plan, resource, share=not at_work(plan, kind))
+        if (working := at_work(plan, kind)) < most and plan.can_build(kind):
+            add_extractor(plan, resource, share=not working)
 
 
 def add_extractor(plan: Plan, resource: Resource, share: bool) -> None:

@@ -2,11 +2,12 @@
 
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
-from offworld.worlds.castle.goods import Resource, percent_up
+from offworld.worlds.castle.estate import Structure
+from offworld.worlds.castle.goods import SUPPLIES, Resource, percent_up
 from offworld.worlds.castle.moves import Demolish, Extinguish, Repair
 from offworld.worlds.castle.rules import Kind
 
-_PROVIDERS: tuple[tuple[Resource, Kind], ...] = (("food", "farm"), ("water", "well"))
+_PROVIDERS: dict[Resource, Kind] = {"food": "farm", "water": "well"}
 _FORESIGHT = 8
 
 
@@ -16,41 +17,46 @@ def tend_damage(plan: Plan) -> None:
     for structure in estate.damaged:
         if structure.burning:
             water = rules.damage.dousing_with_well if estate.working["well"] else rules.damage.dousing
-            if _is_dry(plan, structure.kind, structure.cell) or not plan.order(
-                Extinguish(structure.id), {"water": water}
-            ):
+            if _is_dry(plan, structure) or not plan.order(Extinguish(structure.id), {"water": water}):
                 plan.order(Demolish(structure.id))
     for structure in estate.damaged:
         if structure.burning or structure.repair_left or structure.is_sound(rules):
             continue
-        if plan.turns_left >= rules.damage.repair_turns and not _is_dry(plan, structure.kind, structure.cell):
+        if plan.turns_left >= rules.damage.repair_turns and not _is_dry(plan, structure):
             cost = rules.repair_cost(structure.kind)
             if not plan.order(Repair(structure.id), cost):
                 plan.set_aside(cost)
 
 
 def provide(plan: Plan) -> None:
-    """Keeps food and water at the reserve that growth asks for, with a margin for bad weather."""
+    """Keeps food and water at the reserve that growth asks for."""
     view, people = plan.view, plan.rules.people
-    population, weather = view.folk.population + 1, view.scenario.weather
-    ration = population // people.per_ration + 1
-    for resource, kind in _PROVIDERS:
-        output, held = view.crew.output[resource], view.stock[resource]
-        drain, wanted = ration, people.growth_reserve * population
-        if weather:
-            toll = weather.takes.get(resource, 0) + (kind == "farm") * output * (100 - weather.farm_percent) // 100
-            drain += percent_up(toll, 100 * weather.length // weather.period)
-            wanted += toll * (view.weather_turns if view.bad_weather else weather.length) // 2
-        if held + (output - drain) * _FORESIGHT >= wanted + people.growth_reserve:
-            continue
-        coming = (view.estate.count[kind] - view.estate.working[kind]) * plan.rules.yields[kind].amount
-        if output + coming <= drain and plan.turns_left > _FORESIGHT // 2:
-            erect(plan, kind)
-        if held + output - drain < wanted and held + output + plan.rules.gather <= view.estate.store:
-            plan.gather(resource)
+    population = view.folk.population + 1
+    ration, reserve = population // people.per_ration + 1, people.growth_reserve * population
+    for resource in SUPPLIES:
+        outlook = view.stock[resource] + (view.crew.output[resource] - ration) * _FORESIGHT
+        if outlook < reserve + people.growth_reserve or view.scenario.weather:
+            _secure(plan, resource, ration, reserve)
     if view.folk.hunger or view.policies["rationing"] == "tight":
         starving = min(view.stock["food"], view.stock["water"]) < 2 * ration
         plan.adopt("rationing", "tight" if starving else "normal")
+
+
+def _secure(plan: Plan, resource: Resource, drain: int, wanted: int) -> None:
+    """Builds and gathers toward the amount wanted, with a margin for bad weather."""
+    view, kind = plan.view, _PROVIDERS[resource]
+    output, held = view.crew.output[resource], view.stock[resource]
+    if weather := view.scenario.weather:
+        toll = weather.takes.get(resource, 0) + (kind == "farm") * output * (100 - weather.farm_percent) // 100
+        drain += percent_up(toll, 100 * weather.length // weather.period)
+        wanted += toll * (view.weather_turns if view.bad_weather else weather.length) // 2
+        if held + (output - drain) * _FORESIGHT > wanted:
+            return
+    coming = (view.estate.count[kind] - view.estate.working[kind]) * plan.rules.yields[kind].amount
+    if output + coming <= drain and plan.turns_left > _FORESIGHT // 2:
+        erect(plan, kind)
+    if held + output - drain < wanted and held + output + plan.rules.gather <= view.estate.store:
+        plan.gather(resource)
 
 
 def shelter(plan: Plan) -> None:
@@ -72,9 +78,8 @@ def shelter(plan: Plan) -> None:
         erect(plan, "clinic")
 
 
-def _is_dry(plan: Plan, kind: Kind, cell: int) -> bool:
-    in_range = plan.grid.discs[plan.rules.extractor_range][cell]
-    return any(
-        kind == extractor and not plan.view.chart.deposits[resource] & in_range
-        for resource, extractor in plan.rules.extractors.items()
-    )
+def _is_dry(plan: Plan, structure: Structure) -> bool:
+    for resource, extractor in plan.rules.extractors.items():
+        if structure.kind == extractor:
+            return not plan.view.chart.deposits[resource] & plan.grid.discs[plan.rules.extractor_range][structure.cell]
+    return False

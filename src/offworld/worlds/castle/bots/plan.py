@@ -66,15 +66,13 @@ class Plan:
 
     def gather(self, resource: Resource, times: int = 1) -> None:
         """Prefers a deposit away from home, which a rival might otherwise get, and takes no more than it holds."""
-        view, rules = self.view, self.rules
-        cells = self.sources(resource)
-        while cells and times and self.slots:
-            cell = (cells & ~self.grid.discs[rules.reach][view.home] or cells).bit_length() - 1
+        cells, times = self.sources(resource), times if times < self.slots else self.slots
+        while cells and times:
+            cell = (cells & ~self.grid.discs[self.rules.reach][self.view.home] or cells).bit_length() - 1
             y, x = divmod(cell, self.grid.size)
-            left = view.chart.amounts.get(cell, rules.gather)
-            while left > 0 and times and self.slots:
-                self.actions.append(Gather(x, y))
-                self.slots -= 1
-                times -= 1
-                left -= rules.gather
+            left = self.view.chart.amounts.get(cell)
+            loads = times if left is None or left >= times * self.rules.gather else 1
+            self.actions += [Gather(x, y)] * loads
+            self.slots -= loads
+            times -= loads
             cells ^= 1 << cell

@@ -9,18 +9,26 @@ from offworld.worlds.castle.view import View
 
 
 class Steward:
-    """Goes through its duties from the most urgent, until its actions are used."""
+    """Goes through its duties from the most urgent, until its actions are used.
+
+    It takes stock after each chance of growth. In between, a duty that had nothing to do is left alone.
+    """
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._rival_order: list[str] = []
+        self._house_in_order = self._land_in_use = False
 
     def decide(self, view: View) -> Move:
         plan = Plan(view)
+        if (view.turn - 1) % view.rules.people.growth_period == 0:
+            self._house_in_order = self._land_in_use = False
         if view.estate.damaged:
             housekeeping.tend_damage(plan)
-        housekeeping.provide(plan)
-        housekeeping.shelter(plan)
+        if not self._house_in_order or view.bad_weather or plan.slots < view.rules.actions:
+            housekeeping.provide(plan)
+            housekeeping.shelter(plan)
+            self._house_in_order = not plan.actions and plan.spare == view.stock
         if plan.slots and (view.offers or view.proposals):
             self.answer(plan)
         if plan.slots:
@@ -38,9 +46,12 @@ class Steward:
         warfare.defend(plan)
 
     def develop(self, plan: Plan) -> None:
-        economy.extract(plan)
-        if plan.slots:
+        if not self._land_in_use:
+            slots = plan.slots
+            economy.extract(plan)
             economy.explore(plan)
+            self._land_in_use = plan.slots == slots
+        if plan.slots:
             economy.invest(plan)
             economy.gather(plan)
 

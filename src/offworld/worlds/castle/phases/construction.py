@@ -9,12 +9,12 @@ from offworld.worlds.castle.state import State
 def construct(state: State) -> None:
     for colony in state.living:
         estate = colony.estate
-        for site in tuple(estate.sites):
+        for site in estate.sites[:]:
             if site not in estate.damaged or site.is_sound(state.rules):
                 site.build_left -= 1
                 if not site.build_left:
                     _finish(state, colony, site)
-        for structure in tuple(estate.damaged):
+        for structure in estate.damaged[:]:
             if structure.repair_left:
                 structure.repair_left -= 1
                 if not structure.repair_left:
@@ -24,7 +24,7 @@ def construct(state: State) -> None:
 def _finish(state: State, colony: Colony, structure: Structure) -> None:
     colony.estate.end_site(structure)
     state.note_change(structure)
-    colony.news.append(News("building", f"{structure.kind} {structure.id} is finished"))
+    colony.news.append(News("building", f"{structure.kind} {structure.id} finished"))
     if structure.kind == "monument" and state.monument_builder is None:
         state.monument_builder = colony.id
 
@@ -33,4 +33,4 @@ def _restore(state: State, colony: Colony, structure: Structure) -> None:
     structure.condition = state.rules.damage.full_condition
     colony.estate.damaged.remove(structure)
     state.note_change(structure)
-    colony.news.append(News("building", f"{structure.kind} {structure.id} is repaired"))
+    colony.news.append(News("building", f"{structure.kind} {structure.id} repaired"))

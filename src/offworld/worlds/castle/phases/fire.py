@@ -1,6 +1,5 @@
 """Fires spread to the structures beside them, new ones break out, and all of them burn."""
 
-from offworld.core.streams import Stream
 from offworld.worlds.castle.colony import Colony
 from offworld.worlds.castle.estate import Structure
 from offworld.worlds.castle.grid import cells_in
@@ -16,8 +15,7 @@ def burn(state: State) -> None:
             if neighbour and _can_catch_fire(neighbour):
                 burning.append(_ignite(state, neighbour))
     for colony in state.living:
-        since_first = state.turn - colony.first_fire
-        if since_first % state.scenario.fire_period == 0 and since_first >= 0 and (victim := _victim(state, colony)):
+        if state.turn in colony.fires and (victim := _victim(colony, colony.fires[state.turn])):
             burning.append(_ignite(state, victim))
     for structure in burning:
         if state.harm(structure, state.rules.damage.fire):
@@ -28,9 +26,9 @@ def _can_catch_fire(structure: Structure) -> bool:
     return not structure.burning and structure.kind != "headquarters"
 
 
-def _victim(state: State, colony: Colony) -> Structure | None:
+def _victim(colony: Colony, lot: int) -> Structure | None:
     finished = [each for each in colony.estate.structures.values() if not each.build_left and _can_catch_fire(each)]
-    return Stream(state.seed, "fire", colony.id, state.turn).choice(finished) if finished else None
+    return finished[lot % len(finished)] if finished else None
 
 
 def _ignite(state: State, structure: Structure) -> Structure:

@@ -9,7 +9,7 @@ from offworld.worlds.castle.state import State
 
 def meet_needs(state: State) -> None:
     rules = state.rules
-    for colony in tuple(state.living):
+    for colony in state.living[:]:
         folk = colony.folk
         tight = colony.policies["rationing"] == "tight"
         ration = rules.ration(folk.population, tight)

@@ -1,7 +1,5 @@
 """Staffed structures produce."""
 
-from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.rules import Yield
 from offworld.worlds.castle.state import State
 
 
@@ -20,13 +18,7 @@ def produce(state: State) -> None:
             # A deposit that runs out under one extractor leaves the next with another deposit, or with none.
             if job.deposit is not None and job.resource:
                 made[job.resource] += state.dig(job.deposit, job.amount)
-        colony.gain("production", made)
         for kind, recipe in state.recipes:
             if crew.staffed[kind]:
-                _convert(colony, recipe, crew.staffed[kind])
-
-
-def _convert(colony: Colony, recipe: Yield, workers: int) -> None:
-    if batches := recipe.batches(colony.stock, workers):
-        colony.lose("production", {resource: batches * amount for resource, amount in recipe.inputs.items()})
-        colony.gain("production", {recipe.resource: batches * recipe.amount})
+                recipe.convert(crew.staffed[kind], colony.stock, made)
+        colony.gain("production", made)

@@ -22,11 +22,14 @@ def look(state: State) -> None:
             unseen ^= noticed
             _chart(land, colony, noticed & ~colony.estate.cells)
         colony.unseen_changes = unseen
-        for cell, amount in land.dug.items():
-            if visible >> cell & 1:
-                chart.amounts[cell] = amount
         chart.parties = []
 
+    charts = [(colony.chart.visible, colony.chart.amounts) for colony in state.living]
+    for cell, amount in land.dug.items():
+        bit = 1 << cell
+        for visible, amounts in charts:
+            if visible & bit:
+                amounts[cell] = amount
     land.changed, land.dug = 0, {}
     # In seat order, because the order in which colonies act is hidden.
     for colony in state.colonies.values():

@@ -11,24 +11,24 @@ from offworld.worlds.castle.strength import attack, defence
 
 def travel(state: State) -> None:
     for colony in state.living:
-        if not colony.parties:
-            continue
-        for party in tuple(colony.parties):
-            outbound = party.step < party.turning_step
+        for party in colony.parties[:]:
+            last = len(party.route) - 1
+            outbound = 2 * party.step < last
             if outbound and party.recalled:
-                party.step, outbound = len(party.route) - 1 - party.step, False
-            _walk(state, colony, party, party.turning_step if outbound else len(party.route) - 1)
-            if party.step == len(party.route) - 1:
+                party.step, outbound = last - party.step, False
+            _walk(state, colony, party, last // 2 if outbound else last)
+            if party.step == last:
                 _come_home(colony, party)
-            elif party.target and outbound and party.step == party.turning_step:
+            elif party.target and 2 * party.step == last:
                 _strike(state, colony, party, state.colonies[party.target])
 
 
 def _walk(state: State, colony: Colony, party: Party, last_step: int) -> None:
     start, party.step = party.step, min(party.step + state.scenario.travel_speed, last_step)
-    discs = state.grid.discs[state.rules.sight.party]
+    discs, glimpsed = state.grid.discs[state.rules.sight.party], colony.glimpsed
     for cell in party.route[start : party.step + 1]:
-        colony.glimpsed |= discs[cell]
+        glimpsed |= discs[cell]
+    colony.glimpsed = glimpsed
 
 
 def _come_home(colony: Colony, party: Party) -> None:

@@ -123,7 +123,7 @@ def _structures(view: View) -> Iterator[str]:
     for kind in KINDS:
         if view.estate.count[kind]:
             own = [_structure(view, each) for each in view.estate.structures.values() if each.kind == kind]
-            yield from listed(f"- {kind}", own, " ")
+            yield from listed(kind, own, " ")
 
 
 def _structure(view: View, structure: Structure) -> str:
@@ -148,11 +148,11 @@ def _land(view: View) -> Iterator[str]:
     yield "In reach (x,y=amount):"
     for resource, cells in chart.deposits.items():
         deposits = [f"{grid.name(cell)}={chart.amounts[cell]}" for cell in cells_in(cells & workable)]
-        yield from listed(f"- {resource}", deposits, " ")
-    yield from listed("- water", _nearest(view, chart.river & workable, 1), " ")
+        yield from listed(resource, deposits, " ")
+    yield from listed("water", _nearest(view, chart.river & workable, 1), " ")
 
     sites = view.sites
-    suggestions = {"any": (sites, 4), "by river": (sites & grid.around(chart.river, rules.river_range), 2)}
+    suggestions = {"any": (sites, 3), "by river": (sites & grid.around(chart.river, rules.river_range), 2)}
     for resource in rules.extractors:
         suggestions[f"by {resource}"] = (sites & grid.around(chart.deposits[resource], rules.extractor_range), 2)
     apart = ~grid.around(view.estate.cells)
@@ -180,7 +180,7 @@ def _rivals(view: View) -> Iterator[str]:
     if view.rivals:
         yield "Rivals:"
     for rival in view.rivals.values():
-        yield f"- {rival.id}: {'died out' if rival.fallen else ', '.join(_facts(view, rival))}"
+        yield f"{rival.id}: {'died out' if rival.fallen else ', '.join(_facts(view, rival))}"
     seen = [f"{party.owner} {party.errand} party at {view.grid.name(party.cell)}" for party in view.chart.parties]
     yield from listed("In sight", seen)
 

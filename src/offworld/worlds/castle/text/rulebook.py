@@ -48,8 +48,8 @@ def _people(rules: Rules) -> str:
 Able people are those not sick, injured or away; sickness and injury spare the last of them. Each turn you use \
 population/{people.per_ration} food and as much water, rounded up. If either runs short, a colonist falls sick and \
 hunger rises; a supplied turn lowers it. At hunger {people.fatal_hunger} a colonist dies and hunger resets. A colony \
-with nobody left is out. Those beyond your housing fall sick, a colonist a turn. Every {people.recovery_period} turns \
-a supplied, housed colony heals a colonist.
+with nobody left is out, and all are told. Those beyond your housing fall sick, a colonist a turn. Every \
+{people.recovery_period} turns a supplied, housed colony heals a colonist.
 Every {people.growth_period} turns you gain a colonist if you have spare housing and {people.growth_reserve} x \
 population in both food and water. Your store holds {rules.store} food and as much water; more is lost."""
 
@@ -60,7 +60,7 @@ def _structures(rules: Rules) -> str:
     ]
     return "\n".join(
         [
-            "# Structures (cost; turns to build; effect while working)",
+            "# Structures (cost; turns to build, counting the turn you order it; effect while working)",
             f"- headquarters: houses {rules.housing['headquarters']}; "
             f"repaired as if it cost {spell(rules.costs['headquarters'])}",
             *rows,
@@ -100,9 +100,10 @@ def _work(rules: Rules) -> str:
 # Work
 Your reach is the cells within {rules.reach} of your headquarters or any working structure, so build outposts to \
 extend it. You gather and build only on cells in reach that you have seen.
-- gather(x, y): {rules.gather} x able/population (never nothing) from a deposit, or water from the river. You get \
-{rules.bare_gather_percent}% of that in {"/".join(rules.extractors)} unless you have a working \
-{"/".join(rules.extractors.values())} anywhere, dry or not. Deposits run out, leaving free land.
+- gather(x, y): {rules.gather} x able/population (never less than a unit) from a deposit, or water from the river. You \
+get {rules.bare_gather_percent}% of that in {"/".join(rules.extractors)} unless you have a working \
+{"/".join(rules.extractors.values())} anywhere, dry or not. Deposits are shared with rivals and run out, leaving free \
+land.
 - build(structure, x, y): on a cell with no river, deposit or structure. You pay at once.
 - extinguish(structure_id): {damage.dousing} water, or {damage.dousing_with_well} with a working well. Damage stays.
 - repair(structure_id): {damage.repair_percent}% of the cost, rounded up; full condition in {damage.repair_turns} \
@@ -127,9 +128,8 @@ fire spreads to all adjacent structures. The headquarters never burns."""
         effects.append(f"cuts farms to {weather.farm_percent}%")
     if weather.sickens:
         effects.append(f"makes {weather.sickens} people sick as it begins")
-    return (
-        f"{fire}\nEvery {weather.period} turns a {weather.name} lasts {weather.length} turns. It {', '.join(effects)}."
-    )
+    spells = f"Every {weather.period} turns a {weather.name} lasts {weather.length} turns."
+    return f"{fire}\n{spells} It {' and '.join(effects)}."
 
 
 def _fog(rules: Rules, scenario: Scenario) -> str:
