@@ -23,11 +23,17 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def seed_ranges(seeds: Iterable[int]) -> list[str]:
+    """Such as `1-3` and `7`."""
+    ordered = enumerate(sorted(set(seeds)))
+    runs = [[seed for _, seed in run] for _, run in groupby(ordered, lambda pair: pair[1] - pair[0])]
+    return [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+
+
 def seed_list(seeds: Iterable[int]) -> str:
     """Such as `seeds 1-3,7`, in the form that `--seeds` takes. A long list ends in an ellipsis."""
-    ordered = sorted(set(seeds))
-    runs = [[seed for _, seed in run] for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])]
-    ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    distinct = set(seeds)
+    ranges = seed_ranges(distinct)
     if len(ranges) > _MOST_RANGES:
         ranges[_MOST_RANGES:] = ["..."]
-    return f"{'seed' if len(ordered) == 1 else 'seeds'} {','.join(ranges)}"
+    return f"{'seed' if len(distinct) == 1 else 'seeds'} {','.join(ranges)}"
