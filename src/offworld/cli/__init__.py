@@ -6,6 +6,7 @@ import typer
 
 from offworld.cli.compare import compare
 from offworld.cli.demo import demo
+from offworld.cli.exec import execute
 from offworld.cli.open import open_table
 from offworld.cli.replay import replay
 from offworld.cli.report import report
@@ -35,6 +36,7 @@ _COMMANDS = (
 )
 for command in _COMMANDS:
     app.command("open" if command is open_table else None)(command)
+app.command("exec")(execute)
 
 
 def main() -> None:

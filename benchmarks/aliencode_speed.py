@@ -1,0 +1,93 @@
+"""How quickly AlienCode runs programs, loops, and makes certified worlds.
+
+Usage: uv run python benchmarks/aliencode_speed.py [--cases DIR] [--worlds N]
+
+DIR holds aliencode.jsonl, with a `program` on each line and its output under `manual` and `demo` (null for an error).
+"""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+
+from unit import unit
+
+from offworld.core.streams import Key
+from offworld.worlds.aliencode import SUBJECT, run
+from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
+
+RULES = ("manual", "demo")
+LOOPS = {
+    "SWEEP": "SET total AS 0\nSWEEP i IN EXTENT(100000):\n    SET total AS SHATTER(total, i)\nEMIT(total)",
+    "WHILE": "SET i, total AS 0, 0\nWHILE UNDER(i, 100000):\n    SET total AS SHATTER(total, i)\n"
+    "    SET i AS SHATTER(i, 1)\nEMIT(total)",
+}
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def best_of_five(work: Callable[[], object]) -> float:
+    return min(seconds_for(work) for _ in range(5))
+
+
+def disagreements(cases: list[dict[str, str]]) -> int:
+    wrong = 0
+    for case in cases:
+        for rules in RULES:
+            outcome = run(case["program"], rules)
+            if (None if outcome.error else outcome.output) != case[rules]:
+                wrong += 1
+                print(f"{case['id']} under {rules}: {outcome}, not {case[rules]!r}")
+    print(f"{len(RULES) * len(cases) - wrong} of {len(RULES) * len(cases)} outputs agree")
+    return wrong
+
+
+def time_worlds(count: int, yardstick: float) -> int:
+    generating, whole, failed = [], [], 0
+    for number in range(1, count + 1):
+        started = time.process_time()
+        lab = SUBJECT.generate(Key().seed(SUBJECT.id, number), "generated", "all")
+        generating.append(time.process_time() - started)
+        problems = lab.certify().problems
+        whole.append((time.process_time() - started) / yardstick)
+        if problems:
+            failed += 1
+            print(f"World {number}: {' '.join(problems)}")
+    print(f"{count - failed} of {count} worlds certified")
+    print(f"  generate and certify: {mean(whole):.1f} units, {max(whole):.1f} at most (target 15)")
+    print(f"  generate alone: {mean(generating) / yardstick:.1f} units, {mean(generating):.2f} s")
+    return failed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=Path, metavar="DIR")
+    parser.add_argument("--worlds", type=int, default=10, metavar="N")
+    options = parser.parse_args()
+    programs, wrong = [*EXAMPLES, *FIXED_PROBES], 0
+    if options.cases:
+        cases = [json.loads(line) for line in (options.cases / "aliencode.jsonl").read_text().splitlines()]
+        programs, wrong = [case["program"] for case in cases], disagreements(cases)
+    yardstick = unit()
+    print(f"unit: {yardstick:.3f} s")
+    seconds = best_of_five(lambda: [run(program, rules) for program in programs for rules in RULES])
+    rate = len(RULES) * len(programs) / seconds * yardstick
+    print(f"{rate:,.0f} programs per unit, source to output (target 750; baseline 250, ratio {rate / 250:.1f})")
+    for name, loop in LOOPS.items():
+        wrong += run(loop).output != str(sum(range(100_000)))
+        units = best_of_five(lambda loop=loop: run(loop)) / yardstick
+        print(f"100,000 turns of {name}: {units:.2f} units (target 0.5; baseline 0.07, with no limits)")
+    if options.worlds:
+        wrong += time_worlds(options.worlds, yardstick)
+    sys.exit(bool(wrong))
+
+
+if __name__ == "__main__":
+    main()

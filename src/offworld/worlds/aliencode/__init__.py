@@ -1,0 +1,41 @@
+"""AlienCode: a small programming language whose manual is partly wrong."""
+
+from offworld.core.errors import UsageError
+from offworld.core.keys import current_key
+from offworld.exploration.lab import BuiltIn, Subject
+from offworld.worlds.aliencode.bots.literalist import Literalist
+from offworld.worlds.aliencode.bots.scientist import Scientist
+from offworld.worlds.aliencode.lab import SCENARIOS, generate
+from offworld.worlds.aliencode.language.machine import Outcome, execute
+from offworld.worlds.aliencode.mutations.named import NAMED
+from offworld.worlds.aliencode.rules import Rules
+
+__all__ = ["SUBJECT", "Outcome", "run"]
+
+SUBJECT = Subject(
+    name="aliencode",
+    id="aliencode-v1",
+    summary="Find out by experiment how a programming language differs from its manual, then write programs in it.",
+    topic="AlienCode, a small programming language",
+    probe_noun="a program",
+    scenarios=SCENARIOS,
+    players={
+        "literalist": BuiltIn("Answers as if the manual were true.", Literalist),
+        "scientist": BuiltIn("Knows the catalogue of changes, and probes until one candidate is left.", Scientist),
+    },
+    generate=generate,
+)
+
+
+def run(source: str, rules: str | int = "manual") -> Outcome:
+    """Runs a program under `manual`, `demo`, `classic` or a world number. A fault in it is returned, never raised."""
+    return execute(source, _rules(rules).behaviours)
+
+
+def _rules(name: str | int) -> Rules:
+    if isinstance(name, str) and name in NAMED:
+        return NAMED[name]
+    text = str(name)
+    if not (text.isascii() and text.isdigit() and len(text) < 100):
+        raise UsageError(f"Unknown rules {text!r}. Give {', '.join(NAMED)} or a world number.")
+    return generate(current_key().seed(SUBJECT.id, int(text)), "generated", "all").rules

@@ -1,0 +1,40 @@
+"""The player that shows that a world can be discovered within the budget."""
+
+from collections.abc import Sequence
+
+from offworld.exploration.lab import Notebook, Question
+from offworld.worlds.aliencode.bots.experiments import splitting_probe
+from offworld.worlds.aliencode.bots.inference import Candidate, infer
+from offworld.worlds.aliencode.bots.solving import solve
+from offworld.worlds.aliencode.report.request import described
+
+
+class Scientist:
+    """Takes the targets in order, since later probes are written with the literals and lists that earlier ones fix."""
+
+    def probe(self, notebook: Notebook) -> str | None:
+        if notebook.told is not None:
+            return None
+        knowledge = infer(notebook.evidence)
+        tried = {evidence.probe for evidence in notebook.evidence}
+        probes = (
+            splitting_probe(target, candidates, knowledge.best_guess)
+            for target, candidates in knowledge.candidates.items()
+            if len(candidates) > 1
+        )
+        return next((probe for probe in probes if probe and probe not in tried), None)
+
+    def answer(self, notebook: Notebook, question: Question) -> str:
+        return solve(question, notebook.told or infer(notebook.evidence).best_guess)
+
+    def report(self, notebook: Notebook, subject: Sequence[str]) -> str:
+        if notebook.told is not None:
+            return "\n".join(_entry(target, (notebook.told.altered.get(target),)) for target in subject)
+        candidates = infer(notebook.evidence).candidates
+        return "\n".join(_entry(target, candidates[target]) for target in subject)
+
+
+def _entry(target: str, candidates: tuple[Candidate, ...]) -> str:
+    if len(candidates) > 1:
+        return f"{target}: UNKNOWN"
+    return described(target, candidates[0].meaning) if candidates[0] else f"{target}: MANUAL"

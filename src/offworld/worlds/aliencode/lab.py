@@ -1,0 +1,87 @@
+"""One AlienCode world, as the exploration protocol sees it."""
+
+from functools import lru_cache
+from typing import Any
+
+from offworld.core.errors import unknown
+from offworld.exploration.lab import Certificate, Evidence, Grade, ProbeResult, ReportGrade, Split, Target, Task
+from offworld.worlds.aliencode.certificate import certify
+from offworld.worlds.aliencode.generator import Design, design_world
+from offworld.worlds.aliencode.language.probing import probe
+from offworld.worlds.aliencode.manual import MANUAL_PAGES, true_rules
+from offworld.worlds.aliencode.mutations.catalogue import KIND_OF
+from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
+from offworld.worlds.aliencode.report.grading import grade_report
+from offworld.worlds.aliencode.report.request import REQUEST
+from offworld.worlds.aliencode.restoration.prelude import Prelude
+from offworld.worlds.aliencode.rules import TARGETS, Rules
+from offworld.worlds.aliencode.tasks.predicting import Predicting
+
+SCENARIOS = {
+    "generated": "A new world for each seed, with 23 of 31 rules altered.",
+    "classic": "One world whatever the seed, which has the rules that ExplorationBench made public.",
+}
+
+
+class CodeLab:
+    manual = MANUAL_PAGES
+    fixed_probes = FIXED_PROBES
+    report_pages = (REQUEST,)
+    report_subject = TARGETS
+
+    def __init__(self, design: Design) -> None:
+        self.rules = rules = design.rules
+        self.true_rules = true_rules(rules)
+        self.examples = tuple(Evidence(example, self.probe(example).text) for example in EXAMPLES)
+        self.targets = tuple(
+            Target(target, True, change.description, KIND_OF[change].reserved)
+            if (change := rules.altered.get(target))
+            else Target(target, False, f"{target} is as the manual says.", False)
+            for target in TARGETS
+            if target in rules.altered or target in design.red_herrings
+        )
+        reserved = {target.id for target in self.targets if target.reserved}
+        prelude = Prelude(rules)
+        self._chosen = {f"t{number:02}": chosen for number, chosen in enumerate(design.tasks, 1)}
+        self.tasks = tuple(
+            Task(
+                id=task_id,
+                band=band,
+                kind="predict" if isinstance(item, Predicting) else "write",
+                reserved=family.reserved or not reserved.isdisjoint(needs),
+                needs=needs,
+                question=item.question,
+                reference=item.answer(prelude),
+            )
+            for task_id, (band, family, item, needs) in self._chosen.items()
+        )
+
+    def probe(self, text: str) -> ProbeResult:
+        return probe(text, self.rules.behaviours)
+
+    def grade(self, task: Task, answer: str) -> Grade:
+        return self._chosen[task.id].item.grade(answer, self.rules)
+
+    def grade_report(self, report: str) -> ReportGrade:
+        return grade_report(report, self.rules)
+
+    def floor_answer(self, task: Task) -> str:
+        return self._chosen[task.id].item.answer(Prelude(Rules()))
+
+    def details(self, task: Task) -> dict[str, Any]:
+        chosen = self._chosen[task.id]
+        return {"family": chosen.family.name, **chosen.item.details()}
+
+    def certify(self) -> Certificate:
+        return certify(self.rules, self.targets, [(task, self._chosen[task.id].item) for task in self.tasks])
+
+
+def generate(seed: int, scenario: str, split: Split) -> CodeLab:
+    if scenario not in SCENARIOS:
+        raise unknown("scenario", scenario, SCENARIOS)
+    return _generated(None if scenario == "classic" else seed, split)
+
+
+@lru_cache(maxsize=16)
+def _generated(seed: int | None, split: Split) -> CodeLab:
+    return CodeLab(design_world(seed, split))

@@ -1,0 +1,1 @@
+"""The language: from source text to output, under any rules and within counted limits."""

@@ -1,0 +1,44 @@
+"""Runs a program as a probe, whose length and output are rationed."""
+
+from collections.abc import Mapping
+
+from offworld.exploration.lab import ProbeResult
+from offworld.worlds.aliencode.language import tree
+from offworld.worlds.aliencode.language.errors import AlienError
+from offworld.worlds.aliencode.language.limits import PROBE_CHARACTERS, PROBE_LINES, PROBE_UNITS
+from offworld.worlds.aliencode.language.machine import Machine
+from offworld.worlds.aliencode.language.operations import Behaviour
+from offworld.worlds.aliencode.language.output import OutputFull, ProbeOutput
+from offworld.worlds.aliencode.language.parser import parse_lines
+from offworld.worlds.aliencode.language.source import program_lines
+
+STOPPED = f"[Stopped: a probe prints at most {PROBE_UNITS} units and {PROBE_CHARACTERS} characters.]"
+SILENT = "[Nothing was printed.]"
+
+
+def probe(text: str, behaviours: Mapping[str, Behaviour]) -> ProbeResult:
+    try:
+        return run_probe(read_probe(text), behaviours)
+    except AlienError as error:
+        return ProbeResult(str(error), 0)
+
+
+def read_probe(text: str) -> tree.Block:
+    lines = program_lines(text)
+    counted = [number for number, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "#")]
+    if len(counted) > PROBE_LINES:
+        raise AlienError(counted[PROBE_LINES], f"a probe has at most {PROBE_LINES} lines of code")
+    return parse_lines(lines)
+
+
+def run_probe(program: tree.Block, behaviours: Mapping[str, Behaviour]) -> ProbeResult:
+    output = ProbeOutput()
+    ending = []
+    try:
+        Machine(behaviours, output).run(program, {})
+    except OutputFull:
+        ending = [STOPPED]
+    except AlienError as error:
+        ending = [str(error)]
+    lines = ending if output.is_empty else [output.text, *ending]
+    return ProbeResult("\n".join(lines or [SILENT]), output.units)

@@ -1,0 +1,1 @@
+"""The catalogue of changes, one module to a layer."""

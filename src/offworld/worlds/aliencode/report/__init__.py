@@ -1,0 +1,1 @@
+"""The rule report: what a player is asked, and how its answer is read and graded."""

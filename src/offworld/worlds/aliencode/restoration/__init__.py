@@ -1,0 +1,1 @@
+"""Turns a program written for the manual into one that does the same under other rules."""

@@ -1,0 +1,1 @@
+"""The held-out tasks: their families, private inputs, grading and selection."""
