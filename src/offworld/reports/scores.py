@@ -25,7 +25,7 @@ def print_scores(page: Page, players: Sequence[tuple[str, PlayerSummary]]) -> No
                 name,
                 f"{player.worlds:,}",
                 number(player.score),
-                _interval(player),
+                score_interval(player),
                 number(player.floor),
                 percent(player.failure_rate),
                 ABSENT if player.wins is None else f"{player.wins}/{player.finished}",
@@ -35,7 +35,7 @@ def print_scores(page: Page, players: Sequence[tuple[str, PlayerSummary]]) -> No
     )
 
 
-def _interval(player: PlayerSummary) -> str:
+def score_interval(player: PlayerSummary) -> str:
     if player.low is not None and player.high is not None:
         return interval(player.low, player.high)
     return "not enough data" if player.worlds < 2 else "no spread"
