@@ -54,13 +54,18 @@ class Summary(msgspec.Struct, frozen=True):
 
 def summarize(rows: Sequence[Row]) -> list[Summary]:
     """Players are in order of name: an order of score would suggest a ranking that no test has backed."""
+    return [
+        Summary(conditions, [summarize_player(own) for own in grouped(table, lambda row: row.player).values()])
+        for conditions, table in tables_of(rows).items()
+    ]
+
+
+def tables_of(rows: Sequence[Row]) -> dict[Conditions, list[Row]]:
+    """The rows of each summary. Players who shared their matches share a table."""
     rows = sorted(rows, key=lambda row: row.player)
     matches = grouped(rows, lambda row: row.journal)
     shared = {path: tuple(sorted(row.player for row in seats)) for path, seats in matches.items() if len(seats) > 1}
-    return [
-        Summary(conditions, [summarize_player(own) for own in grouped(table, lambda row: row.player).values()])
-        for conditions, table in by_conditions(rows, shared).items()
-    ]
+    return by_conditions(rows, shared)
 
 
 def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
