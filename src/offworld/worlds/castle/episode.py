@@ -11,6 +11,7 @@ from offworld.core.episode import Branch, Effect, Outcome, Reply, SeatOutcome
 from offworld.core.play import rules_page
 from offworld.core.tools import Tool
 from offworld.worlds.castle.axes import axes
+from offworld.worlds.castle.curves import Curves
 from offworld.worlds.castle.map import draw_map
 from offworld.worlds.castle.moves import Move
 from offworld.worlds.castle.phases import begin, resolve
@@ -36,6 +37,7 @@ class Match:
         # The moves of each turn so far. The last holds those of the turn that is open, or is empty at the end.
         self._moves: list[dict[str, Move]] = [{}]
         self._results: list[dict[str, list[Result]]] = []
+        self._curves = Curves(self.state)
 
     def briefing(self, seat: str) -> str:
         return briefing(self.state.rules, self.state.scenario, seat, self.seats)
@@ -80,6 +82,7 @@ class Match:
             return
         state = self.state
         resolve(state, chosen)
+        self._curves.follow(state, len(self._moves))
         self._moves.append({})
         self._results.append({seat: state.colonies[seat].results for seat in chosen})
         if state.ending or len(state.living) < len(self._playing):
@@ -98,7 +101,14 @@ class Match:
         state = self.state
         scores, floors = final_scores(state), self._floors
         seats = {
-            seat: SeatOutcome(scores[seat], floors[seat], each.tally.attempted, each.tally.refused, axes(state, each))
+            seat: SeatOutcome(
+                scores[seat],
+                floors[seat],
+                each.tally.attempted,
+                each.tally.refused,
+                axes(state, each),
+                curves=self._curves.of(seat),
+            )
             for seat, each in state.colonies.items()
         }
         return Outcome(seats, winner(state), state.ending or "unfinished")
