@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from offworld.cli.flags import given
+from offworld.cli.play_flags import PlayFlags
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
 from offworld.players.spec import PlayerSpec, Price
@@ -22,30 +23,35 @@ class Order(NamedTuple):
     jobs: int | None
 
 
-def read_order(
-    target: str,
-    entry_flags: dict[str, Any],
-    model_flags: dict[str, Any],
-    out: Path | None,
-    max_cost: float | None,
-    jobs: int | None,
-) -> Order:
-    """A flag that was not given is None. `out`, `max_cost` and `jobs` override a file's."""
-    check_cost_limit(max_cost)
-    if target.lower().endswith(".toml"):
-        for name, value in (entry_flags | model_flags).items():
-            if value is not None:
-                raise UsageError(f"--{name.replace('_', '-')} does not go with an experiment file. Set it in {target}.")
-        experiment = read_experiment(Path(target))
-    else:
-        entry = read_table({"world": target, "seeds": "1"} | given(**entry_flags), Entry, "The flags")
-        experiment = Experiment([entry], _models(entry, **model_flags))
+def read_order(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Order:
+    """`own_flags` are the command's flags that belong in an entry. One that was not given is None."""
+    return order_of(target, play, read_wishes(target, play, own_flags))
+
+
+def read_wishes(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Experiment:
+    check_cost_limit(play.max_cost)
+    shared = {name: value for name, value in vars(play).items() if name in Entry.__struct_encode_fields__}
+    entry_flags = given(**own_flags | shared | {"from": play.source, "rotate": play.rotate or None})
+    if not is_experiment(target):
+        entry = read_table({"world": target, "seeds": "1"} | entry_flags, Entry, "The flags")
+        return Experiment([entry], _models(entry, play.setting, play.price))
+    for name in entry_flags | given(setting=play.setting, price=play.price):
+        raise UsageError(f"--{name.replace('_', '-')} does not go with an experiment file. Set it in {target}.")
+    return read_experiment(Path(target))
+
+
+def order_of(target: str, play: PlayFlags, experiment: Experiment) -> Order:
+    """`--out`, `--max-cost` and `--jobs` override a file's."""
     return Order(
         make_plan(experiment.runs, experiment.players, current_key()),
-        (out or Path(experiment.out or f"runs/{Path(target).stem}")).expanduser(),
-        experiment.max_cost if max_cost is None else max_cost,
-        jobs or experiment.jobs,
+        (play.out or Path(experiment.out or f"runs/{Path(target).stem}")).expanduser(),
+        experiment.max_cost if play.max_cost is None else play.max_cost,
+        play.jobs or experiment.jobs,
     )
+
+
+def is_experiment(target: str) -> bool:
+    return target.lower().endswith(".toml")
 
 
 def check_cost_limit(max_cost: float | None) -> None:

@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self
 
 from offworld.analysis.wording import counted
 from offworld.cli import flags
 from offworld.cli.messages import say, say_log
+from offworld.cli.play_flags import PlayFlags
 from offworld.cli.progress import ProgressDisplay
 from offworld.cli.signals import on_interrupt
 from offworld.players.purse import Purse
@@ -39,6 +40,24 @@ class Serving(NamedTuple):
     url: str | None = None
     join_timeout: float = flags.JOIN_TIMEOUT
 
+    @classmethod
+    def of(cls, play: PlayFlags) -> Self:
+        return cls(play.port, play.interface, play.url, play.join_timeout)
+
+
+class Umpire(Protocol):
+    """Watches a plan that may end before all of it is played."""
+
+    @property
+    def decided(self) -> bool:
+        """Whether nothing more is needed, not even of the episodes in play."""
+
+    def begin(self) -> None:
+        """Called once the folder holds the plan."""
+
+    def note(self, journal: Path) -> None:
+        """Called for each episode that finishes."""
+
 
 def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None) -> None:
     backlog = survey(folder, plan)
@@ -47,10 +66,17 @@ def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None) -> None:
     print_forecast(forecasts, backlog.spent, max_cost)
 
 
-def play_plan(plan: Plan, folder: Path, jobs: int | None, max_cost: float | None, serving: Serving) -> Ending:
+def play_plan(
+    plan: Plan, folder: Path, jobs: int | None, max_cost: float | None, serving: Serving, umpire: Umpire | None = None
+) -> Ending:
+    """An `umpire` takes worlds in order, so after a fault no further episode is started."""
     say_log()
     roster = Roster(plan.players, capped=max_cost is not None)
     with take_folder(folder, plan) as backlog:
+        if umpire:
+            umpire.begin()
+            if umpire.decided:
+                return Ending([], 0)
         if backlog.finished:
             say(f"{counted(len(backlog.finished), 'episode')} already finished, {len(backlog.to_play):,} to play.")
         purse = Purse(max_cost, backlog.spent)
@@ -60,8 +86,13 @@ def play_plan(plan: Plan, folder: Path, jobs: int | None, max_cost: float | None
         def on_end(path: Path, status: Status) -> None:
             if status == "finished":
                 finished.append(path)
+                if umpire and not umpire.decided:
+                    umpire.note(path)
+                    if umpire.decided and not executor.halted:
+                        executor.halt()
             elif status == "fault":
                 faults.append(path)
+                executor.closed = umpire is not None
                 if len(faults) <= _FAULTS_SHOWN and (summary := summarize(path)):
                     say(f"Fault on seed {summary.header.seed}. {summary.fault}")
 
@@ -70,7 +101,7 @@ def play_plan(plan: Plan, folder: Path, jobs: int | None, max_cost: float | None
         if backlog.to_play:
             with ProgressDisplay(total, lambda: (len(finished), executor.requests, purse.spent)):
                 asyncio.run(_execute(executor, backlog.to_play, folder, serving))
-    if remaining := total - len(finished):
+    if remaining := 0 if umpire and umpire.decided else total - len(finished):
         say(_what_is_left(remaining, total, len(faults), purse))
     summaries = filter(None, map(summarize, sorted(finished)))
     return Ending([row for summary in summaries for row in rows_of(summary)], remaining)

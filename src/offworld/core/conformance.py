@@ -35,6 +35,9 @@ def check_world(world: World, given: Options | None = None, number: int = 1) -> 
         while waiting := skipped.waiting():
             skipped.skip(waiting[0])
         _require(set(skipped.outcome().seats) == set(skipped.seats), "an episode of passes has an outcome")
+        lowest, highest = world.score_range(options)
+        scores = [seat.score for episode in (played, skipped) for seat in episode.outcome().seats.values()]
+        _require(lowest <= min(scores) and max(scores) <= highest, "scores lie in the stated range")
 
 
 def _check_texts(episode: Episode, seed: int) -> None:

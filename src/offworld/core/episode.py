@@ -14,6 +14,7 @@ TURN = "turn"
 
 Options = Mapping[str, Any]
 Axes = dict[str, dict[str, int | float | None]]
+ScoreRange = tuple[float, float]
 
 
 class Branch(NamedTuple):
@@ -198,6 +199,9 @@ class World(Protocol):
 
     def is_one_world(self, options: Options) -> bool:
         """Whether every seed gives the same world, so that seeds count as repeats."""
+
+    def score_range(self, options: Options) -> ScoreRange:
+        """The lowest and highest score that any play could get. A verdict is `robust` only if this holds."""
 
     def start(self, seed: int, options: Options, seats: int) -> Episode:
         """`options` come from `resolve`. In the `replay` arm they also hold `replayed`, the probes by round."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from offworld.core.episode import Bot, Certificate, Options
+from offworld.core.episode import Bot, Certificate, Options, ScoreRange
 from offworld.core.errors import UsageError
 from offworld.core.streams import Stream
 from offworld.exploration import protocol
@@ -47,6 +47,9 @@ class AlienWorld:
 
     def is_one_world(self, options: Options) -> bool:
         return options["scenario"] in self._subject.fixed_scenarios
+
+    def score_range(self, options: Options) -> ScoreRange:
+        return 0, 100
 
     def start(self, seed: int, options: Options, seats: int) -> Trajectory:
         terms = msgspec.convert(options, protocol.Terms)

@@ -11,9 +11,10 @@ from offworld.analysis.averages import measures_in
 from offworld.analysis.wording import printable
 from offworld.core.errors import UsageError
 from offworld.core.seat import Usage
-from offworld.runs.rows import Row
+from offworld.runs.rows import Place, Row
 
-_NESTED = ("usage", "options", "axes", "curves", "milestones", "rules")
+RANGE_COLUMNS = ("score_min", "score_max")
+_NESTED = ("usage", "options", "axes", "curves", "milestones", "rules", "score_range", "place")
 # Where commas are decimal marks, a spreadsheet also starts a new cell after a semicolon.
 _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 
@@ -24,6 +25,8 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
         raise UsageError(f"Cannot write CSV to {path}: that is how journals are named. Give a name ending in .csv.")
     columns = [
         *(field for field in Row.__struct_fields__ if field not in _NESTED),
+        *RANGE_COLUMNS,
+        *(f"place.{field}" for field in Place.__struct_fields__),
         *(f"usage.{kind}" for kind in Usage.__struct_fields__),
         *dict.fromkeys(f"options.{name}" for row in rows for name in row.options),
         *sorted({f"M{milestone}" for row in rows for milestone in row.milestones or ()}),
@@ -41,6 +44,8 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
 def _flatten(row: Row) -> dict[str, object]:
     return {
         **msgspec.structs.asdict(row),
+        **dict(zip(RANGE_COLUMNS, row.score_range or (), strict=False)),
+        **{f"place.{field}": getattr(row.place, field, None) for field in Place.__struct_fields__},
         **{f"usage.{kind}": count for kind, count in msgspec.structs.asdict(row.usage).items()},
         **{f"options.{name}": value for name, value in row.options.items()},
         **{f"M{milestone}": percent for milestone, percent in (row.milestones or {}).items()},

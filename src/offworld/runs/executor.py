@@ -38,6 +38,8 @@ class Executor:
         self._lanes: list[asyncio.Task[None]] = []
         self._past_requests = 0
         self.halted = False
+        # Once it is set, no episode starts, and those in play go on to their end.
+        self.closed = False
         self._error: OffworldError | None = None
 
     @property
@@ -93,7 +95,7 @@ class Executor:
         for path, header in queue:
             # A match of bots never waits, and would otherwise keep Ctrl-C from being seen.
             await asyncio.sleep(0)
-            if self.halted or self._purse.exhausted:
+            if self.halted or self.closed or self._purse.exhausted:
                 return
             try:
                 self._on_end(path, await self._play(path, header))

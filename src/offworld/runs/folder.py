@@ -10,10 +10,11 @@ from filelock import lock_descriptor
 
 from offworld.core.errors import UsageError
 from offworld.runs.journal import discard
-from offworld.runs.layout import EPISODES, LOCK, PLAN, episode_path, journal_paths
+from offworld.runs.layout import EPISODES, LOCK, PLAN, TRACKS, episode_path, journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.records import Conditions, Header, Sitter
 from offworld.runs.results import Summary, summarize
+from offworld.runs.tracks import Track, tracks_with
 
 # Episodes that differ in one of these share a folder freely.
 _SIDE_BY_SIDE = ("world", "scenario", "arm", "exam")
@@ -27,6 +28,7 @@ class Backlog(NamedTuple):
     finished: list[Path]
     spent: float
     blank: list[Path]
+    tracks: list[Track]
 
 
 @contextmanager
@@ -42,10 +44,11 @@ def take_folder(folder: Path, plan: Plan) -> Iterator[Backlog]:
         with writing(folder):
             for path in backlog.blank:
                 discard(path)
-            # Written beside the journals, which also shows that they can be written.
-            draft = folder / EPISODES / f".{PLAN}"
-            draft.write_bytes(msgspec.json.encode(plan))
-            draft.replace(folder / PLAN)
+            for name, contents in ((TRACKS, backlog.tracks), (PLAN, plan)):
+                # Written beside the journals, which also shows that they can be written.
+                draft = folder / EPISODES / f".{name}"
+                draft.write_bytes(msgspec.json.encode(contents))
+                draft.replace(folder / name)
         yield backlog
 
 
@@ -55,6 +58,7 @@ def survey(folder: Path, plan: Plan) -> Backlog:
     guard = _Guard(folder, plan, planned.values())
     finished, blank, spent = [], [], 0.0
     begun: dict[Path, Header] = {}
+    scored: list[Header] = []
     for path in journal_paths(folder / EPISODES) if (folder / EPISODES).is_dir() else []:
         summary = summarize(path)
         if summary is None or _is_blank(summary):
@@ -64,13 +68,15 @@ def survey(folder: Path, plan: Plan) -> Backlog:
             continue
         guard.check(summary.header)
         spent += summary.dollars
+        if summary.result:
+            scored.append(summary.header)
         # Matched by its header, so that a renamed journal is not played and paid for again.
         if header := planned.pop(episode_path(folder, summary.header), None):
             if summary.result:
                 finished.append(path)
             else:
                 begun[path] = header
-    return Backlog(begun | planned, finished, spent, blank)
+    return Backlog(begun | planned, finished, spent, blank, tracks_with(folder, plan, scored))
 
 
 def _is_blank(summary: Summary) -> bool:

@@ -12,6 +12,7 @@ from offworld.runs.records import Header
 
 EPISODES = "episodes"
 PLAN = "plan.json"
+TRACKS = "tracks.json"
 LOCK = ".lock"
 LOGS = "logs"
 SERVER = "server"

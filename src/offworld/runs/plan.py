@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from offworld.core.episode import ScoreRange
 from offworld.players.model import CONTEXT_POLICY
 from offworld.players.spec import PlayerSpec
 from offworld.runs.records import FORMAT, Conditions, Header, Sitter
+from offworld.runs.rows import Stopping
 
 
 class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -15,6 +17,7 @@ class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):
     conditions: Conditions
     sitters: list[Sitter]
     replayed: dict[int, list[list[str]]] = {}
+    score_range: ScoreRange | None = None
 
 
 class Series(msgspec.Struct, frozen=True):
@@ -28,8 +31,13 @@ class Series(msgspec.Struct, frozen=True):
     deadline: float | None
 
     @property
+    def per_world(self) -> int:
+        """The episodes that each line-up plays on one seed."""
+        return self.repeats * (len(self.seat_names) if self.rotate else 1)
+
+    @property
     def size(self) -> int:
-        return len(self.seeds) * self.repeats * len(self.lineups) * (len(self.seat_names) if self.rotate else 1)
+        return len(self.seeds) * len(self.lineups) * self.per_world
 
     def episodes(self) -> Iterator[Header]:
         """World by world, with all players side by side, so that a stopped run holds whole pairs."""
@@ -49,6 +57,7 @@ class Series(msgspec.Struct, frozen=True):
             CONTEXT_POLICY if any(spec.kind == "model" for spec in specs) else None,
             self.deadline if any(spec.is_outside for spec in specs) else None,
             lineup.replayed.get(seed),
+            lineup.score_range,
         )
 
     def _shifts(self, seed: int) -> Iterable[int]:
@@ -60,6 +69,7 @@ class Series(msgspec.Struct, frozen=True):
 
 class Plan(msgspec.Struct, frozen=True):
     series: list[Series]
+    stopping: Stopping = "fixed"
 
     @property
     def lineups(self) -> list[Lineup]:

@@ -103,7 +103,7 @@ def _resolve(entry: Entry, named: Mapping[str, PlayerSpec], key: Key) -> Series:
         budgets = entry.token_budget, entry.thinking_budget
         conditions = Conditions(world.name, world.id, key.fingerprint, options, *budgets, world.is_one_world(options))
         replayed = best_probes(Path(entry.source), conditions, sitters[0].player, seeds) if entry.source else {}
-        lineups.append(Lineup(conditions, sitters, replayed))
+        lineups.append(Lineup(conditions, sitters, replayed, world.score_range(options)))
     repeats = entry.repeats or world.usual_repeats(given)
     return Series(seat_names, lineups, seeds, repeats, entry.rotate, entry.deadline or None)
 

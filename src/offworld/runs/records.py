@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from offworld.core.episode import MAIN, Effect, Outcome
+from offworld.core.episode import MAIN, Effect, Outcome, ScoreRange
 from offworld.core.seat import Message, SkipReason, Usage
 from offworld.players.spec import PlayerSpec
 
@@ -55,6 +55,7 @@ class Header(Line, tag="header"):
     context_policy: str | None = None
     deadline: float | None = None
     replayed: list[list[str]] | None = None
+    score_range: ScoreRange | None = None
 
 
 class SeatLine(Line, kw_only=True):

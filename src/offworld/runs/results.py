@@ -12,7 +12,8 @@ from offworld.core.errors import UsageError
 from offworld.runs.journal import read_ends, read_journal
 from offworld.runs.layout import episode_path, journal_paths, stored_plan
 from offworld.runs.records import Faulted, Header, Meter, Result, SeatLine
-from offworld.runs.rows import Row, Status
+from offworld.runs.rows import Place, Row, Status
+from offworld.runs.tracks import places, read_tracks, track_name
 
 
 class Summary(NamedTuple):
@@ -55,7 +56,12 @@ def summarize(path: Path) -> Summary | None:
 
 def read_rows(path: Path) -> list[Row]:
     """A row for each evaluated seat in a run's folder, or in one journal."""
-    rows = [row for journal in journal_paths(path) if (summary := summarize(journal)) for row in rows_of(summary)]
+    placed = {name: found for name, track in read_tracks(path).items() if (found := places(track))}
+    rows: list[Row] = []
+    for summary in filter(None, map(summarize, journal_paths(path))):
+        header = summary.header
+        own = placed.get(track_name(header.conditions, header.seats.values()), {}) if placed else {}
+        rows += rows_of(summary, own.get(header.seed))
     if not rows:
         raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.")
     return sorted(rows, key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat))
@@ -69,7 +75,7 @@ def unstarted(path: Path) -> int:
     return len({episode_path(path, header) for header in plan.episodes()} - set(journal_paths(path)))
 
 
-def rows_of(summary: Summary) -> Iterator[Row]:
+def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
     header = summary.header
     conditions = header.conditions
     for seat, sitter in header.seats.items():
@@ -95,6 +101,7 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             status="fault" if handover else summary.status,
             score=result.scores[seat] if result else None,
             floor=outcome.floor if outcome else None,
+            score_range=header.score_range,
             won=result.outcome.winner == seat if result and len(header.seats) > 1 else None,
             digest=result.digest if result else None,
             input_tokens=None if sitter.spec.is_outside else meter.usage.all_input,
@@ -117,6 +124,7 @@ def rows_of(summary: Summary) -> Iterator[Row]:
             opponents=tuple(sorted(_who_played(summary, other) for other in header.seats if other != seat)),
             token_budget=conditions.token_budget,
             thinking_budget=conditions.thinking_budget,
+            place=place,
             fault=handover or summary.fault,
             journal=str(summary.path),
         )

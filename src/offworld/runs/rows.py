@@ -4,10 +4,21 @@ from typing import Any, Literal
 
 import msgspec
 
-from offworld.core.episode import Axes, RuleFound
+from offworld.core.episode import Axes, RuleFound, ScoreRange
 from offworld.core.seat import Usage
 
 Status = Literal["finished", "unfinished", "fault"]
+# How the number of worlds came about: it was fixed beforehand, it grew after results were in, or a duel chose it.
+Stopping = Literal["fixed", "extended", "duel", "strict-duel"]
+DUELS = ("duel", "strict-duel")
+
+
+class Place(msgspec.Struct, frozen=True):
+    """A seed's `index` in the order planned, from 0, and the `episodes` that the player was to play on it."""
+
+    stopping: Stopping
+    index: int
+    episodes: int
 
 
 class Row(msgspec.Struct, frozen=True, kw_only=True):
@@ -26,6 +37,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     status: Status
     score: int | float | None
     floor: int | float | None
+    score_range: ScoreRange | None = None
     won: bool | None
     digest: str | None
     # Cached tokens are part of the input and reasoning is part of the output. `usage` splits them.
@@ -61,6 +73,8 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     opponents: tuple[str, ...]
     token_budget: int | None
     thinking_budget: float | None
+    # None if the worlds were fixed before any result was seen.
+    place: Place | None = None
     fault: str | None
     # The journal's path. Rows with the same one shared a match.
     journal: str

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from offworld.core.episode import Bot, Options
+from offworld.core.episode import Bot, Options, ScoreRange
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Stream
 from offworld.worlds.castle.bots import BOTS
+from offworld.worlds.castle.bounds import score_range
 from offworld.worlds.castle.episode import Match
 from offworld.worlds.castle.map import MOST_COLONIES, PROCEDURAL, draw_scenario
 from offworld.worlds.castle.rules import Rules
@@ -58,6 +59,9 @@ class Castle:
 
     def is_one_world(self, options: Options) -> bool:
         return False
+
+    def score_range(self, options: Options) -> ScoreRange:
+        return score_range(self.rules, options["scenario"], options["turns"])
 
     def start(self, seed: int, options: Options, seats: int) -> Match:
         colonies = len(self.seat_names(seats))

@@ -1,0 +1,80 @@
+"""The flags that say how episodes are played, shared by `run` and `duel`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from offworld.cli import flags
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayFlags:
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder.  [default: runs/WORLD]")] = None
+    scenario: flags.Scenario = None
+    turns: flags.Turns = None
+    arm: flags.Arm = None
+    tasks: flags.Tasks = None
+    rounds: flags.Rounds = None
+    probes: flags.Probes = None
+    split: flags.Split = None
+    preset: Annotated[
+        str | None,
+        typer.Option(metavar="quick|paper", help="Alien worlds: `paper` is every milestone, 3 answers and 3 repeats."),
+    ] = None
+    milestones: Annotated[
+        str | None, typer.Option(metavar="0,4", help="Alien worlds: the rounds after which copies sit the exam.")
+    ] = None
+    answers: Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: answers to each task.")] = None
+    exam: Annotated[
+        str | None, typer.Option(metavar="copies|final", help="Alien worlds: `final` is the form of outside agents.")
+    ] = None
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="DIR", help="The run whose probes --arm replay shows.")
+    ] = None
+    repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each world N times.")] = None
+    rotate: Annotated[bool, typer.Option("--rotate", help="Play each world from every seat.")] = False
+    opponents: flags.Opponents = None
+    setting: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A setting for every model, such as max_tokens=2000. Repeatable."),
+    ] = None
+    price: Annotated[
+        str | None,
+        typer.Option(metavar="input=D,output=D", help="Every model's dollars per million tokens. Also takes cached=D."),
+    ] = None
+    token_budget: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Tokens per seat and episode. Later turns pass.")
+    ] = None
+    thinking_budget: flags.ThinkingBudget = None
+    max_cost: flags.MaxCost = None
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Episodes at once.  [default: 8 with models, else one a core]"),
+    ] = None
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate requests, tokens and cost. Play nothing.")] = (
+        False
+    )
+    deadline: flags.Deadline = None
+    join_timeout: flags.JoinTimeout = flags.JOIN_TIMEOUT
+    port: flags.Port = None
+    interface: flags.Interface = flags.LOOPBACK
+    url: flags.Url = None
+
+
+def with_play_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer the fields of `PlayFlags` as flags of the command, which gets them as its first parameter."""
+    _, *own = signature(command).parameters.values()
+    shared = signature(PlayFlags).parameters
+    parameters: list[Parameter] = [*own, *shared.values()]
+
+    def gather(**values: Any) -> None:
+        command(PlayFlags(**{name: values.pop(name) for name in shared}), **values)
+
+    gather.__name__, gather.__doc__ = command.__name__, command.__doc__
+    gather.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    gather.__dict__["__signature__"] = signature(command).replace(parameters=parameters)
+    return gather
