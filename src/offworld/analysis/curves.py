@@ -17,7 +17,7 @@ def mean_curves(rows: Sequence[Row]) -> dict[str, list[float]]:
     episodes = Counter(world for world, _ in tracked)
     weights = [1 / episodes[world] for world, _ in tracked]
     turns = max((curves[TURN] for _, curves in tracked), key=lambda turns: turns[-1])
-    return {TURN: list(turns)} | {
+    return {TURN: list(map(float, turns))} | {
         name: np.average([np.interp(turns, own[TURN], own[name]) for _, own in tracked], 0, weights).tolist()
         for name in tracked[0][1]
         if name != TURN and all(name in own for _, own in tracked)

@@ -1,9 +1,14 @@
 """`offworld report`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    from offworld.runs.rows import Row
+
+ChartFormat = Literal["svg", "png"]
 
 
 def report(
@@ -12,18 +17,45 @@ def report(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a row for each episode to this file.")
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write one self-contained page to send to a colleague.")
+    ] = None,
+    charts: Annotated[Path | None, typer.Option(metavar="DIR", help="Also save each chart in this folder.")] = None,
+    chart_format: Annotated[ChartFormat | None, typer.Option(help="The format of --charts.  [default: svg]")] = None,
 ) -> None:
     """Show each player's score with its interval, its cost and its axes."""
+    from offworld.core.errors import UsageError
     from offworld.reports.documents import report_json
     from offworld.reports.spreadsheet import write_csv
     from offworld.reports.terminal import print_report
     from offworld.runs.results import read_rows, unstarted
 
-    rows = read_rows(path)
+    if chart_format and charts is None:
+        raise UsageError("--chart-format is the format of saved charts. Add --charts DIR.")
+    rows, not_started = read_rows(path), unstarted(path)
     if csv is not None:
         write_csv(rows, csv)
         typer.echo(f"Wrote {csv}", err=True)
+    if html is not None or charts is not None:
+        _share(rows, not_started, html, charts, chart_format or "svg")
     if as_json:
-        typer.echo(report_json(rows, unstarted(path)))
+        typer.echo(report_json(rows, not_started))
     else:
-        print_report(rows, unstarted(path))
+        print_report(rows, not_started)
+
+
+def _share(rows: "list[Row]", not_started: int, html: Path | None, charts: Path | None, kind: ChartFormat) -> None:
+    from offworld.analysis.wording import counted
+    from offworld.reports.charts.files import save_charts
+    from offworld.reports.html.contents import report_of
+    from offworld.reports.html.render import write_page
+    from offworld.runs.journal import read_header
+
+    headers = [read_header(Path(journal)) for journal in dict.fromkeys(row.journal for row in rows)]
+    contents = report_of(rows, headers, not_started)
+    if html is not None:
+        write_page(contents, html)
+        typer.echo(f"Wrote {html}", err=True)
+    if charts is not None:
+        saved = save_charts(contents.charts(), charts, kind)
+        typer.echo(f"Wrote {counted(len(saved), 'chart')} to {charts}", err=True)

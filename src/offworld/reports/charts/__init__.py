@@ -1,0 +1,1 @@
+"""Charts of results. Nothing here imports matplotlib until a chart is drawn."""

@@ -1,0 +1,51 @@
+"""All that a report's page says, before it is laid out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from offworld.analysis.summary import summarize, tables_of
+from offworld.reports.charts.chart import Chart
+from offworld.reports.charts.palette import Looks, looks_of
+from offworld.reports.html.omissions import Omission, omissions_of
+from offworld.reports.html.redaction import names_in, public_names, redacted_rows
+from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names
+from offworld.reports.html.sections import Section, overviews_of, sections_of
+from offworld.reports.html.verdict import Verdict, verdict_of
+from offworld.runs.records import Header
+from offworld.runs.rows import Row
+
+
+class Report(NamedTuple):
+    """`overviews` holds the charts that span several sections, by scope."""
+
+    episodes: int
+    looks: Looks
+    verdict: Verdict
+    overviews: dict[str, Chart]
+    sections: list[Section]
+    left_out: list[Omission]
+    files: list[ExperimentFile]
+
+    def charts(self) -> dict[str, list[Chart]]:
+        """By scope, in the order of the page."""
+        overviews = {scope: [chart] for scope, chart in self.overviews.items()}
+        return overviews | {section.scope: list(section.charts.values()) for section in self.sections}
+
+
+def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0) -> Report:
+    """`headers` are those of the rows' journals. Secrets and paths go first, so that nothing later can show one."""
+    names = public_names(names_in(rows) | given_names(headers))
+    rows = redacted_rows(rows, names)
+    looks = looks_of(row.player for row in rows)
+    summaries, tables = summarize(rows), tables_of(rows)
+    verdict = verdict_of(rows, summaries)
+    sections = sections_of([(summary, tables[summary.conditions]) for summary in summaries], verdict, looks)
+    return Report(
+        episodes=len(headers),
+        looks=looks,
+        verdict=verdict,
+        overviews=overviews_of(sections, looks),
+        sections=sections,
+        left_out=omissions_of(sections, verdict, unstarted),
+        files=experiment_files(headers, names),
+    )

@@ -1,0 +1,88 @@
+"""The templates with their filters, the stylesheet, and the self-contained page that is made of them."""
+
+import base64
+import hashlib
+from functools import cache
+from importlib import metadata, resources
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from offworld.analysis.averages import measures_in
+from offworld.analysis.summary import PlayerSummary
+from offworld.analysis.wording import counted, excerpt, printable
+from offworld.core.errors import UsageError
+from offworld.reports import numbers
+from offworld.reports.charts.inline import inline_svg
+from offworld.reports.html.contents import Report
+from offworld.reports.scores import describe, score_interval
+
+_PACKAGE = "offworld.reports.html"
+
+
+@cache
+def environment() -> Environment:
+    """A page with templates of its own takes an `overlay` of it, with a `ChoiceLoader`."""
+    templates = Environment(
+        loader=PackageLoader(_PACKAGE),
+        autoescape=True,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "counted": counted,
+        "describe": describe,
+        "dollars": numbers.dollars,
+        "excerpt": excerpt,
+        "inline_svg": inline_svg,
+        "measures_in": measures_in,
+        "number": numbers.number,
+        "percent": numbers.percent,
+        "score_interval": score_interval,
+        "tokens": numbers.tokens,
+        "verbatim": escape,
+        "whole": "{:,}".format,
+    }
+    templates.tests["spent_nothing"] = _spent_nothing
+    return templates
+
+
+def stylesheet() -> str:
+    return resources.files(_PACKAGE).joinpath("report.css").read_text(encoding="utf-8")
+
+
+def page_of(report: Report) -> str:
+    """The page's own policy lets it run no script and fetch nothing."""
+    styles = stylesheet()
+    return (
+        environment()
+        .get_template("report.html")
+        .render(
+            report=report,
+            stylesheet=Markup(styles),
+            stylesheet_hash=base64.b64encode(hashlib.sha256(styles.encode()).digest()).decode(),
+            version=metadata.version("offworld"),
+        )
+    )
+
+
+def write_page(report: Report, path: Path) -> None:
+    """Raises `UsageError` if the file cannot be written."""
+    if path.suffix in (".jsonl", ".json"):
+        raise UsageError(f"Cannot write HTML to {path}: a run's own files are named so. Give a name ending in .html.")
+    try:
+        path.write_bytes(page_of(report).encode())
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}. Give --html a file in a writable folder.") from error
+
+
+def _shown(value: object) -> object:
+    """Escaping leaves control characters alone, and one of them can turn the rest of a sentence around."""
+    return printable(value) if type(value) is str else value
+
+
+def _spent_nothing(player: PlayerSummary) -> bool:
+    return (player.cost.input_tokens, player.cost.output_tokens, player.cost.dollars) == (0, 0, 0)

@@ -1,0 +1,116 @@
+"""The plan on the page is run, and has to give the same episodes."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from offworld import worlds
+from offworld.core.streams import Key
+from offworld.players.spec import PlayerSpec, Price
+from offworld.reports.html.redaction import public_names
+from offworld.reports.html.rerun import experiment_files, given_names
+from offworld.runs.experiment import read_experiment
+from offworld.runs.journal import read_header
+from offworld.runs.planning import Entry, make_plan
+from tests.support.command import journals, succeed
+
+MODEL = PlayerSpec(
+    "chat:m@http://127.0.0.1:9/v1",
+    "LAB_KEY",
+    settings={"max_tokens": 9, "stop_sequences": ['"\n']},
+    price=Price(0.5, 2.0),
+)
+PLANS = {
+    "seeds added for one player": [Entry("castle", "1-3", ["idle", "trader"]), Entry("castle", "7,9-11", "trader")],
+    "more repeats than were rotated": [
+        Entry("castle", "1-2", "idle", rotate=True),
+        Entry("castle", "2-3", "idle", repeats=3),
+    ],
+    "a player named twice": [Entry("castle", "1-2", ["idle", "raider", "idle"], opponents="idle,raider")],
+    "alone, with the turns left to the seed": [Entry("castle", 4, "idle", opponents="none", scenario="procedural")],
+    "shared matches": [Entry("castle", "1-2", seats="trader,idle,raider"), Entry("castle", 2, seats="idle,trader")],
+    "namesakes in rotation": [Entry("castle", "1-2", seats="trader,idle,trader", rotate=True, repeats=2)],
+    "a model with budgets": [Entry("castle", 1, "new one", opponents=["new one"], token_budget=9, thinking_budget=1.5)],
+    "outside agents": [Entry("castle", 1, ["mcp", "cmd:agent {url} {token} '#1', \"b\"", "idle"], deadline=0)],
+    "arms": [Entry("lockbox", "1-2", "scientist", arm=arm, preset="paper") for arm in ("explore", "none", "think")],
+    "a final exam": [Entry("lockbox", 1, ["scientist", "mcp:x"], rounds=2, tasks=5, split="train")],
+}
+
+
+@pytest.fixture(autouse=True)
+def lockbox(monkeypatch, tmp_path):
+    monkeypatch.setitem(worlds._MODULES, "lockbox", "tests.support.lockbox")
+    monkeypatch.chdir(tmp_path)
+
+
+def planned(entries, players):
+    headers = make_plan(entries, players, Key()).episodes()
+    return {repr(header): header for header in headers}
+
+
+def files_of(headers):
+    files = experiment_files(headers, public_names(given_names(headers)))
+    for file in files:
+        Path(file.name).write_text(file.text, encoding="utf-8")
+    return files
+
+
+def planned_again(headers):
+    (file,) = files_of(headers)
+    experiment = read_experiment(Path(file.name))
+    return planned(experiment.runs, experiment.players), " ".join(file.notes)
+
+
+def contents(folder):
+    return {journal.name: journal.read_bytes() for journal in journals(folder)}
+
+
+@pytest.mark.parametrize("case", PLANS)
+def test_the_file_plans_exactly_the_episodes_that_it_was_made_from(case):
+    original = planned(PLANS[case], {"new one": MODEL})
+    again, notes = planned_again(list(original.values()))
+    assert again.keys() == original.keys()
+    assert f"It plans {len(original)} episode" in notes
+    assert "Complete" not in notes
+
+
+@pytest.mark.parametrize("case", ["namesakes in rotation", "more repeats than were rotated", "a player named twice"])
+def test_a_run_that_stopped_anywhere_is_covered_and_the_surplus_is_counted(case):
+    original = list(planned(PLANS[case], {}).values())
+    for count in range(1, len(original)):
+        again, notes = planned_again(original[:count])
+        assert again.keys() >= set(map(repr, original[:count]))
+        assert (f"{len(again) - count} of them complete" in notes) == (len(again) > count)
+
+
+def test_running_the_files_writes_the_same_journals_as_several_earlier_plans(monkeypatch):
+    def run(*flags):
+        succeed("run", *flags, "--jobs", 1, "--out", "first")
+
+    run("castle", "--player", "random", "--seeds", "1-2", "--turns", 4)
+    run("castle", "--seats", "random,trader", "--rotate", "--scenario", "snow", "--turns", 3)
+    run("lockbox", "--player", "scientist", "--probes", 1)
+    run("lockbox", "--player", "scientist", "--probes", 1, "--arm", "replay", "--from", "first")
+    files = files_of([read_header(journal) for journal in journals("first")])
+    assert [file.name for file in files] == ["again-1.toml", "again-2.toml"]
+    for file in files:
+        succeed("run", file.name, "--jobs", 1)
+    assert len(contents("first")) == 6
+    assert contents("runs/again") == contents("first")
+
+
+def test_a_private_key_is_asked_for_by_its_fingerprint():
+    key = Key(b"hush")
+    (file,) = files_of(list(make_plan([Entry("castle", 1, "idle")], {}, key).episodes()))
+    assert f"OFFWORLD_KEY to the key whose fingerprint is {key.fingerprint}" in " ".join(file.notes)
+
+
+def test_what_is_hidden_is_named_so_that_it_can_be_filled_in():
+    players = {
+        "mine": PlayerSpec("cmd:/opt/lab/agent --api-key abc123"),
+        "null": PlayerSpec("x:y", settings={"a": None}),
+    }
+    (file,) = files_of(list(planned([Entry("castle", 1)], players).values()))
+    assert tomllib.loads(file.text)["players"]["mine"] == {"model": "cmd:.../agent --api-key REDACTED"}
+    assert "Complete mine, null first" in " ".join(file.notes)
