@@ -106,8 +106,11 @@ def wave(folder: Path, pid: int, lineup: str, revision: str, seats: int, turns: 
         )["seats"]
     ]
     asyncio.run(play_all(agents))
-    # The server tidies up a second after its last table.
-    time.sleep(3)
+    while ask_server(folder, "/api/tables")["tables"]:
+        time.sleep(0.1)
+    # The server tidies up a second after its last table, and answers again once it has.
+    time.sleep(2)
+    ask_server(folder, "/api/tables")
     return sum(agent.turns for agent in agents), cpu_seconds(pid) - before
 
 

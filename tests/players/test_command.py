@@ -136,6 +136,13 @@ def test_a_crash_or_a_hang_is_a_fault_that_the_next_run_takes_up(agent, conduct,
     succeed("replay", agent.out)
 
 
+def test_a_program_is_found_by_a_path_relative_to_where_the_run_starts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("agent").write_text("#!/bin/sh\nexit 7\n")
+    Path("agent").chmod(0o700)
+    assert "exited with status 7" in offworld("run", "castle", "--player", "cmd:./agent", "--out", "run").err
+
+
 def test_an_agent_that_never_calls_is_a_fault(agent):
     ran = offworld("run", "castle", "--player", "cmd:sleep 300", "--join-timeout", 0.1, "--out", agent.out)
     assert (ran.status, "Nobody took seat" in ran.err) == (1, True)

@@ -39,13 +39,14 @@ def test_a_wrong_handover_changes_nothing(served):
 
 
 def test_a_seat_that_nobody_takes_is_a_fault_until_someone_calls_or_it_is_handed_over(tmp_path):
-    with serve_thread(tmp_path, join_timeout=0.3):
+    with serve_thread(tmp_path, join_timeout=0.05) as host:
         called, handed = open_table(tmp_path), open_table(tmp_path)
         wait_until(lambda: not listed_tables(tmp_path))
         row = called.rows()["c1"]
         assert (row["status"], row["score"]) == ("fault", None)
         assert "Nobody took seat c1" in row["fault"]
 
+        host.join_timeout = 900
         at_once = [called.seats[0].start("observe") for _ in range(8)]
         assert {text_of(connection)[:6] for connection in at_once} == {"Turn 1"}
         called.seats[0].play_on()

@@ -8,7 +8,7 @@ from offworld.server import rate
 from offworld.server.address import read_address
 from offworld.server.gate import MAX_BODY_BYTES
 from tests.support.caller import Caller, message
-from tests.support.command import journals, offworld, succeed
+from tests.support.command import journals, offworld, succeed, wait_until
 from tests.support.serving import listed_tables, open_table, serve_process, serve_thread
 
 PING = message("ping")
@@ -115,6 +115,7 @@ def test_a_table_over_the_limit_is_refused_until_another_ends(tmp_path):
         assert (ran.status, len(journals(tmp_path))) == (1, 1)
         assert "--max-tables" in ran.err
         table.seats[0].play_on()
+        wait_until(lambda: not listed_tables(tmp_path))
         assert open_table(tmp_path).id in listed_tables(tmp_path)
 
 

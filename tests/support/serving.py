@@ -74,13 +74,13 @@ def serve_process(folder, *flags, wrapper=()):
 
 
 @contextmanager
-def serve_thread(folder, join_timeout=900, max_tables=512, max_cost=None, url=None):
+def serve_thread(folder, join_timeout=900, max_tables=512, url=None):
     """The server in this process, where a test can patch its limits."""
     ready, stop = threading.Event(), threading.Event()
+    host = TableHost(folder, join_timeout)
 
     async def serve():
-        host = TableHost(folder, join_timeout)
-        lobby = Lobby(host, max_tables, max_cost)
+        lobby = Lobby(host, max_tables, None)
         async with listening(host, lobby, Listening(None, LOOPBACK, url)):
             await lobby.take_up_all()
             ready.set()
@@ -92,7 +92,7 @@ def serve_thread(folder, join_timeout=900, max_tables=512, max_cost=None, url=No
     try:
         wait_until(lambda: ready.is_set() or not thread.is_alive())
         assert ready.is_set()
-        yield folder
+        yield host
     finally:
         stop.set()
         thread.join()

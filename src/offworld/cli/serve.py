@@ -17,6 +17,11 @@ def serve(
     max_cost: flags.MaxCost = None,
 ) -> None:
     """Serve seats over MCP, and take up the folder's unfinished tables."""
+    from offworld.server.memory import collect_less_often, restart_on_system_allocator
+
+    # Before the slow imports, which would be done twice.
+    restart_on_system_allocator()
+
     import asyncio
     import shlex
 
@@ -35,6 +40,7 @@ def serve(
         stopped = asyncio.Event()
         with on_interrupt(stopped.set):
             async with listening(host, lobby, Listening(port, interface, url)):
+                collect_less_often()
                 if taken_up := await lobby.take_up_all():
                     say(f"{counted(taken_up, 'unfinished table')} taken up.")
                 say(f"Serving {out} at {host.url}")

@@ -29,7 +29,7 @@ class Command:
             words = shlex.split(text.removeprefix("cmd:"))
         except ValueError as error:
             raise UsageError(f"Cannot read the player {text!r}: {error}.") from None
-        program = shutil.which(Path(words[0]).expanduser()) if words else None
+        program = shutil.which(os.path.expanduser(words[0])) if words else None  # noqa: PTH111
         if program is None:
             raise UsageError(f"Player {text!r} names no program that can be run here. It is started without a shell.")
         self._words = [str(Path(program).absolute()), *map(_anchored, words[1:])]

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from offworld.core.errors import OffworldError
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
-from offworld.server.rate import BURST, CALLS_PER_SECOND, RateLimit
+from offworld.server.rate import BURST, CALLS_PER_SECOND
 
 MAX_BODY_BYTES = 256 * 1024
 
@@ -59,7 +59,6 @@ class SeatGate:
         self._app = app
         self._host = host
         self._lobby = lobby
-        self._rate = RateLimit()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await (await self._admit(scope) or self._app)(scope, receive, send)
@@ -71,7 +70,7 @@ class SeatGate:
             return refusal(503, f"The server cannot check tokens now: {error.strerror}.", retry_after="5")
         if ticket is None:
             return refusal(401, "Send your seat's token as `Authorization: Bearer TOKEN`.", www_authenticate="Bearer")
-        if not self._rate.admits(ticket):
+        if not self._host.rate.admits(ticket):
             limit = f"A seat may send {CALLS_PER_SECOND} requests a second, after a burst of {BURST}."
             return refusal(429, limit, retry_after="1")
         try:

@@ -17,6 +17,7 @@ from offworld.runs.seat import TableSeat
 from offworld.runs.sitting import Play
 from offworld.runs.table import Table
 from offworld.server.guests import CLAIM_TOOL, PAUSED, ClosedGuest, Guest, LiveGuest, Response
+from offworld.server.rate import RateLimit
 from offworld.server.tokens import Ticket, Tickets
 
 _ENDINGS_KEPT = 512
@@ -32,6 +33,7 @@ class TableHost:
         self.join_timeout = join_timeout
         self.url = ""
         self.tickets = Tickets(folder)
+        self.rate = RateLimit()
         self.live: dict[str, dict[str, LiveGuest]] = {}
         self.on_table: Callable[[Mapping[str, LiveGuest]], None] | None = None
         self._endings: dict[Ticket, ClosedGuest] = {}
@@ -67,6 +69,11 @@ class TableHost:
     def knows(self, ticket: Ticket) -> bool:
         """Whether the seat can be answered without reading its journal."""
         return ticket.journal in self.live or ticket in self._endings
+
+    def forget_past_tables(self) -> None:
+        """What is kept of them is small, but each piece pins a page of the table that it came from."""
+        self._endings.clear()
+        self.rate = RateLimit()
 
     def playing(self, table: str, seat: str) -> LiveGuest:
         """The outside seat that the operator names. Raises `UsageError` unless it has more to play."""

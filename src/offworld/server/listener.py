@@ -25,8 +25,8 @@ from offworld.server.gate import MAX_BODY_BYTES, OriginGate, SeatGate
 from offworld.server.guests import Guest
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
+from offworld.server.open_files import allow_open_files
 from offworld.server.operator import operator_routes
-from offworld.server.resources import allow_open_files
 from offworld.server.tokens import new_token
 
 LOOPBACK = "127.0.0.1"

@@ -23,7 +23,8 @@ from offworld.runs.roster import Roster
 from offworld.runs.sitting import Sitting
 from offworld.runs.table import open_table
 from offworld.server.host import TableHost
-from offworld.server.resources import SPARE_FILES, allow_open_files, files_of, release_memory
+from offworld.server.memory import release_memory
+from offworld.server.open_files import SPARE_FILES, allow_open_files, files_of
 
 _IDLE_SECONDS = 1.0
 
@@ -33,6 +34,7 @@ _log = logging.getLogger(__name__)
 class _Playing(NamedTuple):
     sitting: Sitting
     task: asyncio.Task[None]
+    files: int
 
 
 class Lobby:
@@ -45,7 +47,7 @@ class Lobby:
         # Tables that would stop again at once. A refused key or a spent purse lasts as long as this process.
         self._shelved: set[str] = set()
         self._invited: list[str] = []
-        self._release: asyncio.TimerHandle | None = None
+        self._tidying: asyncio.TimerHandle | None = None
         self._closing = False
 
     async def open(self, entry: Entry) -> tuple[Path, list[Invitation]]:
@@ -111,9 +113,9 @@ class Lobby:
 
     async def close(self) -> None:
         self._closing = True
-        for sitting, _ in self._playing.values():
-            sitting.halt()
-        if tasks := [task for _, task in self._playing.values()]:
+        for each in self._playing.values():
+            each.sitting.halt()
+        if tasks := [each.task for each in self._playing.values()]:
             for task in (await asyncio.wait(tasks, timeout=GRACE_SECONDS))[1]:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
@@ -125,7 +127,7 @@ class Lobby:
             table = stack.enter_context(open_table(path, header))
             sitting = Sitting(table, roster.players(header, self._purse), self._host)
             task = asyncio.create_task(self._play(path, sitting, roster, stack.pop_all()))
-        self._playing[path.name] = _Playing(sitting, task)
+        self._playing[path.name] = _Playing(sitting, task, files_of(header))
         # The task's first step makes the seats reachable.
         await asyncio.sleep(0)
 
@@ -134,7 +136,7 @@ class Lobby:
             raise Refusal("The server is stopping.")
         if len(self._playing) >= self._max_tables:
             raise Refusal(f"The limit on open tables is {self._max_tables}, and is reached. See `serve --max-tables`.")
-        files = SPARE_FILES + files_of(header) + sum(files_of(each.sitting.header) for each in self._playing.values())
+        files = SPARE_FILES + files_of(header) + sum(each.files for each in self._playing.values())
         if files > self._max_files:
             raise Refusal(f"The server may open {self._max_files:,} files, too few for another table. See `ulimit -n`.")
 
@@ -155,11 +157,15 @@ class Lobby:
             _log.error(message, table_id(path), error, exc_info=not isinstance(error, OffworldError))
         finally:
             del self._playing[path.name]
-            if self._release:
-                self._release.cancel()
+            if self._tidying:
+                self._tidying.cancel()
             if not self._playing:
-                self._release = asyncio.get_running_loop().call_later(_IDLE_SECONDS, release_memory)
+                self._tidying = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._tidy_up)
             await roster.aclose()
+
+    def _tidy_up(self) -> None:
+        self._host.forget_past_tables()
+        release_memory()
 
 
 def _suits_lobby(header: Header) -> bool:

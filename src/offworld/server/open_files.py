@@ -1,7 +1,5 @@
-"""What a long-lived server asks of the operating system, and gives back to it."""
+"""The operating system's limit on open files, which journals and connections share."""
 
-import ctypes
-import gc
 import resource
 from contextlib import suppress
 
@@ -29,10 +27,3 @@ def allow_open_files() -> int:
 def files_of(header: Header) -> int:
     """A journal, and two connections for each player that is not built in."""
     return 1 + 2 * sum(sitter.spec.kind != "bot" for sitter in header.seats.values())
-
-
-def release_memory() -> None:
-    """An idle process never collects cycles, and glibc keeps freed pages until it is asked for them."""
-    gc.collect()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
