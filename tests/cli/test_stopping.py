@@ -83,6 +83,15 @@ def test_the_cost_limit_holds_over_concurrent_episodes_and_over_a_resume(tmp_pat
         assert_paid_once_for_each_turn(provider, tmp_path)
 
 
+def test_a_cost_limit_buys_whole_episodes(tmp_path):
+    with Provider() as provider:
+        command = plan(tmp_path, provider, price=Price(10, 10), settings={"max_tokens": 200})
+        succeed(*command, "--out", tmp_path / "all")
+        each = provider.billed.total * 10 / 1e6 / SEEDS
+        assert offworld(*command, "--max-cost", 2.6 * each).status == 1
+    assert statuses(tmp_path)[:2] == ["finished"] * 2
+
+
 def test_a_dry_run_sends_nothing_writes_nothing_and_is_near_the_truth(tmp_path):
     def at_the_assumed_length(request):
         return replace(play_castle(request), text="Hmm. " * 450)

@@ -4,7 +4,7 @@ import pytest
 
 from offworld.core.conformance import check_world
 from offworld.exploration.protocol import ARMS, EXAMS
-from tests.support.command import offworld, rows, succeed
+from tests.support.command import journals, offworld, rows, succeed
 from tests.support.lockbox import WORLD
 
 AGENTS = "py:tests.support.lockbox:"
@@ -47,6 +47,8 @@ def test_the_replay_arm_shows_the_best_trajectory_and_needs_no_other_journal(run
 
     assert "on seed 2" in run(*player, "--arm", "replay", "--from", source, "--seeds", "1-2", status=2).err
     run(*player, "--arm", "replay", "--from", source)
+    journals(source)[1].unlink()
+    assert "--from differs" in run(*player, "--arm", "replay", "--from", source, status=2).err
     shutil.rmtree(source)
     assert rows(tmp_path)[0]["score"] == 80
     succeed("replay", tmp_path)

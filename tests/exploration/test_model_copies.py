@@ -116,7 +116,8 @@ def test_a_fault_in_one_copy_is_not_scored_and_loses_no_other_reply(play, tmp_pa
 
 def test_a_spent_token_budget_leaves_the_rest_unanswered(play, tmp_path):
     with Provider("chat", careful) as provider:
-        assert play(provider, "token_budget = 1").status == 0
+        assert "--exam final" in play(provider, "token_budget = 1").err
+        assert play(provider, 'token_budget = 1\nexam = "final"').status == 0
     assert (len(provider.requests), rows(tmp_path)[0]["score"]) == (1, 0)
     succeed("replay", tmp_path)
 

@@ -101,4 +101,15 @@ def test_thinking_runs_from_the_turn_opening_to_the_move_less_what_is_excused(tm
             table.call(quick, "rules", {})
             table.clock.excuse(slow, 3)
             table.call(slow, "act", scouting(turn, 1))
-        assert [meter.thinking_ms for meter in table.fold.meters.values()] == [4000, 14000]
+        assert [meter.thinking_ms for meter in table.fold.meters.values()] == pytest.approx([4000, 14000], abs=2)
+
+
+def test_no_seat_is_charged_for_the_work_of_any_table(tmp_path, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(clock, "monotonic", lambda: now[0])
+    with open_table(tmp_path / "a", header([AGENT])) as idle, open_table(tmp_path / "b", header([AGENT])) as busy:
+        idle.advance()
+        monkeypatch.setattr(busy.episode, "skip", lambda branch: now.append(now.pop() + 60))
+        busy.skip(Branch("c1"), "prose")
+        now[0] += 1
+        assert idle.clock.running(Branch("c1")) == pytest.approx(1)

@@ -4,6 +4,7 @@ The manual says that each of eight boxes holds 0. Six hold something else. A pro
 """
 
 import re
+from itertools import count
 
 from offworld.core.streams import Stream
 from offworld.exploration.lab import (
@@ -131,3 +132,24 @@ class Copyable(Careful):
 class BadCopy(Careful):
     async def play_copy(self, seat):
         raise KeyError("lost")
+
+
+class KeepsSeat(Copyable):
+    async def play(self, seat):
+        self.seat = seat
+        await super().play(self.seat)
+
+
+class Erratic(Copyable):
+    """Never begins the same way twice."""
+
+    starts = count(1)
+
+    async def play(self, seat):
+        await seat.call("rules", {"page": next(self.starts)})
+        await super().play(seat)
+
+
+class Recovering(Erratic):
+    async def resume(self, seat):
+        self.texts.append(await seat.call("notebook"))

@@ -1,6 +1,7 @@
 """Turns `run`'s flags, or the experiment file that they name, into a plan."""
 
 import math
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,8 @@ def read_order(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Order
 
 def read_wishes(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Experiment:
     check_cost_limit(play.max_cost)
+    if play.pilot and not play.dry_run:
+        raise UsageError("--pilot only informs an estimate. Add --dry-run, or leave it out.")
     shared = {name: value for name, value in vars(play).items() if name in Entry.__struct_encode_fields__}
     entry_flags = given(**own_flags | shared | {"from": play.source, "rotate": play.rotate or None})
     if not is_experiment(target):
@@ -44,7 +47,7 @@ def order_of(target: str, play: PlayFlags, experiment: Experiment) -> Order:
     """`--out`, `--max-cost` and `--jobs` override a file's."""
     return Order(
         make_plan(experiment.runs, experiment.players, current_key()),
-        (play.out or Path(experiment.out or f"runs/{Path(target).stem}")).expanduser(),
+        Path(os.path.expanduser(play.out or experiment.out or f"runs/{Path(target).stem}")),  # noqa: PTH111
         experiment.max_cost if play.max_cost is None else play.max_cost,
         play.jobs or experiment.jobs,
     )

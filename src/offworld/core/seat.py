@@ -54,7 +54,7 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Answer(NamedTuple):
-    """A reply that has been waited for. `observation` says that the text is the seat's whole current view."""
+    """A reply that has been waited for. `observation` says that the text is the seat's next observation."""
 
     effect: Effect
     text: str
@@ -79,6 +79,17 @@ class Seat(Protocol):
     @property
     def done(self) -> bool:
         """Whether this seat has nothing more to play."""
+
+    @property
+    def resumed(self) -> bool:
+        """Whether an earlier process made calls from this seat."""
+
+    def go_on_from_here(self) -> None:
+        """Says that the player can pick up in mid-episode.
+
+        Otherwise, where observations do not stand alone, a resumed player must make its earlier calls again, and gets
+        the earlier replies. A blank player would sit the exam knowing nothing, and be scored for it.
+        """
 
     async def call(self, name: str, arguments: object = None) -> str:
         """Calls a tool. A move returns when the seat's next turn opens, or when play is over."""
@@ -128,4 +139,4 @@ class RecordingSeat(Seat, Protocol):
 
 class Player(Protocol):
     async def play(self, seat: Seat) -> None:
-        """Plays until `seat.done`. After a resume it is called on a new instance, in mid-episode."""
+        """Plays until `seat.done`. After a resume it is called on a new instance."""

@@ -1,5 +1,6 @@
 """Tools, and the reading of their arguments as clients really send them."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -37,7 +38,7 @@ def read_arguments(tool: Tool, arguments: object) -> dict[str, Any]:
 
 def quote(value: object) -> str:
     """A player's value, short enough to echo in a message."""
-    text = msgspec.json.encode(value, enc_hook=repr).decode()
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=repr).encode(errors="replace").decode()
     return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "..."
 
 

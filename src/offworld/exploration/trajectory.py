@@ -84,7 +84,8 @@ class Trajectory:
             case "rules":
                 return rules_page(self.rulebook(branch.seat), page)
             case "notebook":
-                pages = self.rounds.notebook_pages()
+                told = [texts.true_rules_page(self.lab.true_rules)] if self.rounds.is_reveal else []
+                pages = [*self.rounds.notebook_pages(), *told]
                 check_page(page, len(pages))
                 return Reply(Effect.READ, f"Notebook, page {page} of {len(pages)}\n\n{pages[page - 1]}")
             case "observe":

@@ -28,14 +28,18 @@ class PythonPlayer:
 
     async def play(self, seat: Seat) -> None:
         with _exit_as_fault():
-            player: Any = self._class(**self._spec.settings)
+            player: Any = self._class(**deepcopy(self._spec.settings))
 
             async def play_copy(copy_seat: Seat) -> None:
                 with _exit_as_fault():
-                    await deepcopy(player).play_copy(copy_seat)
+                    # A player that keeps its seat finds the copy's own seat in that place.
+                    await deepcopy(player, {id(seat): copy_seat}).play_copy(copy_seat)
 
             if self.can_be_copied:
                 seat.when_copied(play_copy)
+            if seat.resumed and hasattr(player, "resume"):
+                seat.go_on_from_here()
+                await player.resume(seat)
             await player.play(seat)
 
 

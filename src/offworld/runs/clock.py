@@ -1,9 +1,35 @@
 """Thinking time, which runs from the opening of a branch's turn to its move."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 from offworld.core.episode import Branch
+
+
+class _House:
+    """Tables share a thread, so while one generates a world or grades an answer, no seat at any of them is served."""
+
+    spent = 0.0
+    since: float | None = None
+
+
+def now() -> float:
+    """The time by a clock that stands still while any table in this process is at work."""
+    return (monotonic() if _House.since is None else _House.since) - _House.spent
+
+
+@contextmanager
+def house_work() -> Iterator[None]:
+    if _House.since is not None:
+        yield
+        return
+    _House.since = start = monotonic()
+    try:
+        yield
+    finally:
+        _House.spent += monotonic() - start
+        _House.since = None
 
 
 class ThinkingClock:
@@ -13,8 +39,8 @@ class ThinkingClock:
 
     def run_for(self, waiting: Iterable[Branch]) -> None:
         """Starts the clock of each of these branches, unless it is running, and stops all others."""
-        now = monotonic()
-        self._opened = {branch: self._opened.get(branch, now) for branch in waiting}
+        start = now()
+        self._opened = {branch: self._opened.get(branch, start) for branch in waiting}
         self._taken = {branch: self._taken.get(branch, 0.0) for branch in self._opened}
 
     def stop(self, branch: Branch) -> None:
@@ -22,12 +48,12 @@ class ThinkingClock:
         self._taken.pop(branch, None)
 
     def opened(self, branch: Branch) -> float | None:
-        """When the branch's turn opened, on the monotonic clock. None if it is not its turn."""
+        """When the branch's turn opened, by `now`. None if it is not its turn."""
         return self._opened.get(branch)
 
     def running(self, branch: Branch) -> float:
         """The seconds of this turn that have been neither lapped nor excused."""
-        return max(0.0, monotonic() - self._opened[branch] - self._taken[branch]) if branch in self._opened else 0.0
+        return max(0.0, now() - self._opened[branch] - self._taken[branch]) if branch in self._opened else 0.0
 
     def lap(self, branch: Branch) -> int:
         """Takes the whole milliseconds off the clock."""

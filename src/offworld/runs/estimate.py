@@ -51,6 +51,12 @@ def forecast(episodes: Iterable[Header]) -> list[Forecast]:
     return list(forecasts.values())
 
 
+def dollars_per_episode(episodes: list[Header]) -> float:
+    """The mean over the episodes in which a model sits, of which there must be one."""
+    paid = [header for header in episodes if any(sitter.spec.kind == "model" for sitter in header.seats.values())]
+    return sum(each.dollars or 0.0 for each in forecast(paid)) / len(paid)
+
+
 def _share(header: Header, seat: str) -> _Share:
     spec = header.seats[seat].spec
     if spec.kind == "bot":

@@ -8,6 +8,7 @@ from pathlib import Path
 from offworld.core.errors import OffworldError
 from offworld.players.purse import Purse
 from offworld.players.spec import Kind
+from offworld.runs.estimate import dollars_per_episode
 from offworld.runs.records import Header
 from offworld.runs.roster import Roster
 from offworld.runs.rows import Status
@@ -18,6 +19,7 @@ from offworld.runs.workers import Workers
 # Someone has to bring an agent to each `mcp` seat, so those tables open one at a time.
 _USUAL_JOBS: dict[Kind, int] = {"model": 8, "command": 4, "mcp": 1}
 MAX_JOBS = 512
+MAX_WORKERS = 32
 # How long a stopping run waits for replies that are already paid for.
 GRACE_SECONDS = 10.0
 
@@ -28,6 +30,9 @@ class Executor:
     """Models share one purse and outside seats one host, so they play in this process. The rest go to workers."""
 
     def __init__(self, roster: Roster, purse: Purse, jobs: int | None, on_end: Listener) -> None:
+        self._episode_dollars = 0.0
+        self._door = asyncio.Lock()
+        self._table_closed = asyncio.Event()
         self._roster = roster
         self._purse = purse
         self._jobs = jobs
@@ -60,7 +65,10 @@ class Executor:
         usual = min((_USUAL_JOBS[kind] for kind in kinds & _USUAL_JOBS.keys()), default=cores)
         jobs = min(self._jobs or usual, len(backlog), MAX_JOBS)
         if jobs > 1 and local:
-            self._workers = Workers(min(self._jobs or cores, local))
+            # A Python player may spend its time waiting, and a bot never does.
+            self._workers = Workers(min(self._jobs or cores, local, MAX_WORKERS if "python" in kinds else cores))
+        if self._purse.limit is not None and "model" in kinds:
+            self._episode_dollars = dollars_per_episode(list(backlog.values()))
         queue = iter(backlog.items())
         self._lanes = [asyncio.create_task(self._lane(queue)) for _ in range(jobs)]
         try:
@@ -95,6 +103,10 @@ class Executor:
         for path, header in queue:
             # A match of bots never waits, and would otherwise keep Ctrl-C from being seen.
             await asyncio.sleep(0)
+            async with self._door:
+                while not self._has_room():
+                    self._table_closed.clear()
+                    await self._table_closed.wait()
             if self.halted or self.closed or self._purse.exhausted:
                 return
             try:
@@ -105,6 +117,14 @@ class Executor:
                 if not isinstance(error, OffworldError):
                     raise
                 self._error = self._error or error
+
+    def _has_room(self) -> bool:
+        """Whether the money left should finish one more episode beside those in play. Half-played ones buy nothing."""
+        if self._purse.limit is None or not self._sittings:
+            return True
+        spent = [sitting.dollars for sitting in self._sittings]
+        each = max(self._episode_dollars, *spent)
+        return each * (len(spent) + 1) - sum(spent) <= self._purse.limit - self._purse.spent
 
     async def _play(self, path: Path, header: Header) -> Status:
         if self._workers and _suits_worker(header):
@@ -117,6 +137,8 @@ class Executor:
             finally:
                 self._sittings.remove(sitting)
                 self._past_requests += sitting.requests
+                self._episode_dollars = max(self._episode_dollars, sitting.dollars)
+                self._table_closed.set()
 
 
 def _suits_worker(header: Header) -> bool:

@@ -1,5 +1,6 @@
 """Takes a folder for a run, and works out what is left to play in it."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,7 +60,7 @@ def survey(folder: Path, plan: Plan) -> Backlog:
     finished, blank, spent = [], [], 0.0
     begun: dict[Path, Header] = {}
     scored: list[Header] = []
-    for path in journal_paths(folder / EPISODES) if (folder / EPISODES).is_dir() else []:
+    for path in journal_paths(folder / EPISODES) if os.path.isdir(folder / EPISODES) else []:  # noqa: PTH112
         summary = summarize(path)
         if summary is None or _is_blank(summary):
             # A table that was opened for an agent outside this plan is still waiting for it.
@@ -72,6 +73,10 @@ def survey(folder: Path, plan: Plan) -> Backlog:
             scored.append(summary.header)
         # Matched by its header, so that a renamed journal is not played and paid for again.
         if header := planned.pop(episode_path(folder, summary.header), None):
+            if header.replayed != summary.header.replayed:
+                raise UsageError(
+                    f"{folder} holds a replay of other probes on seed {header.seed}: --from differs.\n{_FIX}"
+                )
             if summary.result:
                 finished.append(path)
             else:

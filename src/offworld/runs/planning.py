@@ -1,5 +1,6 @@
 """From what the user asks for to a plan."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from offworld.core.episode import World
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Key
 from offworld.players.python import PythonPlayer
+from offworld.players.secrets import refuse_written_keys
 from offworld.players.spec import PlayerSpec
 from offworld.runs.plan import Lineup, Plan, Series
 from offworld.runs.records import Conditions, Sitter
@@ -36,6 +38,8 @@ _WORLD_OPTIONS = (
     "exam",
     "split",
 )
+
+_log = logging.getLogger(__name__)
 
 Names = str | list[str]
 
@@ -101,9 +105,18 @@ def _resolve(entry: Entry, named: Mapping[str, PlayerSpec], key: Key) -> Series:
     for sitters in tables:
         options = world.resolve(given, all(_can_be_copied(sitter.spec) for sitter in sitters))
         budgets = entry.token_budget, entry.thinking_budget
+        if any(budgets) and options.get("exam") == "copies":
+            # Copies that shared a budget would race for it, and an early exam would eat the last one's share.
+            raise UsageError(
+                "A budget does not go with an exam by copies. Add --exam final, or limit max_tokens instead."
+            )
         conditions = Conditions(world.name, world.id, key.fingerprint, options, *budgets, world.is_one_world(options))
         replayed = best_probes(Path(entry.source), conditions, sitters[0].player, seeds) if entry.source else {}
         lineups.append(Lineup(conditions, sitters, replayed, world.score_range(options)))
+    if len({lineup.conditions.options.get("exam") for lineup in lineups}) > 1:
+        _log.warning(
+            "Only some of these players can be copied, so their exams differ. To compare them, add --exam final."
+        )
     repeats = entry.repeats or world.usual_repeats(given)
     return Series(seat_names, lineups, seeds, repeats, entry.rotate, entry.deadline or None)
 
@@ -140,6 +153,7 @@ def _evaluated(names: list[str], named: Mapping[str, PlayerSpec], world: World) 
 
 def _spec(name: str, named: Mapping[str, PlayerSpec], world: World) -> PlayerSpec:
     spec = named.get(name, PlayerSpec(name))
+    refuse_written_keys(spec)
     if name in world.bots and spec.model != name:
         raise UsageError(f"{name!r} is a built-in player of {world.name}. Give {spec.model!r} another name.")
     if spec.kind == "bot" and spec.model not in world.bots:

@@ -12,7 +12,7 @@ from offworld.core.errors import UsageError
 from offworld.runs.journal import read_ends, read_journal
 from offworld.runs.layout import episode_path, journal_paths, stored_plan
 from offworld.runs.records import Faulted, Header, Meter, Result, SeatLine
-from offworld.runs.rows import Place, Row, Status
+from offworld.runs.rows import DUELS, Place, Row, Status
 from offworld.runs.tracks import places, read_tracks, track_name
 
 
@@ -68,9 +68,9 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def unstarted(path: Path) -> int:
-    """How many episodes of the folder's latest plan have no journal yet."""
+    """How many episodes of the folder's latest plan have no journal yet. A duel's plan is only a limit."""
     plan = stored_plan(path)
-    if plan is None:
+    if plan is None or plan.stopping in DUELS:
         return 0
     return len({episode_path(path, header) for header in plan.episodes()} - set(journal_paths(path)))
 

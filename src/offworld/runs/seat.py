@@ -4,18 +4,23 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from time import monotonic
 
 from offworld.core.episode import Branch, Effect, Reply
-from offworld.core.errors import Stopped
+from offworld.core.errors import Fault, Stopped
 from offworld.core.play import call_tool
 from offworld.core.seat import Answer, Message, SkipReason
 from offworld.core.tools import Tool
+from offworld.runs.clock import now
 from offworld.runs.copies import play_copies
 from offworld.runs.records import Claim, RetireReason
-from offworld.runs.table import Table
+from offworld.runs.table import Table, storable
 
 MAX_CALLS_PER_TURN = 100
+
+_NOT_REPEATED = (
+    "On resuming, the player did not repeat its earlier calls, so it would go on without what it had learnt. "
+    "Give it `async def resume(self, seat)` to read the notebook,"
+)
 
 
 class Bell:
@@ -62,6 +67,7 @@ class TableSeat:
         # Deadlines missed since the seat's last call.
         self.silent_turns = 0
         self.name = branch.seat
+        self.resumed = self._meter.calls > 0
         self.briefing = table.episode.briefing(branch.seat)
         self.rulebook: Sequence[str] = table.episode.rulebook(branch.seat)
         self.tools: Sequence[Tool] = table.episode.tools(branch.seat)
@@ -80,7 +86,12 @@ class TableSeat:
     async def call(self, name: str, arguments: object = None) -> str:
         # A player that catches every error and calls again must still give way to the rest of the run.
         await asyncio.sleep(0)
+        if self._table.earlier_calls.get(self._branch):
+            return await self._repeat(name, arguments)
         return (await self.answer(name, arguments)).text
+
+    def go_on_from_here(self) -> None:
+        self._table.earlier_calls.pop(self._branch, None)
 
     async def answer(self, name: str, arguments: object) -> Answer:
         """`call`, with the call's effect. Cancelling it while it waits leaves an accepted move in place."""
@@ -111,12 +122,12 @@ class TableSeat:
     async def deliver(self, key: str | None, name: str, arguments: object) -> Answer:
         if earlier := await self._earlier_answer(key):
             return earlier
-        if name == "observe" or self._copies:
+        if name == "observe" or (self._copies and not self._only_reads(name, arguments)):
             await self.observe()
         reply = self._call_when_done(name, arguments) if self.done else self._call(key, name, arguments)
         if reply.text is None:
             return Answer(reply.effect, await self.observe(), observation=True)
-        return Answer(reply.effect, reply.text, observation=name == "observe" and reply.effect is Effect.READ)
+        return Answer(reply.effect, reply.text, observation=False)
 
     async def skip(self, key: str, reason: SkipReason) -> str:
         if earlier := await self._earlier_answer(key):
@@ -141,11 +152,11 @@ class TableSeat:
 
     @contextmanager
     def off_clock(self) -> Iterator[None]:
-        start = monotonic()
+        start = now()
         try:
             yield
         finally:
-            self.excuse(monotonic() - start)
+            self.excuse(now() - start)
 
     def excuse(self, seconds: float) -> None:
         self._table.clock.excuse(self._branch, seconds)
@@ -210,6 +221,18 @@ class TableSeat:
         seat, name = self._branch.seat, self._branch.name
         return [branch for branch in self._table.episode.waiting() if (branch.seat, branch.parent) == (seat, name)]
 
+    def _only_reads(self, name: str, arguments: object) -> bool:
+        """For a branch that is not waited for, whose calls can change nothing."""
+        return call_tool(self._table.episode, self._branch, name, storable(arguments)).effect is Effect.READ
+
+    async def _repeat(self, name: str, arguments: object) -> str:
+        self._bell.raise_if_halted()
+        key, made = self._table.earlier_calls[self._branch].popleft()
+        if (made.tool, made.arguments) != (name, storable(arguments)):
+            self.fail(Fault(f"{_NOT_REPEATED} or delete {self._table.path} to start the episode again."))
+            self._bell.raise_if_halted()
+        return (await self.deliver(key, name, arguments)).text
+
     async def _sit_copy(self, branch: Branch) -> None:
         """It raises nothing, so that one copy's fault lets the others' paid replies reach the journal."""
         assert self._play_copy
@@ -218,20 +241,14 @@ class TableSeat:
         copy = TableSeat(self._table, self._bell, branch)
         # Its wait in the queue is not thinking.
         copy.excuse(math.inf)
-        is_model = self._table.header.seats[self.name].spec.kind == "model"
-        limit = asyncio.timeout(None if is_model else copy.thinking_left())
         try:
-            async with limit:
-                await self._play_copy(copy)
+            await self._play_copy(copy)
             if not (copy.done or self._bell.halted.is_set()):
                 copy._pass("stalled", None)
         except Stopped:
             self._bell.halt()
         except Exception as error:
-            if limit.expired():
-                copy.retire("thinking_budget")
-            else:
-                self.fail(error)
+            self.fail(error)
 
     async def _earlier_answer(self, key: str | None) -> Answer | None:
         earlier = self._table.earlier_answers.pop((self._branch, key), None) if key else None

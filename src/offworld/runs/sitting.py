@@ -46,6 +46,10 @@ class Sitting:
     def requests(self) -> int:
         return sum(meter.requests for meter in self._table.fold.meters.values())
 
+    @property
+    def dollars(self) -> float:
+        return sum(meter.dollars for meter in self._table.fold.meters.values())
+
     def halt(self) -> None:
         """No further request is sent. Replies that are on their way are still journalled."""
         self._bell.halt()

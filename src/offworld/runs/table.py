@@ -1,11 +1,10 @@
 """An episode with a journal. Every recorded input passes through here, so all players are measured alike."""
 
 import json
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 import msgspec
@@ -14,7 +13,7 @@ from offworld.core.episode import Bot, Branch, Effect, Reply
 from offworld.core.play import call_tool
 from offworld.core.seat import Answer, Message, SkipReason
 from offworld.core.streams import Stream
-from offworld.runs.clock import ThinkingClock
+from offworld.runs.clock import ThinkingClock, house_work, now
 from offworld.runs.fold import Fold, at_line
 from offworld.runs.journal import Journal, open_journal
 from offworld.runs.records import (
@@ -41,6 +40,7 @@ _MAX_NAME_CHARACTERS = 100
 
 
 class Table:
+    @house_work()
     def __init__(self, journal: Journal, records: list[Record]) -> None:
         header = records[0]
         assert isinstance(header, Header)
@@ -53,6 +53,8 @@ class Table:
         self.histories: defaultdict[Branch, list[Message]] = defaultdict(list)
         # What keyed inputs were answered before a resume. A `Reply` is an answer that is still awaited.
         self.earlier_answers: dict[tuple[Branch, str], Answer | Reply] = {}
+        # The calls that a resumed Python player has to make again, each with the key of its answer.
+        self.earlier_calls: defaultdict[Branch, deque[tuple[str, Call]]] = defaultdict(deque)
         self._journal = journal
         self._bots = {
             seat: self._bot(seat, each.spec.model) for seat, each in header.seats.items() if each.spec.kind == "bot"
@@ -64,12 +66,13 @@ class Table:
         self.absent = {
             seat for seat, each in header.seats.items() if each.spec.is_outside and not self.fold.is_done(Branch(seat))
         }
-        self._all_joined = monotonic()
+        self._all_joined = now()
 
     @property
     def is_over(self) -> bool:
         return not self.episode.waiting()
 
+    @house_work()
     def advance(self) -> None:
         """Plays the bots until only other players are waited for, and starts those players' clocks."""
         episode, bots = self.episode, self._bots
@@ -88,7 +91,7 @@ class Table:
 
     def join(self, seat: str) -> None:
         self.absent.discard(seat)
-        self._all_joined = monotonic()
+        self._all_joined = now()
         self.advance()
 
     def deadline_left(self, branch: Branch) -> float | None:
@@ -96,11 +99,12 @@ class Table:
         opened = self.clock.opened(branch)
         if self.header.deadline is None or opened is None or self.absent:
             return None
-        return max(opened, self._all_joined) + self.header.deadline - monotonic()
+        return max(opened, self._all_joined) + self.header.deadline - now()
 
+    @house_work()
     def call(self, branch: Branch, tool: str, arguments: object, key: str | None = None) -> Reply:
         ms = self.clock.lap(branch)
-        tool, arguments = _storable_text(tool)[:_MAX_NAME_CHARACTERS], _storable(arguments)
+        tool, arguments = _storable_text(tool)[:_MAX_NAME_CHARACTERS], storable(arguments)
         reply = call_tool(self.episode, branch, tool, arguments)
         line = Call(
             seat=branch.seat, branch=branch.name, ms=ms, tool=tool, arguments=arguments, effect=reply.effect, key=key
@@ -110,6 +114,7 @@ class Table:
             self._moved(branch)
         return reply
 
+    @house_work()
     def skip(self, branch: Branch, reason: SkipReason, key: str | None = None) -> None:
         ms = self.clock.lap(branch)
         self.episode.skip(branch)
@@ -136,6 +141,7 @@ class Table:
     def fault(self, seat: str, message: str) -> None:
         self._journal.append(Faulted(seat, _storable_text(message)))
 
+    @house_work()
     def finish(self) -> None:
         if not self.finished:
             self._journal.append(self.fold.result())
@@ -178,13 +184,21 @@ class Table:
             self.histories[branch].append(line.message)
         elif isinstance(line, Handover):
             self._bots[line.seat] = self._bot(line.seat, line.bot)
-        elif isinstance(line, Call | Skip) and line.key and reply:
+        elif isinstance(line, Call | Skip) and reply and (key := line.key or self._call_to_repeat(branch, line)):
             if reply.text is None:
-                unanswered[branch] = line.key
-                self.earlier_answers[branch, line.key] = reply
-            else:
-                observed = isinstance(line, Call) and line.tool == "observe" and reply.effect is Effect.READ
-                self.earlier_answers[branch, line.key] = Answer(reply.effect, reply.text, observed)
+                unanswered[branch] = key
+            self.earlier_answers[branch, key] = reply if reply.text is None else Answer(reply.effect, reply.text, False)
+
+    def _call_to_repeat(self, branch: Branch, line: Call | Skip) -> str | None:
+        is_python = self.header.seats[line.seat].spec.kind == "python"
+        if (
+            not (is_python and isinstance(line, Call) and branch.parent is None)
+            or self.episode.observations_stand_alone
+        ):
+            return None
+        calls = self.earlier_calls[branch]
+        calls.append((str(len(calls)), line))
+        return calls[-1][0]
 
 
 @contextmanager
@@ -198,7 +212,7 @@ def _storable_text(text: object) -> str:
     return str(text).encode(errors="replace").decode()
 
 
-def _storable(arguments: object) -> Any:
+def storable(arguments: object) -> Any:
     """The arguments as they will read from the journal, so that a replay applies just what was played.
 
     What cannot be stored becomes a note, which no tool takes, so the call counts as malformed.

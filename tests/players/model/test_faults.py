@@ -30,6 +30,30 @@ def test_every_kind_of_fault_is_retried_and_costs_the_player_nothing(serve, wire
     assert (meter(played).reminders, meter(played).malformed, meter(played).skips) == (0, 0, {})
 
 
+def completion(reason, content="", tokens=50):
+    choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", "content": content}}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 0, "total_tokens": tokens}
+    return Raw(
+        200, {"id": "1", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage}
+    )
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        completion("error"),
+        completion("abort", "I will"),
+        completion("insufficient_system_resource"),
+        completion("stop", tokens=0),
+        Failure(400, "Your account has been flagged as suspicious."),
+        Failure(400, "Unrecognized request argument: content_filter"),
+    ],
+)
+def test_a_failure_that_looks_like_the_models_doing_is_not_scored(serve, journal, failure):
+    played = play(journal, serve(policy=lambda request: failure).spec(), turns=1)
+    assert (played.status, meter(played).requests) == ("fault", 0)
+
+
 def test_a_request_that_times_out_is_retried_and_its_time_excused(serve, journal):
     excused = []
     provider = serve(script={1: Hold()})

@@ -16,9 +16,10 @@ from offworld.players.model import failures, providers, tokens, wire
 from offworld.players.model.address import CHAT, Address, read_address
 from offworld.players.model.asking import Transient, Unreachable, retry_waits
 from offworld.players.model.conversation import Conversation
-from offworld.players.model.keys import read_key, refuse_written_keys
+from offworld.players.model.keys import read_key
 from offworld.players.model.settings import read_settings
 from offworld.players.model.tariff import Tariff
+from offworld.players.secrets import refuse_written_keys
 from offworld.players.spec import PlayerSpec
 
 

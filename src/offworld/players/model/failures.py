@@ -16,7 +16,14 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _UNPARSED = re.compile(r"failed to parse (tool call|input at pos)|error parsing tool call|tool_use_failed", re.I)
-_FILTERED = re.compile(r"content_filter|content_policy|cyber_policy|flagged_input|flagged as|content filtering", re.I)
+# A filter is known by its code, or by a whole phrase. A looser match would score a blocked account as a refusal.
+_FILTERED = re.compile(
+    r"'code': '(content_filter|content_policy_violation|cyber_policy)'|'flagged_input':"
+    r"|prompt was flagged as|blocked by content filtering",
+    re.IGNORECASE,
+)
+# How vLLM, DeepSeek and others end a reply that the server gave up on.
+_ABANDONED = {"error", "abort", "aborted", "insufficient_system_resource", "network_error", "engine_overloaded"}
 # Gemini's names for a reply that the model botched, which pydantic-ai reports as an error like any other.
 _BOTCHED = {"MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "LANGUAGE"}
 _ACCESS = {
@@ -24,6 +31,7 @@ _ACCESS = {
     exceptions.ModelQuotaExceededError: "has no credit or quota left",
     exceptions.ModelNotFoundError: "is not found, so check the model's name and the URL",
 }
+_UNPARSED_REASON = "unparsed_tool_call"
 _QUOTED_CHARACTERS = 200
 
 
@@ -35,7 +43,7 @@ def models_doing(error: Exception) -> ModelResponse | None:
     if isinstance(error, exceptions.ModelRequestRejectedError) and _FILTERED.search(text):
         return ModelResponse([], finish_reason="content_filter")
     if isinstance(error, exceptions.ModelHTTPError) and _UNPARSED.search(text):
-        return ModelResponse([], finish_reason="stop", provider_details={"finish_reason": "unparsed_tool_call"})
+        return ModelResponse([], finish_reason="stop", provider_details={"finish_reason": _UNPARSED_REASON})
     if isinstance(error, exceptions.ModelEmptyResponseError) and isinstance(error.body, dict):
         billed = error.body.get("usage") or {}
         if billed.get("prompt_tokens") and not error.body.get("error"):
@@ -50,9 +58,13 @@ def is_broken(response: ModelResponse) -> bool:
     """Whether a response that raised no error is a stream cut short, or an error under another name."""
     if response.state != "complete":
         return True
-    if response.finish_reason == "error":
-        return (response.provider_details or {}).get("finish_reason") not in _BOTCHED
-    return not response.parts and response.finish_reason is None and not response.usage.input_tokens
+    given = (response.provider_details or {}).get("finish_reason")
+    if given in _BOTCHED or given == _UNPARSED_REASON:
+        return False
+    if response.finish_reason == "error" or given in _ABANDONED:
+        return True
+    said_nothing = not (response.tool_calls or (response.text or "").strip() or response.thinking)
+    return said_nothing and response.finish_reason in (None, "stop") and not response.usage.input_tokens
 
 
 def fault_of(error: Exception, who: str, key: str | None) -> ProviderFault:

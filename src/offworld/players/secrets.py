@@ -1,0 +1,44 @@
+"""Keeps keys out of what is journalled: a player's text and settings."""
+
+import os
+import re
+
+from offworld.core.errors import UsageError
+from offworld.players.spec import PlayerSpec
+
+_VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*")
+_SECRET_NAME = re.compile(r"authori[sz]ation|api.?key|secret|password|cookie|credential|(access|auth).?token", re.I)
+_SECRET_HEADER = re.compile(r"key|token|auth", re.I)
+_SECRET_VALUE = re.compile(r"(Bearer |sk-)\S{8,}")
+# A flag or variable named like a secret, with a value that is no placeholder, variable or path; or a key's own shape.
+_SECRET_IN_COMMAND = re.compile(
+    r"""(?:--[\w-]*(?:key|token|secret|password)[= ]|\b[A-Z_]*(?:KEY|TOKEN|SECRET|PASSWORD)=|Bearer )['"]?[\w+-]{8,}"""
+    r"|\bsk-[\w-]{8,}"
+)
+_FROM_THE_ENVIRONMENT = "A player is written to its journals. Let it read the key from an environment variable."
+
+
+def refuse_written_keys(spec: PlayerSpec) -> None:
+    """Raises `UsageError`, which does not repeat the key."""
+    variable = spec.api_key_env
+    if variable is not None and not _VARIABLE.fullmatch(variable) and variable not in os.environ:
+        raise UsageError("api_key_env must be the name of an environment variable, such as LAB_KEY, and not the key.")
+    if spec.kind == "command" and _SECRET_IN_COMMAND.search(spec.model):
+        raise UsageError(f"The cmd: player holds what looks like a credential.\n{_FROM_THE_ENVIRONMENT}")
+    if path := _secret_within(spec.settings, "settings"):
+        fix = " For a model, name that in api_key_env." if spec.kind == "model" else ""
+        raise UsageError(f"{path} looks like a credential.\n{_FROM_THE_ENVIRONMENT}{fix}")
+
+
+def _secret_within(value: object, path: str) -> str | None:
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            # A name that ends so says where the key is kept.
+            named = _SECRET_NAME.search(name) and not name.endswith(("_env", "_file"))
+            if named or (path.endswith("headers") and _SECRET_HEADER.search(name)):
+                return f"{path}.{name}"
+            if found := _secret_within(inner, f"{path}.{name}"):
+                return found
+    elif isinstance(value, list):
+        return next(filter(None, (_secret_within(inner, path) for inner in value)), None)
+    return path if isinstance(value, str) and _SECRET_VALUE.match(value) else None
