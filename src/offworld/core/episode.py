@@ -10,9 +10,11 @@ from offworld.core.streams import Stream
 from offworld.core.tools import Tool
 
 MAIN = "main"
+TURN = "turn"
 
 Options = Mapping[str, Any]
 Axes = dict[str, dict[str, int | float | None]]
+ScoreRange = tuple[float, float]
 
 
 class Branch(NamedTuple):
@@ -70,6 +72,7 @@ class SeatOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
 
     `attempted` counts the actions that the world judged, and `refused` those of them that broke a rule.
     `axes` holds the world's own measures as {axis: {measure: number}}, with None for one that it cannot give.
+    `curves` holds what it tracks over time, as lists of equal length. The one named `TURN` says when each was read.
     """
 
     score: int | float
@@ -78,6 +81,7 @@ class SeatOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
     refused: int
     axes: Axes
     learning: Learning | None = None
+    curves: dict[str, list[int]] = {}
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -195,6 +199,9 @@ class World(Protocol):
 
     def is_one_world(self, options: Options) -> bool:
         """Whether every seed gives the same world, so that seeds count as repeats."""
+
+    def score_range(self, options: Options) -> ScoreRange:
+        """The lowest and highest score that any play could get. A verdict is `robust` only if this holds."""
 
     def start(self, seed: int, options: Options, seats: int) -> Episode:
         """`options` come from `resolve`. In the `replay` arm they also hold `replayed`, the probes by round."""

@@ -1,5 +1,6 @@
 """Takes a folder for a run, and works out what is left to play in it."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +11,11 @@ from filelock import lock_descriptor
 
 from offworld.core.errors import UsageError
 from offworld.runs.journal import discard
-from offworld.runs.layout import EPISODES, LOCK, PLAN, episode_path, journal_paths
+from offworld.runs.layout import EPISODES, LOCK, PLAN, TRACKS, episode_path, journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.records import Conditions, Header, Sitter
 from offworld.runs.results import Summary, summarize
+from offworld.runs.tracks import Track, tracks_with
 
 # Episodes that differ in one of these share a folder freely.
 _SIDE_BY_SIDE = ("world", "scenario", "arm", "exam")
@@ -27,6 +29,7 @@ class Backlog(NamedTuple):
     finished: list[Path]
     spent: float
     blank: list[Path]
+    tracks: list[Track]
 
 
 @contextmanager
@@ -42,10 +45,11 @@ def take_folder(folder: Path, plan: Plan) -> Iterator[Backlog]:
         with writing(folder):
             for path in backlog.blank:
                 discard(path)
-            # Written beside the journals, which also shows that they can be written.
-            draft = folder / EPISODES / f".{PLAN}"
-            draft.write_bytes(msgspec.json.encode(plan))
-            draft.replace(folder / PLAN)
+            for name, contents in ((TRACKS, backlog.tracks), (PLAN, plan)):
+                # Written beside the journals, which also shows that they can be written.
+                draft = folder / EPISODES / f".{name}"
+                draft.write_bytes(msgspec.json.encode(contents))
+                draft.replace(folder / name)
         yield backlog
 
 
@@ -55,7 +59,8 @@ def survey(folder: Path, plan: Plan) -> Backlog:
     guard = _Guard(folder, plan, planned.values())
     finished, blank, spent = [], [], 0.0
     begun: dict[Path, Header] = {}
-    for path in journal_paths(folder / EPISODES) if (folder / EPISODES).is_dir() else []:
+    scored: list[Header] = []
+    for path in journal_paths(folder / EPISODES) if os.path.isdir(folder / EPISODES) else []:  # noqa: PTH112
         summary = summarize(path)
         if summary is None or _is_blank(summary):
             # A table that was opened for an agent outside this plan is still waiting for it.
@@ -64,13 +69,19 @@ def survey(folder: Path, plan: Plan) -> Backlog:
             continue
         guard.check(summary.header)
         spent += summary.dollars
+        if summary.result:
+            scored.append(summary.header)
         # Matched by its header, so that a renamed journal is not played and paid for again.
         if header := planned.pop(episode_path(folder, summary.header), None):
+            if header.replayed != summary.header.replayed:
+                raise UsageError(
+                    f"{folder} holds a replay of other probes on seed {header.seed}: --from differs.\n{_FIX}"
+                )
             if summary.result:
                 finished.append(path)
             else:
                 begun[path] = header
-    return Backlog(begun | planned, finished, spent, blank)
+    return Backlog(begun | planned, finished, spent, blank, tracks_with(folder, plan, scored))
 
 
 def _is_blank(summary: Summary) -> bool:
