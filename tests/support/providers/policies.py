@@ -5,7 +5,7 @@ import re
 from tests.support.providers.exchange import Call, Reply, Request
 
 _TURN = re.compile(r"^Turn (\d+) of \d+", re.MULTILINE)
-_SOURCE = re.compile(r"^- (food|water): (\d+),(\d+)", re.MULTILINE)
+_SOURCE = re.compile(r"^(food|water): (\d+),(\d+)", re.MULTILINE)
 _LOW_STOCK = 20
 
 
