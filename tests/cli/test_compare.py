@@ -28,7 +28,7 @@ def steward(tmp_path_factory):
 def test_the_verdict_is_scipys_on_the_reported_scores(both):
     a, b = ([each["score"] for each in rows(both) if each["player"] == name] for name in ("steward", "idle"))
     document = compared(both)
-    assert (document["worlds"], document["verdict"], document["robust"]) == (6, "a", None)
+    assert (document["worlds"], document["verdict"], document["robust"]) == (6, "a", False)
     assert (document["low"], document["high"]) == pytest.approx(stats.ttest_rel(a, b).confidence_interval())
     first, *rest = succeed("compare", both).out.splitlines()
     assert first == document["sentence"]

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import fsum
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, TypeVar, overload
 
 from offworld.runs.rows import Row
 
@@ -27,6 +28,11 @@ def world_of(row: Row) -> int:
     return row.world_number
 
 
+def trajectory_of(row: Row) -> tuple[int, int]:
+    """Names a repeat within its world. Where every seed gives the same world, seeds are repeats too."""
+    return row.seed, row.repeat
+
+
 def score_of(row: Row) -> float | None:
     return row.score
 
@@ -44,13 +50,17 @@ def measures_in(rows: Iterable[Row]) -> list[tuple[str, str]]:
     return [(axis, measure) for axis, measures in axes.items() for measure in measures]
 
 
-def unit_means(rows: Iterable[Row], read: Reading, unit: Callable[[Row], int] = world_of) -> dict[int, float]:
+@overload
+def unit_means(rows: Iterable[Row], read: Reading) -> dict[int, float]: ...
+@overload
+def unit_means(rows: Iterable[Row], read: Reading, unit: Callable[[Row], Key]) -> dict[Key, float]: ...
+def unit_means(rows: Iterable[Row], read: Reading, unit: Callable[[Row], Any] = world_of) -> dict[Any, float]:
     """The mean reading within each unit that has one."""
     readings = defaultdict(list)
     for row in rows:
         if (reading := read(row)) is not None:
             readings[unit(row)].append(reading)
-    return {key: fmean(values) for key, values in readings.items()}
+    return {key: fsum(values) / len(values) for key, values in readings.items()}
 
 
 def mean_over_worlds(rows: Sequence[Row], read: Reading) -> float | None:

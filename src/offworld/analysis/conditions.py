@@ -1,14 +1,20 @@
 """The conditions of play. Scores made under different ones are never pooled or paired."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Self
 
 import msgspec
 
 from offworld.analysis.averages import grouped
+from offworld.exploration.protocol import ARMS
 from offworld.runs.rows import Row
 
 Lineup = tuple[str, ...]
+
+# These options say how often the exam is sat. The score is the last milestone's percent right, whatever they are.
+EXAM_SAMPLING = ("milestones", "answers")
+# What an arm is made of, and so what two arms may differ in.
+ARM_TERMS = ("arm", "rounds", "probes")
 
 
 class Conditions(msgspec.Struct, frozen=True, kw_only=True):
@@ -42,14 +48,25 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
             thinking_budget=row.thinking_budget,
         )
 
+    def without(self, ignored: Collection[str]) -> Self:
+        """An option that is not set goes too, since a spreadsheet cannot tell it from one that is not there."""
+        options = {name: value for name, value in self.options.items() if name not in ignored and value is not None}
+        return msgspec.structs.replace(self, options=options, arm=None if "arm" in ignored else self.arm)
+
+    @property
+    def title(self) -> str:
+        """Such as `castle-v1 (snow)`. The usual arm goes without saying."""
+        details = [self.scenario, f"arm {self.arm}" if self.arm not in (None, ARMS[0]) else ""]
+        return f"{self.world_id} ({', '.join(filter(None, details))})" if any(details) else self.world_id
+
     def facts(self) -> dict[str, str]:
         """Each condition that is set, as text under the name that a user knows it by."""
         named = {
             "world": self.world_id,
-            "scenario": self.scenario,
+            "scenario": self.scenario or None,
             "arm": self.arm,
             **self.options,
-            "opponents": self.opponents,
+            "opponents": self.opponents if self.scenario else None,
             "shared match of": self.lineup,
             "token budget": self.token_budget,
             "thinking budget": self.thinking_budget,

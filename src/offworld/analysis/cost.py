@@ -18,6 +18,7 @@ class Cost(msgspec.Struct, frozen=True, kw_only=True):
     input_tokens: int | None
     output_tokens: int | None
     dollars: float | None
+    score_per_dollar: float | None
     score_per_1000_tokens: float | None
     score_per_thinking_minute: float | None
     score_per_100_tool_calls: float | None
@@ -34,6 +35,7 @@ def cost_of(rows: Sequence[Row]) -> Cost:
         input_tokens=sum(row.input_tokens or 0 for row in rows) if tokens_known else None,
         output_tokens=sum(row.output_tokens or 0 for row in rows) if tokens_known else None,
         dollars=total_dollars(rows),
+        score_per_dollar=_score_per(scored, lambda row: row.dollars, 1),
         score_per_1000_tokens=_score_per(scored, _tokens, 1000),
         score_per_thinking_minute=_score_per(scored, lambda row: row.thinking_seconds, 60),
         score_per_100_tool_calls=_score_per(scored, lambda row: row.tool_calls, 100),

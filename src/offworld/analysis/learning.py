@@ -1,11 +1,12 @@
 """A player's trajectories in an alien world, taken together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
 import msgspec
 
-from offworld.analysis.averages import grouped, unit_means, world_of
+from offworld.analysis.averages import unit_means
+from offworld.analysis.extremes import extremes_of, scores_by_world
 from offworld.runs.rows import Row
 from offworld.stats.estimate import estimate_mean
 
@@ -37,11 +38,9 @@ def learning_of(rows: Sequence[Row]) -> LearningSummary | None:
     """`rows` are one player's finished episodes under one set of conditions."""
     if not rows or rows[0].milestones is None:
         return None
-    worlds = grouped(sorted(rows, key=lambda row: (row.repeat, row.seed)), world_of).values()
+    worlds = scores_by_world(rows)
     k = min(map(len, worlds))
-    scores = [[row.score or 0.0 for row in own[:k]] for own in worlds]
-    summaries: list[Callable[[list[float]], float]] = [max, fmean, min]
-    best, mean, worst = (fmean(map(summary, scores)) for summary in summaries)
+    best, mean, worst = extremes_of(worlds, k)
     milestones = {milestone: _milestone(rows, milestone) for milestone in rows[0].milestones}
     return LearningSummary(milestones, k, best, mean, worst, best - worst if k > 1 else None)
 

@@ -6,27 +6,27 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from offworld.analysis.averages import finished
-from offworld.analysis.conditions import Conditions, Lineup, by_conditions
+from offworld.analysis.conditions import Conditions
+from offworld.analysis.contests import Contest, Tables, contests_of
+from offworld.analysis.sequence import Referee, seeds_behind_unfinished, stopping_of
 from offworld.analysis.sides import Side
 from offworld.analysis.summary import count_faults
 from offworld.analysis.wording import counted, excerpt, seed_list
 from offworld.runs.rows import Row
+from offworld.stats.estimate import ALPHA
 
-Reason = Literal["fault", "unfinished", "conditions", "unmatched"]
+Reason = Literal["fault", "unfinished", "conditions", "unmatched", "waiting", "after_verdict"]
 Letter = Literal["a", "b"]
-_Tables = dict[Conditions, list[Row]]
 
-
-class Pairing(NamedTuple):
-    """Finished episodes under one set of conditions. Both sides cover the same worlds."""
-
-    conditions: Conditions
-    a: list[Row]
-    b: list[Row]
+_DETAILS: dict[Reason, str] = {
+    "unmatched": "the other side has no finished episode there",
+    "waiting": "worlds count in the order planned, and this or an earlier one is not finished",
+    "after_verdict": "planned after the world that decided the duel",
+}
 
 
 class LeftOut(msgspec.Struct, frozen=True):
-    """Episodes of one side that do not count."""
+    """Episodes of one side that do not count. Other reasons than a fault have one `detail` for all."""
 
     side: Letter
     reason: Reason
@@ -39,48 +39,78 @@ class LeftOut(msgspec.Struct, frozen=True):
         return f"{self.side.upper()}, {which}: {excerpt(self.detail)}"
 
 
-def pair(a: Side, b: Side) -> tuple[list[Pairing], list[LeftOut]]:
-    shared = _shared_journals(a.rows, b.rows)
-    tables_a, tables_b = by_conditions(a.rows, shared), by_conditions(b.rows, shared)
-    pairings = []
-    for conditions, rows_a in tables_a.items():
-        rows_b = tables_b.get(conditions, [])
-        if both := _finished_worlds(rows_a) & _finished_worlds(rows_b):
-            pairings.append(Pairing(conditions, _finished_on(both, rows_a), _finished_on(both, rows_b)))
-    return pairings, [*_left_out("a", a.rows, tables_a, tables_b), *_left_out("b", b.rows, tables_b, tables_a)]
+class Matching(NamedTuple):
+    """Each contest holds the episodes in scope, scored or not, and has a world to pair. Each gets `alpha`."""
+
+    contests: list[Contest]
+    alpha: float
+    left_out: list[LeftOut]
 
 
-def _shared_journals(a: Sequence[Row], b: Sequence[Row]) -> dict[str, Lineup]:
-    seat_of_b = {row.journal: row.seat for row in b}
-    together = (row for row in a if seat_of_b.get(row.journal, row.seat) != row.seat)
-    return {row.journal: tuple(sorted((row.model, *row.opponents))) for row in together}
+def pair(a: Side, b: Side) -> tuple[list[Contest], list[LeftOut]]:
+    """The finished episodes that count. In each contest both sides cover the same worlds."""
+    matching = match_sides(a, b)
+    return [contest.scored() for contest in matching.contests], matching.left_out
 
 
-def _finished_worlds(rows: Sequence[Row]) -> set[int]:
-    return {row.world_number for row in finished(rows)}
+def match_sides(a: Side, b: Side, strict: bool = False) -> Matching:
+    """Each of k sets of conditions is judged at 5% / k (Bonferroni), so that a verdict agrees with its interval."""
+    found, tables_a, tables_b = contests_of(a, b)
+    found = [contest for contest in found if contest.scored().a]
+    alpha = ALPHA / max(1, len(found))
+    contests = []
+    # Rows hold dicts and cannot be hashed, so they are known by identity.
+    fates: dict[int, Reason | None] = {}
+    for whole in found:
+        contest, reason = _in_scope(whole, alpha, strict)
+        fates |= dict.fromkeys(map(id, whole.rows), reason) | dict.fromkeys(map(id, contest.rows), "unmatched")
+        if paired := contest.scored().rows:
+            fates |= dict.fromkeys(map(id, paired))
+            contests.append(contest)
+    left_out = [*_left_out("a", a, fates, tables_a, tables_b), *_left_out("b", b, fates, tables_b, tables_a)]
+    return Matching(contests, alpha, left_out)
 
 
-def _finished_on(worlds: set[int], rows: Sequence[Row]) -> list[Row]:
-    return [row for row in finished(rows) if row.world_number in worlds]
+def _in_scope(contest: Contest, alpha: float, strict: bool) -> tuple[Contest, Reason]:
+    """The part of a contest that may be judged, and why the rest may not."""
+    stopping = stopping_of(contest.rows)
+    if stopping == "fixed":
+        return contest, "waiting"
+    if stopping == "extended" or contest.controls:
+        behind = set(seeds_behind_unfinished(contest.groups))
+        return contest._replace(stopping="extended").keeping(lambda row: row.seed not in behind), "waiting"
+    contest = contest._replace(stopping=stopping)
+    referee = Referee(contest.rule(alpha, strict))
+    referee.add(contest.a, contest.b)
+    seeds = set(referee.seeds)
+    return contest.keeping(lambda row: row.seed in seeds), "after_verdict" if referee.decided else "waiting"
 
 
-def _left_out(side: Letter, played: Sequence[Row], tables: _Tables, rival_tables: _Tables) -> Iterator[LeftOut]:
+def _left_out(
+    letter: Letter, side: Side, fates: dict[int, Reason | None], tables: Tables, rival_tables: Tables
+) -> Iterator[LeftOut]:
     def entry(reason: Reason, rows: Sequence[Row], detail: str) -> LeftOut:
-        return LeftOut(side, reason, len(rows), sorted({row.seed for row in rows}), detail)
+        return LeftOut(letter, reason, len(rows), sorted({row.seed for row in rows}), detail)
 
-    for fault in count_faults(played):
-        yield LeftOut(side, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}")
-    if unfinished := [row for row in played if row.status == "unfinished"]:
+    by_fate: dict[Reason | None, list[Row]] = {reason: [] for reason in (None, *_DETAILS)}
+    unscored: list[Row] = []
+    for row in (*side.rows, *side.control):
+        fate = fates.get(id(row), "unmatched")
+        (by_fate[fate] if row.status == "finished" or fate == "after_verdict" else unscored).append(row)
+    for fault in count_faults(unscored):
+        yield LeftOut(letter, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}")
+    if unfinished := [row for row in unscored if row.status == "unfinished"]:
         yield entry("unfinished", unfinished, "unfinished")
-    unmatched = []
+    apart: set[int] = set()
     for conditions, rows in tables.items():
-        if conditions in rival_tables:
-            unmatched += _finished_on(_finished_worlds(rows) - _finished_worlds(rival_tables[conditions]), rows)
-        elif scored := finished(rows):
+        if conditions not in rival_tables and (scored := finished(rows)):
             nearest = min(rival_tables, key=lambda other: _distance(conditions, other))
             yield entry("conditions", scored, f"different conditions: {'; '.join(conditions.differences(nearest))}")
-    if unmatched:
-        yield entry("unmatched", unmatched, "the other side has no finished episode there")
+            apart.update(map(id, scored))
+    for reason, detail in _DETAILS.items():
+        if rows := [row for row in by_fate[reason] if id(row) not in apart]:
+            lacks_control = side.control and reason == "unmatched"
+            yield entry(reason, rows, "an arm of one side has no finished episode there" if lacks_control else detail)
 
 
 def _distance(one: Conditions, other: Conditions) -> tuple[bool, int]:

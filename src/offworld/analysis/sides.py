@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from offworld.analysis.averages import grouped
 from offworld.core.errors import UsageError, unknown
+from offworld.exploration.protocol import ARMS
 from offworld.runs.rows import Row
 
 
@@ -16,8 +17,41 @@ class Source(NamedTuple):
 
 
 class Side(NamedTuple):
+    """`control` holds the episodes of the arm that gains are measured over."""
+
     label: str
     rows: Sequence[Row]
+    control: Sequence[Row] = ()
+
+
+def arms_in(rows: Sequence[Row]) -> list[str]:
+    """In the protocol's order, which puts `explore` first."""
+    found = {row.arm for row in rows if row.arm}
+    return [*(arm for arm in ARMS if arm in found), *sorted(found.difference(ARMS))]
+
+
+def in_different_arms(a: Sequence[Row], b: Sequence[Row]) -> bool:
+    """Whether each side is in one arm of its own, so that it is the arms that are compared."""
+    arms_a, arms_b = arms_in(a), arms_in(b)
+    return len(arms_a) == len(arms_b) == 1 and arms_a != arms_b
+
+
+def with_arms_named(a: Side, b: Side) -> tuple[Side, Side]:
+    if not in_different_arms(a.rows, b.rows):
+        return a, b
+    a, b = (side._replace(label=f"{side.label} ({arms_in(side.rows)[0]})") for side in (a, b))
+    return a, b
+
+
+def with_control(side: Side, arm: str) -> Side:
+    control = [row for row in side.rows if row.arm == arm]
+    rest = [row for row in side.rows if row.arm != arm]
+    if not (control and rest):
+        held = ", ".join(arms_in(side.rows)) or "no arm"
+        raise UsageError(
+            f"--gain-over {arm} needs {side.label}'s episodes in that arm and in another, and it has played {held}."
+        )
+    return Side(side.label, rest, control)
 
 
 def sides_within(
@@ -44,9 +78,9 @@ def sides_within(
 
 
 def sides_across(a: Source, b: Source, label_a: str | None, label_b: str | None) -> tuple[Side, Side]:
-    """One player of each source. Sides that would have the same name are told apart by their source."""
+    """One player of each source. Sides that would have the same name are told apart by their source or arm."""
     side_a, side_b = _side(a, label_a, "--label-a"), _side(b, label_b, "--label-b")
-    if side_a.label != side_b.label:
+    if side_a.label != side_b.label or in_different_arms(side_a.rows, side_b.rows):
         return side_a, side_b
     where_a, where_b = (a.name, b.name) if a.name != b.name else ("A", "B")
     return Side(f"{side_a.label} ({where_a})", side_a.rows), Side(f"{side_b.label} ({where_b})", side_b.rows)

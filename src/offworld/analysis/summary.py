@@ -63,7 +63,7 @@ def summarize(rows: Sequence[Row]) -> list[Summary]:
 def tables_of(rows: Sequence[Row]) -> dict[Conditions, list[Row]]:
     """The rows of each summary. Players who shared their matches share a table."""
     rows = sorted(rows, key=lambda row: row.player)
-    matches = grouped(rows, lambda row: row.journal)
+    matches = grouped((row for row in rows if row.journal), lambda row: row.journal)
     shared = {path: tuple(sorted(row.player for row in seats)) for path, seats in matches.items() if len(seats) > 1}
     return by_conditions(rows, shared)
 

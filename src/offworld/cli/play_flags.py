@@ -58,6 +58,10 @@ class PlayFlags:
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate requests, tokens and cost. Play nothing.")] = (
         False
     )
+    pilot: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="With --dry-run: a run whose noise gives the smallest gap to find."),
+    ] = None
     deadline: flags.Deadline = None
     join_timeout: flags.JoinTimeout = flags.JOIN_TIMEOUT
     port: flags.Port = None

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
+from offworld.analysis.pilot import detectable_gaps
+from offworld.analysis.sources import read_sources
 from offworld.analysis.wording import counted
 from offworld.cli import flags
 from offworld.cli.messages import say, say_log
@@ -13,6 +15,7 @@ from offworld.cli.progress import ProgressDisplay
 from offworld.cli.signals import on_interrupt
 from offworld.players.purse import Purse
 from offworld.reports.forecast import print_forecast
+from offworld.reports.pilot import print_detectable
 from offworld.runs.estimate import forecast
 from offworld.runs.executor import GRACE_SECONDS, Executor
 from offworld.runs.folder import survey, take_folder
@@ -59,11 +62,14 @@ class Umpire(Protocol):
         """Called for each episode that finishes."""
 
 
-def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None) -> None:
+def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None, pilot: Path | None = None) -> None:
     backlog = survey(folder, plan)
     forecasts = forecast(backlog.to_play.values())
+    prices = {each.player: each.dollars and each.dollars / each.episodes for each in forecasts}
+    gaps = detectable_gaps(plan, read_sources([pilot])[0], prices, max_cost) if pilot else []
     print(f"{counted(len(backlog.to_play), 'episode')} to play, and {len(backlog.finished):,} finished in {folder}.")
     print_forecast(forecasts, backlog.spent, max_cost)
+    print_detectable(gaps)
 
 
 def play_plan(

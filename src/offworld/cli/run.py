@@ -32,7 +32,7 @@ def run(
 
     order = read_order(target, play, {"player": player, "seats": seats, "seeds": seeds})
     if play.dry_run:
-        rehearse_plan(order.plan, order.out, order.max_cost)
+        rehearse_plan(order.plan, order.out, order.max_cost, play.pilot)
         return
     ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play))
     if ending.remaining:

@@ -52,7 +52,7 @@ def _print_left_out(page: Page, comparison: Comparison, unstarted: int) -> None:
     if hidden:
         lines.append(f"{counted(sum(entry.episodes for entry in hidden), 'more fault')}: see --json")
     if unstarted:
-        lines.append(f"{counted(unstarted, 'planned episode')} not started")
+        lines.append(f"{counted(unstarted, 'planned episode')} not started: a verdict needs the whole run")
     if lines:
         page.blank()
         page.say("Left out:", style="bold")

@@ -13,7 +13,8 @@ def describe(conditions: Conditions) -> str:
     facts = conditions.facts()
     if conditions.key == PUBLIC:
         del facts["key"]
-    return f"{facts.pop('world')}: " + "; ".join(f"{name} {value}" for name, value in facts.items())
+    world = facts.pop("world")
+    return f"{world}: " + "; ".join(f"{name} {value}" for name, value in facts.items()) if facts else world
 
 
 def print_scores(page: Page, players: Sequence[tuple[str, PlayerSummary]]) -> None:

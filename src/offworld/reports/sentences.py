@@ -24,11 +24,13 @@ def headline(comparison: Comparison) -> str:
 
 def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
     a, b = _names(comparison, finding)
-    where = f"{finding.conditions.world_id} ({finding.conditions.scenario})"
+    where = finding.conditions.title
     if finding.worlds == 1:
         where = f"one world of {where}"
+    if comparison.gain_over:
+        where += f" in its gain over the arm {comparison.gain_over}"
     if finding.method is None:
-        scores = f"{number(finding.a.score)} against {number(finding.b.score)}"
+        scores = f"{number(finding.means[0])} against {number(finding.means[1])}"
         return f"Undecided: not enough data to compare {a} with {b}, who scored {scores} on {where}."
     # The leader comes first, so that the difference and its interval read as a lead.
     first, second, sign = (b, a, -1) if finding.difference < 0 else (a, b, 1)
@@ -46,31 +48,57 @@ def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
 
 
 def need_sentence(comparison: Comparison, finding: Finding) -> str:
-    """How many worlds the claim needs, and their price."""
+    """How many worlds the claim needs under the interval in force, and their price."""
     if finding.method is None:
         return "A verdict needs at least two worlds, or two repeats of one world by each player."
-    if not finding.sd and finding.worlds_needed is None:
+    if finding.method == "betting":
+        return _strict_need(finding)
+    worlds = finding.worlds_needed if finding.stopping == "fixed" else finding.worlds_needed_anytime
+    if not finding.sd and worlds is None:
         return "With no spread in the differences, the worlds needed cannot be estimated."
-    if finding.worlds_needed is None:
+    if worlds is None:
         return "No practical number of worlds finds a gap this small. Give the gap that matters to you with --gap."
-    needed = counted(finding.worlds_needed, "world")
+    needed = counted(worlds, "world")
     if finding.sd:
         gap = f"a gap of {comparison.gap:g}" if comparison.gap else f"the observed gap of {number(finding.gap)}"
         claim = f"Finding {gap} points with 80% power takes {'at least ' if finding.worlds == 1 else ''}{needed}"
     else:
         claim = f"A lead that never changes makes a verdict on {needed}"
-    missing = finding.worlds_needed - finding.worlds
-    progress = f"{missing:,} more than were paired" if missing > 0 else f"and {finding.worlds:,} were paired"
-    return f"{claim}, {progress}.{_price(finding, missing)}"
+    return f"{claim}, {_progress(finding, worlds)}{_other_way(finding, worlds)}"
+
+
+def robust_sentence(finding: Finding) -> str | None:
+    """Whether the verdict stands if nothing is assumed of the scores but their range."""
+    stated = finding.score_range and f"{finding.score_range[0]:g} to {finding.score_range[1]:g}"
+    if finding.out_of_range:
+        return f"Not robust: a score lies outside the stated range, {stated}, so nothing can rest on that range."
+    if finding.method == "betting":
+        return f"The interval is a betting one, which assumes only that scores lie from {stated}."
+    if finding.verdict == "undecided":
+        return None
+    if finding.robust_low is None or finding.robust_high is None:
+        return "Whether this is robust to rare collapses is unknown, since the scores state no range. See --range."
+    bet = f"assuming only that scores lie from {stated}, A - B is {interval(finding.robust_low, finding.robust_high)}"
+    if finding.robust:
+        return f"Robust: {bet}."
+    worlds = finding.worlds_needed_robust if finding.verdict != "equivalent" else None
+    cure = f" A lead like this one becomes robust at about {counted(worlds, 'world')}." if worlds else ""
+    return f"Not robust to a rare collapse that has yet to be seen: {bet}.{cure}"
 
 
 def cautions(comparison: Comparison, finding: Finding) -> list[str]:
     """What a reader has to know before quoting the verdict."""
-    notes = []
+    notes = list(filter(None, [robust_sentence(finding), _worst_case(finding)]))
+    if finding.stopping != "fixed":
+        cause = "the run was extended after results were in" if finding.stopping == "extended" else "this is a duel"
+        notes.append(f"The interval stays valid whenever play stops, since {cause}.")
     if finding.worlds == 1 and finding.method:
         notes.append("This rests on repeats of one world, and speaks of that world alone.")
-    if finding.method and not finding.sd:
+    if finding.method not in (None, "betting") and not finding.sd:
         notes.append("The difference never varied, so there is no interval: how far it can vary is unknown.")
+    if comparison.gain_over:
+        gains = f"{comparison.label_a} gains {number(finding.means[0])} points"
+        notes.append(f"Over {comparison.gain_over}, {gains} and {comparison.label_b} {number(finding.means[1])}.")
     if finding.seats[0] != finding.seats[1]:
         seats_a, seats_b = map(", ".join, finding.seats)
         notes.append(
@@ -78,6 +106,40 @@ def cautions(comparison: Comparison, finding: Finding) -> list[str]:
             "counts as skill. `offworld run --rotate` plays every seat."
         )
     return notes
+
+
+def _worst_case(finding: Finding) -> str | None:
+    if not finding.unscored or finding.verdict == "undecided":
+        return None
+    missing = f"the {counted(finding.unscored, 'episode')} without a score"
+    if finding.survives_worst_case is None:
+        return f"With no range of scores to go by, {missing} could overturn the verdict."
+    if finding.survives_worst_case:
+        return f"The verdict stands even with worst-case scores for {missing}."
+    return f"Worst-case scores for {missing} would overturn the verdict. Finish the run before you quote it."
+
+
+def _strict_need(finding: Finding) -> str:
+    worlds = finding.worlds_needed_robust
+    if worlds is None:
+        return "No practical number of worlds makes this lead robust."
+    return f"A lead like this one is robust at about {counted(worlds, 'world')}, {_progress(finding, worlds)}"
+
+
+def _progress(finding: Finding, worlds: int) -> str:
+    missing = worlds - finding.worlds
+    progress = f"{missing:,} more than were paired" if missing > 0 else f"and {finding.worlds:,} were paired"
+    return f"{progress}.{_price(finding, worlds, missing)}"
+
+
+def _other_way(finding: Finding, worlds: int) -> str:
+    """A run of fixed size and one that may stop at any time need different numbers."""
+    fresh, anytime = finding.worlds_needed, finding.worlds_needed_anytime
+    if worlds <= finding.worlds or not fresh or not anytime or fresh == anytime:
+        return ""
+    if finding.stopping == "fixed":
+        return f" That holds for a new run: adding seeds to this one calls for a wider interval, and {anytime:,}."
+    return f" A new run of fixed size takes {fresh:,}."
 
 
 def _names(comparison: Comparison, finding: Finding) -> tuple[str, str]:
@@ -98,15 +160,20 @@ def _sample(finding: Finding) -> str:
 def _evidence(finding: Finding, sign: int) -> str:
     sample = _sample(finding)
     if finding.low is None or finding.high is None:
+        if finding.sd or finding.p is None:
+            return f"(no interval from these {sample})"
         return f"(the same on all {sample}, p {p_value(finding.p)} by the {finding.method} test)"
     low, high = sorted((sign * finding.low, sign * finding.high))
-    return f"({100 * finding.confidence:.4g}% interval {interval(low, high)}, {sample})"
+    kind = {"anytime": "anytime-valid ", "betting": "betting "}.get(finding.method or "", "")
+    return f"({100 * finding.confidence:.4g}% {kind}interval {interval(low, high)}, {sample})"
 
 
-def _price(finding: Finding, missing: int) -> str:
+def _price(finding: Finding, worlds: int, missing: int) -> str:
     if finding.dollars_per_world is None:
         return " Their cost is unknown, since a player's price is." if missing > 0 else ""
     if not finding.dollars_per_world:
         return ""
     rest = f", {dollars(missing * finding.dollars_per_world)} of it for the new ones" if missing > 0 else ""
-    return f" At {dollars(finding.dollars_per_world)} a world that is {dollars(finding.dollars_needed)}{rest}."
+    return (
+        f" At {dollars(finding.dollars_per_world)} a world that is {dollars(worlds * finding.dollars_per_world)}{rest}."
+    )

@@ -8,12 +8,12 @@ from pathlib import Path
 import msgspec
 
 from offworld.analysis.averages import measures_in
+from offworld.analysis.sheets.rows import RANGE_COLUMNS
 from offworld.analysis.wording import printable
 from offworld.core.errors import UsageError
 from offworld.core.seat import Usage
 from offworld.runs.rows import Place, Row
 
-RANGE_COLUMNS = ("score_min", "score_max")
 _NESTED = ("usage", "options", "axes", "curves", "milestones", "rules", "score_range", "place")
 # Where commas are decimal marks, a spreadsheet also starts a new cell after a semicolon.
 _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")

@@ -12,7 +12,7 @@ ALPHA = 0.05
 # Averaging leaves errors near 1e-16 of a value. A t statistic would take them for a very small and very real spread.
 _ROUNDING = 1e-12
 
-Method = Literal["t", "welch", "sign", "permutation"]
+Method = Literal["t", "welch", "sign", "permutation", "anytime", "betting"]
 
 
 class Estimate(msgspec.Struct, frozen=True):
@@ -56,6 +56,11 @@ def estimate_welch(a: Sequence[float], b: Sequence[float], alpha: float = ALPHA)
     va, vb = sd_a**2 / len(a), sd_b**2 / len(b)
     df = (va + vb) ** 2 / (va**2 / (len(a) - 1) + vb**2 / (len(b) - 1))
     return _student(mean, math.hypot(sd_a, sd_b), math.sqrt(va + vb), df, alpha, "welch")
+
+
+def differences_of(a: Sequence[float], b: Sequence[float]) -> list[float]:
+    """Each a[i] - b[i], and zero where only rounding parts the two."""
+    return [_denoise(x - y, _noise_floor((x, y))) for x, y in zip(a, b, strict=True)]
 
 
 def sign_test(n: int) -> float:

@@ -20,6 +20,11 @@ def decide(difference: Estimate, alpha: float = ALPHA, margin: float | None = No
     return "undecided"
 
 
+def supports(difference: Estimate, verdict: Verdict, alpha: float = ALPHA, margin: float | None = None) -> bool:
+    """Whether this estimate backs a verdict that another has given. `undecided` claims nothing that could be backed."""
+    return verdict != "undecided" and decide(difference, alpha, margin if verdict == "equivalent" else None) == verdict
+
+
 def is_no_worse(difference: Estimate, margin: float) -> bool:
     """Whether the interval rules out that A trails B by more than `margin`."""
     return difference.low is not None and difference.low >= -margin

@@ -1,0 +1,102 @@
+"""Who can be ranked against whom, and on which worlds."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+
+from offworld.analysis.averages import finished, grouped
+from offworld.analysis.conditions import EXAM_SAMPLING, Conditions
+from offworld.analysis.sequence import seeds_behind_unfinished, stopping_of
+from offworld.analysis.sides import Source
+from offworld.analysis.summary import tables_of
+from offworld.runs.rows import Row
+
+# Below this many worlds, the corrected intervals lean too hard on the shape of the scores.
+FEWEST_WORLDS = 10
+
+Players = dict[str, list[Row]]
+
+
+class Omitted(msgspec.Struct, frozen=True):
+    player: str
+    episodes: int
+    seeds: list[int]
+    detail: str
+
+
+class Field(NamedTuple):
+    """Each player's finished episodes on the worlds that all of them finished."""
+
+    conditions: Conditions
+    players: Players
+    worlds: list[int]
+    anytime: bool
+    left_out: list[Omitted]
+
+
+def fields_of(sources: Sequence[Source]) -> list[Field]:
+    tables: dict[Conditions, dict[str, Players]] = {}
+    for source in sources:
+        for conditions, rows in tables_of(source.rows).items():
+            by_player = tables.setdefault(conditions.without(EXAM_SAMPLING), {})
+            for player, own in grouped(rows, lambda row: row.player).items():
+                by_player.setdefault(player, {}).setdefault(source.name, []).extend(own)
+    return [_field(conditions, _named(by_player)) for conditions, by_player in tables.items()]
+
+
+def _named(by_player: dict[str, Players]) -> Players:
+    """A name in several paths is one player, unless it stands for different models or has a seed in two of them."""
+    players: Players = {}
+    for player, by_source in sorted(by_player.items()):
+        rows = [row for own in by_source.values() for row in own]
+        overlaps = sum(len({row.seed for row in own}) for own in by_source.values()) > len({row.seed for row in rows})
+        if len(by_source) > 1 and (overlaps or len({row.model for row in rows}) > 1):
+            players |= {f"{player} ({source})": own for source, own in by_source.items()}
+        else:
+            players[player] = rows
+    return players
+
+
+def _field(conditions: Conditions, players: Players) -> Field:
+    admitted, worlds = _largest_field(players, FEWEST_WORLDS)
+    if len(admitted) < 2:
+        admitted, worlds = _largest_field(players, 1)
+    groups = [players[player] for player in admitted]
+    anytime = stopping_of([row for rows in groups for row in rows]) != "fixed"
+    behind = set(seeds_behind_unfinished(groups)) if anytime else set()
+    worlds = {
+        row.world_number for rows in groups for row in rows if row.world_number in worlds and row.seed not in behind
+    }
+
+    def why_not(player: str, row: Row) -> str:
+        if row.status != "finished":
+            return row.status
+        if player not in admitted:
+            return "too few worlds in common with the others"
+        if row.seed in behind:
+            return "worlds count in the order planned, and this or an earlier one is not finished"
+        return "" if row.world_number in worlds else "another player has no finished episode there"
+
+    counted, left_out = {}, []
+    for player, rows in players.items():
+        by_reason = grouped(rows, partial(why_not, player))
+        if "" in by_reason:
+            counted[player] = by_reason.pop("")
+        left_out += [
+            Omitted(player, len(own), sorted({row.seed for row in own}), why) for why, own in by_reason.items()
+        ]
+    return Field(conditions, counted, sorted(worlds), anytime, left_out)
+
+
+def _largest_field(players: Players, fewest: int) -> tuple[list[str], set[int]]:
+    """Admits players, those with the most worlds first, as long as all have `fewest` worlds in common."""
+    played = {player: {row.world_number for row in finished(rows)} for player, rows in players.items()}
+    admitted: list[str] = []
+    common: set[int] = set()
+    for player in sorted(played, key=lambda player: -len(played[player])):
+        if len(narrowed := common & played[player] if admitted else played[player]) >= fewest:
+            admitted.append(player)
+            common = narrowed
+    return admitted, common

@@ -1,0 +1,1 @@
+"""Scores from a CSV file, as a spreadsheet or another tool saves it."""

@@ -1,0 +1,131 @@
+"""Makes rows of a CSV file's scores. A file that `report --csv` wrote also gives their conditions."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, cast, get_args
+
+import msgspec
+
+from offworld.analysis.sheets.grid import Line, read_grid
+from offworld.analysis.sheets.numbers import read_numbers, read_whole
+from offworld.core.episode import ScoreRange
+from offworld.core.errors import unknown
+from offworld.core.seat import Usage
+from offworld.core.streams import PUBLIC
+from offworld.runs.rows import Place, Row, Status, Stopping
+
+RANGE_COLUMNS = ("score_min", "score_max")
+UNNAMED_WORLD = "the given scores"
+
+_NAMING = ("player", "world", "seat")
+_NUMBERS = ("score", "floor", "dollars", *RANGE_COLUMNS)
+# Another tool may mean something else by `status` or `key`, so those count only beside these.
+_OWN_COLUMNS = {"world_id", "world_number", "journal"}
+_OWN_NUMBERS = ("thinking_budget", "failure_rate")
+# The apostrophe that keeps our own text from running as a formula.
+_GUARD = re.compile(r"""(^|;)'(?=[\s"]*[=+\-@])""")
+
+
+def read_sheet(path: Path) -> list[Row]:
+    """With no `player` column the file is one player's, named after it. A row with an empty score is unfinished."""
+    delimiter, lines = read_grid(path)
+    own = lines[0].cells.keys() >= _OWN_COLUMNS
+    columns = {name: read_numbers(lines, name, delimiter) for name in (*_NUMBERS, *(_OWN_NUMBERS if own else ()))}
+    seen: dict[tuple[object, ...], list[Line]] = {}
+    rows = []
+    for index, line in enumerate(lines):
+        numbers = {name: values[index] for name, values in columns.items()}
+        fields = _common_fields(line, numbers)
+        identity = tuple(fields[name] for name in (*_NAMING, "seed", "repeat"))
+        earlier = seen.setdefault((*identity, line.cells["journal"]) if own else identity, [])
+        if earlier and "repeat" in line.cells:
+            raise line.error(f"it is the same episode as row {earlier[0].number}. Remove one, or correct its repeat.")
+        # With no `repeat` column, a seed that comes again is its next repeat.
+        fields["repeat"] += len(earlier)
+        earlier.append(line)
+        rows.append(Row(**fields | (_own_fields(line, numbers) if own else {})))
+    return rows
+
+
+def _common_fields(line: Line, numbers: dict[str, float | None]) -> dict[str, Any]:
+    for name in _NAMING:
+        if line.cells.get(name) == "":
+            raise line.error(f"the {name} is empty. Fill it in on every row, or remove the column.")
+    seed = read_whole(line, "seed")
+    player, world = _text(line, "player") or line.path.stem, _text(line, "world") or UNNAMED_WORLD
+    unknown_fields = "arm won digest input_tokens output_tokens tool_calls thinking_seconds failure_rate fault"
+    return dict.fromkeys([*unknown_fields.split(), "token_budget", "thinking_budget"]) | {
+        "world": world,
+        "world_id": world,
+        "scenario": "",
+        "seed": seed,
+        "world_number": seed,
+        "repeat": read_whole(line, "repeat") if "repeat" in line.cells else 1,
+        "seat": _text(line, "seat"),
+        "player": player,
+        "model": player,
+        "status": "unfinished" if numbers["score"] is None else "finished",
+        "score": numbers["score"],
+        "floor": numbers["floor"],
+        "score_range": _score_range(line, numbers),
+        "dollars": numbers["dollars"],
+        "usage": Usage(),
+        "requests": 0,
+        "axes": {},
+        "served": (),
+        "key": PUBLIC,
+        "options": {},
+        "opponents": (),
+        "journal": "",
+    }
+
+
+def _own_fields(line: Line, numbers: dict[str, float | None]) -> dict[str, Any]:
+    status = _choice(line, "status", get_args(Status))
+    if (status == "finished") != (numbers["score"] is not None):
+        raise line.error(f"the status is {status}, and an episode has a score if and only if it is finished.")
+    counts = ("world_number", "token_budget", "input_tokens", "output_tokens", "requests")
+    options = (name for name, cell in line.cells.items() if name.startswith("options.") and cell)
+    return {
+        **{name: _text(line, name) for name in ("world_id", "scenario", "model", "key", "journal")},
+        **{name: _text(line, name) or None for name in ("arm", "fault")},
+        **{name: read_whole(line, name) for name in counts if line.cells.get(name)},
+        **{name: numbers[name] for name in _OWN_NUMBERS},
+        "status": status,
+        "opponents": tuple(_text(line, "opponents").split()),
+        "options": {name.removeprefix("options."): _option(_text(line, name)) for name in options},
+        "place": _place(line) if line.cells.get("place.stopping") else None,
+    }
+
+
+def _score_range(line: Line, numbers: dict[str, float | None]) -> ScoreRange | None:
+    low, high = (numbers[name] for name in RANGE_COLUMNS)
+    if low is None and high is None:
+        return None
+    if low is None or high is None or low >= high:
+        raise line.error("score_min and score_max go together, and the first is the lower.")
+    return low, high
+
+
+def _place(line: Line) -> Place:
+    if not line.cells.keys() >= {"place.index", "place.episodes"}:
+        raise line.error("place.stopping needs the columns place.index and place.episodes. Put them back.")
+    stopping = cast(Stopping, _choice(line, "place.stopping", get_args(Stopping)))
+    return Place(stopping, read_whole(line, "place.index"), read_whole(line, "place.episodes"))
+
+
+def _choice(line: Line, column: str, valid: tuple[str, ...]) -> str:
+    if (text := _text(line, column)) not in valid:
+        raise line.error(str(unknown(column, text, valid)))
+    return text
+
+
+def _option(text: str) -> object:
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(text, type=int)
+    return text
+
+
+def _text(line: Line, column: str) -> str:
+    return _GUARD.sub(r"\1", line.cells.get(column, ""))

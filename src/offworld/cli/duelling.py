@@ -1,0 +1,94 @@
+"""A duel's plan, and the umpire who ends it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from offworld.analysis.conditions import EXAM_SAMPLING
+from offworld.analysis.sequence import Referee
+from offworld.analysis.sides import Side
+from offworld.cli.messages import say
+from offworld.cli.orders import Order, is_experiment, order_of, read_wishes
+from offworld.cli.play_flags import PlayFlags
+from offworld.core.errors import UsageError
+from offworld.reports.funnel import Funnel
+from offworld.runs.layout import journal_paths
+from offworld.runs.plan import Plan
+from offworld.runs.results import rows_of, summarize
+from offworld.runs.rows import Place, Row
+from offworld.runs.tracks import places, read_tracks, track_name
+from offworld.stats.rule import Rule
+
+USUAL_WORLDS = 100
+
+
+def read_duel(
+    target: str, play: PlayFlags, players: tuple[str, str], seeds: str | None, max_worlds: int | None, strict: bool
+) -> Order:
+    own_flags = {"player": list(players), "seeds": seeds or f"1-{max_worlds or USUAL_WORLDS}"}
+    experiment = read_wishes(target, play, {"seeds": seeds} if is_experiment(target) else own_flags)
+    if len(experiment.runs) > 1:
+        raise UsageError(f"A duel is on one world, and {target} has {len(experiment.runs)} [[runs]] tables. Keep one.")
+    order = order_of(target, play, replace(experiment, runs=[replace(experiment.runs[0], player=list(players))]))
+    (series,) = order.plan.series
+    if len(series.lineups) != 2:
+        raise UsageError("A duel takes two players, and one of the names is empty.")
+    terms_a, terms_b = (lineup.conditions.options for lineup in series.lineups)
+    for name in terms_a:
+        if terms_a[name] != terms_b[name] and name not in EXAM_SAMPLING:
+            raise UsageError(
+                f"The two would play with {name} {terms_a[name]} against {terms_b[name]}, and could not be paired. "
+                f"Give --{name} for both."
+            )
+    plan = Plan([replace(series, seeds=series.seeds[:max_worlds])], "strict-duel" if strict else "duel")
+    return order._replace(plan=plan)
+
+
+class DuelUmpire:
+    """Hands finished episodes to a `Referee`, and shows each world that it counts. Implements `playing.Umpire`."""
+
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self._folder = folder
+        self._players = [lineup.sitters[0].player for lineup in plan.lineups]
+        self._tracks = [track_name(lineup.conditions, lineup.sitters) for lineup in plan.lineups]
+        self._places: list[dict[int, Place]] = []
+        score_range = plan.lineups[0].score_range
+        reach = score_range[1] - score_range[0] if score_range else None
+        self._referee = Referee(Rule(anytime=True, strict=plan.stopping == "strict-duel", reach=reach))
+        self._funnel = Funnel()
+
+    @property
+    def decided(self) -> bool:
+        return self._referee.decided
+
+    def begin(self) -> None:
+        tracks = read_tracks(self._folder)
+        self._places = [places(tracks[name]) for name in self._tracks]
+        say(Funnel.heading(*self._players))
+        self._take(journal_paths(self._folder))
+
+    def note(self, journal: Path) -> None:
+        self._take([journal])
+
+    def sides(self) -> tuple[Side, Side]:
+        """All that the folder holds of the duel."""
+        a, b = map(Side, self._players, self._rows(journal_paths(self._folder)))
+        return a, b
+
+    def _take(self, journals: Iterable[Path]) -> None:
+        referee = self._referee
+        shown = len(referee.seeds)
+        referee.add(*self._rows(journals))
+        for worlds in range(shown + 1, len(referee.seeds) + 1):
+            say(self._funnel.line(worlds, referee.rule.estimate(referee.a[:worlds], referee.b[:worlds])))
+
+    def _rows(self, journals: Iterable[Path]) -> list[list[Row]]:
+        sides: list[list[Row]] = [[], []]
+        for summary in filter(None, map(summarize, journals)):
+            header = summary.header
+            if (name := track_name(header.conditions, header.seats.values())) in self._tracks:
+                side = self._tracks.index(name)
+                if place := self._places[side].get(header.seed):
+                    sides[side] += rows_of(summary, place)
+        return [sorted(rows, key=lambda row: (row.seed, row.repeat, row.seat)) for rows in sides]
