@@ -1,6 +1,5 @@
 """`offworld exec`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -16,16 +15,10 @@ def execute(
     Exits with 1 if the program ends in an error.
     """
     from offworld.cli.messages import say
-    from offworld.core.errors import UsageError
+    from offworld.cli.sources import read_source
     from offworld.worlds import aliencode
 
-    try:
-        source = (sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()).decode()
-    except OSError as error:
-        raise UsageError(f"Cannot read {file}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise UsageError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    outcome = aliencode.run(source, rules)
+    outcome = aliencode.run(read_source(file), rules)
     if outcome.output:
         print(outcome.output, flush=True)
     if outcome.error:

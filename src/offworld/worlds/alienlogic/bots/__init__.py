@@ -1,0 +1,1 @@
+"""The built-in players. They see only what any player sees."""

@@ -1,0 +1,1 @@
+"""Formulas, the text of a proof, and the textbook rules."""

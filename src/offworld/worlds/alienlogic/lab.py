@@ -1,0 +1,76 @@
+"""One generated world, as the exploration protocol sees it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from offworld.exploration.lab import Certificate, Evidence, Grade, ProbeResult, Question, ReportGrade, Target, Task
+from offworld.worlds.alienlogic import certificate, manual, probes
+from offworld.worlds.alienlogic.calculus.notation import show
+from offworld.worlds.alienlogic.examples import EXAMPLES
+from offworld.worlds.alienlogic.generator import Generated
+from offworld.worlds.alienlogic.report import questions
+from offworld.worlds.alienlogic.tasks import answers
+from offworld.worlds.alienlogic.tasks.problem import Problem, task_id
+
+
+class LogicLab:
+    """A question's subject is its `Sequent`, and the report's is the two exhibits of each pair."""
+
+    def __init__(self, world: Generated) -> None:
+        self._world = world
+        self._problems = {task_id(position): problem for position, problem in enumerate(world.problems)}
+        self.manual = manual.MANUAL
+        self.rules = world.rules
+        self.true_rules = manual.true_rules(world.rules)
+        self.examples = tuple(Evidence(example, self.probe(example).text) for example in EXAMPLES)
+        self.targets = tuple(Target(each.id, True, each.description, each.reserved) for each in world.rules.patches)
+        self.tasks = tuple(_task(name, problem) for name, problem in self._problems.items())
+        self.report_subject = tuple(pair.exhibits for pair in world.pairs)
+
+    @property
+    def fixed_probes(self) -> Sequence[str]:
+        return probes.fixed_probes()
+
+    @cached_property
+    def report_pages(self) -> Sequence[str]:
+        return tuple(questions.pages(self._world.pairs))
+
+    def probe(self, text: str) -> ProbeResult:
+        return probes.probe(text, self.rules)
+
+    def grade(self, task: Task, answer: str) -> Grade:
+        problem = self._problems[task.id]
+        return answers.grade(problem.sequent, problem.reference is not None, self.rules, answer)
+
+    def grade_report(self, report: str) -> ReportGrade:
+        return questions.grade_report(self._world.pairs, self.rules, report)
+
+    def floor_answer(self, task: Task) -> str:
+        return answers.UNPROVABLE
+
+    def details(self, task: Task) -> dict[str, Any]:
+        problem = self._problems[task.id]
+        return {
+            "premises": [show(premise) for premise in problem.sequent.premises],
+            "goal": show(problem.sequent.goal),
+            "provable": problem.reference is not None,
+            "family": problem.family.name,
+            "textbook": problem.textbook,
+            "countermodel": problem.countermodel and problem.countermodel.as_json(),
+        }
+
+    def certify(self) -> Certificate:
+        return certificate.certify(self._world)
+
+
+def _task(name: str, problem: Problem) -> Task:
+    return Task(
+        id=name,
+        band=problem.band,
+        kind="provable" if problem.reference else "unprovable",
+        reserved=problem.family.reserved or any(patch.reserved for patch in problem.needs),
+        needs=tuple(patch.id for patch in problem.needs),
+        question=Question(answers.statement(problem.sequent), problem.sequent),
+        reference=problem.reference or answers.UNPROVABLE,
+    )

@@ -1,0 +1,1 @@
+"""The hidden conditions that a world puts on the rules."""

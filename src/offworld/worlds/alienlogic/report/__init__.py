@@ -1,0 +1,1 @@
+"""The rule report: pairs of short proofs whose fate the player predicts."""
