@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 if TYPE_CHECKING:
+    from offworld.reports.html.contents import Report
     from offworld.runs.rows import Row
 
 ChartFormat = Literal["svg", "png"]
@@ -37,22 +38,28 @@ def report(
         write_csv(rows, csv)
         typer.echo(f"Wrote {csv}", err=True)
     if html is not None or charts is not None:
-        _share(rows, not_started, html, charts, chart_format or "svg")
+        _share(_contents(path, rows, not_started), html, charts, chart_format or "svg")
     if as_json:
         typer.echo(report_json(rows, not_started))
     else:
         print_report(rows, not_started)
 
 
-def _share(rows: "list[Row]", not_started: int, html: Path | None, charts: Path | None, kind: ChartFormat) -> None:
-    from offworld.analysis.wording import counted
-    from offworld.reports.charts.files import save_charts
+def _contents(path: Path, rows: "list[Row]", not_started: int) -> "Report":
     from offworld.reports.html.contents import report_of
-    from offworld.reports.html.render import write_page
     from offworld.runs.journal import read_header
+    from offworld.runs.layout import stored_plan
 
     headers = [read_header(Path(journal)) for journal in dict.fromkeys(row.journal for row in rows)]
-    contents = report_of(rows, headers, not_started)
+    plan = stored_plan(path)
+    return report_of(rows, headers, not_started, list(plan.players) if plan else [])
+
+
+def _share(contents: "Report", html: Path | None, charts: Path | None, kind: ChartFormat) -> None:
+    from offworld.analysis.wording import counted
+    from offworld.reports.charts.files import save_charts
+    from offworld.reports.html.render import write_page
+
     if html is not None:
         write_page(contents, html)
         typer.echo(f"Wrote {html}", err=True)

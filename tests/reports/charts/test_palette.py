@@ -44,3 +44,9 @@ def test_many_players_with_long_names_all_look_different():
     looks = looks_of(f"{'a' * 40}{number}{'z' * 40}" for number in range(35)).values()
     assert len({(look.colour, look.marker) for look in looks}) == len({look.label for look in looks}) == 35
     assert max(len(look.label) for look in looks) <= 35
+
+
+def test_long_names_keep_the_part_that_tells_them_apart():
+    names = {size: f"openrouter:some-vendor/some-model-{size}-instruct-2026-12-01" for size in ("8b", "70b")}
+    looks = looks_of(names.values())
+    assert all(f"model-{size}" in looks[name].label for size, name in names.items())

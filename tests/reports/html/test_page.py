@@ -5,6 +5,7 @@ import re
 import pytest
 
 from offworld.reports.html.contents import report_of
+from offworld.runs.rows import Place
 from tests.analysis.made_rows import on_worlds, paid, row
 from tests.reports.html.reading import read_page
 
@@ -72,7 +73,7 @@ def test_a_run_with_no_score_yet_says_so():
 
 
 def test_one_player_gets_its_score_and_floor():
-    assert report_of(on_worlds("a", [20, 30, 40]), []).verdict.headline == (
+    assert report_of(on_worlds("a", [20, 30, 40]), []).verdict.opening.sentence == (
         "a scored 30.0 on castle-v1 (basic), against a floor of 10.0 (95% interval 5.2 to 54.8, 3 worlds)."
     )
 
@@ -85,10 +86,63 @@ def test_arms_and_conditions_get_sections_of_their_own():
     ]
     report = report_of(rows, [])
     assert list(report.charts()) == [
+        "castle-v1-basic-all",
         "castle-v1-basic",
-        "castle-v1-basic-explore",
-        "castle-v1-basic-explore-2",
-        "castle-v1-basic-none",
+        "castle-v1-basic-2",
+        "castle-v1-basic-arm-none",
     ]
     assert [section.players[0].score for section in report.sections] == [55, 60, 15]
-    assert len(report.verdict.statements) == 3
+    assert len(report.verdict.parts) == 3
+
+
+def field(worlds, **changes):
+    """`top` is far ahead of the other two, who cannot be told apart."""
+    scores = {
+        "top": lambda seed: 90 + seed % 3,
+        "odd": lambda seed: 50 + seed % 2 * 3,
+        "even": lambda seed: 52 - seed % 2 * 2,
+    }
+    return [row(player, seed, score(seed), **changes) for player, score in scores.items() for seed in range(worlds)]
+
+
+def test_three_players_get_a_leaderboard_with_ties_and_no_pairwise_verdict():
+    page = read_page([*field(12), row("top", 99, 0)])
+    assert page.texts["h1"] == ["top leads on castle-v1 (basic) (3 players, 12 worlds)."]
+    assert page.rows[1] == "1 top 1 91.0 10.0"
+    assert page.rows[2].startswith("2= odd 2 to 3 51.5 10.0 39.5 ")
+    assert page.rows[3].startswith("2= even 2 to 3 51.0 10.0 40.0 ")
+    assert [each.split()[0] for each in page.rows[5:8]] == ["top", "odd", "even"]
+    assert "is better than" not in page.source
+    assert "top is ahead of odd on 12 of 12 worlds" in page.source
+    assert any(each.startswith("top seed 99 1 Not in the verdict") for each in page.rows)
+
+
+def test_several_leaderboards_are_summed_up():
+    verdict = report_of(field(12) + field(3, scenario="snow"), []).verdict
+    assert verdict.opening.sentence == (
+        "Of 2 leaderboards, corrected together, top leads on 1, there are too few worlds for an order on 1."
+    )
+    assert [part.board.ordered for part in verdict.parts] == [True, False]
+
+
+def test_players_with_nothing_in_common_get_no_verdict():
+    rows = [*on_worlds("a", [1, 2]), *on_worlds("b", [3, 4], scenario="snow")]
+    for more in ([], on_worlds("c", [5], scenario="desert")):
+        assert report_of(rows + more, []).verdict.opening.sentence.startswith("No verdict: no two of the")
+
+
+def test_two_players_in_different_arms_are_paired_as_compare_pairs_them():
+    report = report_of(on_worlds("a", [50, 60, 72], arm="explore") + on_worlds("b", [1, 9, 20], arm="none"), [])
+    assert report.verdict.opening.sentence.startswith("a (explore) is better than b (none)")
+    assert ["differences" in section.charts for section in report.sections] == [True, False]
+
+
+def test_a_duel_keeps_its_own_interval_and_lists_each_late_episode_once():
+    def duellist(player, scores):
+        return [row(player, index + 1, score, place=Place("duel", index, 1)) for index, score in enumerate(scores)]
+
+    report = report_of(duellist("a", [90, 91, 92] * 4) + duellist("b", [10] * 11 + [None]), [])
+    assert "anytime-valid interval" in report.verdict.opening.sentence
+    paired = len(report.verdict.paired[0].differences())
+    assert paired < 11
+    assert sum(each.episodes for each in report.left_out) == 24 - 2 * paired

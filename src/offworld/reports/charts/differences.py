@@ -17,11 +17,13 @@ if TYPE_CHECKING:
 _MOST_BARS = 60
 _MOST_LABELS = 20
 _BINS = 30
+# The mean and its band have to show through the darkest colours.
+_BAR_OPACITY = 0.72
 
 
 def differences_chart(differences: Mapping[int, float], mean: Estimate, a: Look, b: Look) -> Chart | None:
     """`differences` holds A - B by seed, and `mean` is the verdict's estimate of it."""
-    if len(differences) < 2:
+    if len(differences) < 2 or not any(differences.values()):
         return None
     if mean.mean < 0:
         # The leader comes first, as in the verdict's sentence.
@@ -55,7 +57,7 @@ def _bars(axes: Axes, differences: Mapping[int, float], a: Look, b: Look) -> Non
     seeds = sorted(differences)
     heights = [differences[seed] for seed in seeds]
     colours = [(a if height > 0 else b).colour for height in heights]
-    axes.bar(range(len(seeds)), heights, min(0.6, 0.04 * len(seeds)), color=colours)
+    axes.bar(range(len(seeds)), heights, min(0.6, 0.04 * len(seeds)), color=colours, alpha=_BAR_OPACITY)
     step = -(-len(seeds) * max(3, len(str(seeds[-1]))) // (3 * _MOST_LABELS))
     axes.set_xticks(range(0, len(seeds), step), map(str, seeds[::step]))
     axes.use_sticky_edges = False
@@ -72,5 +74,7 @@ def _histogram(axes: Axes, differences: Mapping[int, float], a: Look, b: Look) -
     for look, sign in ((a, 1), (b, -1)):
         own = [value for value in values if sign * value >= 0]
         weights = [1.0 if value else 0.5 for value in own]
-        axes.hist([value or sign * nudge for value in own], edges, weights=weights, color=look.colour, rwidth=0.85)
+        places = [value or sign * nudge for value in own]
+        axes.hist(places, edges, weights=weights, color=look.colour, alpha=_BAR_OPACITY, rwidth=0.85)
+    axes.locator_params("y", integer=True)
     axes.set(xlabel="difference in score", ylabel="worlds")

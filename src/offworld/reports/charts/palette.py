@@ -1,7 +1,8 @@
 """How each player looks. Hue, lightness and marker all differ, so that no two rest on red against green."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from os.path import commonprefix
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -52,13 +53,26 @@ def looks_of(players: Iterable[str]) -> Looks:
     """Give it every player of a page at once, so that each looks the same in all charts."""
     looks = {}
     seen: Counter[str] = Counter()
-    for index, player in enumerate(sorted(set(players))):
-        label = shortened(player)
+    for index, (player, label) in enumerate(sorted(_labels(set(players)).items())):
         seen[label] += 1
         lap, tone = divmod(index, len(PLAYER_COLOURS))
         marker = _MARKERS[(tone + lap) % len(_MARKERS)]
         looks[player] = Look(label if seen[label] == 1 else f"{label} [{seen[label]}]", tone, marker)
     return looks
+
+
+def _labels(players: Iterable[str]) -> dict[str, str]:
+    """Names that would be shortened alike show the stretch in which they begin to differ."""
+    alike = defaultdict(list)
+    for player in players:
+        alike[shortened(player)].append(player)
+    labels = {}
+    for label, names in alike.items():
+        start = max(0, len(commonprefix(names)) - _LABEL_END)  # noqa: RUF071 (names, not paths)
+        for name in names:
+            stretch = set_cell_size(printable(name[start:]), _LABEL_START + _LABEL_END - 1).rstrip()
+            labels[name] = label if len(names) == 1 else f"…{stretch}…"
+    return labels
 
 
 def shortened(name: str) -> str:

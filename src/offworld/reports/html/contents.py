@@ -6,11 +6,12 @@ from typing import NamedTuple
 from offworld.analysis.summary import summarize, tables_of
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks, looks_of
+from offworld.reports.html.judging import verdict_of
 from offworld.reports.html.omissions import Omission, omissions_of
 from offworld.reports.html.redaction import names_in, public_names, redacted_rows
 from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names
 from offworld.reports.html.sections import Section, overviews_of, sections_of
-from offworld.reports.html.verdict import Verdict, verdict_of
+from offworld.reports.html.verdict import Verdict
 from offworld.runs.records import Header
 from offworld.runs.rows import Row
 
@@ -32,16 +33,19 @@ class Report(NamedTuple):
         return overviews | {section.scope: list(section.charts.values()) for section in self.sections}
 
 
-def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0) -> Report:
-    """`headers` are those of the rows' journals. Secrets and paths go first, so that nothing later can show one."""
+def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0, order: Sequence[str] = ()) -> Report:
+    """`headers` are those of the rows' journals. Of two players, A is the first in `order`.
+
+    Secrets and paths are removed first, so that nothing later can show one.
+    """
     names = public_names(names_in(rows) | given_names(headers))
     rows = redacted_rows(rows, names)
     looks = looks_of(row.player for row in rows)
     summaries, tables = summarize(rows), tables_of(rows)
-    verdict = verdict_of(rows, summaries)
+    verdict = verdict_of(rows, summaries, [names.get(player, player) for player in order])
     sections = sections_of([(summary, tables[summary.conditions]) for summary in summaries], verdict, looks)
     return Report(
-        episodes=len(headers),
+        episodes=len({row.journal for row in rows}),
         looks=looks,
         verdict=verdict,
         overviews=overviews_of(sections, looks),

@@ -22,13 +22,10 @@ class Omission(NamedTuple):
 
 def omissions_of(sections: Sequence[Section], verdict: Verdict, unstarted: int) -> list[Omission]:
     omissions = [each for section in sections for player in section.players for each in _unscored(section, player)]
-    if comparison := verdict.comparison:
-        labels = {"a": comparison.label_a, "b": comparison.label_b}
-        omissions += [
-            Omission(labels[each.side], seed_list(each.seeds), each.episodes, f"Not in the verdict: {each.detail}")
-            for each in comparison.left_out
-            if each.reason not in ("fault", "unfinished")
-        ]
+    omissions += [
+        Omission(each.player, seed_list(each.seeds), each.episodes, f"Not in the verdict: {each.detail}")
+        for each in verdict.left_out
+    ]
     if unstarted:
         omissions.append(Omission(ABSENT, "the latest plan", unstarted, "Not started"))
     return omissions

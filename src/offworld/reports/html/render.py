@@ -38,6 +38,7 @@ def environment() -> Environment:
         "dollars": numbers.dollars,
         "excerpt": excerpt,
         "inline_svg": inline_svg,
+        "interval": numbers.interval,
         "measures_in": measures_in,
         "number": numbers.number,
         "percent": numbers.percent,

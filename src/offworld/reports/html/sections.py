@@ -5,10 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from offworld.analysis.averages import grouped, score_of, unit_means
-from offworld.analysis.conditions import Conditions
-from offworld.analysis.pairing import pair
-from offworld.analysis.sides import Side
+from offworld.analysis.averages import grouped
+from offworld.analysis.conditions import EXAM_SAMPLING, Conditions
 from offworld.analysis.summary import PlayerSummary, Summary
 from offworld.reports.charts.axes import axes_chart
 from offworld.reports.charts.chart import Chart
@@ -19,9 +17,8 @@ from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import Looks
 from offworld.reports.charts.rules import rules_chart
 from offworld.reports.charts.scores import arms_chart, scores_chart
-from offworld.reports.html.verdict import Verdict, where
+from offworld.reports.html.verdict import Verdict
 from offworld.runs.rows import Row
-from offworld.stats.estimate import Estimate
 
 
 class Section(NamedTuple):
@@ -39,7 +36,7 @@ def sections_of(tables: Sequence[tuple[Summary, Sequence[Row]]], verdict: Verdic
     sections = []
     seen: Counter[str] = Counter()
     for summary, table in tables:
-        players, rows = summary.players, grouped(table, lambda row: row.player)
+        players, rows = _in_order(summary, verdict), grouped(table, lambda row: row.player)
         rows = {player.player: rows[player.player] for player in players}
         charts = (
             scores_chart(players, rows, looks),
@@ -50,7 +47,7 @@ def sections_of(tables: Sequence[tuple[Summary, Sequence[Row]]], verdict: Verdic
             milestones_chart(players, looks),
             rules_chart(rows, looks),
         )
-        title = _numbered(where(summary.conditions), seen)
+        title = _numbered(summary.conditions.title, seen)
         named = {chart.name: chart for chart in charts if chart}
         sections.append(Section(_slug(title), title, summary.conditions, players, named))
     return sections
@@ -62,26 +59,32 @@ def overviews_of(sections: Sequence[Section], looks: Looks) -> dict[str, Chart]:
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for section in sections:
         if arm := section.conditions.arm:
-            world = f"{section.conditions.world_id} ({section.conditions.scenario})"
+            world = section.conditions.without(["arm"]).title
             worlds[world][_numbered(arm, seen[world])] = section.players
     return {
-        _slug(world): chart._replace(title=f"{world}: {chart.title.lower()}")
+        f"{_slug(world)}-all": chart._replace(title=f"{world}: {chart.title.lower()}")
         for world, arms in worlds.items()
         if len(seen[world]) > 1 and (chart := arms_chart(arms, looks))
     }
 
 
+def _in_order(summary: Summary, verdict: Verdict) -> list[PlayerSummary]:
+    """That of their leaderboard, or else that of their names."""
+    places = {
+        standing.player: place
+        for statement in (verdict.opening, *verdict.parts)
+        if statement.board and statement.conditions == summary.conditions.without(EXAM_SAMPLING)
+        for place, standing in enumerate(statement.board.players)
+    }
+    return sorted(summary.players, key=lambda player: places.get(player.player, len(places)))
+
+
 def _differences(rows: Mapping[str, Sequence[Row]], verdict: Verdict, looks: Looks) -> Chart | None:
-    if verdict.comparison is None or len(rows) != 2:
-        return None
-    a, b = (Side(label, rows[label]) for label in (verdict.comparison.label_a, verdict.comparison.label_b))
-    findings = {finding.conditions: finding for finding in verdict.comparison.findings}
-    for pairing in pair(a, b)[0]:
-        finding = findings[pairing.conditions]
-        scores_a, scores_b = unit_means(pairing.a, score_of), unit_means(pairing.b, score_of)
-        differences = {seed: scores_a[seed] - scores_b[seed] for seed in scores_a}
-        mean = Estimate(finding.difference, low=finding.low, high=finding.high)
-        return differences_chart(differences, mean, looks[a.label], looks[b.label])
+    """A pairing can span sections, such as two arms. It is drawn in that of its first episode."""
+    for paired in verdict.paired:
+        a, b = paired.a[0], paired.b[0]
+        if any(row is a for row in rows.get(a.player, ())):
+            return differences_chart(paired.differences(), paired.mean, looks[a.player], looks[b.player])
     return None
 
 

@@ -1,0 +1,127 @@
+"""The verdict that fits a set of results: scores for one player, a comparison for two, a leaderboard for more."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from offworld.analysis.averages import finished, grouped
+from offworld.analysis.compare import NothingToPair, compare_sides
+from offworld.analysis.conditions import Conditions
+from offworld.analysis.fields import Field, Omitted, fields_of
+from offworld.analysis.pairing import LeftOut, pair
+from offworld.analysis.rank import Board, rank_players
+from offworld.analysis.sides import Side, Source, sides_within
+from offworld.analysis.summary import PlayerSummary, Summary
+from offworld.analysis.wording import counted
+from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
+from offworld.reports.leaderboard import board_notes, board_sentence
+from offworld.reports.numbers import interval, number
+from offworld.reports.sentences import cautions, headline, need_sentence, verdict_sentence
+from offworld.runs.rows import Row
+from offworld.stats.estimate import Estimate
+
+_UNSCORED = ("fault", "unfinished")
+
+
+def verdict_of(rows: Sequence[Row], summaries: Sequence[Summary], order: Sequence[str] = ()) -> Verdict:
+    """Of two players, A is the first in `order`."""
+    source, players = Source("results", rows), len(grouped(rows, lambda row: row.player))
+    verdict = None
+    if players == 2:
+        verdict = comparison_verdict(*sides_within(source, None, None, order))
+    elif players > 2:
+        verdict = leaderboard_verdict([source])
+    return verdict or _scores_verdict(summaries, players)
+
+
+def comparison_verdict(a: Side, b: Side) -> Verdict | None:
+    """None if nothing can be paired."""
+    try:
+        comparison = compare_sides(a, b)
+    except NothingToPair:
+        return None
+    labels = {"a": comparison.label_a, "b": comparison.label_b}
+    parts = []
+    for finding in comparison.findings:
+        notes = [*cautions(comparison, finding), need_sentence(comparison, finding)]
+        # The page has no table that says who A and B are.
+        notes = [note.replace("A - B", f"{labels['a']} less {labels['b']}") for note in notes]
+        parts.append(Statement(verdict_sentence(comparison, finding), notes, finding.conditions))
+    return summed_up(headline(comparison), parts)._replace(
+        paired=[
+            Paired(contest.a, contest.b, Estimate(finding.difference, low=finding.low, high=finding.high))
+            for contest, finding in zip(pair(a, b)[0], comparison.findings, strict=True)
+        ],
+        left_out=[
+            omitted
+            for each in comparison.left_out
+            if (omitted := _finished_of(each, labels[each.side], (a if each.side == "a" else b).rows))
+        ],
+    )
+
+
+def _finished_of(entry: LeftOut, player: str, rows: Sequence[Row]) -> Omitted | None:
+    """What a duel played after its verdict is left out whether it finished or not."""
+    if entry.reason != "after_verdict":
+        return None if entry.reason in _UNSCORED else Omitted(player, entry.episodes, entry.seeds, entry.detail)
+    seeds = [row.seed for row in finished(rows) if row.seed in entry.seeds]
+    return Omitted(player, len(seeds), sorted(set(seeds)), entry.detail) if seeds else None
+
+
+def leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:
+    """None if no two players have a world in common."""
+    fields = fields_of(sources)
+    if all(len(field.players) < 2 for field in fields):
+        return None
+    ranked = zip(fields, rank_players(sources).boards, strict=True)
+    contested = [(field, board) for field, board in ranked if len(board.players) > 1]
+    boards = [board for _, board in contested]
+    parts = [Statement(board_sentence(board), board_notes(board), board.conditions, board) for board in boards]
+    return summed_up(_boards_sentence(boards), parts)._replace(
+        paired=[paired for field, board in contested if (paired := _top_two(field, board))],
+        left_out=[each for field in fields for each in field.left_out if each.detail not in _UNSCORED],
+    )
+
+
+def _boards_sentence(boards: Sequence[Board]) -> str:
+    firsts = [[each.player for each in board.players if each.rank == 1] for board in boards if board.ordered]
+    leads = Counter(players[0] for players in firsts if len(players) == 1)
+    tally = {f"{player} leads on": count for player, count in leads.most_common()} | {
+        "there is no single leader on": len(firsts) - leads.total(),
+        "there are too few worlds for an order on": len(boards) - len(firsts),
+    }
+    phrases = ", ".join(f"{phrase} {count}" for phrase, count in tally.items() if count)
+    return f"Of {len(boards)} leaderboards, corrected together, {phrases}."
+
+
+def _top_two(field: Field, board: Board) -> Paired | None:
+    """Where no order is claimed there are no top two, unless there are only two."""
+    if board.pairs:
+        gap = board.pairs[0]
+        return Paired(field.players[gap.a], field.players[gap.b], Estimate(gap.difference, low=gap.low, high=gap.high))
+    if len(field.players) > 2:
+        return None
+    a, b = board.players
+    return Paired(field.players[a.player], field.players[b.player], Estimate(a.score - b.score))
+
+
+def _scores_verdict(summaries: Sequence[Summary], players: int) -> Verdict:
+    """With nobody to compare, each score stands beside its floor."""
+    scored = [(each, summary.conditions) for summary in summaries for each in summary.players if each.score is not None]
+    if not scored:
+        return Verdict(Statement("No episode has finished, so there is no score yet."))
+    summary = f"{scored[0][0].player} has a score under each of {len(scored)} sets of conditions."
+    if players > 1:
+        summary = f"No verdict: no two of the {players} players have finished a world under the same conditions."
+    return summed_up(summary, [Statement(_score_sentence(*each), (), each[1]) for each in scored])
+
+
+def _score_sentence(player: PlayerSummary, conditions: Conditions) -> str:
+    evidence = counted(player.worlds, "world")
+    if player.low is not None and player.high is not None:
+        evidence = f"95% interval {interval(player.low, player.high)}, {evidence}"
+    else:
+        evidence += ", too few for an interval" if player.worlds < 2 else ", the same on each"
+    return (
+        f"{player.player} scored {number(player.score)} on {conditions.title}, against a floor of "
+        f"{number(player.floor)} ({evidence})."
+    )
