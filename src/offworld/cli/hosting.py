@@ -18,7 +18,7 @@ async def own_server(folder: Path, join_timeout: float, where: Listening) -> Asy
 
     def announce(guests: Mapping[str, LiveGuest]) -> None:
         table = next(iter(guests.values())).table
-        seats = [seat for seat in guests if seat in table.absent and table.header.seats[seat].spec.kind == "mcp"]
+        seats = [seat for seat in guests if seat in table.absent and table.header.seats[seat].spec.kind == "invited"]
         if invitations := [host.invite(guests[seat]) for seat in seats]:
             say(f"Table {table_id(table.path)} is open, on seed {table.header.seed}.")
         for invitation, files in zip(invitations, save(invitations), strict=True):

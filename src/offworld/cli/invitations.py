@@ -12,10 +12,12 @@ Files = dict[str, Path]
 
 def save(invitations: Sequence[Invitation]) -> list[Files]:
     """Each seat gets a private folder of its own, which leads neither to the run nor to a rival's token."""
-    return [each.write(Path(mkdtemp(prefix=f"offworld-{each.seat}-"))) for each in invitations]
+    return [{} if each.human else each.write(Path(mkdtemp(prefix=f"offworld-{each.seat}-"))) for each in invitations]
 
 
 def directions(invitation: Invitation, files: Files) -> str:
+    if invitation.human:
+        return f"Seat {invitation.seat} ({invitation.player}) waits for a person at\n  {invitation.url}"
     claude_code, opencode, prompt = (
         shlex.quote(str(files[name])) for name in ("mcp_config", "opencode_config", "prompt_file")
     )

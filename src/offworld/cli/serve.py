@@ -16,7 +16,7 @@ def serve(
     max_tables: Annotated[int, typer.Option(metavar="N", min=1, help="Tables open at once.")] = 512,
     max_cost: flags.MaxCost = None,
 ) -> None:
-    """Serve seats over MCP, and take up the folder's unfinished tables."""
+    """Serve web pages and MCP seats, and take up unfinished tables."""
     from offworld.server.memory import collect_less_often, restart_on_system_allocator
 
     # Before the slow imports, which would be done twice.
@@ -33,17 +33,19 @@ def serve(
     from offworld.server.host import TableHost
     from offworld.server.listener import Listening, listening
     from offworld.server.lobby import Lobby
+    from offworld.server.pages.session import sign_in_key
 
     async def serve_until_stopped() -> None:
         host = TableHost(out, join_timeout)
         lobby = Lobby(host, max_tables, max_cost)
         stopped = asyncio.Event()
         with on_interrupt(stopped.set):
-            async with listening(host, lobby, Listening(port, interface, url)):
+            async with listening(host, lobby, Listening(port, interface, url)) as address:
                 collect_less_often()
                 if taken_up := await lobby.take_up_all():
                     say(f"{counted(taken_up, 'unfinished table')} taken up.")
                 say(f"Serving {out} at {host.url}")
+                say(f"Sign in to its pages at {host.site}/sign-in?key={sign_in_key(str(address.operator_token))}")
                 say(f"Open a table with: offworld open castle --seed 1 --out {shlex.quote(str(out))}")
                 await stopped.wait()
                 await lobby.close()

@@ -24,7 +24,7 @@ class Rounds:
         # The reply to each probe by its number and text, and the numbers that this round has used.
         self._replies: dict[tuple[int, str], str] = {}
         self._numbers: set[int] = set()
-        self._next_number = 1
+        self.next_number = 1
         self._unshown: list[tuple[Evidence, int]] = []
         self._latest = ""
 
@@ -66,9 +66,9 @@ class Rounds:
         if self.is_reveal:
             return f"Exploring is over. {texts.true_rules_page(self._lab.true_rules)}\n\nCall {end} to sit the exam."
         if self._unshown:
-            step = f'There are more in this round: call probe(number={self._next_number}, text="next") to see them.'
+            step = f'There are more in this round: call probe(number={self.next_number}, text="next") to see them.'
         elif self.probes_left:
-            step = f"Probes left: {self.probes_left}. Call probe(number={self._next_number}, text=...) or {end}."
+            step = f"Probes left: {self.probes_left}. Call probe(number={self.next_number}, text=...) or {end}."
         else:
             step = f"{'No probe is left in this round. ' if self._chooses else ''}Think it over, then call {end}."
         return "\n\n".join(filter(None, [f"Round {self.number} of {self._terms.rounds}.", self._latest, step]))
@@ -84,9 +84,9 @@ class Rounds:
         if not (self.probes_left or self._unshown):
             return Reply(Effect.REFUSED, f"Refused: you cannot probe now. Call end_round(round={self.number}).")
         if number in self._numbers:
-            return Reply(Effect.REFUSED, f"Refused: probe {number} had another text. The next is {self._next_number}.")
+            return Reply(Effect.REFUSED, f"Refused: probe {number} had another text. The next is {self.next_number}.")
         self._numbers.add(number)
-        self._next_number = max(self._next_number, number) + (number >= self._next_number)
+        self.next_number = max(self.next_number, number) + (number >= self.next_number)
         if self._unshown:
             self._show_more()
         else:
@@ -97,7 +97,7 @@ class Rounds:
         return Reply(Effect.MOVE, self._replies[number, text])
 
     def probe_next(self, text: str) -> None:
-        self.probe(self._next_number, text)
+        self.probe(self.next_number, text)
 
     def _given_probes(self) -> Sequence[str]:
         each, before = self._terms.probes, self.number - 1

@@ -7,9 +7,10 @@ from typing import Any
 import msgspec
 
 from offworld.core.episode import MAIN, Branch, Effect, Outcome, Reply
+from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
 from offworld.core.tools import Tool, quote
-from offworld.exploration import texts
+from offworld.exploration import picture, texts
 from offworld.exploration.bots import Move, View
 from offworld.exploration.exam import REPORT, Exam, Paper
 from offworld.exploration.lab import Lab, Question, Subject, Task
@@ -23,7 +24,7 @@ _MAIN_LINE = Branch(SEAT)
 
 
 class Trajectory:
-    """Implements `core.episode.Episode`.
+    """Implements `core.episode.Episode` and `core.picture.Pictured`.
 
     While copies sit an exam the main line waits, and no call on it can reach a task.
     """
@@ -114,6 +115,21 @@ class Trajectory:
 
     def probes_by_round(self) -> list[list[str]]:
         return self.rounds.probes_by_round
+
+    @property
+    def moment(self) -> int:
+        return self.rounds.number
+
+    def picture(self, seat: str) -> Picture:
+        return picture.picture(self.rounds)
+
+    def controls(self, seat: str) -> Picture:
+        if self._exam:
+            return picture.exam_controls(self._exam, self._open_papers(_MAIN_LINE))
+        return picture.round_controls(self.rounds)
+
+    def whole_picture(self) -> Picture:
+        return picture.whole_picture(self.lab, self.rounds, self.exams)
 
     def digest(self) -> str:
         answers = [

@@ -19,23 +19,32 @@ def instructions(briefing: str, deadline: float | None) -> str:
 
 @dataclass(frozen=True)
 class Invitation:
+    """For a person, `url` is the whole link to the seat's page."""
+
     seat: str
     player: str
     url: str
     token: str = field(repr=False)
     prompt: str
+    human: bool = False
+
+    def configs(self) -> dict[str, Any]:
+        """Claude Code's and OpenCode's, by their placeholders in a `cmd:` player."""
+        server = {"url": self.url, "headers": {"Authorization": f"Bearer {self.token}"}}
+        return {
+            "mcp_config": {"mcpServers": {"offworld": {"type": "http", **server}}},
+            "opencode_config": {
+                "mcp": {"offworld": {"type": "remote", "oauth": False, **server}},
+                "permission": {"*": "deny", "offworld_*": "allow"},
+            },
+        }
 
     def write(self, folder: Path) -> dict[str, Path]:
         """Saves the files, for their owner alone, and gives each one's path by its placeholder in a `cmd:` player."""
-        server = {"url": self.url, "headers": {"Authorization": f"Bearer {self.token}"}}
-        claude_code = {"mcpServers": {"offworld": {"type": "http", **server}}}
-        opencode = {"mcp": {"offworld": {"type": "remote", "oauth": False, **server}}}
+        configs = self.configs()
         files = {
-            "mcp_config": ("mcp.json", _json(claude_code)),
-            "opencode_config": (
-                "opencode.json",
-                _json(opencode | {"permission": {"*": "deny", "offworld_*": "allow"}}),
-            ),
+            "mcp_config": ("mcp.json", _json(configs["mcp_config"])),
+            "opencode_config": ("opencode.json", _json(configs["opencode_config"])),
             "prompt_file": ("prompt.txt", self.prompt + "\n"),
         }
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-Kind = Literal["bot", "python", "model", "command", "mcp"]
+# An invited player is handed a token, and comes by itself: an MCP agent, or a person.
+Kind = Literal["bot", "python", "model", "command", "invited"]
 Rate = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 
 _PREFIXES: dict[str, Kind] = {"py": "python", "cmd": "command"}
@@ -23,7 +24,7 @@ class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     """One `[players.NAME]` table. It is written to journals, so it never holds a key.
 
     `model` is the text of `--player`: a built-in name, `py:module:Class`, `PROVIDER:MODEL`, `chat:MODEL@URL`,
-    `cmd:COMMAND`, `mcp` or `mcp:LABEL`.
+    `cmd:COMMAND`, or `mcp` or `human` with an optional `:LABEL`.
     """
 
     model: str
@@ -36,11 +37,15 @@ class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     @property
     def kind(self) -> Kind:
         prefix, colon, _ = self.model.partition(":")
-        if prefix == "mcp":
-            return "mcp"
+        if prefix in ("mcp", "human"):
+            return "invited"
         return _PREFIXES.get(prefix, "model") if colon else "bot"
 
     @property
     def is_outside(self) -> bool:
         """Whether the player reaches its seat through the server."""
-        return self.kind in ("command", "mcp")
+        return self.kind in ("command", "invited")
+
+    @property
+    def is_human(self) -> bool:
+        return self.model.partition(":")[0] == "human"

@@ -17,7 +17,7 @@ from offworld.runs.table import open_table
 from offworld.runs.workers import Workers
 
 # Someone has to bring an agent to each `mcp` seat, so those tables open one at a time.
-_USUAL_JOBS: dict[Kind, int] = {"model": 8, "command": 4, "mcp": 1}
+_USUAL_JOBS: dict[Kind, int] = {"model": 8, "command": 4, "invited": 1}
 MAX_JOBS = 512
 MAX_WORKERS = 32
 # How long a stopping run waits for replies that are already paid for.

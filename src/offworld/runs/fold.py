@@ -108,12 +108,16 @@ class Fold:
         return branch
 
 
-def refold(path: Path, records: list[Record]) -> Fold:
-    """The fold of a journal's records."""
+def begin_fold(path: Path, records: list[Record]) -> Fold:
     with at_line(path, 1):
         if not records or not isinstance(records[0], Header):
             raise JournalError("there is no header")
-        fold = Fold(records[0])
+        return Fold(records[0])
+
+
+def refold(path: Path, records: list[Record]) -> Fold:
+    """The fold of a journal's records."""
+    fold = begin_fold(path, records)
     for number, record in enumerate(records, 1):
         with at_line(path, number):
             fold.apply(record)

@@ -157,7 +157,7 @@ def _spec(name: str, named: Mapping[str, PlayerSpec], world: World) -> PlayerSpe
     if name in world.bots and spec.model != name:
         raise UsageError(f"{name!r} is a built-in player of {world.name}. Give {spec.model!r} another name.")
     if spec.kind == "bot" and spec.model not in world.bots:
-        forms = ["PROVIDER:MODEL", "chat:MODEL@URL", "py:module:Class", "cmd:COMMAND", "mcp"]
+        forms = ["PROVIDER:MODEL", "chat:MODEL@URL", "py:module:Class", "cmd:COMMAND", "mcp", "human"]
         raise unknown("player", spec.model, [*world.bots, *(each for each in named if each != name), *forms])
     if (spec.kind == "bot" or spec.is_outside) and spec != PlayerSpec(spec.model):
         raise UsageError(f"Player {name!r} is no language model or Python class, and takes no settings.")

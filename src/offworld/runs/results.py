@@ -1,7 +1,7 @@
 """Results, as a pure function of journals."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,8 +54,8 @@ def summarize(path: Path) -> Summary | None:
     return Summary(path, header, meters, last if isinstance(last, Result) else None, fault)
 
 
-def read_rows(path: Path) -> list[Row]:
-    """A row for each evaluated seat in a run's folder, or in one journal."""
+def read_rows(path: Path, summarize: Callable[[Path], Summary | None] = summarize) -> list[Row]:
+    """A row for each evaluated seat in a run's folder, or in one journal. `summarize` may be a cached one."""
     placed = {name: found for name, track in read_tracks(path).items() if (found := places(track))}
     rows: list[Row] = []
     for summary in filter(None, map(summarize, journal_paths(path))):

@@ -104,6 +104,9 @@ class TableSeat:
         self.enforce_budgets()
         return await self.deliver(None, name, arguments)
 
+    async def until_changed(self) -> None:
+        await self._bell.wait()
+
     async def until_done(self) -> None:
         while not self.done:
             await self._bell.wait()

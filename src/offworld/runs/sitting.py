@@ -16,7 +16,7 @@ from offworld.runs.table import Table
 Play = Callable[[TableSeat], Awaitable[None]]
 
 # How long a player may take to end once its play is over. An agent has a closing reply to write.
-FAREWELL_SECONDS = {"python": 2.0, "mcp": 10.0, "command": 60.0}
+FAREWELL_SECONDS = {"python": 2.0, "invited": 10.0, "command": 60.0}
 # A command that misses this many deadlines in a row, with no call between them, has hung.
 HUNG_AFTER_TURNS = 3
 

@@ -31,12 +31,16 @@ class TableHost:
     def __init__(self, folder: Path, join_timeout: float) -> None:
         self.folder = folder
         self.join_timeout = join_timeout
-        self.url = ""
+        self.site = ""
         self.tickets = Tickets(folder)
         self.rate = RateLimit()
         self.live: dict[str, dict[str, LiveGuest]] = {}
         self.on_table: Callable[[Mapping[str, LiveGuest]], None] | None = None
         self._endings: dict[Ticket, ClosedGuest] = {}
+
+    @property
+    def url(self) -> str:
+        return f"{self.site}/mcp"
 
     @contextmanager
     def hosting(self, table: Table, seats: Mapping[str, TableSeat]) -> Iterator[Mapping[str, Play]]:
@@ -55,7 +59,9 @@ class TableHost:
     def invite(self, guest: LiveGuest, lasting: bool = True) -> Invitation:
         seat = guest.seat.name
         token = self.tickets.issue(Ticket(guest.table.path.name, seat), lasting)
-        return Invitation(seat, guest.table.header.seats[seat].player, self.url, token, guest.prompt)
+        sitter = guest.table.header.seats[seat]
+        url = f"{self.site}/play#{token}" if sitter.spec.is_human else self.url
+        return Invitation(seat, sitter.player, url, token, guest.prompt, sitter.spec.is_human)
 
     def guest(self, ticket: Ticket) -> Guest:
         """Raises `OffworldError` if the table is not live and its journal cannot be read."""
@@ -88,7 +94,7 @@ class TableHost:
 
     def invite_anew(self, guest: LiveGuest) -> Invitation:
         """The seat's earlier tokens stop working."""
-        if guest.table.header.seats[guest.seat.name].spec.kind != "mcp":
+        if guest.table.header.seats[guest.seat.name].spec.kind != "invited":
             raise UsageError(f"Seat {guest.seat.name} belongs to a cmd: agent, whose token ends with its process.")
         self.tickets.revoke_lasting(Ticket(guest.table.path.name, guest.seat.name))
         return self.invite(guest)
@@ -105,7 +111,7 @@ class TableHost:
 
     async def _play(self, guest: LiveGuest, seat: TableSeat) -> None:
         spec = guest.table.header.seats[seat.name].spec
-        if spec.kind == "mcp":
+        if spec.kind == "invited":
             await seat.until_done()
             await guest.saw_the_end.wait()
             return

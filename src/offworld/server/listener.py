@@ -27,6 +27,8 @@ from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
 from offworld.server.open_files import allow_open_files
 from offworld.server.operator import operator_routes
+from offworld.server.pages.routes import page_routes
+from offworld.server.pages.session import Session
 from offworld.server.tokens import new_token
 
 LOOPBACK = "127.0.0.1"
@@ -66,13 +68,14 @@ async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> A
         own = ("::1" if ":" in bound else LOOPBACK) if where.interface in _EVERY_INTERFACE else where.interface
         address = Address(f"http://{f'[{own}]' if ':' in own else own}:{port}", port, new_token())
         origins = {address.url, *(f"http://{name}:{port}" for name in (LOOPBACK, "localhost", "[::1]"))}
-        host.url = f"{(where.url or address.url).rstrip('/').removesuffix('/mcp')}/mcp"
+        host.site = (where.url or address.url).rstrip("/").removesuffix("/mcp")
         sessions = StreamableHTTPSessionManager(
             mcp_server(_guest_of), json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
         )
         routes = [
             Route("/mcp", SeatGate(StreamableHTTPASGIApp(sessions), host, lobby)),
             *operator_routes(host, lobby, str(address.operator_token)),
+            *page_routes(host, lobby, Session(str(address.operator_token), port)),
         ]
         app = OriginGate(Starlette(routes=routes), origins | public)
         config = uvicorn.Config(

@@ -58,7 +58,7 @@ class Lobby:
         first = next(series.episodes())
         if not _suits_lobby(first):
             raise UsageError(
-                "A table needs an mcp seat, and its other seats take built-in players and models. "
+                "A table needs an mcp or human seat, and its other seats take built-in players and models. "
                 "For cmd: and py: players, use `offworld run`."
             )
         headers = (replace(first, repeat=repeat) for repeat in count(1))
@@ -171,5 +171,5 @@ class Lobby:
 def _suits_lobby(header: Header) -> bool:
     """Serving a folder must not run the commands or code, or send a key to a URL, that its journals name."""
     specs = [sitter.spec for sitter in header.seats.values()]
-    plain = all(spec.kind in ("bot", "model", "mcp") and spec == PlayerSpec(spec.model) for spec in specs)
-    return plain and any(spec.kind == "mcp" for spec in specs)
+    plain = all(spec.kind in ("bot", "model", "invited") and spec == PlayerSpec(spec.model) for spec in specs)
+    return plain and any(spec.kind == "invited" for spec in specs)

@@ -40,7 +40,7 @@ def operator_routes(host: TableHost, lobby: Lobby | None, token: str) -> list[Ro
         return {"table": table_id(path), "journal": path.name, "seats": [asdict(each) for each in invitations]}
 
     async def list_tables(_body: object) -> Any:
-        return {"tables": [_describe(Path(name), guests) for name, guests in host.live.items()]}
+        return {"tables": [describe_table(Path(name), guests) for name, guests in host.live.items()]}
 
     async def guest_at(place: Place) -> LiveGuest:
         if lobby:
@@ -78,7 +78,7 @@ def operator_routes(host: TableHost, lobby: Lobby | None, token: str) -> list[Ro
     ]
 
 
-def _describe(journal: Path, guests: dict[str, LiveGuest]) -> dict[str, Any]:
+def describe_table(journal: Path, guests: dict[str, LiveGuest]) -> dict[str, Any]:
     table = next(iter(guests.values())).table
     return {
         "table": table_id(journal),

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from offworld.core.seat import Message, SkipReason
+from offworld.players.model.policy import NOTES_TOOL, take_notes
 
 
 class ToolResult(msgspec.Struct, frozen=True):
@@ -49,6 +50,7 @@ class _Part(msgspec.Struct, frozen=True):
     tool_name: str = ""
     tool_call_id: str = ""
     args: Any = None
+    content: Any = None
 
 
 class Reply(msgspec.Struct, frozen=True):
@@ -70,6 +72,17 @@ class Reply(msgspec.Struct, frozen=True):
         if self.finish_reason == "length":
             return "truncated"
         return "declined" if self.finish_reason == "content_filter" else "prose"
+
+
+def remarks(response: Message) -> list[tuple[str, str]]:
+    """The kind and text of what a model wrote beside its moves: its reasoning, its prose and its notes."""
+    found = []
+    for part in Reply.of(response).parts:
+        if part.part_kind in ("thinking", "text") and isinstance(part.content, str):
+            found.append(("text" if part.part_kind == "text" else "reasoning", part.content))
+        elif part.tool_name == NOTES_TOOL.name:
+            found.append(("notes", take_notes(part.args)[0] or ""))
+    return [(kind, text) for kind, text in found if text.strip()]
 
 
 class Conversation(msgspec.Struct, frozen=True):

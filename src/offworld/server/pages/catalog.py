@@ -1,18 +1,21 @@
 """The runs that a served folder holds: its own episodes, and those of each folder inside it."""
 
 import os
-import threading
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from offworld.core.errors import OffworldError, UsageError
 from offworld.runs.layout import EPISODES, stored_plan
-from offworld.runs.results import rows_of, summarize
+from offworld.runs.records import Header
+from offworld.runs.results import Summary, read_rows, summarize
 from offworld.runs.rows import Row
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"
+
+_JOURNALS_KEPT = 20_000
 
 
 class Listing(NamedTuple):
@@ -25,18 +28,17 @@ class Listing(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """`problems` has a line for each journal that cannot be read."""
+    """`headers` are by journal. `problems` has a line for each journal that cannot be read."""
 
+    folder: Path
     rows: list[Row]
+    headers: dict[str, Header]
     problems: list[str]
 
 
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lock = threading.Lock()
-        # The journals of the run that was read last, by path, size and time. Reading is what a large run's page costs.
-        self._read: dict[tuple[str, int, int], list[Row] | str] = {}
 
     def listings(self) -> list[Listing]:
         """Newest first. It opens no journal, so it is quick however many there are."""
@@ -54,13 +56,21 @@ class Catalog:
         raise UsageError("There is no such episode.")
 
     def contents(self, run: str) -> Contents:
-        stats = [(entry.path, entry.stat()) for entry in _journals(self._run_folder(run))]
-        keys = [(path, stat.st_size, stat.st_mtime_ns) for path, stat in stats]
-        with self._lock:
-            self._read = read = {key: self._read.get(key) or _rows(Path(key[0])) for key in keys}
-        rows = [row for each in read.values() if not isinstance(each, str) for row in each]
-        rows.sort(key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat))
-        return Contents(rows, [each for each in read.values() if isinstance(each, str)])
+        folder = self._run_folder(run)
+        headers, problems = {}, []
+
+        def cached(path: Path) -> Summary | None:
+            try:
+                stat = path.stat()
+                summary = _summary(path, stat.st_size, stat.st_mtime_ns)
+            except (OffworldError, OSError) as error:
+                problems.append(str(error))
+                return None
+            if summary:
+                headers[str(path)] = summary.header
+            return summary
+
+        return Contents(folder, read_rows(folder, cached) if _journals(folder) else [], headers, problems)
 
     def _folders(self) -> dict[str, Path]:
         inner = {each.name: each for each in self._folder.iterdir() if os.path.isdir(each / EPISODES)}  # noqa: PTH112
@@ -83,12 +93,10 @@ def _journals(folder: Path) -> list[os.DirEntry[str]]:
         return [entry for entry in entries if entry.name.endswith(".jsonl") and not entry.name.startswith(".")]
 
 
-def _rows(path: Path) -> list[Row] | str:
-    try:
-        summary = summarize(path)
-    except OffworldError as error:
-        return str(error)
-    return list(rows_of(summary)) if summary else []
+@lru_cache(_JOURNALS_KEPT)
+def _summary(path: Path, _size: int, _changed: int) -> Summary | None:
+    """Reading its journals is what a large run's page costs."""
+    return summarize(path)
 
 
 def _planned_players(folder: Path) -> list[str]:

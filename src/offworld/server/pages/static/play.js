@@ -5,6 +5,7 @@ import { card, hint, html, show, sleep } from "./dom.js";
 const DESKS = { castle: "./castle/desk.js", exploration: "./exploration.js" };
 
 const token = location.hash.slice(1);
+const drawer = token.slice(-8);
 const [root, notice, clock, book] = ["#desk", "#notice", "#clock", "#book"].map((id) => document.querySelector(id));
 let [state, render, due] = [null, null, null];
 
@@ -35,9 +36,9 @@ const seat = {
     }
   },
   /** Drafts are kept in the browser, so that a reload loses nothing. */
-  recall: (name, otherwise) => JSON.parse(localStorage.getItem(`${state.id} ${name}`)) ?? otherwise,
-  keep: (name, value) => localStorage.setItem(`${state.id} ${name}`, JSON.stringify(value)),
-  forget: (name) => localStorage.removeItem(`${state.id} ${name}`),
+  recall: (name, otherwise) => JSON.parse(localStorage.getItem(`${drawer} ${name}`)) ?? otherwise,
+  keep: (name, value) => localStorage.setItem(`${drawer} ${name}`, JSON.stringify(value)),
+  forget: (name) => localStorage.removeItem(`${drawer} ${name}`),
 };
 
 /** A page of the rulebook, whose lines that begin with "# " are headings. */

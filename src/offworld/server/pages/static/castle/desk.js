@@ -69,7 +69,7 @@ export function desk(root, seat) {
     if (!map) begin(picture);
     map.draw(picture, state.controls?.reach);
     const heading = state.done ? `Match over. ${picture.ending ? ending(picture) : "Your colony has died out."}` : `Turn ${picture.turn} of ${picture.turns}`;
-    const title = html("p", { class: "status" }, chip(state.seat), " ", html("strong", { id: "turn" }, heading), ` Score ${colony.score}. ${picture.forecast}`);
+    const title = html("p", { class: "status" }, chip(state.seat), " ", html("strong", { id: "heading" }, heading), ` Score ${colony.score}. ${picture.forecast}`);
     show(parts.summary, title, stock(colony), people(colony));
     show(parts.last, card("Last turn", colony.results.length + colony.news.length ? events(colony) : hint("Nothing happened.")));
     show(parts.talk, card("Talk and treaties", talk(colony, before)));

@@ -1,0 +1,52 @@
+"""The pages of one episode, live or finished. They run in threads, and read only its journal."""
+
+from math import inf
+from pathlib import Path
+
+from msgspec.structs import asdict
+from starlette.requests import Request
+from starlette.responses import Response
+
+from offworld.analysis.summary import summarize_player
+from offworld.core.errors import OffworldError
+from offworld.reports.charts.milestones import milestones_chart
+from offworld.reports.charts.palette import looks_of
+from offworld.runs.film import film
+from offworld.runs.results import read_rows
+from offworld.server.pages.catalog import Catalog
+from offworld.server.pages.responses import json_response, page
+from offworld.server.pages.results import whole_number
+
+
+class EpisodePages:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def show(self, request: Request) -> Response:
+        path = self._journal(request)
+        seen = film(path, None, since=inf)
+        run = request.path_params["run"]
+        values = {"run": run, "title": self._catalog.title(run), "name": path.stem, "film": seen, "header": seen.header}
+        if seen.last["kind"] != "exploration":
+            return page("watch.html", **values, players={seat: each.player for seat, each in seen.header.seats.items()})
+        (row,) = rows = read_rows(path)
+        exams = {exam["milestone"]: exam for exam in seen.last["exams"]}
+        exam = exams.get(whole_number(request, "milestone", max(exams, default=0)))
+        chart = milestones_chart([summarize_player(rows)], looks_of([row.player]))
+        return page("trajectory.html", **values, row=row, exams=exams, exam=exam, chart=chart)
+
+    def frames(self, request: Request) -> Response:
+        """Answers 204 while the journal is still of the given `version`."""
+        try:
+            path = self._journal(request)
+            version = str(path.stat().st_size)
+            if version == request.query_params.get("version"):
+                return Response(status_code=204)
+            seen = film(path, request.query_params.get("seat") or None, whole_number(request, "since"))
+        except OffworldError as error:
+            return json_response({"error": str(error)}, 404)
+        fields = asdict(seen)
+        return json_response({name: fields[name] for name in ("frames", "notes", "waiting", "finished")} | {"version": version})
+
+    def _journal(self, request: Request) -> Path:
+        return self._catalog.journal(request.path_params["run"], request.path_params["episode"])

@@ -1,0 +1,101 @@
+"""The pages of results: runs, episodes, a report, a comparison and a leaderboard. They run in threads."""
+
+from math import ceil
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from offworld.analysis.sides import Source, sides_across
+from offworld.core.errors import UsageError
+from offworld.reports.charts.differences import differences_chart
+from offworld.reports.charts.palette import looks_of
+from offworld.reports.html.contents import report_of
+from offworld.reports.html.judging import comparison_verdict, leaderboard_verdict
+from offworld.runs.layout import stored_plan
+from offworld.runs.results import unstarted
+from offworld.server.pages.catalog import Catalog
+from offworld.server.pages.responses import page
+
+_ROWS_A_PAGE = 100
+
+
+class ResultPages:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def runs(self, _request: Request) -> Response:
+        return page("runs.html", runs=self._catalog.listings())
+
+    def episodes(self, request: Request) -> Response:
+        run, player = request.path_params["run"], request.query_params.get("player", "")
+        contents = self._catalog.contents(run)
+        rows = [row for row in contents.rows if player in ("", row.player)]
+        pages = max(1, ceil(len(rows) / _ROWS_A_PAGE))
+        number = min(pages, max(1, whole_number(request, "page")))
+        return page(
+            "episodes.html",
+            **self._heading(run),
+            rows=rows[(number - 1) * _ROWS_A_PAGE : number * _ROWS_A_PAGE],
+            players=sorted({row.player for row in contents.rows}),
+            player=player,
+            number=number,
+            pages=pages,
+            problems=contents.problems,
+        )
+
+    def report(self, request: Request) -> Response:
+        run = request.path_params["run"]
+        folder, rows, headers, problems = self._catalog.contents(run)
+        if not rows:
+            raise UsageError("This run holds no episodes yet.")
+        plan = stored_plan(folder)
+        report = report_of(rows, list(headers.values()), unstarted(folder), list(plan.players) if plan else [])
+        return page("run_report.html", **self._heading(run), report=report, problems=problems)
+
+    def compare(self, request: Request) -> Response:
+        """A side is a player of a run, in one arm if it has played several."""
+        runs, sources, problems = self._chosen(request)
+        choices: dict[str, Source] = {}
+        for run, source in zip(runs, sources, strict=True):
+            for player, arm in sorted({(row.player, row.arm or "") for row in source.rows}):
+                own = [row for row in source.rows if row.player == player]
+                choices[f"{run}/{player}"] = Source(source.name, own)
+                if arm and len({row.arm for row in own} - {None}) > 1:
+                    choices[f"{run}/{player} ({arm})"] = Source(source.name, [row for row in own if row.arm == arm])
+        if len(choices) < 2:
+            raise UsageError("A comparison needs two players. Choose runs that hold them.")
+        a, b = (request.query_params.get(side, default) for side, default in zip("ab", choices, strict=False))
+        if a not in choices or b not in choices:
+            raise UsageError("There is no such player in these runs.")
+        sides = sides_across(choices[a], choices[b], None, None)
+        verdict = comparison_verdict(*sides) if a != b else None
+        looks = looks_of(side.label for side in sides)
+        charts = [
+            differences_chart(paired.differences(), paired.mean, *(looks[side.label] for side in sides))
+            for paired in (verdict.paired if verdict else ())
+        ]
+        labels = {key: key.partition("/")[2] + f" in {each.name}" * (len(runs) > 1) for key, each in choices.items()}
+        values = {"runs": runs, "labels": labels, "a": a, "b": b, "problems": problems}
+        return page("compare.html", **values, verdict=verdict, looks=looks, charts=list(filter(None, charts)))
+
+    def leaderboard(self, request: Request) -> Response:
+        _, sources, problems = self._chosen(request)
+        verdict = leaderboard_verdict(sources) if sources else None
+        statements = [verdict.opening, *verdict.parts] if verdict else []
+        looks = looks_of(each.player for statement in statements if statement.board for each in statement.board.players)
+        return page("leaderboard.html", names=[each.name for each in sources], verdict=verdict, looks=looks, problems=problems)
+
+    def _heading(self, run: str) -> dict[str, str]:
+        return {"run": run, "title": self._catalog.title(run)}
+
+    def _chosen(self, request: Request) -> tuple[list[str], list[Source], list[str]]:
+        """The runs that the address names, or else all of them."""
+        runs = list(dict.fromkeys(request.query_params.getlist("run"))) or [each.name for each in self._catalog.listings()]
+        found = {run: contents for run in runs if (contents := self._catalog.contents(run)).rows}
+        sources = [Source(self._catalog.title(run), contents.rows) for run, contents in found.items()]
+        return list(found), sources, [problem for contents in found.values() for problem in contents.problems]
+
+
+def whole_number(request: Request, name: str, default: int = 0) -> int:
+    text = request.query_params.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else default
