@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from offworld import worlds
 from offworld.runs.sitting import FAREWELL_SECONDS
 from tests.support.command import finish, journals, lines, offworld, rows, start, succeed
 
@@ -109,7 +110,10 @@ def test_worlds_lists_scenarios_and_players():
     ]
 
 
-def test_demo_reports_and_compares(tmp_path):
+def test_demo_reports_and_compares(tmp_path, monkeypatch):
+    for name in worlds.names():
+        monkeypatch.setattr(worlds.load(name), "demo_worlds", 1)
     out = succeed("demo", "--out", tmp_path).out
     assert all(row["status"] == "finished" and row["player"] in out for row in rows(tmp_path))
-    assert succeed("compare", tmp_path).out.split()[:3] in [out.split()[n : n + 3] for n in range(len(out.split()))]
+    assert {row["world"] for row in rows(tmp_path)} == set(worlds.names())
+    assert out.count("Not enough data") == len(worlds.names())

@@ -13,6 +13,8 @@ from offworld.core.streams import Key, Stream
 WORLD_NUMBER = 1
 # Every seat's view is shown at these steps, and the first seat's at every tenth. All moves are shown.
 FULL_STEPS = (1, 2, 40)
+# A whole program or proof would bury what the player reads. The digest covers the rest.
+LONGEST_MOVE = 300
 
 
 def path_of(world: World) -> Path:
@@ -48,7 +50,7 @@ def _sections(world: World) -> Iterator[str]:
         for branch in waiting:
             move = bots[branch.seat].decide(episode.view(branch))
             episode.submit(branch, move)
-            yield f"{step} {_name(branch)} {_json(move)}"
+            yield f"{step} {_name(branch)} {_json(move)[:LONGEST_MOVE]}"
 
     yield _section(f"The end: what {first} observes", episode.observe(Branch(first)))
     yield _section("Outcome", msgspec.json.format(_json(episode.outcome())))

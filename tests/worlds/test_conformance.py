@@ -8,7 +8,8 @@ from offworld.core.conformance import check_world
 
 @pytest.mark.parametrize("name", worlds.names())
 def test_every_registered_world_keeps_the_contract(name):
-    check_world(worlds.load(name))
+    world = worlds.load(name)
+    check_world(world, {"tasks": 6} if "tasks" in world.resolve({}) else {})
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def demo(
     from offworld.analysis.compare import compare_players
     from offworld.cli.playing import Serving, play_plan
     from offworld.core.streams import Key
-    from offworld.reports.comparison import print_comparison
+    from offworld.reports.sentences import headline
     from offworld.reports.terminal import print_report
     from offworld.runs.planning import Entry, make_plan
 
@@ -27,11 +27,10 @@ def demo(
         ending = play_plan(plan, out or Path(scratch), jobs=None, max_cost=None, serving=Serving())
     if ending.remaining:
         raise typer.Exit(1)
+    print_report(ending.rows)
     for name, pair in pairs.items():
-        rows = [row for row in ending.rows if row.world == name]
-        print_report(rows)
-        print()
-        first, second = ([row for row in rows if row.player == player] for player in pair)
-        print_comparison(compare_players(first, second))
-        print()
-    print("Next, seat a model:\n  offworld run castle --player PROVIDER:MODEL --seeds 1-10 --out runs/first --dry-run")
+        first, second = ([row for row in ending.rows if (row.world, row.player) == (name, each)] for each in pair)
+        print(f"\n{headline(compare_players(first, second))}")
+    print(
+        "\nNext, seat a model:\n  offworld run castle --player PROVIDER:MODEL --seeds 1-10 --out runs/first --dry-run"
+    )

@@ -23,7 +23,8 @@ class AlienWorld:
 
     default_opponents = ()
     demo_players = ("scientist", "literalist")
-    demo_worlds = 4
+    # The fewest on which a lead that never varies makes a verdict.
+    demo_worlds = 6
 
     def __init__(self, subject: Subject) -> None:
         self.name = subject.name

@@ -37,7 +37,7 @@ def measure_labels(names: Sequence[tuple[str, str]]) -> list[str]:
     """Each (axis, measure) as two aligned columns, with the axis named only where it begins."""
     width = max(len(axis) for axis, _ in names)
     return [
-        f"{'' if index and axis == names[index - 1][0] else axis:{width}}  {measure.replace('_', ' ')}"
+        f"{'' if index and axis == names[index - 1][0] else axis.replace('_', ' '):{width}}  {measure.replace('_', ' ')}"
         for index, (axis, measure) in enumerate(names)
     ]
 
@@ -47,12 +47,13 @@ def _worth_showing(players: Sequence[PlayerSummary]) -> list[tuple[str, str]]:
 
     A measure that is missing stays, and shows as missing.
     """
-    axes: dict[str, dict[str, None]] = {}
+    axes: dict[str, dict[str, bool]] = {}
     for player in players:
         for axis, measures in player.axes.items():
-            shown = (measure for index, (measure, mean) in enumerate(measures.items()) if mean != 0 or not index)
-            axes.setdefault(axis, {}).update(dict.fromkeys(shown))
-    return [(axis, measure) for axis, measures in axes.items() for measure in measures]
+            shown = axes.setdefault(axis, {})
+            for index, (measure, mean) in enumerate(measures.items()):
+                shown[measure] = shown.get(measure) or mean != 0 or not index
+    return [(axis, measure) for axis, measures in axes.items() for measure, shown in measures.items() if shown]
 
 
 def _batches(columns: Sequence[list[str]], room: int) -> Iterator[list[list[str]]]:

@@ -5,7 +5,7 @@ from importlib import import_module
 from offworld.core.episode import World
 from offworld.core.errors import unknown
 
-_MODULES = {"castle": "offworld.worlds.castle"}
+_MODULES = {name: f"offworld.worlds.{name}" for name in ("castle", "aliencode", "alienlogic")}
 
 
 def names() -> list[str]:

@@ -3,6 +3,7 @@
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
 from offworld.exploration.lab import BuiltIn, Subject
+from offworld.exploration.world import AlienWorld
 from offworld.worlds.aliencode.bots.literalist import Literalist
 from offworld.worlds.aliencode.bots.scientist import Scientist
 from offworld.worlds.aliencode.lab import SCENARIOS, generate
@@ -10,7 +11,7 @@ from offworld.worlds.aliencode.language.machine import Outcome, execute
 from offworld.worlds.aliencode.mutations.named import NAMED
 from offworld.worlds.aliencode.rules import Rules
 
-__all__ = ["SUBJECT", "Outcome", "run"]
+__all__ = ["SUBJECT", "WORLD", "Outcome", "run"]
 
 SUBJECT = Subject(
     name="aliencode",
@@ -24,7 +25,9 @@ SUBJECT = Subject(
         "scientist": BuiltIn("Knows the catalogue of changes, and probes until one candidate is left.", Scientist),
     },
     generate=generate,
+    fixed_scenarios=("classic",),
 )
+WORLD = AlienWorld(SUBJECT)
 
 
 def run(source: str, rules: str | int = "manual") -> Outcome:

@@ -1,6 +1,9 @@
 """AlienLogic: first-order natural deduction, with hidden conditions on its rules."""
 
+from offworld.exploration.world import AlienWorld
 from offworld.worlds.alienlogic.api import check, prove
 from offworld.worlds.alienlogic.subject import SUBJECT
 
-__all__ = ["SUBJECT", "check", "prove"]
+__all__ = ["SUBJECT", "WORLD", "check", "prove"]
+
+WORLD = AlienWorld(SUBJECT)
