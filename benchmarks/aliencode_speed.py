@@ -1,4 +1,4 @@
-"""How quickly AlienCode runs programs, loops, and makes certified worlds.
+"""How quickly AlienCode runs programs, loops, stops runaways, and makes certified worlds.
 
 Usage: uv run python benchmarks/aliencode_speed.py [--cases DIR] [--worlds N]
 
@@ -24,6 +24,16 @@ LOOPS = {
     "SWEEP": "SET total AS 0\nSWEEP i IN EXTENT(100000):\n    SET total AS SHATTER(total, i)\nEMIT(total)",
     "WHILE": "SET i, total AS 0, 0\nWHILE UNDER(i, 100000):\n    SET total AS SHATTER(total, i)\n"
     "    SET i AS SHATTER(i, 1)\nEMIT(total)",
+}
+RUNAWAYS = {
+    "endless loop": "WHILE YES:\n    SET x AS 1",
+    "endless calls": "CRAFT f(a):\n    DELIVER STRAND(a)\nWHILE YES:\n    FUSE(f(2.5))",
+    "deep recursion": "CRAFT f(n):\n    DELIVER f(n)\nf(1)",
+    "power tower": "EMIT(COIL(9, COIL(9, 9)))",
+    "doubling list": "SET a AS STRAND(1)\nWHILE YES:\n    SET a AS SHATTER(a, a)",
+    "10,000 brackets": "EMIT(" + "STRAND(" * 5000 + "(" * 5000,
+    "10 MB source": "EMIT(1)\n" * 1_250_000,
+    "Python": "import os\nprint(1 + 2)",
 }
 
 
@@ -84,6 +94,11 @@ def main() -> None:
         wrong += run(loop).output != str(sum(range(100_000)))
         units = best_of_five(lambda loop=loop: run(loop)) / yardstick
         print(f"100,000 turns of {name}: {units:.2f} units (target 0.5; baseline 0.07, with no limits)")
+    for name, program in RUNAWAYS.items():
+        started = time.process_time()
+        error = run(program).error
+        wrong += error is None
+        print(f"{name}: {time.process_time() - started:.3f} s (target 1). {error}")
     if options.worlds:
         wrong += time_worlds(options.worlds, yardstick)
     sys.exit(bool(wrong))

@@ -113,6 +113,8 @@ class ExpressionCompiler:
         if SIGNATURES[operation].least == 2:
             return self._binary(node)
         self.cost += 2
+        if SIGNATURES[operation].least == SIGNATURES[operation].most:
+            return self._unary_or_ternary(node)
         apply = self._applier(operation)
         operands = [self.compile(operand) for operand in node.operands]
 
@@ -123,6 +125,21 @@ class ExpressionCompiler:
                 raise blame(failure, operation, line) from None
 
         return general
+
+    def _unary_or_ternary(self, node: tree.Operate) -> Code:
+        operation, line = node.operation, node.line
+        behave, meter = self._behaviours[operation], self._meter
+        first, *others = [self.compile(operand) for operand in node.operands]
+
+        def operate(frame: Frame) -> Any:
+            try:
+                if others:
+                    return behave(meter, first(frame), others[0](frame), others[1](frame))
+                return behave(meter, first(frame))
+            except FAILURES as failure:
+                raise blame(failure, operation, line) from None
+
+        return operate
 
     def _binary(self, node: tree.Operate) -> Code:
         """Most time is spent here, so the usual operands are read in place and not through closures."""

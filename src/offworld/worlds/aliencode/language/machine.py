@@ -14,6 +14,9 @@ from offworld.worlds.aliencode.language.stack import HEADROOM
 from offworld.worlds.aliencode.language.statements import StatementCompiler
 from offworld.worlds.aliencode.language.values import Function
 
+# A statement that fails on a limit may have done one large operation unpaid, so only a few are passed over.
+_MOST_OVERRUNS = 20
+
 
 class Outcome(NamedTuple):
     """`output` has no final newline. After an error it holds what was printed before."""
@@ -51,20 +54,29 @@ class Machine:
         with HEADROOM:
             self.meter.refill(steps)
             try:
-                for statement in code:
-                    try:
-                        statement(self._top)
-                    except AlienError:
-                        self.meter.depth = CALL_DEPTH
+                self._set_up(code)
                 function = self._top.get(name)
                 if not isinstance(function, Function) or function.arity not in (len(arguments), None):
-                    raise AlienError(1, f"{name} must be a function of {len(arguments)} values")
+                    raise AlienError(
+                        1, f"{name} must be a function of {len(arguments)} value{'s' * (len(arguments) != 1)}"
+                    )
                 self.meter.refill(steps)
                 return function.enter(arguments)
             except FAILURES as failure:
                 raise blame(failure, name, 1) from None
             finally:
                 self._top.clear()
+
+    def _set_up(self, code: Iterable[Code]) -> None:
+        overruns = 0
+        for statement in code:
+            try:
+                statement(self._top)
+            except AlienError:
+                self.meter.depth = CALL_DEPTH
+                overruns += self.meter.steps < 0 or self.meter.cells < 0
+                if overruns > _MOST_OVERRUNS:
+                    raise
 
 
 def execute(source: str, behaviours: Mapping[str, Behaviour], given: Mapping[str, Any] | None = None) -> Outcome:

@@ -103,6 +103,7 @@ def sortable(meter: Meter, s: Any) -> list[Any]:
 
 
 def _fuse(meter: Meter, values: list[Any]) -> str:
+    meter.spend(3 * len(values))
     parts = [shown(meter, value) for value in values]
     meter.allocate(sum(map(len, parts)))
     return "".join(parts)

@@ -6,6 +6,7 @@ from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.parser import parse_lines
 from offworld.worlds.aliencode.language.source import indent_of, program_lines
+from offworld.worlds.aliencode.language.vocabulary import RESERVED_WORDS
 
 
 def statement_end(lines: list[str], start: int) -> int:
@@ -30,14 +31,12 @@ def parse_forgivingly(text: str, function: str) -> tree.Block:
         start = 0
         while start < len(lines):
             words = lines[start].replace("(", " ").split(maxsplit=2)
-            is_code = words[:1] and words[0].isupper() and len(words[0]) > 2
-            end = statement_end(lines, start) if is_code else start + 1
+            end = statement_end(lines, start) if words and words[0] in RESERVED_WORDS else start + 1
             is_wanted = words[:2] == ["CRAFT", function]
             found &= not is_wanted
-            if is_code:
-                with suppress(AlienError):
-                    program += parse_lines(lines[start:end], first_number=start + 1)
-                    found |= is_wanted
+            with suppress(AlienError):
+                program += parse_lines(lines[start:end], first_number=start + 1)
+                found |= is_wanted
             start = end
         if not found:
             raise error

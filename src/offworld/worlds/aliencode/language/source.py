@@ -6,7 +6,7 @@ from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.limits import SOURCE_CHARACTERS
 from offworld.worlds.aliencode.language.vocabulary import RESERVED_WORDS
 
-_OPENING = re.compile(r"\s*(?:```|~~~)|[^`#\"']*```[\w+-]*\s*$")
+_OPENING = re.compile(r"\s*(?:```|~~~)|[^`#]*```[\w+-]*\s*$")
 _CLOSING = re.compile(r"\s*(?:```|~~~)")
 _CODE = re.compile(rf"\s*(?:(?:{'|'.join(sorted(RESERVED_WORDS))})\b|[a-z_]\w*\()")
 _ON_ONE_LINE = re.compile(r"```([^`]+)```")

@@ -45,11 +45,15 @@ class StatementCompiler:
 
         return discard
 
-    def _block(self, block: tree.Block) -> tuple[Code, int]:
-        """The block and its steps, which are kept out of the running cost."""
+    def _body(self, block: tree.Block) -> tuple[list[Code], int]:
+        """The statements and their steps, which are kept out of the running cost."""
         outer, self._expressions.cost = self._expressions.cost, 0
         statements = [self.compile(statement) for statement in block]
         cost, self._expressions.cost = self._expressions.cost, outer
+        return statements, cost
+
+    def _block(self, block: tree.Block) -> tuple[Code, int]:
+        statements, cost = self._body(block)
 
         def run(frame: Frame) -> Any:
             for statement in statements:
@@ -90,6 +94,13 @@ class StatementCompiler:
         bind = self._binder(node.pattern, node.line)
         if len(values) == 1:
             return lambda frame: bind(frame, value(frame))
+        left, right, second = node.pattern[0], node.pattern[1], values[1]
+        if len(values) == 2 and isinstance(left, str) and isinstance(right, str):
+
+            def assign_both(frame: Frame) -> None:
+                frame[left], frame[right] = value(frame), second(frame)
+
+            return assign_both
         return lambda frame: bind(frame, [each(frame) for each in values])
 
     def _deliver(self, node: tree.Deliver) -> Code:
@@ -121,7 +132,7 @@ class StatementCompiler:
         sequence = expressions.compile(node.sequence)
         before = expressions.cost
         bind = self._binder(node.pattern, line)
-        body, cost = self._block(node.body)
+        body, cost = self._body(node.body)
         cost += expressions.cost - before
 
         def sweep(frame: Frame) -> Any:
@@ -133,8 +144,11 @@ class StatementCompiler:
                 if meter.steps < 0:
                     raise AlienError(line, OUT_OF_STEPS)
                 bind(frame, item)
-                if (signal := body(frame)) is not None and signal is not _BYPASS:
-                    return None if signal is _CEASE else signal
+                for statement in body:
+                    if (signal := statement(frame)) is not None:
+                        if signal is _BYPASS:
+                            break
+                        return None if signal is _CEASE else signal
             return None
 
         return sweep
@@ -143,7 +157,7 @@ class StatementCompiler:
         expressions, meter, line = self._expressions, self._meter, node.line
         before = expressions.cost
         condition = expressions.compile(node.condition)
-        body, cost = self._block(node.body)
+        body, cost = self._body(node.body)
         cost += 1 + expressions.cost - before
 
         def loop(frame: Frame) -> Any:
@@ -151,8 +165,11 @@ class StatementCompiler:
                 meter.steps -= cost
                 if meter.steps < 0:
                     raise AlienError(line, OUT_OF_STEPS)
-                if (signal := body(frame)) is not None and signal is not _BYPASS:
-                    return None if signal is _CEASE else signal
+                for statement in body:
+                    if (signal := statement(frame)) is not None:
+                        if signal is _BYPASS:
+                            break
+                        return None if signal is _CEASE else signal
             return None
 
         return loop
@@ -161,7 +178,7 @@ class StatementCompiler:
         meter, name, arity = self._meter, node.name, len(node.parameters)
         self._expressions.cost += _CALL_STEPS
         self._expressions.scopes.append(node.own_names)
-        body, cost = self._block(node.body)
+        body, cost = self._body(node.body)
         self._expressions.scopes.pop()
         cost += _CALL_STEPS
         parameters = list(enumerate(node.parameters))
@@ -177,7 +194,9 @@ class StatementCompiler:
                 for position, parameter in parameters:
                     frame[parameter] = values[position]
                 meter.depth -= 1
-                result = body(frame)
+                for statement in body:
+                    if (result := statement(frame)) is not None:
+                        break
                 meter.depth += 1
                 return None if result is _DELIVERED_NONE else result
 

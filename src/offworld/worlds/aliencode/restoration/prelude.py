@@ -58,6 +58,7 @@ class Prelude:
         self.rules = rules
         self._recipes: dict[str, _Recipe] = {}
         self._functions: dict[Use, tuple[str, ...]] = {}
+        self._translations: dict[str, tuple[str, ...]] = {}
         self.lost = {target for target in rules.altered if target in SIGNATURES}
         waiting = list(self._candidates())
         while recipe := next((each for each in waiting if self.lost.isdisjoint(_ingredients(each))), None):
@@ -79,7 +80,9 @@ class Prelude:
 
     def functions(self, textbook: str) -> tuple[str, ...]:
         """The helpers that the textbook's function needs, and then that function."""
-        return self._with_helpers(template(textbook))
+        if textbook not in self._translations:
+            self._translations[textbook] = self._with_helpers(template(textbook))
+        return self._translations[textbook]
 
     def _with_helpers(self, code: Template) -> tuple[str, ...]:
         helpers = [function for use in code.uses if use.operation in self._recipes for function in self._restoring(use)]

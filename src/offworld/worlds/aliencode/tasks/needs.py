@@ -5,6 +5,7 @@ from offworld.worlds.aliencode.language.expressions import Code
 from offworld.worlds.aliencode.language.limits import STEPS
 from offworld.worlds.aliencode.language.machine import Machine
 from offworld.worlds.aliencode.language.parser import parse
+from offworld.worlds.aliencode.language.vocabulary import SIGNATURES
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import Rules
 from offworld.worlds.aliencode.tasks.family import FUNCTION
@@ -33,7 +34,13 @@ class Ablation:
         return tuple(target for target in self._unaware if self.is_needed(item, target))
 
     def is_needed(self, item: Writing | Predicting, target: str) -> bool:
-        return not self._solves(item, self._unaware[target])
+        solver = self._unaware[target]
+        if isinstance(item, Writing) and target in SIGNATURES:
+            # A solution that calls neither this operation nor a lost one rests on true beliefs alone.
+            text = item.answer(solver)
+            if not any(operation in text for operation in (target, *solver.lost)):
+                return False
+        return not self._solves(item, solver)
 
     def defeats_the_manual(self, item: Writing | Predicting) -> bool:
         return not self._solves(item, self._trusting)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from offworld.core.streams import Stream
@@ -102,7 +103,8 @@ class _Selection:
         """Each task aims at the least needed rule that some unused family needs."""
         used = {task.family.name for task in self._chosen}
         unused = sum(family.pool == "small" and family.name not in used for family in self._families)
-        spare = [offer for _, offer in zip(range(max(unused, BANDS["coverage"])), offers, strict=False)]
+        spare = list({offer.family.name: offer for offer in islice(offers, unused)}.values())
+        spare = [offer for offer in spare if offer.family.name not in used]
         for _ in range(BANDS["coverage"]):
             demand = self._demand()
             for target in sorted(demand, key=demand.__getitem__):

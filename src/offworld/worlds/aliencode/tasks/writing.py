@@ -59,7 +59,8 @@ def draw_writing(exercise: Exercise, problem: Problem, stream: Stream) -> Writin
     drawn = _cases(problem, [_arguments(problem, stream, "any") for _ in range(_DRAWS)])
     others = [case for case in _varied(drawn) if case not in edges]
     # The example is of middling size, and is not one of the private inputs.
-    by_size = sorted([case for case in others if case.expected] or others, key=lambda case: len(repr(case)))
+    telling = [case for case in others if case.expected and case.expected not in case.arguments]
+    by_size = sorted(telling or others, key=lambda case: len(repr(case)))
     example = by_size[len(by_size) // 2]
     others.remove(example)
     cases = (*others[: INPUTS - len(edges)], *edges)

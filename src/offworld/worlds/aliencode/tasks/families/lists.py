@@ -153,7 +153,7 @@ def unstack(k: int) -> Problem:
     )
 
 
-@family("small", (5, 6, 8), (-1, 0, 9), reserved=True)
+@family("small", (5, 6, 8), (-1, 0, 9))
 def fit_to_length(length: int, filler: int) -> Problem:
     return Problem(
         {"xs": integers(0, 10)},

@@ -138,7 +138,7 @@ def weighted_by_position(first: int) -> Problem:
     )
 
 
-@family("small", (7, 8, 9), reserved=True)
+@family("small", (7, 8, 9))
 def middle_value(longest: int) -> Problem:
     return Problem(
         {"xs": integers(1, longest)},

@@ -39,7 +39,7 @@ def bracket_depth(marks: str) -> Problem:
             SET deepest AS APEX(deepest, GAUGE(awaited))
         UPON awaited: DELIVER -1
         DELIVER deepest""",
-        [(marks[0] + marks[2] + marks[1] + marks[3],), (marks[0] + square,), ("",), (marks[0] + square + marks[1],)],
+        [("".join(marks[int(i)] for i in picks),) for picks in ("0213", "03", "21", "023", "0231", "")],
     )
 
 
@@ -87,7 +87,7 @@ def prime_factors(least: int) -> Problem:
             UPON ATOP(e, {least}): ANNEX(out, KNOT(p, e))
             SET p AS SHATTER(p, 1)
         DELIVER out""",
-        [(49,), (180,)],
+        [(49,), (180,), (2,)],
     )
 
 
@@ -139,7 +139,7 @@ def drifting_cipher(wheel: str) -> Problem:
     )
 
 
-@family("nested", (1, 2, 3))
+@family("nested", (2, 3))
 def fenced_robot(fence: int) -> Problem:
     def walk(orders: str) -> tuple[int, int, str]:
         place, heading = 0j, 1j
@@ -167,7 +167,7 @@ def fenced_robot(fence: int) -> Problem:
             LEST AKIN(order, "R"): SET heading AS RESIDUE(SHATTER(heading, 1), 4)
             DEFAULT: SET heading AS RESIDUE(WEAVE(heading, 1), 4)
         DELIVER KNOT(x, y, PLUCK(KNOT("north", "east", "south", "west"), heading))""",
-        [("FFFFRFFFF",), ("LFFFFLFFFF",)],
+        [("FFFFRFFFF",), ("LFFFFLFFFF",), ("FRF",), ("LFLF",)],
     )
 
 

@@ -36,8 +36,8 @@ def run_lengths(shortest: int) -> Problem:
 def saddle_points(size: int) -> Problem:
     return Problem(
         {"rows": grid(integer(-1, 3), 1, size)},
-        "the list of the tuples (row, column), counting from 0, of every cell that no cell of its row is below and no "
-        "cell of its column is above. List them row by row, from left to right",
+        "the list of the tuples (row, column), counting from 0, of every cell that holds both the smallest value of "
+        "its row and the largest of its column, ties included. List them row by row, from left to right",
         lambda rows: [
             (r, c) for r, row in enumerate(rows) for c, x in enumerate(row) if min(row) == x == max(y[c] for y in rows)
         ],

@@ -106,8 +106,8 @@ def long_words_sorted(length: int) -> Problem:
 def spell_backwards(dropped: int) -> Problem:
     return Problem(
         {"word": text("abcdefg", 3, 9)},
-        "a list of one-character strings: the characters of word in reverse order, without the first "
-        f"{dropped} of word",
+        "a list of one-character strings: the characters of word from its last one back to the one at "
+        f"position {dropped}, counting from 0",
         lambda word: list(reversed(word[dropped:])),
         f"""
         SET letters, out AS GATHER(word), STRAND()
