@@ -1,6 +1,6 @@
 """What `offworld serve` takes for many MCP seats at once on loopback: CPU time per seat-turn, and memory.
 
-Usage: uv run python benchmarks/mcp_load.py [SEATS [TURNS]]
+Usage: uv run python -m benchmarks.mcp_load [SEATS [TURNS]]
 
 Linux only. The CPU time is all that the server process uses from the opening of the tables to their end: HTTP, MCP,
 the game, the built-in opponents and the journals. The clients write HTTP by hand, so that they leave the server a core.
@@ -18,8 +18,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from unit import unit
-
+from benchmarks.unit import unit
 from offworld.runs.results import read_rows
 from offworld.server.client import ask_server
 
@@ -133,7 +132,8 @@ def main() -> None:
                 for shape, lineup in SHAPES.items():
                     Path(f"/proc/{server.pid}/clear_refs").write_text("5")
                     played, cpu = wave(folder, server.pid, lineup, revision, seats, turns)
-                    peak, after = megabytes(server.pid, "VmHWM"), megabytes(server.pid, "VmRSS")
+                    peak = megabytes(server.pid, "VmHWM")
+                    after = megabytes(server.pid, "VmRSS") + megabytes(server.pid, "VmSwap")
                     print(f"{revision}, {shape}: {played:,} seat-turns, no error")
                     print(f"  {cpu / played * 1000:.2f} ms of CPU each (target 3.5; baseline 7 to 11)")
                     print(f"  {played / cpu * seconds:.0f} per unit")
