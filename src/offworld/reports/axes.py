@@ -37,7 +37,7 @@ def measure_labels(names: Sequence[tuple[str, str]]) -> list[str]:
     """Each (axis, measure) as two aligned columns, with the axis named only where it begins."""
     width = max(len(axis) for axis, _ in names)
     return [
-        f"{'' if index and axis == names[index - 1][0] else axis.replace('_', ' '):{width}}  {measure.replace('_', ' ')}"
+        f"{'' if index and axis == names[index - 1][0] else axis:{width}}  {measure}".replace("_", " ")
         for index, (axis, measure) in enumerate(names)
     ]
 
