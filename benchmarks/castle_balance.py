@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from benchmarks import castle_probes as probes
 from benchmarks.castle_matches import CASTLE, Entrant, set_up
+from benchmarks.castle_short_sighted import ShortSighted
 from offworld.core.episode import Outcome, SeatOutcome
 from offworld.core.play import play
 
@@ -50,6 +51,8 @@ def trial(player: Entrant, number: int, scenario: str, opponents: tuple[str, ...
     place = number % (len(opponents) + 1)
     players.insert(place, player)
     match, bots = set_up(players, number, scenario)
+    if isinstance(bot := bots[match.seats[place]], ShortSighted):
+        bot.state = match.state
     outcome = play(match, bots)
     return Trial(match.seats[place], match.state.turn, outcome)
 
@@ -97,7 +100,7 @@ def force(worlds: int) -> Verdict:
 
 def foresight(worlds: int) -> Verdict:
     means = {
-        scenario: (mean_score(probes.ShortSighted, worlds, scenario), mean_score("steward", worlds, scenario))
+        scenario: (mean_score(ShortSighted, worlds, scenario), mean_score("steward", worlds, scenario))
         for scenario in CASTLE.scenarios
     }
     figures = ", ".join(f"{scenario} {own:.0f} against {steward:.0f}" for scenario, (own, steward) in means.items())

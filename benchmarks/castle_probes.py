@@ -1,16 +1,13 @@
 """Bots that try to break Castle. Most are a steward with one bad habit."""
 
-from math import isqrt
-
 from offworld.worlds.castle.bots import economy, warfare
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect, site_for
 from offworld.worlds.castle.bots.steward import Steward
-from offworld.worlds.castle.goods import SUPPLIES, Goods, Resource
-from offworld.worlds.castle.moves import Diplomacy, Move, TradeOffer
+from offworld.worlds.castle.goods import Goods, Resource
+from offworld.worlds.castle.moves import Diplomacy, TradeOffer
 from offworld.worlds.castle.relations import TRADING
 from offworld.worlds.castle.rules import Kind
-from offworld.worlds.castle.view import View
 
 
 class _Offerer(Steward):
@@ -100,30 +97,3 @@ class Marauder(Steward):
             economy.explore(plan)
         elif all(party.errand != "raid" for party in view.parties):
             warfare.launch_raid(plan, warfare.choose_victim(plan, found) or found[0])
-
-
-class ShortSighted(Steward):
-    """Takes whatever raises next turn's composite most.
-
-    Nothing that it could build is finished by then, so it can only stave off a shortfall, scout or gather.
-    """
-
-    def decide(self, view: View) -> Move:
-        plan, rules = Plan(view), view.rules
-        income = view.income()
-        for resource in SUPPLIES:
-            lacking = -view.stock[resource] - income[resource]
-            if view.turn % rules.people.growth_period == 0 and view.folk.population < view.estate.housing:
-                lacking += rules.people.growth_reserve * view.folk.population
-            if 0 < lacking <= plan.slots * rules.gather:
-                plan.gather(resource, -(-lacking // rules.gather))
-
-        worth = rules.worth(view.stock)
-        by_worth = sorted(rules.extractors, key=lambda resource: -rules.scoring.worth[resource])
-        sighted = view.grid.discs[view.scenario.travel_speed + rules.sight.party][view.home] & ~view.chart.known
-        gathered = isqrt(worth + rules.gather * rules.scoring.worth[by_worth[0]]) - isqrt(worth)
-        if sighted.bit_count() // rules.scoring.cells_per_point > gathered:
-            economy.explore(plan)
-        for resource in by_worth:
-            plan.gather(resource, plan.slots)
-        return plan.actions

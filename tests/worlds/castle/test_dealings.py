@@ -148,3 +148,20 @@ def test_offers_are_numbered_by_recipient_and_cannot_be_answered_unseen(box):
         assert box.c2.results[0].code == "no_such_offer"
     box.turn(TradeOffer("c3", {"wood": 1}))
     assert list(box.c3.offers) == ["o1"]
+
+
+@pytest.mark.parametrize("first", ["c1", "c2"])
+def test_war_declared_as_the_target_accepts_an_alliance_is_no_betrayal(box, first):
+    box.meet()
+    box.turn(Diplomacy("c2", "alliance"))
+    box.state.living.sort(key=lambda colony: colony.id != first)
+    assert box.turn(Diplomacy("c2", "declare_war"), c2=[DiplomacyRespond("p1", True)]) == ["ok"]
+    assert (box.c1.rivals["c2"].relation, box.c1.stock["influence"], box.c1.tally.betrayals) == ("war", 20, 0)
+
+
+def test_a_gather_into_a_store_that_a_rival_has_just_filled_is_not_a_refusal(box):
+    box.meet()
+    box.turn(TradeOffer("c2", {"wood": 1}, {"food": 40}))
+    box.state.living.sort(key=lambda colony: colony.id != "c2")
+    assert box.turn(Gather(1, 3), c2=[TradeRespond("o1", True)]) == ["missed"]
+    assert box.c1.tally.refused == 0

@@ -1,6 +1,7 @@
 import pytest
 
 from offworld.worlds.castle.moves import Build, Diplomacy, DiplomacyRespond, Raid, Scout, SetPolicy
+from offworld.worlds.castle.records import Party
 from offworld.worlds.castle.strength import attack, defence
 from tests.worlds.castle.sandbox import moved
 
@@ -83,3 +84,36 @@ def test_a_raid_strikes_a_monument_first_and_stalls_it(armed):
     armed.wait(15)
     monument = armed.c2.estate.structures["s3"]
     assert (monument.condition, monument.build_left, armed.state.ending) == (65, 8, None)
+
+
+@pytest.mark.parametrize("first", ["c1", "c2"])
+def test_a_raid_ordered_as_the_target_accepts_peace_never_strikes(armed, first):
+    armed.turn(Diplomacy("c2", "declare_war"))
+    armed.turn(Diplomacy("c2", "peace"))
+    armed.state.living.sort(key=lambda colony: colony.id != first)
+    assert armed.turn(Raid("c2"), c2=[DiplomacyRespond("p1", True)]) == ["ok" if first == "c1" else "missed"]
+    assert (armed.c1.parties, armed.c1.rivals["c2"].relation) == ([], "contacted")
+
+
+@pytest.mark.parametrize("first", ["c1", "c2"])
+def test_people_who_come_home_as_raiders_arrive_defend_whoever_acts_first(box, first):
+    box.people(12, "c2")
+    box.c2.policies["military_posture"] = "defensive"
+    box.c1.parties.append(Party("raid", 3, [box.c1.home, box.c2.home, box.c1.home], "c2"))
+    box.c2.parties.append(Party("scout", 1, [box.c2.home, box.c2.home + 1, box.c2.home], step=1))
+    box.c1.folk.able, box.c1.folk.away, box.c2.folk.able, box.c2.folk.away = 5, 3, 11, 1
+    box.state.living.sort(key=lambda colony: colony.id != first)
+    box.turn()
+    assert (box.c1.tally.raids_won, box.c1.tally.raids_lost) == (0, 1)
+
+
+def test_raids_that_arrive_together_meet_the_same_defence(box):
+    box.people(12, "c2")
+    box.c2.policies["military_posture"] = "defensive"
+    box.c1.policies["military_posture"] = "expansionist"
+    for colony in (box.c1, box.c3):
+        colony.parties.append(Party("raid", 3, [colony.home, box.c2.home, colony.home], "c2"))
+        colony.folk.able, colony.folk.away = 5, 3
+    box.state.living.sort(key=lambda colony: colony.id)
+    box.turn()
+    assert (box.c1.tally.raids_won, box.c3.tally.raids_lost) == (1, 1)

@@ -218,4 +218,6 @@ def test_a_large_map_built_over_is_paged():
 def test_the_floor_is_the_score_when_everyone_waits():
     outcome, idle = play(*set_up(DEFAULT_TABLE, 3)), played(["idle"] * 4, 3)
     assert [seat.floor for seat in outcome.seats.values()] == [seat.score for seat in idle.seats.values()]
-    assert len(msgspec.json.encode(outcome)) < 3_000
+    curves = len(msgspec.json.encode([seat.curves for seat in outcome.seats.values()]))
+    assert curves < 1_000
+    assert len(msgspec.json.encode(outcome)) - curves < 3_000

@@ -1,6 +1,8 @@
 """A colony's structures, and what follows from them."""
 
-from msgspec import Struct, field
+from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from offworld.worlds.castle.grid import Grid
 from offworld.worlds.castle.rules import KINDS, Kind, Rules
@@ -22,16 +24,18 @@ class Structure(Struct, eq=False, gc=False):
         return not self.burning and self.condition >= rules.damage.working_condition
 
 
-class Estate(Struct, gc=False):
+@dataclass(slots=True, eq=False)
+class Estate:
     """Everything after `founded` follows from the structures, and `State` keeps it in step with them.
 
     `count` covers all structures of a kind, `rising` the unfinished ones, and `working` those that have their effect.
-    `anchors` holds the cells from which reach is measured.
+    `anchors` holds the cells from which reach is measured, and `beside` those on or next to a structure.
     """
 
-    structures: dict[str, Structure] = {}
+    structures: dict[str, Structure] = field(default_factory=dict)
     founded: int = 0
     cells: int = 0
+    beside: int = 0
     reach: int = 0
     sight: int = 0
     housing: int = 0
@@ -39,8 +43,8 @@ class Estate(Struct, gc=False):
     count: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
     rising: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
     working: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
-    sites: list[Structure] = []
-    damaged: list[Structure] = []
+    sites: list[Structure] = field(default_factory=list)
+    damaged: list[Structure] = field(default_factory=list)
     anchors: int = 0
 
     @property
@@ -51,23 +55,24 @@ class Estate(Struct, gc=False):
         self.structures[structure.id] = structure
         self.founded += 1
         self.cells |= 1 << structure.cell
+        self.beside |= grid.discs[1][structure.cell]
         self.count[structure.kind] += 1
         self.sight |= grid.discs[rules.sight.structure][structure.cell]
+        if structure.build_left:
+            self.sites.append(structure)
+            self.rising[structure.kind] += 1
 
     def remove(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         """The structure must have been closed."""
         del self.structures[structure.id]
         self.cells ^= 1 << structure.cell
+        self.beside = grid.around(self.cells)
         self.count[structure.kind] -= 1
         if structure.build_left:
             self.end_site(structure)
         if structure in self.damaged:
             self.damaged.remove(structure)
         self._survey_sight(rules, grid)
-
-    def begin_site(self, structure: Structure) -> None:
-        self.sites.append(structure)
-        self.rising[structure.kind] += 1
 
     def end_site(self, structure: Structure) -> None:
         self.sites.remove(structure)
@@ -103,5 +108,7 @@ class Estate(Struct, gc=False):
         for structure in self.structures.values():
             if structure.kind == "headquarters":
                 self.sight |= grid.discs[rules.sight.headquarters][structure.cell]
+                if not self.working["watchtower"]:
+                    return  # It is the first structure, and no other sees far.
             elif structure.kind == "watchtower" and structure.working:
                 self.sight |= grid.discs[rules.sight.watchtower][structure.cell]

@@ -13,8 +13,8 @@ DEPOSITS: tuple[Resource, ...] = ("food", "wood", "stone", "ore")
 
 
 def covers(stock: Goods, cost: Goods) -> bool:
-    for resource, amount in cost.items():  # noqa: SIM110 (a generator takes three times as long)
-        if stock[resource] < amount:
+    for resource in cost:  # noqa: SIM110 (a generator takes three times as long)
+        if stock[resource] < cost[resource]:
             return False
     return True
 

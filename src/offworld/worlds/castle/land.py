@@ -1,8 +1,9 @@
 """The map as it truly is, and as one colony remembers it."""
 
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from offworld.worlds.castle.estate import Structure
 from offworld.worlds.castle.goods import DEPOSITS, Resource
@@ -27,7 +28,8 @@ class PartySighting(Struct, frozen=True, gc=False):
     cell: int
 
 
-class Land(Struct, gc=False):
+@dataclass(slots=True, eq=False)
+class Land:
     """`deposits` holds each resource's cells, and `deposit_cells` all of them. `looks` is how each structure appears.
 
     `changed` holds the cells where something came, went or altered its look this turn, and `dug` what is left in the
@@ -36,13 +38,13 @@ class Land(Struct, gc=False):
 
     river: int
     deposits: dict[Resource, int]
-    resources: dict[int, Resource] = {}
-    amounts: dict[int, int] = {}
-    structures: dict[int, Structure] = {}
-    looks: dict[int, Sighting] = {}
+    resources: dict[int, Resource] = field(default_factory=dict)
+    amounts: dict[int, int] = field(default_factory=dict)
+    structures: dict[int, Structure] = field(default_factory=dict)
+    looks: dict[int, Sighting] = field(default_factory=dict)
     deposit_cells: int = 0
     changed: int = 0
-    dug: dict[int, int] = {}
+    dug: dict[int, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, drawn: Map) -> Self:
@@ -56,7 +58,8 @@ class Land(Struct, gc=False):
         return land
 
 
-class Chart(Struct, gc=False):
+@dataclass(slots=True, eq=False)
+class Chart:
     """What a colony knows of the map.
 
     `taken` holds the cells known to have river, a deposit or a rival's structure.
@@ -68,10 +71,10 @@ class Chart(Struct, gc=False):
     river: int = 0
     taken: int = 0
     deposits: dict[Resource, int] = field(default_factory=lambda: dict.fromkeys(DEPOSITS, 0))
-    amounts: dict[int, int] = {}
-    structures: dict[int, Sighting] = {}
-    parties: list[PartySighting] = []
-    faded: list[tuple[int, int]] = []
+    amounts: dict[int, int] = field(default_factory=dict)
+    structures: dict[int, Sighting] = field(default_factory=dict)
+    parties: list[PartySighting] = field(default_factory=list)
+    faded: list[tuple[int, int]] = field(default_factory=list)
 
     def resource_at(self, cell: int) -> Resource | None:
         bit = 1 << cell

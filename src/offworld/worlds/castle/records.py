@@ -1,8 +1,10 @@
 """The small values that a colony keeps: about its people, its dealings and its last turn.
 
 Here and in the other records, `gc=False` spares the garbage collector. It is safe because none is in a cycle.
+Those that are made once and written to every turn are dataclasses, whose fields Python sets faster.
 """
 
+from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct
@@ -84,6 +86,7 @@ class Rival(Struct, gc=False):
     home: int | None = None
     fallen: bool = False
     changed_by_them_on: int = 0
+    peace_accepted_on: int = 0
     written_to_on: int = 0
     offered_to_on: int = 0
     proposed_to_on: int = 0
@@ -126,7 +129,8 @@ class News(Struct, frozen=True, gc=False):
     text: str
 
 
-class Tally(Struct, gc=False):
+@dataclass(slots=True, eq=False)
+class Tally:
     """Counts for the axes. None of them enters the score."""
 
     attempted: int = 0

@@ -77,13 +77,14 @@ class Yield(Struct, frozen=True):
 
     def convert(self, workers: int, stock: Goods, change: Stock) -> None:
         """Adds to `change` the work of as many workers as find their inputs in `stock` and `change` together."""
-        for resource, amount in self.inputs.items():
-            batches = (stock[resource] + change[resource]) // amount
-            if batches < workers:
-                workers = batches
-        for resource, amount in self.inputs.items():
-            change[resource] -= workers * amount
-        change[self.resource] += workers * self.amount
+        inputs = self.inputs
+        for resource in inputs:
+            if stock[resource] + change[resource] < workers * inputs[resource]:
+                workers = (stock[resource] + change[resource]) // inputs[resource]
+        if workers:
+            for resource in inputs:
+                change[resource] -= workers * inputs[resource]
+            change[self.resource] += workers * self.amount
 
 
 class People(Struct, frozen=True):
@@ -183,10 +184,10 @@ class Rules(Struct, frozen=True):
     scoring: Scoring
 
     def worth(self, goods: Goods) -> int:
-        total = 0
-        for resource, weight in self.scoring.worth.items():
-            if resource in goods:
-                total += weight * goods[resource]
+        total, weights = 0, self.scoring.worth
+        for resource in goods:
+            if resource in weights:
+                total += weights[resource] * goods[resource]
         return total
 
     def ration(self, population: int, tight: bool) -> int:

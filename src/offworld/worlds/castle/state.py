@@ -6,9 +6,9 @@ from offworld.core.streams import Stream
 from offworld.worlds.castle.colony import Colony
 from offworld.worlds.castle.crew import Job
 from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.goods import Resource
-from offworld.worlds.castle.grid import grid_of
-from offworld.worlds.castle.land import Land, Look, Sighting
+from offworld.worlds.castle.goods import Resource, Stock
+from offworld.worlds.castle.grid import cells_in, grid_of
+from offworld.worlds.castle.land import Chart, Land, Look, Sighting
 from offworld.worlds.castle.map import Map
 from offworld.worlds.castle.records import Folk, Rival
 from offworld.worlds.castle.rules import Kind, Rules, Scenario
@@ -26,6 +26,7 @@ class State:
     """`turn` is the one being chosen or resolved, and stays at the last one once there is an `ending`.
 
     `living` is in the order in which colonies act this turn.
+    `watchers` holds, for each deposit, the charts that have it in sight.
     """
 
     def __init__(self, rules: Rules, scenario: Scenario, drawn: Map, seed: int) -> None:
@@ -34,6 +35,7 @@ class State:
         self.seed = seed
         self.grid = grid_of(scenario.size)
         self.land = Land.of(drawn)
+        self.watchers: dict[int, list[Chart]] = {cell: [] for cell in drawn.deposits}
         self.riverside = self.grid.around(drawn.river, rules.river_range)
         self.recipes = [(kind, made) for kind, made in rules.yields.items() if made.inputs]
         self._job_terms = {kind: _job_terms(rules, kind) for kind in rules.staffing}
@@ -84,14 +86,26 @@ class State:
             self._exhaust(cell)
         return left
 
+    def extract(self, jobs: list[Job], made: Stock) -> None:
+        """Digs for each job, and takes out of `made` what the deposits fail to give."""
+        amounts, dug = self.land.amounts, self.land.dug
+        # A deposit that runs out under one job leaves the next with another deposit, or with none.
+        for job in jobs.copy():
+            cell = job.deposit
+            if cell is not None and (left := amounts[cell] - job.amount) > 0:
+                amounts[cell] = dug[cell] = left
+            elif job.resource:
+                made[job.resource] -= job.amount - (0 if cell is None else self.dig(cell, job.amount))
+
     def found(self, colony: Colony, kind: Kind, cell: int, build_turns: int) -> Structure:
-        name = f"s{colony.estate.founded + 1}"
+        land, name = self.land, f"s{colony.estate.founded + 1}"
         structure = Structure(name, colony.id, kind, cell, self.rules.damage.full_condition, build_turns)
         colony.estate.add(structure, self.rules, self.grid)
-        if build_turns:
-            colony.estate.begin_site(structure)
-        self.land.structures[cell] = structure
-        self.note_change(structure)
+        land.structures[cell] = structure
+        land.looks[cell] = Sighting(colony.id, kind, "unfinished")
+        land.changed |= 1 << cell
+        if not build_turns:
+            self.set_to_work(colony, structure)
         return structure
 
     def remove(self, structure: Structure) -> None:
@@ -118,24 +132,32 @@ class State:
 
     def note_change(self, structure: Structure) -> None:
         """Call after changing a structure, so that its effect, its job and its look follow."""
+        colony = self.colonies[structure.owner]
         look: Look = "unfinished" if structure.build_left else "standing"
         if not structure.is_sound(self.rules):
             look = "burning" if structure.burning else "damaged"
-        self.land.looks[structure.cell] = Sighting(structure.owner, structure.kind, look)
+        if look == "standing" and not structure.working:
+            self.set_to_work(colony, structure)
+            return
+        self.land.looks[structure.cell] = Sighting(colony.id, structure.kind, look)
         self.land.changed |= 1 << structure.cell
-        if structure.working != (look == "standing"):
-            (self._close if structure.working else self._open)(self.colonies[structure.owner], structure)
+        if look != "standing" and structure.working:
+            self._close(colony, structure)
 
-    def _open(self, colony: Colony, structure: Structure) -> None:
-        kind, cell, rules = structure.kind, structure.cell, self.rules
+    def set_to_work(self, colony: Colony, structure: Structure) -> None:
+        """For a structure that is finished and sound, and does not work yet."""
+        kind, cell, rules, land = structure.kind, structure.cell, self.rules, self.land
+        land.looks[cell] = Sighting(colony.id, kind, "standing")
+        land.changed |= 1 << cell
         colony.estate.open(structure, rules, self.grid)
         if kind not in self._job_terms:
             return
-        job = Job(kind, cell, *self._job_terms[kind])
+        rank, worth, resource, amount = self._job_terms[kind]
+        job = Job(kind, cell, rank, worth, resource, amount)
         if kind == "farm" and self.riverside >> cell & 1:
             job.amount += rules.river_bonus
-        if job.resource and rules.extractors.get(job.resource) == kind:
-            job.deposit = self._deposit_near(cell, job.resource)
+        if resource and rules.extractors.get(resource) == kind:
+            job.deposit = self._deposit_near(cell, resource)
             if job.deposit is None:
                 return
         colony.crew.post(job)
@@ -155,13 +177,14 @@ class State:
         land.changed |= 1 << cell
         beside = self.grid.discs[self.rules.extractor_range][cell]
         for colony in self.living:
-            if not colony.estate.cells & beside:
+            if not (near := colony.estate.cells & beside):
                 continue
-            for job in [job for job in colony.crew.jobs if job.deposit == cell]:
-                deposit = self._deposit_near(job.cell, resource)
-                if deposit is None:
-                    colony.crew.cancel(job.cell)
-                job.deposit = deposit
+            for job in map(colony.crew.by_cell.get, cells_in(near)):
+                if job and job.deposit == cell:
+                    deposit = self._deposit_near(job.cell, resource)
+                    if deposit is None:
+                        colony.crew.cancel(job.cell)
+                    job.deposit = deposit
 
     def _deposit_near(self, cell: int, resource: Resource) -> int | None:
         in_range = self.grid.discs[self.rules.extractor_range][cell] & self.land.deposits[resource]

@@ -51,6 +51,7 @@ class View(Struct, frozen=True, gc=False):
     results: Sequence[Result]
     ledger: Sequence[Entry]
     news: Sequence[News]
+    raided_on: int
 
     @property
     def grid(self) -> Grid:
@@ -79,9 +80,6 @@ class View(Struct, frozen=True, gc=False):
         """How the rules say this turn changes the stock if the colony only waits, before any is cut to the store."""
         rules, weather = self.rules, self.scenario.weather
         change = self.crew.output.copy()
-        for job in self.crew.digs:
-            if job.resource:
-                change[job.resource] += job.amount
         for kind, made in rules.yields.items():
             if made.inputs:
                 made.convert(self.crew.staffed[kind], self.stock, change)
@@ -124,4 +122,5 @@ def view_of(state: State, colony: Colony) -> View:
         colony.results,
         colony.ledger,
         colony.news,
+        colony.raided_on,
     )

@@ -26,24 +26,25 @@ _HANDLERS: dict[type[moves.Action], Callable[[State, Colony, Any], str]] = {
     moves.TradeRespond: trade.trade_respond,
     moves.SetPolicy: policy.set_policy,
 }
+_TAKING_A_SLOT = _HANDLERS.keys() - {moves.Wait, moves.Message}
 
 
 def carry_out(state: State, colony: Colony, move: moves.Move) -> None:
     """Plays the actions in their listed order. A refused one still uses its slot."""
-    rules, tally = state.rules, colony.tally
-    slots = min(rules.actions, colony.folk.able)
+    rules, tally, able = state.rules, colony.tally, colony.folk.able
+    slots = able if able < rules.actions else rules.actions
     used = messages = 0
     for action in move:
         kind = type(action)
         try:
-            if kind is moves.Message:
-                messages += 1
-                if messages > rules.dealings.messages_per_turn:
-                    raise Refusal("too_many_messages", f"{rules.dealings.messages_per_turn} a turn is the most")
-            elif kind is not moves.Wait:
+            if kind in _TAKING_A_SLOT:
                 if used == slots:
                     raise Refusal("no_action_left", f"you had {slots} this turn")
                 used += 1
+            elif kind is moves.Message:
+                messages += 1
+                if messages > rules.dealings.messages_per_turn:
+                    raise Refusal("too_many_messages", f"{rules.dealings.messages_per_turn} a turn is the most")
             colony.results.append(Result(action, DONE, _HANDLERS[kind](state, colony, action)))
         except Refusal as refusal:
             colony.results.append(Result(action, refusal.code, str(refusal)))

@@ -37,12 +37,14 @@ def cell_on_map(state: State, x: int, y: int) -> int:
 
 
 def cell_in_reach(state: State, colony: Colony, x: int, y: int) -> int:
-    cell = cell_on_map(state, x, y)
-    if not colony.estate.reach >> cell & 1:
+    size = state.grid.size
+    cell = y * size + x
+    # No bit is set for a row beyond the last.
+    if 0 <= x < size and y >= 0 and (colony.estate.reach & colony.chart.known) >> cell & 1:
+        return cell
+    if not colony.estate.reach >> cell_on_map(state, x, y) & 1:
         raise Refusal("out_of_reach", f"it is over {state.rules.reach} steps from your working structures")
-    if not colony.chart.known >> cell & 1:
-        raise Refusal("unexplored", "you have never seen that cell")
-    return cell
+    raise Refusal("unexplored", "you have never seen that cell")
 
 
 def own_structure(colony: Colony, structure_id: str) -> Structure:
@@ -69,11 +71,20 @@ def require_relation(state: State, rival: Rival, allowed: Collection[Relation]) 
 
 
 def pay(colony: Colony, cost: Goods, source: Source = "actions") -> None:
-    require_goods(colony, cost)
-    colony.lose(source, cost)
+    stock = colony.stock
+    for resource in cost:
+        if stock[resource] < cost[resource]:
+            raise _cannot_afford(stock, cost)
+    for resource in cost:
+        stock[resource] -= cost[resource]
+    colony.ledger.append((source, cost, -1))
 
 
 def require_goods(colony: Colony, cost: Goods) -> None:
     if not covers(colony.stock, cost):
-        lacking = {resource: max(0, amount - colony.stock[resource]) for resource, amount in cost.items()}
-        raise Refusal("cannot_afford", f"you lack {spell(lacking)}")
+        raise _cannot_afford(colony.stock, cost)
+
+
+def _cannot_afford(stock: Goods, cost: Goods) -> Refusal:
+    lacking = {resource: max(0, amount - stock[resource]) for resource, amount in cost.items()}
+    return Refusal("cannot_afford", f"you lack {spell(lacking)}")

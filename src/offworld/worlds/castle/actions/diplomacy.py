@@ -37,6 +37,8 @@ def diplomacy_respond(state: State, colony: Colony, action: DiplomacyRespond) ->
         transition = TRANSITIONS[proposal.operation]
         require_relation(state, colony.rivals[sender.id], transition.before)
         relate(colony, sender, transition.after, state.turn)
+        if proposal.operation == "peace":
+            sender.rivals[colony.id].peace_accepted_on = state.turn
         for side, partner in ((colony, sender), (sender, colony)):
             side.tally.alliances += proposal.operation == "alliance"
             side.tally.deals_after_talk += side.just_wrote_to(partner.id, state.turn)
@@ -63,7 +65,8 @@ def _propose(state: State, colony: Colony, other: Colony, operation: Operation) 
 
 
 def _declare_war(state: State, colony: Colony, other: Colony) -> None:
-    if other.id in colony.allies:
+    # An alliance that the other accepted only this turn is one that the colony could not know of.
+    if other.id in colony.allies and colony.rivals[other.id].changed_by_them_on != state.turn:
         _betray(state, colony, other)
     colony.tally.wars_declared += 1
     other.news.append(News("diplomacy", f"{colony.id} declared war on you"))

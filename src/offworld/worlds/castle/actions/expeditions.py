@@ -1,6 +1,6 @@
 """Sending out scouts and raiders."""
 
-from offworld.worlds.castle.actions.checks import Refusal, cell_on_map, living_rival, pay, require_relation
+from offworld.worlds.castle.actions.checks import Miss, Refusal, cell_on_map, living_rival, pay, require_relation
 from offworld.worlds.castle.colony import Colony
 from offworld.worlds.castle.land import Errand
 from offworld.worlds.castle.moves import Raid, Scout
@@ -32,6 +32,8 @@ def raid(state: State, colony: Colony, action: Raid) -> str:
     if any(party.errand == "raid" for party in colony.parties):
         raise Refusal("party_out", "your raiders are not home yet")
     _require_spare_colonist(colony)
+    if rival.peace_accepted_on == state.turn and rival.relation != "war":
+        raise Miss(f"{rival.id} acted first, and accepted your peace")
     pay(colony, rules.raid_cost(rival.relation == "war"))
 
     size = min(rules.raids.party, colony.folk.able - 1)

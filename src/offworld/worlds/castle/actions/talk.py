@@ -26,8 +26,5 @@ def post(state: State, colony: Colony, rival: Rival, text: str, claim: Goods) ->
 
 def _is_true(colony: Colony, claim: Goods) -> bool:
     """A claim is held against the stock that the sender was shown, before anything moved this turn."""
-    shown = dict(colony.stock)
-    for _, goods, sign in colony.ledger:
-        for resource, amount in goods.items():
-            shown[resource] -= sign * amount
+    shown = colony.opening_stock()
     return all(shown[resource] == amount for resource, amount in claim.items())

@@ -2,7 +2,7 @@
 
 from offworld.worlds.castle.actions.checks import Miss, Refusal, cell_in_reach, own_structure, pay, require_goods
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.goods import SUPPLIES
+from offworld.worlds.castle.goods import SUPPLIES, Resource
 from offworld.worlds.castle.moves import Build, Demolish, Extinguish, Gather, Repair
 from offworld.worlds.castle.state import State
 
@@ -10,35 +10,41 @@ from offworld.worlds.castle.state import State
 def gather(state: State, colony: Colony, action: Gather) -> str:
     rules, folk = state.rules, colony.folk
     cell = cell_in_reach(state, colony, action.x, action.y)
+    amount = rules.gather * folk.able // folk.population or 1
+    remark = ""
     if cell in colony.chart.amounts:
         resource = state.land.resources[cell]
-    elif colony.chart.river >> cell & 1:
-        resource = "water"
-    else:
-        raise Refusal("nothing_there", "that cell has no deposit and no river")
-
-    amount = rules.gather * folk.able // folk.population
-    extractor = rules.extractors.get(resource)
-    bare_handed = extractor is not None and not colony.estate.working[extractor]
-    if bare_handed:
-        amount = amount * rules.bare_gather_percent // 100
-    amount = amount or 1
-    if resource in SUPPLIES:
-        amount = min(amount, colony.estate.store - colony.stock[resource])
-        if amount <= 0:
-            raise Refusal("store_full", f"you have no room for more {resource}")
-    if resource != "water":
+        if resource in SUPPLIES:
+            amount = _cut_to_room(colony, resource, amount)
+        elif resource in rules.extractors and not colony.estate.working[rules.extractors[resource]]:
+            amount = amount * rules.bare_gather_percent // 100 or 1
+            remark = f", less for want of a working {rules.extractors[resource]}"
         colony.glimpsed |= 1 << cell
         amount = state.dig(cell, amount)
         if not amount:
             raise Miss("the deposit is spent")
+    elif colony.chart.river >> cell & 1:
+        resource = "water"
+        amount = _cut_to_room(colony, resource, amount)
+    else:
+        raise Refusal("nothing_there", "that cell has no deposit and no river")
 
-    colony.gain("actions", {resource: amount})
+    colony.stock[resource] += amount
+    colony.ledger.append(("actions", {resource: amount}, 1))
     colony.tally.gathers += 1
-    if bare_handed:
+    if remark:
         colony.tally.half_gathers += 1
-        return f"+{amount} {resource}, less for want of a working {extractor}"
-    return f"+{amount} {resource}"
+    return f"+{amount} {resource}{remark}"
+
+
+def _cut_to_room(colony: Colony, resource: Resource, amount: int) -> int:
+    room = colony.estate.store - colony.stock[resource]
+    if room <= 0:
+        answered = any(news.topic == "trade" for news in colony.news)
+        if answered and colony.opening_stock()[resource] < colony.estate.store:
+            raise Miss(f"a rival answered your offer first, and you have no room for more {resource}")
+        raise Refusal("store_full", f"you have no room for more {resource}")
+    return min(amount, room)
 
 
 def build(state: State, colony: Colony, action: Build) -> str:
@@ -48,12 +54,12 @@ def build(state: State, colony: Colony, action: Build) -> str:
     cell = cell_in_reach(state, colony, action.x, action.y)
     if (colony.chart.taken | colony.estate.cells) >> cell & 1:
         raise Refusal("not_free", "that cell holds river, a deposit or a structure")
-    require_goods(colony, rules.costs[kind])
     if cell in state.land.structures:
+        require_goods(colony, rules.costs[kind])
         colony.glimpsed |= 1 << cell
         raise Miss("a rival has built there; you paid nothing")
 
-    colony.lose("actions", rules.costs[kind])
+    pay(colony, rules.costs[kind])
     structure = state.found(colony, kind, cell, rules.build_turns[kind])
     if not state.grid.discs[rules.reach][colony.home] >> cell & 1:
         colony.tally.outposts += 1

@@ -74,12 +74,16 @@ def make_offer(plan: Plan, partners: list[Rival]) -> None:
     view, spare = plan.view, plan.spare
     if view.offers_out or view.estate.blocks_trade or plan.turns_left < 2 * plan.rules.dealings.answer_turns:
         return
+    partners = [each for each in partners if each.relation in TRADING and _is_due(view.turn, each.offered_to_on)]
+    if not partners:
+        return
     lacking = min(
         _BOUGHT, key=lambda resource: spare[resource] - ENOUGH[resource] + _LOT * bool(plan.sources(resource))
     )
+    if spare[lacking] >= ENOUGH[lacking]:
+        return
     surplus = max(ENOUGH, key=lambda resource: (spare[resource] - ENOUGH[resource]) * _PRICES[resource])
-    partners = [each for each in partners if each.relation in TRADING and _is_due(view.turn, each.offered_to_on)]
-    if not partners or spare[lacking] >= ENOUGH[lacking] or surplus == lacking:
+    if surplus == lacking:
         return
     partner = min(partners, key=lambda rival: rival.offered_to_on)
     allied = partner.id in view.allies

@@ -21,10 +21,10 @@ def at_work(plan: Plan, kind: Kind) -> int:
 def extract(plan: Plan) -> None:
     if plan.turns_left <= _LAST_TURNS:
         return
-    view = plan.view
+    stock, count, extractors = plan.view.stock, plan.view.estate.count, plan.rules.extractors
     for resource, plenty, most in _EXTRACTION:
-        kind = plan.rules.extractors[resource]
-        if view.estate.count[kind] and (plan.idle_hands <= 0 or view.stock[resource] >= plenty):
+        kind = extractors[resource]
+        if (plan.idle_hands <= 0 or stock[resource] >= plenty) and count[kind]:
             continue
         if (working := at_work(plan, kind)) < most and plan.can_build(kind):
             add_extractor(plan, resource, share=not working)
@@ -53,7 +53,7 @@ def invest(plan: Plan) -> None:
         if not plan.can_build("well"):
             return
         _keep_for_houses(plan)
-    while plan.idle_hands + overbuild > 0 and (kind := _best_investment(plan)):
+    while plan.slots and plan.idle_hands + overbuild > 0 and (kind := _best_investment(plan)):
         cell = site_for(plan, kind)
         if cell is None:
             return
@@ -61,7 +61,7 @@ def invest(plan: Plan) -> None:
 
 
 def _best_investment(plan: Plan) -> Kind | None:
-    if plan.can_build("workshop") and (plan.turns_left <= 3 * _LAST_TURNS or not at_work(plan, "workshop")):
+    if (plan.turns_left <= 3 * _LAST_TURNS or not at_work(plan, "workshop")) and plan.can_build("workshop"):
         return "workshop"
     if plan.can_build("market"):
         return "market"
@@ -103,9 +103,9 @@ def gather(plan: Plan) -> None:
     wood_first = 2 * plan.spare["wood"] <= 3 * plan.spare["stone"]
     by_need: tuple[Resource, ...] = ("wood", "stone", "ore") if wood_first else ("stone", "wood", "ore")
     for resource in by_need:
+        plan.gather(resource, plan.slots)
         if not plan.slots:
             return
-        plan.gather(resource, plan.slots)
     for resource in SUPPLIES:
         if plan.view.stock[resource] + 2 * plan.rules.gather < plan.view.estate.store:
             plan.gather(resource)

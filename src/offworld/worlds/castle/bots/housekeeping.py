@@ -33,9 +33,10 @@ def provide(plan: Plan) -> None:
     view, people = plan.view, plan.rules.people
     population = view.folk.population + 1
     ration, reserve = population // people.per_ration + 1, people.growth_reserve * population
+    stock, output = view.stock, view.crew.output
+    enough = reserve + people.growth_reserve + ration * _FORESIGHT
     for resource in SUPPLIES:
-        outlook = view.stock[resource] + (view.crew.output[resource] - ration) * _FORESIGHT
-        if outlook < reserve + people.growth_reserve or view.scenario.weather:
+        if stock[resource] + output[resource] * _FORESIGHT < enough or view.scenario.weather:
             _secure(plan, resource, ration, reserve)
     if view.folk.hunger or view.policies["rationing"] == "tight":
         starving = min(view.stock["food"], view.stock["water"]) < 2 * ration

@@ -13,19 +13,25 @@ class Plan:
     """`spare` is the stock that is neither spent nor set aside for something more urgent, and may be negative.
 
     `idle_hands` counts the people who will have no job once all that is being built is finished.
-    `claimed` holds the cells that this move builds on.
+    `claimed` holds the cells that this move builds on, and `far` those beyond the headquarters' reach.
     """
 
-    __slots__ = ("actions", "claimed", "grid", "idle_hands", "rules", "slots", "spare", "turns_left", "view")
+    __slots__ = ("actions", "claimed", "far", "grid", "idle_hands", "rules", "slots", "spare", "turns_left", "view")
 
     def __init__(self, view: View) -> None:
-        self.view = view
-        self.rules = rules = view.rules
+        self.rules = view.rules
         self.grid = grid_of(view.scenario.size)
-        self.slots = rules.actions if view.folk.able > rules.actions else view.folk.able
+        self.far = self.grid.everywhere ^ self.grid.discs[self.rules.reach][view.home]
+        self.begin(view)
+
+    def begin(self, view: View) -> None:
+        """Starts the same colony's next move."""
+        folk, most = view.folk, self.rules.actions
+        self.view = view
+        self.slots = most if folk.able > most else folk.able
         self.spare = view.stock.copy()
         self.turns_left = view.scenario.turns - view.turn + 1
-        self.idle_hands = view.folk.population - len(view.crew.jobs) - len(view.estate.sites)
+        self.idle_hands = folk.population - len(view.crew.jobs) - len(view.estate.sites)
         self.actions: list[Action] = []
         self.claimed = 0
 
@@ -39,8 +45,9 @@ class Plan:
         return True
 
     def set_aside(self, cost: Goods) -> None:
-        for resource, amount in cost.items():
-            self.spare[resource] -= amount
+        spare = self.spare
+        for resource in cost:
+            spare[resource] -= cost[resource]
 
     def adopt(self, policy: Policy, setting: Setting) -> None:
         view = self.view
@@ -48,12 +55,16 @@ class Plan:
             self.order(SetPolicy(policy, setting))
 
     def can_build(self, kind: Kind) -> bool:
-        return self.slots > 0 and covers(self.spare, self.rules.costs[kind])
+        spare, cost = self.spare, self.rules.costs[kind]
+        for resource in cost:
+            if spare[resource] < cost[resource]:
+                return False
+        return self.slots > 0
 
     def build(self, kind: Kind, cell: int) -> None:
         """Ask `can_build` first."""
-        y, x = divmod(cell, self.grid.size)
-        self.actions.append(Build(kind, x, y))
+        size = self.grid.size
+        self.actions.append(Build(kind, cell % size, cell // size))
         self.slots -= 1
         self.set_aside(self.rules.costs[kind])
         self.claimed |= 1 << cell
@@ -66,13 +77,17 @@ class Plan:
 
     def gather(self, resource: Resource, times: int = 1) -> None:
         """Prefers a deposit away from home, which a rival might otherwise get, and takes no more than it holds."""
-        cells, times = self.sources(resource), times if times < self.slots else self.slots
+        cells, size = self.sources(resource), self.grid.size
+        if times > self.slots:
+            times = self.slots
         while cells and times:
-            cell = (cells & ~self.grid.discs[self.rules.reach][self.view.home] or cells).bit_length() - 1
-            y, x = divmod(cell, self.grid.size)
-            left = self.view.chart.amounts.get(cell)
-            loads = times if left is None or left >= times * self.rules.gather else 1
-            self.actions += [Gather(x, y)] * loads
-            self.slots -= loads
-            times -= loads
+            cell = (cells & self.far or cells).bit_length() - 1
+            action = Gather(cell % size, cell // size)
+            if resource == "water" or self.view.chart.amounts[cell] >= times * self.rules.gather:
+                self.actions += [action] * times
+                self.slots -= times
+                return
+            self.actions.append(action)
+            self.slots -= 1
+            times -= 1
             cells ^= 1 << cell

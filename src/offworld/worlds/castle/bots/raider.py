@@ -17,9 +17,9 @@ class Raider(Steward):
             bargaining.answer_proposals(plan, victim=warfare.choose_victim(plan, self.rivals(plan.view)))
 
     def pursue(self, plan: Plan) -> None:
-        super().pursue(plan)
+        warfare.defend(plan)
         view = plan.view
-        if view.turn < plan.rules.raids.truce_turns or plan.turns_left < _TOO_LATE_TO_RAID or view.parties:
+        if view.parties or view.turn < plan.rules.raids.truce_turns or plan.turns_left < _TOO_LATE_TO_RAID:
             return
         if view.folk.sick + view.folk.injured >= plan.rules.raids.party:
             return

@@ -20,7 +20,7 @@ def erect(plan: Plan, kind: Kind) -> None:
 def site_for(plan: Plan, kind: Kind) -> int | None:
     """Farms go by the river. All else goes near home, or toward a material that is running short."""
     view, grid = plan.view, plan.grid
-    sites = view.sites & ~plan.claimed
+    sites = view.sites & ~plan.claimed if plan.claimed else view.sites
     if not sites:
         return None
     if kind == "farm":
@@ -64,4 +64,7 @@ def _beyond_reach(plan: Plan, resource: Resource) -> int:
 
 
 def _out_of_fires_way(plan: Plan, sites: int) -> int:
-    return sites & ~plan.grid.around(plan.view.estate.cells | plan.claimed) or sites
+    beside = plan.view.estate.beside
+    if plan.claimed:
+        beside |= plan.grid.around(plan.claimed)
+    return sites ^ sites & beside or sites

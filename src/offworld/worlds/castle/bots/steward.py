@@ -16,12 +16,16 @@ class Steward:
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
+        self._plan: Plan | None = None
         self._rival_order: list[str] = []
         self._house_in_order = self._land_in_use = False
 
     def decide(self, view: View) -> Move:
-        plan = Plan(view)
-        if (view.turn - 1) % view.rules.people.growth_period == 0:
+        if plan := self._plan:
+            plan.begin(view)
+        else:
+            plan = self._plan = Plan(view)
+        if (view.turn - 1) % plan.rules.people.growth_period == 0:
             self._house_in_order = self._land_in_use = False
         if view.estate.damaged:
             housekeeping.tend_damage(plan)
@@ -53,6 +57,7 @@ class Steward:
             self._land_in_use = plan.slots == slots
         if plan.slots:
             economy.invest(plan)
+        if plan.slots:
             economy.gather(plan)
 
     def rivals(self, view: View) -> list[Rival]:

@@ -1,6 +1,6 @@
 """The trader."""
 
-from offworld.worlds.castle.bots import bargaining
+from offworld.worlds.castle.bots import bargaining, warfare
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.steward import Steward
 
@@ -12,7 +12,7 @@ class Trader(Steward):
     """A steward that meets everyone, seeks an ally, and sells its surplus for what it lacks."""
 
     def pursue(self, plan: Plan) -> None:
-        super().pursue(plan)
+        warfare.defend(plan)
         view = plan.view
         if view.turn > _OPENING_TURNS and view.turn % _TURNS_BETWEEN_ADVANCES == 0:
             rivals = self.rivals(view)

@@ -18,8 +18,6 @@ from offworld.worlds.castle.phases.weather import suffer_weather
 from offworld.worlds.castle.rules import Rules, Scenario
 from offworld.worlds.castle.state import Ending, State
 
-_PHASES = (construct, produce, expire, travel, meet_needs, pay_upkeep, suffer_weather, burn, grow, look)
-
 
 def begin(rules: Rules, scenario: Scenario, drawn: Map, seed: int) -> State:
     state = State(rules, scenario, drawn, seed)
@@ -33,10 +31,19 @@ def resolve(state: State, moves: Mapping[str, Move]) -> None:
         colony.results, colony.ledger, colony.news = [], [], []
     for colony in state.living:
         carry_out(state, colony, moves.get(colony.id, ()))
-    for phase in _PHASES:
-        phase(state)
+    construct(state)
+    produce(state)
+    expire(state)
+    travel(state)
+    meet_needs(state)
+    pay_upkeep(state)
+    suffer_weather(state)
+    burn(state)
+    grow(state)
+    look(state)
     for colony in state.living:
-        colony.crew.fit(colony.folk.able)
+        if colony.crew.fitted_to != colony.folk.able:
+            colony.crew.fit(colony.folk.able)
 
     state.ending = _ending(state)
     if state.ending is None:

@@ -24,5 +24,8 @@ def fall(state: State, fallen: Colony) -> None:
             party.recalled |= party.target == fallen.id
         colony.rivals[fallen.id].fallen = True
         colony.news.append(News("diplomacy", f"{fallen.id} has died out"))
+    for watchers in state.watchers.values():
+        if fallen.chart in watchers:
+            watchers.remove(fallen.chart)
     for structure in list(fallen.estate.structures.values()):
         state.remove(structure)

@@ -8,11 +8,15 @@ from offworld.worlds.castle.state import State
 
 
 def burn(state: State) -> None:
-    burning = [structure for colony in state.living for structure in colony.estate.damaged if structure.burning]
-    for source in tuple(burning):
+    burning = []
+    for colony in state.living:
+        for structure in colony.estate.damaged:
+            if structure.burning:
+                burning.append(structure)
+    for source in burning.copy():
         for cell in cells_in(state.grid.discs[1][source.cell]):
             neighbour = state.land.structures.get(cell)
-            if neighbour and _can_catch_fire(neighbour):
+            if neighbour and not neighbour.burning and neighbour.kind != "headquarters":
                 burning.append(_ignite(state, neighbour))
     for colony in state.living:
         if state.turn in colony.fires and (victim := _victim(colony, colony.fires[state.turn])):
@@ -22,12 +26,11 @@ def burn(state: State) -> None:
             state.colonies[structure.owner].news.append(News("fire", f"{structure.kind} {structure.id} burned down"))
 
 
-def _can_catch_fire(structure: Structure) -> bool:
-    return not structure.burning and structure.kind != "headquarters"
-
-
 def _victim(colony: Colony, lot: int) -> Structure | None:
-    finished = [each for each in colony.estate.structures.values() if not each.build_left and _can_catch_fire(each)]
+    estate = colony.estate
+    _headquarters, *finished = estate.structures.values()
+    for spared in {*estate.sites, *(each for each in estate.damaged if each.burning)}:
+        finished.remove(spared)
     return finished[lot % len(finished)] if finished else None
 
 

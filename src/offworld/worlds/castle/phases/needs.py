@@ -1,7 +1,6 @@
 """Everyone eats, drinks and needs a roof. The supplied recover, and the starved die."""
 
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.goods import Goods
 from offworld.worlds.castle.phases.downfall import fall
 from offworld.worlds.castle.records import News
 from offworld.worlds.castle.state import State
@@ -9,24 +8,34 @@ from offworld.worlds.castle.state import State
 
 def meet_needs(state: State) -> None:
     rules = state.rules
-    for colony in state.living[:]:
-        folk = colony.folk
-        tight = colony.policies["rationing"] == "tight"
-        ration = rules.ration(folk.population, tight)
-        needs: Goods = {"food": ration, "water": ration}
-        supplied = colony.lose("needs", needs) == needs
-        homeless = folk.population - colony.estate.housing
-
-        if (folk.sick or folk.injured) and not tight:
-            rested = supplied and homeless <= 0 and state.turn % rules.people.recovery_period == 0
-            if healed := folk.heal(rested + rules.people.clinic_heals * colony.crew.staffed["clinic"]):
-                colony.news.append(News("people", f"{healed} recovered"))
-        if homeless > folk.sick and folk.sicken(1):
-            colony.news.append(News("people", "a colonist fell sick for want of a roof"))
-        if not supplied:
+    # A colony that falls is left out of a new list, so this one is safe to go through.
+    for colony in state.living:
+        folk, stock = colony.folk, colony.stock
+        ration = rules.ration(folk.population, colony.policies["rationing"] == "tight")
+        food, water = stock["food"] - ration, stock["water"] - ration
+        if food < 0 or water < 0:
+            colony.lose("needs", {"food": ration, "water": ration})
+            _mind_health(state, colony, supplied=False)
             _go_short(state, colony)
-        elif folk.hunger:
+            continue
+        stock["food"], stock["water"] = food, water
+        colony.ledger.append(("needs", {"food": ration, "water": ration}, -1))
+        if folk.sick or folk.injured or folk.population > colony.estate.housing:
+            _mind_health(state, colony, supplied=True)
+        if folk.hunger:
             folk.hunger -= 1
+
+
+def _mind_health(state: State, colony: Colony, supplied: bool) -> None:
+    folk, people = colony.folk, state.rules.people
+    homeless = folk.population - colony.estate.housing
+    if colony.policies["rationing"] != "tight":
+        rested = supplied and homeless <= 0 and state.turn % people.recovery_period == 0
+        healing = rested + people.clinic_heals * colony.crew.staffed["clinic"]
+        if healing and (healed := folk.heal(healing)):
+            colony.news.append(News("people", f"{healed} recovered"))
+    if homeless > folk.sick and folk.sicken(1):
+        colony.news.append(News("people", "a colonist fell sick for want of a roof"))
 
 
 def _go_short(state: State, colony: Colony) -> None:

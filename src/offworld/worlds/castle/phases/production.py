@@ -1,5 +1,7 @@
 """Staffed structures produce."""
 
+from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.goods import Stock
 from offworld.worlds.castle.state import State
 
 
@@ -8,17 +10,33 @@ def produce(state: State) -> None:
     farm_percent = weather.farm_percent if weather and state.bad_weather else 100
     for colony in state.living:
         crew = colony.crew
-        crew.fit(colony.folk.able)
+        if crew.fitted_to != colony.folk.able:
+            crew.fit(colony.folk.able)
         if not crew.workers:
             continue
         made = crew.output.copy()
         if farm_percent != 100:
             made["food"] = made["food"] * farm_percent // 100
-        for job in crew.digs[:]:
-            # A deposit that runs out under one extractor leaves the next with another deposit, or with none.
-            if job.deposit is not None and job.resource:
-                made[job.resource] += state.dig(job.deposit, job.amount)
+        if crew.digs:
+            state.extract(crew.digs, made)
         for kind, recipe in state.recipes:
             if crew.staffed[kind]:
                 recipe.convert(crew.staffed[kind], colony.stock, made)
-        colony.gain("production", made)
+        _store(colony, made)
+
+
+def _store(colony: Colony, made: Stock) -> None:
+    """Does what `Colony.gain` does, spelled out because a loop takes twice as long."""
+    stock, store = colony.stock, colony.estate.store
+    if (food := stock["food"]) + made["food"] > store:
+        made["food"] = store - food if food < store else 0
+    if (water := stock["water"]) + made["water"] > store:
+        made["water"] = store - water if water < store else 0
+    stock["food"] = food + made["food"]
+    stock["water"] = water + made["water"]
+    stock["wood"] += made["wood"]
+    stock["stone"] += made["stone"]
+    stock["ore"] += made["ore"]
+    stock["tools"] += made["tools"]
+    stock["influence"] += made["influence"]
+    colony.ledger.append(("production", made, 1))

@@ -1,7 +1,6 @@
 """Each colony charts what it and its allies can see."""
 
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.grid import cells_in
 from offworld.worlds.castle.land import Chart, Land, PartySighting
 from offworld.worlds.castle.state import State
 
@@ -9,71 +8,82 @@ from offworld.worlds.castle.state import State
 def look(state: State) -> None:
     land = state.land
     for colony in state.living:
-        chart = colony.chart
-        visible = colony.estate.sight | colony.glimpsed
-        for ally_id in colony.allies:
-            ally = state.colonies[ally_id]
-            visible |= ally.estate.sight | ally.glimpsed
+        chart, estate = colony.chart, colony.estate
+        visible = estate.sight | colony.glimpsed if colony.glimpsed else estate.sight
+        if colony.allies:
+            for ally_id in colony.allies:
+                ally = state.colonies[ally_id]
+                visible |= ally.estate.sight | ally.glimpsed
         if visible != chart.visible:
-            _shift_sight(land, chart, visible, state.turn)
+            _shift_sight(state, chart, visible)
 
         unseen = colony.unseen_changes | land.changed
         if noticed := unseen & visible:
             unseen ^= noticed
-            _chart(land, colony, noticed & ~colony.estate.cells)
+            if abroad := noticed ^ noticed & estate.cells:
+                _chart(land, colony, abroad)
         colony.unseen_changes = unseen
-        chart.parties = []
+        if chart.parties:
+            chart.parties = []
 
-    charts = [(colony.chart.visible, colony.chart.amounts) for colony in state.living]
+    watchers = state.watchers
     for cell, amount in land.dug.items():
-        bit = 1 << cell
-        for visible, amounts in charts:
-            if visible & bit:
-                amounts[cell] = amount
+        for chart in watchers[cell]:
+            chart.amounts[cell] = amount
     land.changed, land.dug = 0, {}
     # In seat order, because the order in which colonies act is hidden.
     for colony in state.colonies.values():
         colony.glimpsed = 0
         for party in colony.parties:
             cell = party.route[party.step]
+            bit = 1 << cell
             for watcher in state.living:
-                if watcher.chart.visible >> cell & 1 and watcher is not colony:
+                if watcher is not colony and watcher.chart.visible & bit:
                     watcher.chart.parties.append(PartySighting(colony.id, party.errand, cell))
 
 
-def _shift_sight(land: Land, chart: Chart, visible: int, turn: int) -> None:
-    kept = visible & chart.visible
-    if kept != chart.visible:
-        chart.faded.append((turn, chart.visible ^ kept))
+def _shift_sight(state: State, chart: Chart, visible: int) -> None:
+    land, shifted = state.land, visible ^ chart.visible
+    if faded := shifted & chart.visible:
+        chart.faded.append((state.turn, faded))
     chart.visible = visible
-    if kept == visible:
-        return
-    if revisited := (visible ^ kept) & chart.known & land.deposit_cells:
-        for cell in cells_in(revisited):
-            chart.amounts[cell] = land.amounts[cell]
-    chart.known |= visible
-    chart.river = chart.known & land.river
-    chart.taken |= chart.river
+    deposits = shifted & land.deposit_cells
+    while deposits:
+        cell = deposits.bit_length() - 1
+        deposits ^= 1 << cell
+        watchers = state.watchers[cell]
+        if chart in watchers:
+            watchers.remove(chart)
+        else:
+            watchers.append(chart)
+            if cell in chart.amounts:
+                chart.amounts[cell] = land.amounts[cell]
+    known = chart.known | visible
+    if known != chart.known:
+        chart.known = known
+        chart.river = known & land.river
+        chart.taken |= chart.river
 
 
 def _chart(land: Land, colony: Colony, cells: int) -> None:
-    chart = colony.chart
+    chart, looks = colony.chart, land.looks
+    amounts, structures = chart.amounts, chart.structures
+    chart.taken |= cells
     while cells:
         cell = cells.bit_length() - 1
         bit = 1 << cell
         cells ^= bit
-        chart.taken |= bit
-        if cell in chart.amounts:
+        if cell in amounts:
             # A deposit's only change after it is first seen is to run out.
-            del chart.amounts[cell]
+            del amounts[cell]
             chart.deposits[land.resources[cell]] ^= bit
-        if cell in land.looks:
-            seen = chart.structures[cell] = land.looks[cell]
+        if cell in looks:
+            seen = structures[cell] = looks[cell]
             if seen.kind == "headquarters":
                 colony.rivals[seen.owner].home = cell
         elif cell in land.amounts:
-            chart.amounts[cell] = land.amounts[cell]
+            amounts[cell] = land.amounts[cell]
             chart.deposits[land.resources[cell]] |= bit
         else:
-            chart.structures.pop(cell, None)
+            structures.pop(cell, None)
             chart.taken ^= bit

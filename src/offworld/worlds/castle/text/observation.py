@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from offworld.worlds.castle import moves
 from offworld.worlds.castle.estate import Structure
@@ -37,7 +38,8 @@ def result_lines(results: Sequence[Result]) -> list[str]:
     for result in results:
         verdict = {DONE: "", MISSED: "too late, "}.get(result.code, f"REFUSED ({result.code}), ")
         lines.append(f"- {_order(result.action)}: {verdict}{result.text}")
-    return ["Last turn:", *lines] if lines else []
+    runs = [(line, len(list(alike))) for line, alike in groupby(lines)]
+    return ["Last turn:", *(line + f" (x{count})" * (count > 1) for line, count in runs)] if lines else []
 
 
 def quoted(text: str) -> str:
@@ -155,7 +157,7 @@ def _land(view: View) -> Iterator[str]:
     suggestions = {"any": (sites, 3), "by river": (sites & grid.around(chart.river, rules.river_range), 2)}
     for resource in rules.extractors:
         suggestions[f"by {resource}"] = (sites & grid.around(chart.deposits[resource], rules.extractor_range), 2)
-    apart = ~grid.around(view.estate.cells)
+    apart = ~view.estate.beside
     yield from listed(
         "Some free sites",
         [

@@ -36,9 +36,9 @@ The map is {scenario.biome}, {scenario.size} cells square. Cells are x,y; distan
 y. Division rounds down unless stated. You start with {rules.people.at_start} people, a headquarters and \
 {spell(rules.starting_stock)}.
 All colonies choose at once. You have {rules.actions} actions a turn, or as many as you have able people if that is \
-fewer; wait and message use none. A refused action is spent and changes nothing. A turn runs: actions (colonies take \
-turns to go first), construction, production, expiry of offers, travel and raids, needs, alliance upkeep, weather, \
-fire, growth, sight."""
+fewer; wait and message use none. A refused action is spent and changes nothing, as is one that a rival forestalls. \
+A turn runs: actions (colonies take turns to go first), construction, production, expiry of offers, travel and raids, \
+needs, alliance upkeep, weather, fire, growth, sight."""
 
 
 def _people(rules: Rules) -> str:
@@ -51,7 +51,8 @@ hunger rises; a supplied turn lowers it. At hunger {people.fatal_hunger} a colon
 with nobody left is out, and all are told. Those beyond your housing fall sick, a colonist a turn. Every \
 {people.recovery_period} turns a supplied, housed colony heals a colonist.
 Every {people.growth_period} turns you gain a colonist if you have spare housing and {people.growth_reserve} x \
-population in both food and water. Your store holds {rules.store} food and as much water; more is lost."""
+population in both food and water. Your store holds {rules.store} food and as much water; what arrives \
+when it is full is lost."""
 
 
 def _structures(rules: Rules) -> str:
@@ -139,7 +140,8 @@ def _fog(rules: Rules, scenario: Scenario) -> str:
 You see {sight.headquarters} around your headquarters, {sight.structure} around other structures, and all that your \
 allies see. Elsewhere you remember what you last saw. You never see a rival's stock, people, policies or score.
 - scout(x, y): {spell(rules.scout_cost)}. An able colonist walks from the headquarters to any cell and back, \
-{scenario.travel_speed} cells a turn, seeing {sight.party} around the path."""
+{scenario.travel_speed} cells a turn, stopping there for the rest of that turn, and \
+sees {sight.party} around the path."""
 
 
 def _dealings(rules: Rules) -> str:
@@ -154,7 +156,7 @@ War on an ally costs {dealings.betrayal_cost} influence, and all who have met yo
 {dealings.message_length} characters, shown for {dealings.inbox_turns} turns. claim may state amounts that you hold. \
 Nothing is checked for the reader, except who sent it.
 - trade_offer(target_colony_id, give, receive, message): when contacted or allied; up to {dealings.offers_per_rival} \
-open per rival. give is held in escrow until trade_respond(offer_id, accept). Each side loses \
+open per rival. give is held in escrow, safe from raids, until trade_respond(offer_id, accept). Each side loses \
 {dealings.road_loss_percent}% of what it receives, rounded up, except between allies.
 Offers and proposals stay open for {dealings.answer_turns} turns. Answering takes an action; ignoring is free."""
 
