@@ -1,6 +1,6 @@
 """How AlienCode's built-in players score, from the worked examples alone and after their probes.
 
-Usage: uv run python benchmarks/aliencode_players.py [SEEDS]
+Usage: uv run python -m benchmarks.aliencode_players [SEEDS]
 """
 
 import sys

@@ -1,6 +1,6 @@
 """How quickly AlienCode runs programs, loops, stops runaways, and makes certified worlds.
 
-Usage: uv run python benchmarks/aliencode_speed.py [--cases DIR] [--worlds N]
+Usage: uv run python -m benchmarks.aliencode_speed [--cases DIR] [--worlds N]
 
 DIR holds aliencode.jsonl, with a `program` on each line and its output under `manual` and `demo` (null for an error).
 """
@@ -13,8 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
-from unit import unit
-
+from benchmarks.unit import unit
 from offworld.core.streams import Key
 from offworld.worlds.aliencode import SUBJECT, run
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES

@@ -1,6 +1,6 @@
 """Certifies AlienLogic worlds, attacks their unprovable tasks, tests them for tells, and plays the built-in players.
 
-Usage: uv run python benchmarks/alienlogic_players.py [--worlds 100] [--played 30] [--split train]
+Usage: uv run python -m benchmarks.alienlogic_players [--worlds 100] [--played 30] [--split train]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """How quickly AlienLogic checks proofs, and generates and certifies worlds.
 
-Usage: uv run python benchmarks/alienlogic_speed.py [--cases DIR]
+Usage: uv run python -m benchmarks.alienlogic_speed [--cases DIR]
 
 DIR holds alienlogic.jsonl, alienlogic-refuse.jsonl and sequents.jsonl. With it, their verdicts are checked too.
 """
@@ -14,8 +14,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from unit import unit
-
+from benchmarks.unit import unit
 from offworld.core.streams import Key
 from offworld.worlds.alienlogic import SUBJECT, check, prove
 from offworld.worlds.alienlogic.calculus import formulas, names, notation

@@ -1,6 +1,6 @@
 """What `offworld run` takes for matches of bots: CPU time, disk and memory, and how quickly `--help` answers.
 
-Usage: uv run python benchmarks/whole_command.py [MATCHES]
+Usage: uv run python -m benchmarks.whole_command [MATCHES]
 """
 
 import os
@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from unit import unit
+from benchmarks.unit import unit
 
 COMMAND = str(Path(sys.executable).with_name("offworld"))
 # Users have compiled modules from the second start on.
