@@ -1,0 +1,77 @@
+import json
+import re
+
+import pytest
+
+from tests.support.command import journals, succeed
+
+
+def seats(site, world, *flags):
+    opened = json.loads(succeed("open", world, *flags, "--out", site.folder, "--json").out)
+    clients = [site.client(headers={"Authorization": f"Bearer {seat['token']}"}) for seat in opened["seats"]]
+    return opened, clients
+
+
+def call(client, tool, **arguments):
+    return client.post("/seat/call", json={"tool": tool, "arguments": arguments}).json()
+
+
+def test_a_seat_reaches_no_page_of_the_operator(site):
+    opened, (seat,) = seats(site, "castle", "--player", "human")
+    token, live, past = opened["seats"][0]["token"], opened["journal"][:-6], journals(site.folder / "past")[0].stem
+    assert opened["seats"][0]["url"] == f"{site.url}/play#{token}"
+    episodes = [f"/runs/-/episodes/{live}", f"/runs/past/episodes/{past}"]
+    pages = ["/", "/tables", "/compare?run=past", "/leaderboard", "/runs/past", "/runs/past/report", *episodes]
+    operator = site.client(signed_in=True)
+    seat.cookies.set(*next(iter(operator.cookies.keys())).split(), token)
+    for path in [*pages, *(f"{episode}/frames?seat=c2" for episode in episodes)]:
+        assert (seat.get(path).status_code, operator.get(path).status_code) == (401, 200), path
+    assert seat.get("/api/tables").status_code == 401
+    assert seat.get("/sign-in", params={"key": token}).status_code == 401
+    assert operator.get("/seat/state").status_code == 401
+
+
+def test_a_seat_sees_nothing_before_its_clock_runs_and_then_only_its_own_colony(site):
+    _, (first, second) = seats(site, "castle", "--seats", "human,human")
+    assert not {"picture", "observation"} & first.get("/seat/state").json().keys()
+    for seat in (first, second):
+        call(seat, "observe")
+    before = first.get("/seat/state", params={"seat": "c2"}).json()
+    assert list(before["picture"]["colonies"]) == ["c1"]
+    assert {each["owner"] for each in before["picture"]["structures"]} == {"c1"}
+    assert "?" in before["picture"]["ground"]
+
+
+def test_no_task_or_true_rule_reaches_a_seat_that_is_exploring(site):
+    _, (seat,) = seats(site, "aliencode", "--player", "human", "--scenario", "classic")
+    call(seat, "observe")
+    state = json.dumps(seat.get("/seat/state").json())
+    shown = json.loads(succeed("show", "aliencode", "--scenario", "classic", "--json").out)
+    secrets = [task["statement"] for task in shown["tasks"]]
+    secrets += [target["description"] for target in shown["targets"] if target["altered"]]
+    assert not [secret for secret in secrets if json.dumps(secret)[1:-1] in state]
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://elsewhere.example", "http://127.0.0.1:1"])
+def test_a_form_from_another_site_is_refused(site, origin):
+    before = journals(site.folder)
+    form = {"world": "castle", "seeds": "77", "player": "human"}
+    response = site.client(signed_in=True).post("/tables", data=form, headers={"Origin": origin} if origin else {})
+    assert response.status_code == 403
+    assert journals(site.folder) == before
+
+
+def test_a_form_gives_each_agent_its_config_and_names_a_mistake(site):
+    operator = site.client(signed_in=True, headers={"Origin": site.url})
+    text = operator.post("/tables", data={"world": "castle", "seeds": "5", "player": "mcp,mcp"}).text
+    assert len(set(re.findall(r"Bearer (ow_[\w-]+)", text))) == 2 and "mcpServers" in text
+    wrong = operator.post("/tables", data={"world": "castle", "seeds": "5", "player": "humann"})
+    assert wrong.status_code == 400 and "Did you mean" in wrong.text and 'value="humann"' in wrong.text
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/runs/%2e%2e", "/runs/server", "/runs/past/episodes/..%2fplan", "/static/..%2froutes.py", "/compare?a=none"],
+)
+def test_an_address_cannot_leave_the_runs(site, path):
+    assert site.client(signed_in=True).get(path).status_code == 404
