@@ -69,12 +69,8 @@ async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> A
         own = ("::1" if ":" in bound else LOOPBACK) if where.interface in _EVERY_INTERFACE else where.interface
         address = Address(f"http://{f'[{own}]' if ':' in own else own}:{port}", port, new_token())
         origins = {address.url, *(f"http://{name}:{port}" for name in (LOOPBACK, "localhost", "[::1]"))}
-<<<<<<< HEAD
         host.site = (where.url or address.url).rstrip("/").removesuffix("/mcp")
-=======
-        host.url = f"{(where.url or address.url).rstrip('/').removesuffix('/mcp')}/mcp"
         mcp = mcp_server(_guest_of)
->>>>>>> main
         sessions = StreamableHTTPSessionManager(
             mcp, json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
         )
