@@ -120,7 +120,7 @@ def test_three_players_get_a_leaderboard_with_ties_and_no_pairwise_verdict():
 def test_several_leaderboards_are_summed_up():
     verdict = report_of(field(12) + field(3, scenario="snow"), []).verdict
     assert verdict.opening.sentence == (
-        "Of 2 leaderboards, corrected together, top leads on 1, there are too few worlds for an order on 1."
+        "Of 2 leaderboards, corrected together, top leads on 1, too few worlds were played to order 1."
     )
     assert [part.board.ordered for part in verdict.parts] == [True, False]
 
@@ -146,3 +146,16 @@ def test_a_duel_keeps_its_own_interval_and_lists_each_late_episode_once():
     paired = len(report.verdict.paired[0].differences())
     assert paired < 11
     assert sum(each.episodes for each in report.left_out) == 24 - 2 * paired
+
+
+def test_a_pair_for_each_world_gets_comparisons_that_are_corrected_together():
+    grass = on_worlds("a", [1, 2, 3, 9]) + on_worlds("b", [51, 53, 52])
+    snow = on_worlds("c", [5, 9, 1], scenario="snow") + on_worlds("a", [6, 2, 4], scenario="snow")
+    report = report_of(grass + snow, [])
+    assert report.verdict.opening.sentence == (
+        "Of 2 comparisons, corrected for their number, b is better than a in 1, and 1 is undecided."
+    )
+    first, second = (part.sentence for part in report.verdict.parts)
+    assert first.startswith("b is better than a on castle-v1 (basic) by 50.0 points (97.5% interval")
+    assert second.startswith("Undecided between a and c on castle-v1 (snow)")
+    assert [(each.player, each.where) for each in report.left_out] == [("a", "seed 4")]

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_COLUMNS = 26
+# A catalogue can hold hundreds, most of them altered in a world or two.
+_MOST_RULES = 2 * _MOST_COLUMNS
 _CELL_AREA = 110
 _LETTER_INCHES = 0.06
 
@@ -32,7 +34,7 @@ def rules_chart(rows: Mapping[str, Sequence[Row]], looks: Looks) -> Chart | None
             keystones.add(rule.id)
     if not need:
         return None
-    rules = [rule for rule, _ in need.most_common()]
+    rules = [rule for rule, _ in need.most_common(_MOST_RULES)]
     columns = -(-len(rules) // -(-len(rules) // _MOST_COLUMNS))
     bands = [rules[start : start + columns] for start in range(0, len(rules), columns)]
 
@@ -53,6 +55,8 @@ def rules_chart(rows: Mapping[str, Sequence[Row]], looks: Looks) -> Chart | None
         "A square fills with the share of trajectories that reported the rule rightly at the end, on the worlds where "
         "it was altered. Rules that most tasks need come first, and bold ones are keystones of some world."
     )
+    if len(need) > len(rules):
+        caption += f" {len(need) - len(rules):,} less needed rules are not shown."
     longest = max(len(shortened(rule)) for rule in rules)
     return Chart(
         "rules", "Rules found", caption, len(bands) * (0.2 * len(shares) + 0.25 + _LETTER_INCHES * longest), draw

@@ -3,19 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from offworld.analysis.averages import finished, grouped
-from offworld.analysis.compare import NothingToPair, compare_sides
+from offworld.analysis.averages import grouped
 from offworld.analysis.conditions import Conditions
-from offworld.analysis.fields import Field, Omitted, fields_of
-from offworld.analysis.pairing import LeftOut, pair
+from offworld.analysis.fields import Field, fields_of
 from offworld.analysis.rank import Board, rank_players
-from offworld.analysis.sides import Side, Source, sides_within
+from offworld.analysis.sides import Source, sides_within
 from offworld.analysis.summary import PlayerSummary, Summary
 from offworld.analysis.wording import counted
+from offworld.reports.html.comparisons import comparison_verdict, matchups_verdict
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
 from offworld.reports.leaderboard import board_notes, board_sentence
 from offworld.reports.numbers import interval, number
-from offworld.reports.sentences import cautions, headline, need_sentence, verdict_sentence
 from offworld.runs.rows import Row
 from offworld.stats.estimate import Estimate
 
@@ -29,42 +27,8 @@ def verdict_of(rows: Sequence[Row], summaries: Sequence[Summary], order: Sequenc
     if players == 2:
         verdict = comparison_verdict(*sides_within(source, None, None, order))
     elif players > 2:
-        verdict = leaderboard_verdict([source])
+        verdict = matchups_verdict(rows) or leaderboard_verdict([source])
     return verdict or _scores_verdict(summaries, players)
-
-
-def comparison_verdict(a: Side, b: Side) -> Verdict | None:
-    """None if nothing can be paired."""
-    try:
-        comparison = compare_sides(a, b)
-    except NothingToPair:
-        return None
-    labels = {"a": comparison.label_a, "b": comparison.label_b}
-    parts = []
-    for finding in comparison.findings:
-        notes = [*cautions(comparison, finding), need_sentence(comparison, finding)]
-        # The page has no table that says who A and B are.
-        notes = [note.replace("A - B", f"{labels['a']} less {labels['b']}") for note in notes]
-        parts.append(Statement(verdict_sentence(comparison, finding), notes, finding.conditions))
-    return summed_up(headline(comparison), parts)._replace(
-        paired=[
-            Paired(contest.a, contest.b, Estimate(finding.difference, low=finding.low, high=finding.high))
-            for contest, finding in zip(pair(a, b)[0], comparison.findings, strict=True)
-        ],
-        left_out=[
-            omitted
-            for each in comparison.left_out
-            if (omitted := _finished_of(each, labels[each.side], (a if each.side == "a" else b).rows))
-        ],
-    )
-
-
-def _finished_of(entry: LeftOut, player: str, rows: Sequence[Row]) -> Omitted | None:
-    """What a duel played after its verdict is left out whether it finished or not."""
-    if entry.reason != "after_verdict":
-        return None if entry.reason in _UNSCORED else Omitted(player, entry.episodes, entry.seeds, entry.detail)
-    seeds = [row.seed for row in finished(rows) if row.seed in entry.seeds]
-    return Omitted(player, len(seeds), sorted(set(seeds)), entry.detail) if seeds else None
 
 
 def leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:
@@ -86,8 +50,8 @@ def _boards_sentence(boards: Sequence[Board]) -> str:
     firsts = [[each.player for each in board.players if each.rank == 1] for board in boards if board.ordered]
     leads = Counter(players[0] for players in firsts if len(players) == 1)
     tally = {f"{player} leads on": count for player, count in leads.most_common()} | {
-        "there is no single leader on": len(firsts) - leads.total(),
-        "there are too few worlds for an order on": len(boards) - len(firsts),
+        "nobody leads alone on": len(firsts) - leads.total(),
+        "too few worlds were played to order": len(boards) - len(firsts),
     }
     phrases = ", ".join(f"{phrase} {count}" for phrase, count in tally.items() if count)
     return f"Of {len(boards)} leaderboards, corrected together, {phrases}."

@@ -1,0 +1,99 @@
+"""Verdicts between two players."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import msgspec
+
+from offworld.analysis.averages import finished, grouped
+from offworld.analysis.compare import Comparison, Finding, NothingToPair, compare_sides
+from offworld.analysis.conditions import EXAM_SAMPLING, Conditions
+from offworld.analysis.fields import Omitted
+from offworld.analysis.pairing import LeftOut, pair
+from offworld.analysis.sides import Side
+from offworld.analysis.summary import tables_of
+from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
+from offworld.reports.sentences import cautions, headline, need_sentence, verdict_sentence
+from offworld.runs.rows import DUELS, Row
+from offworld.stats.estimate import Estimate
+
+
+def comparison_verdict(a: Side, b: Side) -> Verdict | None:
+    """None if nothing can be paired."""
+    if not (comparison := _compared(a, b)):
+        return None
+    contests, left_out = pair(a, b)
+    parts = [_statement(comparison, finding) for finding in comparison.findings]
+    return summed_up(headline(comparison), parts)._replace(
+        paired=[_paired(each.a, each.b, finding) for each, finding in zip(contests, comparison.findings, strict=True)],
+        left_out=_finished_of(left_out, a, b),
+    )
+
+
+def matchups_verdict(rows: Sequence[Row]) -> Verdict | None:
+    """For folders in which each set of conditions has a pair of its own. None if one has more, or is a duel.
+
+    All first players make one side and all second ones the other, so that one correction covers every verdict.
+    """
+    tables: dict[Conditions, list[Row]] = {}
+    for conditions, table in tables_of(rows).items():
+        tables.setdefault(conditions.without(EXAM_SAMPLING), []).extend(table)
+    fields = [sorted(grouped(table, lambda row: row.player).items()) for table in tables.values()]
+    if max(map(len, fields)) != 2 or any(row.place and row.place.stopping in DUELS for row in rows):
+        return None
+    matchups = [(Side(*field[0]), Side(*field[1])) for field in fields if len(field) == 2]
+    a, b = (Side("", [row for side in sides for row in side.rows]) for sides in zip(*matchups, strict=True))
+    if not (comparison := _compared(a, b)):
+        return None
+    findings = comparison.findings
+    parts = [
+        _statement(msgspec.structs.replace(comparison, label_a=finding.a.player, label_b=finding.b.player), finding)
+        for finding in findings
+    ]
+    return summed_up(_tally(findings), parts)._replace(
+        paired=[_paired(each.a, each.b, finding) for each, finding in zip(pair(a, b)[0], findings, strict=True)],
+        left_out=[each for sides in matchups for each in _finished_of(pair(*sides)[1], *sides)],
+    )
+
+
+def _compared(a: Side, b: Side) -> Comparison | None:
+    try:
+        return compare_sides(a, b)
+    except NothingToPair:
+        return None
+
+
+def _statement(comparison: Comparison, finding: Finding) -> Statement:
+    notes = [*cautions(comparison, finding), need_sentence(comparison, finding)]
+    # The page has no table that says who A and B are.
+    notes = [note.replace("A - B", f"{comparison.label_a} less {comparison.label_b}") for note in notes]
+    return Statement(verdict_sentence(comparison, finding), notes, finding.conditions)
+
+
+def _paired(a: Sequence[Row], b: Sequence[Row], finding: Finding) -> Paired:
+    return Paired(a, b, Estimate(finding.difference, low=finding.low, high=finding.high))
+
+
+def _tally(findings: Sequence[Finding]) -> str:
+    wins = Counter(
+        (each.a.player, each.b.player) if each.verdict == "a" else (each.b.player, each.a.player)
+        for each in findings
+        if each.verdict in ("a", "b")
+    )
+    phrases = [f"{winner} is better than {loser} in {count}" for (winner, loser), count in wins.most_common()]
+    if undecided := len(findings) - wins.total():
+        phrases.append(f"{undecided} {'is' if undecided == 1 else 'are'} undecided")
+    return f"Of {len(findings)} comparisons, corrected for their number, {', and '.join(phrases)}."
+
+
+def _finished_of(entries: Sequence[LeftOut], a: Side, b: Side) -> list[Omitted]:
+    omitted = []
+    for entry in entries:
+        side = a if entry.side == "a" else b
+        if entry.reason == "after_verdict":
+            # What a duel began after its verdict is left out whether it finished or not.
+            if seeds := [row.seed for row in finished(side.rows) if row.seed in entry.seeds]:
+                omitted.append(Omitted(side.label, len(seeds), sorted(set(seeds)), entry.detail))
+        elif entry.reason not in ("fault", "unfinished"):
+            omitted.append(Omitted(side.label, entry.episodes, entry.seeds, entry.detail))
+    return omitted
