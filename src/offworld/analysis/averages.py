@@ -37,10 +37,6 @@ def score_of(row: Row) -> float | None:
     return row.score
 
 
-def measure_of(axis: str, measure: str) -> Reading:
-    return lambda row: row.axes.get(axis, {}).get(measure)
-
-
 def measures_in(rows: Iterable[Row]) -> list[tuple[str, str]]:
     """Every (axis, measure) that some row has, axis by axis in the world's own order."""
     axes: dict[str, dict[str, object]] = defaultdict(dict)

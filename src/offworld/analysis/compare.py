@@ -5,11 +5,10 @@ from statistics import fmean
 
 import msgspec
 
-from offworld.analysis.averages import score_of
 from offworld.analysis.conditions import Conditions
 from offworld.analysis.contests import Contest
 from offworld.analysis.cost import total_dollars
-from offworld.analysis.difference import AxisDifference, Sample, axis_differences, sampler
+from offworld.analysis.difference import AxisDifference, Sample, axis_differences, score_sample
 from offworld.analysis.pairing import LeftOut, match_sides
 from offworld.analysis.ranges import bounds_of
 from offworld.analysis.sides import Side, Source, sides_across, with_arms_named, with_control
@@ -133,7 +132,7 @@ def _judge(contest: Contest, rule: Rule, gap: float | None, margin: float | None
     if rule.strict:
         bounds.require()
     scored = contest.scored()
-    sample = sampler(scored)(score_of)
+    sample = score_sample(scored)
     if sample is None:
         raise NothingToPair("The two share one world, and no repeat of it that both finished.")
     estimate = sample.estimate(rule)

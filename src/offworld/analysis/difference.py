@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from offworld.analysis.averages import Reading, measure_of, measures_in, trajectory_of, unit_means, world_of
+from offworld.analysis.averages import score_of, trajectory_of, unit_means, world_of
 from offworld.analysis.contests import Contest
+from offworld.analysis.measures import Measure, known, measure_means
 from offworld.runs.rows import DUELS, Row
 from offworld.stats.estimate import Estimate, differences_of
 from offworld.stats.holm import holm
@@ -37,36 +38,20 @@ class AxisDifference(msgspec.Struct, frozen=True, kw_only=True):
     differs: bool
 
 
-def sampler(scored: Contest) -> Callable[[Reading], Sample | None]:
-    """Its samples are paired by world. It gives None if there is no world on which both sides have a reading.
-
-    On a single world the repeats are the observations. They are independent, hence Welch's interval, unless the two
-    shared each match: one's gain can then be the other's loss, and only pairing by match allows for that.
-    """
-    one_world = len({row.world_number for row in scored.a}) == 1
-    unit: Callable[[Row], Hashable] = trajectory_of if one_world else world_of
-    if scored.stopping in DUELS:
-        unit = _seed_of
-    # Scores from elsewhere have no journal to say whether the seats were those of one match.
-    seated_elsewhere = any(row.seat and not row.journal for row in scored.a)
-    paired = not one_world or scored.conditions.lineup is not None or scored.stopping != "fixed" or seated_elsewhere
-
-    def sample(read: Reading) -> Sample | None:
-        a, b, *controls = (unit_means(group, read, unit) for group in scored.groups)
-        if controls:
-            a, b = _gains(a, controls[0]), _gains(b, controls[1])
-        if paired:
-            a = {key: value for key, value in a.items() if key in b}
-            b = {key: b[key] for key in a}
-        return Sample(list(a.values()), list(b.values()), paired) if a and b else None
-
-    return sample
+def score_sample(scored: Contest) -> Sample | None:
+    """None if there is no world, or no repeat of a single one, on which both sides have a score."""
+    unit, paired = _design(scored)
+    a, b, *controls = (unit_means(group, score_of, unit) for group in scored.groups)
+    if controls:
+        a, b = _gains(a, controls[0]), _gains(b, controls[1])
+    units_a = [unit for unit in a if unit in b] if paired else list(a)
+    units_b = units_a if paired else list(b)
+    return Sample([a[unit] for unit in units_a], [b[unit] for unit in units_b], paired) if units_a and units_b else None
 
 
 def axis_differences(scored: Contest, alpha: float) -> list[AxisDifference]:
     """These are hints, so they get the plain t interval whatever decides the verdict."""
-    sample_of = sampler(scored)
-    samples = {name: sample for name in measures_in(scored.a) if (sample := sample_of(measure_of(*name)))}
+    samples = _axis_samples(scored) if any(row.axes for row in scored.a) else {}
     estimates = {name: sample.estimate(Rule(alpha)) for name, sample in samples.items()}
     tested = {name: estimate.p for name, estimate in estimates.items() if estimate.p is not None}
     adjusted = dict(zip(tested, holm(list(tested.values())), strict=True))
@@ -82,6 +67,36 @@ def axis_differences(scored: Contest, alpha: float) -> list[AxisDifference]:
         )
         for (axis, measure), sample in samples.items()
     ]
+
+
+def _design(scored: Contest) -> tuple[Callable[[Row], Hashable], bool]:
+    """What one observation is, and whether the two sides' observations are paired. Worlds are.
+
+    On a single world the repeats are the observations. They are independent, hence Welch's interval, unless the two
+    shared each match: one's gain can then be the other's loss, and only pairing by match allows for that.
+    """
+    if scored.stopping in DUELS:
+        return _seed_of, True
+    if len({row.world_number for row in scored.a}) > 1:
+        return world_of, True
+    # Scores from elsewhere have no journal to say whether the seats were those of one match.
+    seated_elsewhere = any(row.seat and not row.journal for row in scored.a)
+    return trajectory_of, scored.conditions.lineup is not None or scored.stopping != "fixed" or seated_elsewhere
+
+
+def _axis_samples(scored: Contest) -> dict[Measure, Sample]:
+    unit, paired = _design(scored)
+    groups = [measure_means(group, unit) for group in scored.groups]
+    measures, units = list(groups[0].measures), list(groups[0].units | groups[1].units)
+    a, b, *controls = (group.on(units, measures) for group in groups)
+    if controls:
+        # Rounding keeps the last bit of a mean from passing for a gain.
+        a, b = (a - controls[0]).round(9), (b - controls[1]).round(9)
+    if paired:
+        # A unit that one side lacks becomes NaN on both.
+        a, b = a + 0 * b, b + 0 * a
+    samples = (Sample(known(own_a), known(own_b), paired) for own_a, own_b in zip(a, b, strict=True))
+    return {measure: sample for measure, sample in zip(measures, samples, strict=True) if sample.a and sample.b}
 
 
 def _seed_of(row: Row) -> int:

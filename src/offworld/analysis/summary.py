@@ -1,6 +1,7 @@
 """Each player's results under each set of conditions."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import msgspec
 
@@ -8,14 +9,14 @@ from offworld.analysis.averages import (
     finished,
     grouped,
     mean_over_worlds,
-    measure_of,
-    measures_in,
     score_of,
     unit_means,
+    world_of,
 )
 from offworld.analysis.conditions import Conditions, by_conditions
 from offworld.analysis.cost import Cost, cost_of
 from offworld.analysis.learning import LearningSummary, learning_of
+from offworld.analysis.measures import known, measure_means
 from offworld.runs.rows import Row
 from offworld.stats.estimate import estimate_mean
 
@@ -75,8 +76,10 @@ def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
     score = estimate_mean(scores) if scores else None
     contests = [row.won for row in scored if row.won is not None]
     axes: dict[str, dict[str, float | None]] = {}
-    for axis, measure in measures_in(scored):
-        axes.setdefault(axis, {})[measure] = mean_over_worlds(scored, measure_of(axis, measure))
+    if any(row.axes for row in scored):
+        measures, _, means = measure_means(scored, world_of)
+        for (axis, measure), values in zip(measures, map(known, means), strict=True):
+            axes.setdefault(axis, {})[measure] = fmean(values) if values else None
     return PlayerSummary(
         player=rows[0].player,
         worlds=len(scores),

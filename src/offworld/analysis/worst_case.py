@@ -2,9 +2,8 @@
 
 import msgspec
 
-from offworld.analysis.averages import score_of
 from offworld.analysis.contests import Contest
-from offworld.analysis.difference import sampler
+from offworld.analysis.difference import score_sample
 from offworld.runs.rows import Row
 from offworld.stats.rule import Rule
 from offworld.stats.verdict import Verdict, supports
@@ -29,7 +28,7 @@ def survives_worst_case(contest: Contest, rule: Rule, verdict: Verdict, margin: 
         filled = begun.regrouped(
             [_filled(row, high) for row in group] for group, high in zip(begun.groups, highs, strict=False)
         )
-        sample = sampler(filled)(score_of)
+        sample = score_sample(filled)
         if sample is None or not supports(sample.estimate(rule), verdict, rule.alpha, margin):
             return False
     return True

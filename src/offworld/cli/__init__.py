@@ -4,10 +4,14 @@ import sys
 
 import typer
 
+from offworld.cli.check import check
 from offworld.cli.compare import compare
 from offworld.cli.demo import demo
+from offworld.cli.duel import duel
 from offworld.cli.exec import execute
 from offworld.cli.open import open_table
+from offworld.cli.prove import prove
+from offworld.cli.rank import rank
 from offworld.cli.replay import replay
 from offworld.cli.report import report
 from offworld.cli.run import run
@@ -29,10 +33,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (
-    *(demo, worlds, run),
-    *(report, compare, replay),
+    *(demo, worlds, run, duel),
+    *(report, compare, rank, replay),
     *(serve, open_table, tables, invite, hand_over, stdio),
-    *(show, certify),
+    *(show, certify, check, prove),
 )
 for command in _COMMANDS:
     app.command("open" if command is open_table else None)(command)

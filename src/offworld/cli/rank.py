@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from offworld.cli import flags
+from offworld.cli.collection import without_collection
 
 
+@without_collection()
 def rank(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Runs' folders, or CSV files of scores.")],
     strict: flags.Strict = False,

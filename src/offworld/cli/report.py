@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from offworld.cli.collection import without_collection
+
 if TYPE_CHECKING:
     from offworld.reports.html.contents import Report
     from offworld.runs.rows import Row
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
 ChartFormat = Literal["svg", "png"]
 
 
+@without_collection()
 def report(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A run's folder, or one journal.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the summaries and every episode as JSON.")] = False,

@@ -15,7 +15,9 @@ from offworld.runs.records import FORMAT, Header, Record, Result
 
 _encode = msgspec.json.Encoder().encode
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
-_TAIL_BYTES = 16_384
+_decode_record = msgspec.json.Decoder(Record).decode
+_HEADER_START = b'{"type":"header","format":%d,' % FORMAT
+_TAIL_BYTES = 8192
 
 
 class Contents(NamedTuple):
@@ -109,8 +111,8 @@ def read_ends(path: Path) -> tuple[Header, Result] | None:
                 break
             reach *= 8
     try:
-        header, _ = _check(_decode_object(first), "")
-        result, _ = _check(_decode_object(tail[-1]), str(_decode_object(tail[-2])["sum"]))
+        header, _ = _check(first, "")
+        result, _ = _check(tail[-1], str(_decode_object(tail[-2])["sum"]))
     except (ValueError, LookupError, RecursionError, JournalError):
         return None
     return (header, result) if isinstance(header, Header) and isinstance(result, Result) else None
@@ -127,17 +129,28 @@ def _chain(previous: str, body: bytes) -> str:
     return hashlib.blake2b(previous.encode() + body, digest_size=4).hexdigest()
 
 
-def _check(fields: dict[str, Any], previous: str) -> tuple[Record, str]:
+def _check(line: bytes, previous: str) -> tuple[Record, str]:
     """The checksum covers the line's JSON value, so line endings and spacing do not matter."""
+    start, _, end = line.rstrip().rpartition(b',"sum":"')
+    body = start + b"}"
+    checksum = _chain(previous, body)
+    # A line that is still as it was written need not be parsed and encoded again, which would double a report's time.
+    if end != b'%b"}' % checksum.encode() or (not previous and not body.startswith(_HEADER_START)):
+        body, checksum = _rewritten(_decode_object(line), previous)
+    try:
+        return _decode_record(body), checksum
+    except msgspec.ValidationError as error:
+        raise JournalError(f"not a journal line: {error}") from None
+
+
+def _rewritten(fields: dict[str, Any], previous: str) -> tuple[bytes, str]:
     if fields.get("type") == "header" and fields.get("format") != FORMAT:
         raise JournalError(f"the journal has format {fields.get('format')!r}, and this Offworld reads format {FORMAT}")
     stated = fields.pop("sum", None)
-    if stated != _chain(previous, _encode(fields)):
+    body = _encode(fields)
+    if stated != _chain(previous, body):
         raise JournalError("the checksum does not match, so this line was edited or the one before it was removed")
-    try:
-        return msgspec.convert(fields, Record), stated
-    except msgspec.ValidationError as error:
-        raise JournalError(f"not a journal line: {error}") from None
+    return body, stated
 
 
 def _parse(path: Path, data: bytes) -> Contents:
@@ -146,7 +159,7 @@ def _parse(path: Path, data: bytes) -> Contents:
     for number, line in enumerate(data.splitlines(keepends=True), 1):
         if not line.isspace():
             try:
-                record, checksum = _check(_decode_object(line), checksum)
+                record, checksum = _check(line, checksum)
             except (ValueError, RecursionError):
                 if line.endswith((b"\n", b"\r")):
                     raise JournalError(f"{path}, line {number}: not a JSON object.") from None

@@ -19,13 +19,17 @@ SERVER = "server"
 
 
 def episode_path(folder: Path, header: Header) -> Path:
+    return folder / EPISODES / episode_name(header)
+
+
+def episode_name(header: Header) -> str:
     """The name is for people. The hash at its end keeps different episodes apart."""
     seating = [(sitter.player, sitter.evaluated) for sitter in header.seats.values()]
     identity = msgspec.json.encode([header.conditions, header.seed, header.repeat, seating], order="sorted")
     evaluated = [f"{seat}-{sitter.player}" for seat, sitter in header.seats.items() if sitter.evaluated]
     players = re.sub(r"[^a-z0-9]+", "-", "-".join(evaluated).lower())[:60].strip("-")
     mark = hashlib.blake2b(identity, digest_size=5).hexdigest()
-    return folder / EPISODES / f"{header.conditions.world}-s{header.seed}-r{header.repeat}-{players}-{mark}.jsonl"
+    return f"{header.conditions.world}-s{header.seed}-r{header.repeat}-{players}-{mark}.jsonl"
 
 
 def table_id(journal: Path) -> str:
@@ -40,7 +44,8 @@ def journal_paths(path: Path) -> list[Path]:
             return [path]
         folder = path / EPISODES if (path / EPISODES).is_dir() else path
         # Copying a folder on macOS can leave a hidden `._` file beside each real one.
-        return sorted(each for each in folder.iterdir() if each.suffix == ".jsonl" and not each.name.startswith("."))
+        names = sorted(each.name for each in folder.iterdir())
+        return [folder / name for name in names if name.endswith(".jsonl") and not name.startswith(".")]
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Give the --out folder of a run.") from None
 

@@ -10,7 +10,7 @@ import msgspec
 from offworld.core.episode import Axes, SeatOutcome
 from offworld.core.errors import UsageError
 from offworld.runs.journal import read_ends, read_journal
-from offworld.runs.layout import episode_path, journal_paths, stored_plan
+from offworld.runs.layout import episode_name, journal_paths, stored_plan
 from offworld.runs.records import Faulted, Header, Meter, Result, SeatLine
 from offworld.runs.rows import DUELS, Place, Row, Status
 from offworld.runs.tracks import places, read_tracks, track_name
@@ -72,7 +72,7 @@ def unstarted(path: Path) -> int:
     plan = stored_plan(path)
     if plan is None or plan.stopping in DUELS:
         return 0
-    return len({episode_path(path, header) for header in plan.episodes()} - set(journal_paths(path)))
+    return len(set(map(episode_name, plan.episodes())) - {journal.name for journal in journal_paths(path)})
 
 
 def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:

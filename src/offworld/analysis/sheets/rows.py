@@ -1,9 +1,11 @@
 """Makes rows of a CSV file's scores. A file that `report --csv` wrote also gives their conditions."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast, get_args
+from unicodedata import normalize
 
 import msgspec
 
@@ -31,6 +33,8 @@ def read_sheet(path: Path) -> list[Row]:
     """With no `player` column the file is one player's, named after it. A row with an empty score is unfinished."""
     delimiter, lines = read_grid(path)
     own = lines[0].cells.keys() >= _OWN_COLUMNS
+    if not own:
+        _refuse_near_names(lines)
     columns = {name: read_numbers(lines, name, delimiter) for name in (*_NUMBERS, *(_OWN_NUMBERS if own else ()))}
     seen: dict[tuple[object, ...], list[Line]] = {}
     rows = []
@@ -46,6 +50,20 @@ def read_sheet(path: Path) -> list[Row]:
         earlier.append(line)
         rows.append(Row(**fields | (_own_fields(line, numbers) if own else {})))
     return rows
+
+
+def _refuse_near_names(lines: Sequence[Line]) -> None:
+    """A slip in typing a name would quietly take its row out of the comparison."""
+    for column in _NAMING:
+        spellings: dict[str, Line] = {}
+        for line in lines:
+            name = _text(line, column)
+            plain = "".join(filter(str.isprintable, normalize("NFKC", name))).casefold().rstrip(".")
+            first = spellings.setdefault(plain, line)
+            if (earlier := _text(first, column)) != name:
+                raise line.error(
+                    f"the {column} {name!r} is nearly {earlier!r} of row {first.number}. Spell them alike."
+                )
 
 
 def _common_fields(line: Line, numbers: dict[str, float | None]) -> dict[str, Any]:

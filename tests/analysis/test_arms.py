@@ -1,0 +1,82 @@
+import pytest
+from scipy import stats
+
+from offworld.analysis.arms import Pick, choose_sides
+from offworld.analysis.compare import compare_players, compare_sides
+from offworld.analysis.sides import Source
+from offworld.core.errors import UsageError
+from offworld.exploration.protocol import resolve
+from tests.analysis.made_rows import on_repeats, on_worlds, row
+
+HIGH, LOW, MIDDLE = [80, 71, 90, 66], [20, 18, 25, 11], [50, 56, 47, 40]
+
+
+def terms(arm, **given):
+    return {"arm": arm, "options": resolve({"arm": arm} | given, ["basic"], True), "score_range": (0, 100)}
+
+
+def compared(rows, a=(), b=(), gain_over=None):
+    sides = choose_sides(Source("dir", rows), None, Pick(*a), Pick(*b), control=gain_over)
+    return compare_sides(*sides, gain_over=gain_over)
+
+
+def test_one_player_in_two_arms_is_paired_though_rounds_and_milestones_differ():
+    comparison = compared([*on_worlds("p", LOW, **terms("none")), *on_worlds("p", HIGH, **terms("explore"))])
+    assert (comparison.label_a, comparison.label_b, comparison.left_out) == ("p (explore)", "p (none)", [])
+    (finding,) = comparison.findings
+    assert (finding.low, finding.high) == pytest.approx(stats.ttest_rel(HIGH, LOW).confidence_interval())
+
+
+def test_among_several_arms_and_players_the_choice_is_the_users():
+    scores = {"explore": HIGH, "none": LOW, "fixed": MIDDLE}
+    own = [each for arm in scores for each in on_worlds("p", scores[arm], **terms(arm))]
+    with pytest.raises(UsageError, match="Pick two with --arm-a and --arm-b"):
+        compared(own)
+    with pytest.raises(UsageError, match="Did you mean 'fixed'"):
+        compared(own, (None, "fixd"), (None, "none"))
+    rows = [*own, *on_worlds("q", LOW, **terms("fixed"))]
+    assert compared(rows, ("p", "fixed"), (None, "none")).findings[0].means == (48.25, 18.5)
+    assert compared(rows, (None, "fixed"), (None, "fixed")).label_b == "q"
+
+
+def test_milestones_and_answers_do_not_stop_pairing_but_exam_form_and_rounds_do():
+    quick = on_worlds("p", HIGH, **terms("explore"))
+    assert compare_players(quick, on_worlds("q", LOW, **terms("explore", preset="paper"))).findings[0].worlds == 4
+    for arm, given, reason in [
+        ("none", {"exam": "final"}, "exam copies against final"),
+        ("explore", {"rounds": 2}, "4 against 2"),
+    ]:
+        with pytest.raises(UsageError, match=reason):
+            compare_players(quick, on_worlds("q", LOW, **terms(arm, **given)))
+
+
+def test_the_higher_scorer_can_be_the_lesser_explorer():
+    played = [("p", "explore", HIGH), ("p", "none", [75, 70, 82, 64]), ("q", "explore", MIDDLE), ("q", "none", LOW)]
+    rows = [each for name, arm, own in played for each in on_worlds(name, own, dollars=1.0, **terms(arm))]
+    (finding,) = compared(rows, gain_over="none").findings
+    expected = stats.ttest_rel([5, 1, 8, 2], [30, 38, 22, 29]).confidence_interval()
+    assert (finding.verdict, finding.dollars_per_world) == ("b", 4)
+    assert (finding.low, finding.high) == pytest.approx(expected)
+    assert finding.robust_low < -100
+    with pytest.raises(UsageError, match="needs q's episodes in that arm"):
+        compared(rows[:-4], gain_over="none")
+    comparison = compared([*rows[:-2], rows[-1], row("q", 3, None, fault="503", **terms("none"))], gain_over="none")
+    assert (comparison.findings[0].worlds, comparison.findings[0].survives_worst_case) == (3, False)
+    assert [(each.side, each.reason, each.episodes) for each in comparison.left_out] == [
+        ("a", "unmatched", 2),
+        ("b", "fault", 1),
+        ("b", "unmatched", 1),
+    ]
+
+
+def test_on_one_world_the_controls_noise_counts():
+    played = [("p", "explore", [80] * 4), ("p", "none", LOW), ("q", "explore", [80] * 4), ("q", "none", MIDDLE)]
+    rows = [each for name, arm, own in played for each in on_repeats(name, own, **terms(arm))]
+    (finding,) = compared(rows, gain_over="none").findings
+    expected = stats.ttest_ind(MIDDLE, LOW, equal_var=False).confidence_interval()
+    assert (finding.low, finding.high) == pytest.approx(expected)
+
+
+def test_where_every_seed_is_the_same_world_seeds_are_its_repeats():
+    (finding,) = compare_players(on_worlds("p", HIGH, world_number=0), on_worlds("q", LOW, world_number=0)).findings
+    assert (finding.worlds, finding.method, finding.observations) == (1, "welch", (4, 4))

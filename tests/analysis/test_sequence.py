@@ -1,0 +1,57 @@
+import random
+
+from offworld.analysis.compare import compare_players
+from offworld.analysis.sequence import Referee
+from offworld.runs.rows import Place
+from offworld.stats.rule import Rule
+from tests.analysis.made_rows import row
+
+ORDER = [9, 4, 7, 1, 8, 2, 6, 3, 5, 12, 11, 10]
+LEADS = [30, 31, 28, 33, 29, 32, -90, -95, -80, -99, -85, -90]
+
+
+def played(stopping, repeats=1):
+    return [
+        [
+            row(name, seed, 100 + sign * lead / 2, repeat=repeat, place=Place(stopping, index, repeats))
+            for index, (seed, lead) in enumerate(zip(ORDER, LEADS, strict=True))
+            for repeat in range(1, repeats + 1)
+        ]
+        for name, sign in (("a", 1), ("b", -1))
+    ]
+
+
+def unscored(each, **changes):
+    return row(each.player, each.seed, None, place=each.place, **changes)
+
+
+def test_the_order_in_which_episodes_finish_changes_nothing():
+    a, b = played("duel", repeats=2)
+    for trial in range(50):
+        referee = Referee(Rule(anytime=True))
+        for each in random.Random(trial).sample([*a, *b], 48):
+            referee.add(**{each.player: [each]})
+        assert (referee.decided, referee.seeds) == (True, ORDER[:6])
+
+
+def test_compare_stops_where_the_duel_did_whatever_was_played_beyond():
+    comparison = compare_players(*played("duel"))
+    (finding,) = comparison.findings
+    assert (finding.verdict, finding.worlds, finding.method) == ("a", 6, "anytime")
+    assert {(each.reason, *each.seeds) for each in comparison.left_out} == {("after_verdict", *sorted(ORDER[6:]))}
+
+
+def test_a_duel_does_not_pass_over_a_fault_or_a_missing_repeat():
+    a, b = played("duel", repeats=2)
+    for rest in ([], [unscored(a[7], fault="503")]):
+        comparison = compare_players([*a[:7], *rest, *a[8:]], b)
+        assert (comparison.findings[0].worlds, comparison.findings[0].verdict) == (3, "undecided")
+        assert "waiting" in {each.reason for each in comparison.left_out}
+
+
+def test_an_extended_run_counts_all_worlds_before_the_first_unfinished():
+    a, b = played("extended")
+    assert compare_players(a, b).findings[0].worlds == 12
+    a[1], b[8] = unscored(a[1], fault="503"), unscored(b[8])
+    (finding,) = compare_players(a, b).findings
+    assert (finding.worlds, finding.method, finding.unscored) == (7, "anytime", 1)
