@@ -42,7 +42,9 @@ def seconds_to_show(page: Page, url: str, selector: str) -> float:
 def measure(page: Page, link: str, replay: str, episodes: int) -> None:
     site = link.partition("/sign-in")[0]
     page.goto(link)
-    print(f"80-turn replay: {seconds_to_show(page, f'{site}/runs/one/episodes/{replay}', '.things g'):.2f} s (target 1)")
+    print(
+        f"80-turn replay: {seconds_to_show(page, f'{site}/runs/one/episodes/{replay}', '.things g'):.2f} s (target 1)"
+    )
     times = page.evaluate(SCRUB)
     print(f"  a step of the slider: median {times[len(times) // 2]:.0f} ms, longest {times[-1]:.0f} ms")
     print(f"run list with {episodes:,} episodes: {seconds_to_show(page, site, 'table'):.2f} s")

@@ -13,7 +13,9 @@ def test_each_frame_has_what_the_model_wrote_and_got_wrong_on_the_way_to_it(tmp_
         succeed("run", "castle", "--player", provider.player, "--turns", 3, "--out", tmp_path)
     whole = film(journals(tmp_path)[0], None, since=2)
     assert [frame.moment for frame in whole.frames] == [2, 3]
-    assert [(note.moment, note.text) for note in whole.notes if note.kind == "text"] == [(n, f"Plan {n + 1}") for n in range(3)]
+    assert [(note.moment, note.text) for note in whole.notes if note.kind == "text"] == [
+        (n, f"Plan {n + 1}") for n in range(3)
+    ]
     assert [note.moment for note in whole.notes if note.kind == "mistake"] == [1]
     assert any(note.kind == "reasoning" for note in whole.notes)
     assert film(journals(tmp_path)[0], "c2", since=0).notes == []

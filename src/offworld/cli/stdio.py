@@ -40,7 +40,10 @@ def stdio(
     )
     entry = Entry(world, seed, player, opponents=opponents, deadline=0, **options)
     header = replace(next(make_plan([entry], {}, current_key()).episodes()), repeat=repeat)
-    if any(each.spec.kind != ("invited" if each.evaluated else "bot") or each.spec.is_human for each in header.seats.values()):
+    if any(
+        each.spec.kind != ("invited" if each.evaluated else "bot") or each.spec.is_human
+        for each in header.seats.values()
+    ):
         raise UsageError("stdio seats mcp or mcp:LABEL against built-in players. For other tables, use `offworld run`.")
     path = episode_path(out, header)
     with writing(out):

@@ -64,7 +64,11 @@ def survey(folder: Path, plan: Plan) -> Backlog:
         summary = summarize(path)
         if summary is None or _is_blank(summary):
             # A table that was opened for an agent outside this plan is still waiting for it.
-            if not summary or path in planned or all(each.spec.kind != "invited" for each in summary.header.seats.values()):
+            if (
+                not summary
+                or path in planned
+                or all(each.spec.kind != "invited" for each in summary.header.seats.values())
+            ):
                 blank.append(path)
             continue
         guard.check(summary.header)

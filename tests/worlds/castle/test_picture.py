@@ -14,7 +14,10 @@ from offworld.worlds.castle.records import DONE, MISSED
 def positions(seed, every):
     world = worlds.load("castle")
     episode = world.start(seed, world.resolve({"turns": 50}), 4)
-    bots = {seat: world.bot(name, Stream(seed, seat)) for seat, name in zip(episode.seats, ["raider", "trader", "random", "raider"], strict=True)}
+    bots = {
+        seat: world.bot(name, Stream(seed, seat))
+        for seat, name in zip(episode.seats, ["raider", "trader", "random", "raider"], strict=True)
+    }
     while waiting := tuple(episode.waiting()):
         if episode.moment % every == 0:
             yield episode
@@ -56,10 +59,14 @@ def test_a_colony_is_shown_the_truth_where_it_sees_and_nothing_where_it_has_not_
 
             def standing(picture, grounds, own=own):
                 things = [(each["cell"], each["owner"], each["kind"], each["state"]) for each in picture["structures"]]
-                return {thing for thing in [*things, *map(tuple, picture["deposits"])] if own["ground"][thing[0]] in grounds}
+                return {
+                    thing for thing in [*things, *map(tuple, picture["deposits"])] if own["ground"][thing[0]] in grounds
+                }
 
             assert standing(own, "LR") == standing(truth, "LR")
             assert not standing(own, "?")
             assert list(own["colonies"]) == [seat]
-            assert all(each.keys() == {"cell", "owner", "kind", "state"} for each in own["structures"] if each["owner"] != seat)
+            assert all(
+                each.keys() == {"cell", "owner", "kind", "state"} for each in own["structures"] if each["owner"] != seat
+            )
             assert own["colonies"][seat]["score"] == episode.view(Branch(seat)).score

@@ -46,7 +46,9 @@ class EpisodePages:
         except OffworldError as error:
             return json_response({"error": str(error)}, 404)
         fields = asdict(seen)
-        return json_response({name: fields[name] for name in ("frames", "notes", "waiting", "finished")} | {"version": version})
+        return json_response(
+            {name: fields[name] for name in ("frames", "notes", "waiting", "finished")} | {"version": version}
+        )
 
     def _journal(self, request: Request) -> Path:
         return self._catalog.journal(request.path_params["run"], request.path_params["episode"])

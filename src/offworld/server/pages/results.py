@@ -9,8 +9,9 @@ from offworld.analysis.sides import Source, sides_across
 from offworld.core.errors import UsageError
 from offworld.reports.charts.differences import differences_chart
 from offworld.reports.charts.palette import looks_of
+from offworld.reports.html.comparisons import comparison_verdict
 from offworld.reports.html.contents import report_of
-from offworld.reports.html.judging import comparison_verdict, leaderboard_verdict
+from offworld.reports.html.judging import leaderboard_verdict
 from offworld.runs.layout import stored_plan
 from offworld.runs.results import unstarted
 from offworld.server.pages.catalog import Catalog
@@ -83,14 +84,18 @@ class ResultPages:
         verdict = leaderboard_verdict(sources) if sources else None
         statements = [verdict.opening, *verdict.parts] if verdict else []
         looks = looks_of(each.player for statement in statements if statement.board for each in statement.board.players)
-        return page("leaderboard.html", names=[each.name for each in sources], verdict=verdict, looks=looks, problems=problems)
+        return page(
+            "leaderboard.html", names=[each.name for each in sources], verdict=verdict, looks=looks, problems=problems
+        )
 
     def _heading(self, run: str) -> dict[str, str]:
         return {"run": run, "title": self._catalog.title(run)}
 
     def _chosen(self, request: Request) -> tuple[list[str], list[Source], list[str]]:
         """The runs that the address names, or else all of them."""
-        runs = list(dict.fromkeys(request.query_params.getlist("run"))) or [each.name for each in self._catalog.listings()]
+        runs = list(dict.fromkeys(request.query_params.getlist("run"))) or [
+            each.name for each in self._catalog.listings()
+        ]
         found = {run: contents for run in runs if (contents := self._catalog.contents(run)).rows}
         sources = [Source(self._catalog.title(run), contents.rows) for run, contents in found.items()]
         return list(found), sources, [problem for contents in found.values() for problem in contents.problems]

@@ -26,7 +26,9 @@ from offworld.server.pages.tables import TablePages
 
 def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[BaseRoute]:
     def signed_out() -> Response:
-        return notice(401, "Sign in", "Open the link that `offworld serve` printed. It changes each time the server starts.")
+        return notice(
+            401, "Sign in", "Open the link that `offworld serve` printed. It changes each time the server starts."
+        )
 
     async def sign_in(request: Request) -> Response:
         return session.begin(request, secure=host.site.startswith("https:")) or signed_out()
@@ -48,7 +50,9 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
         return Route(path, respond, methods=[method], max_body_size=MAX_BODY_BYTES)
 
     def seated(path: str, handler: Callable[[Request], Any], method: str) -> Route:
-        return Route(path, SeatGate(request_response(handler), host, lobby), methods=[method], max_body_size=MAX_BODY_BYTES)
+        return Route(
+            path, SeatGate(request_response(handler), host, lobby), methods=[method], max_body_size=MAX_BODY_BYTES
+        )
 
     catalog = Catalog(host.folder)
     results, episodes, tables = ResultPages(catalog), EpisodePages(catalog), TablePages(host, lobby)

@@ -14,7 +14,12 @@ from offworld.worlds.castle.rules import BUILDABLE
 from offworld.worlds.castle.text.rulebook import effect
 from offworld.worlds.castle.view import View
 
-_OPERATIONS = {"contact": "Make contact", "declare_war": "Declare war", "alliance": "Propose alliance", "peace": "Propose peace"}
+_OPERATIONS = {
+    "contact": "Make contact",
+    "declare_war": "Declare war",
+    "alliance": "Propose alliance",
+    "peace": "Propose peace",
+}
 
 
 def controls(view: View) -> Picture:

@@ -8,13 +8,16 @@ from typing import Any
 import msgspec
 
 from offworld.core.episode import Branch, Effect, Outcome, Reply, SeatOutcome
+from offworld.core.picture import Picture
 from offworld.core.play import rules_page
 from offworld.core.tools import Tool
 from offworld.worlds.castle.axes import axes
+from offworld.worlds.castle.controls import controls
 from offworld.worlds.castle.curves import Curves
 from offworld.worlds.castle.map import draw_map
 from offworld.worlds.castle.moves import Move
 from offworld.worlds.castle.phases import begin, resolve
+from offworld.worlds.castle.picture import picture, whole_picture
 from offworld.worlds.castle.records import Result
 from offworld.worlds.castle.rules import Rules, Scenario
 from offworld.worlds.castle.score import final_scores, winner
@@ -90,6 +93,19 @@ class Match:
 
     def read_move(self, encoded: Any) -> Move:
         return read_move(self.state.rules, encoded)
+
+    @property
+    def moment(self) -> int:
+        return len(self._results)
+
+    def picture(self, seat: str) -> Picture:
+        return picture(self.view(Branch(seat)))
+
+    def controls(self, seat: str) -> Picture:
+        return controls(self.view(Branch(seat)))
+
+    def whole_picture(self) -> Picture:
+        return whole_picture(self.state)
 
     def digest(self) -> str:
         state = self.state

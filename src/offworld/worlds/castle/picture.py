@@ -11,7 +11,7 @@ from offworld.worlds.castle.land import Look
 from offworld.worlds.castle.score import final_scores
 from offworld.worlds.castle.state import State
 from offworld.worlds.castle.strength import defence
-from offworld.worlds.castle.text.observation import order_text
+from offworld.worlds.castle.text.observation import forecast, order_text
 from offworld.worlds.castle.view import View, view_of
 
 
@@ -54,6 +54,7 @@ def _scene(view: View, known: int, visible: int, river: int, deposits: Iterable[
         "turn": view.turn,
         "turns": view.scenario.turns,
         "weather": weather.name if weather and view.bad_weather else None,
+        "forecast": "" if view.ending else forecast(view),
         "ending": view.ending,
         "winner": view.winner,
         "ground": "".join(ground),

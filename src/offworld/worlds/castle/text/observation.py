@@ -37,7 +37,7 @@ def result_lines(results: Sequence[Result]) -> list[str]:
     lines = []
     for result in results:
         verdict = {DONE: "", MISSED: "too late, "}.get(result.code, f"REFUSED ({result.code}), ")
-        lines.append(f"- {_order(result.action)}: {verdict}{result.text}")
+        lines.append(f"- {order_text(result.action)}: {verdict}{result.text}")
     runs = [(line, len(list(alike))) for line, alike in groupby(lines)]
     return ["Last turn:", *(line + f" (x{count})" * (count > 1) for line, count in runs)] if lines else []
 
@@ -50,7 +50,7 @@ def quoted(text: str) -> str:
     return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in encoded)
 
 
-def _order(action: moves.Action) -> str:
+def order_text(action: moves.Action) -> str:
     """The action in brief. An id is echoed only if it looks like one."""
     words = [moves.kind_of(action)]
     for name in ("structure", "operation", "policy", "value"):
@@ -69,13 +69,18 @@ def _heading(view: View) -> str:
     if view.ending:
         winner = f" Winner: {view.winner}." if view.winner else ""
         return f"Match over after turn {view.turn}: {_ENDINGS[view.ending]}. You are {view.id}.{winner}"
-    heading = f"Turn {view.turn} of {view.scenario.turns}. You are {view.id}. Actions: {view.slots}."
+    return (
+        f"Turn {view.turn} of {view.scenario.turns}. You are {view.id}. Actions: {view.slots}. {forecast(view)}".strip()
+    )
+
+
+def forecast(view: View) -> str:
     weather = view.scenario.weather
     if weather is None:
-        return heading
+        return ""
     if view.bad_weather:
-        return f"{heading} Weather: {weather.name} through turn {view.turn + view.weather_turns - 1}."
-    return f"{heading} Weather: mild, {weather.name} from turn {view.turn + view.weather_turns}."
+        return f"Weather: {weather.name} through turn {view.turn + view.weather_turns - 1}."
+    return f"Weather: mild, {weather.name} from turn {view.turn + view.weather_turns}."
 
 
 def _ledger(view: View) -> list[str]:

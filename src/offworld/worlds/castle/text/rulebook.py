@@ -57,7 +57,7 @@ when it is full is lost."""
 
 def _structures(rules: Rules) -> str:
     rows = [
-        f"- {kind}: {spell(rules.costs[kind])}; {rules.build_turns[kind]}; {_effect(rules, kind)}" for kind in BUILDABLE
+        f"- {kind}: {spell(rules.costs[kind])}; {rules.build_turns[kind]}; {effect(rules, kind)}" for kind in BUILDABLE
     ]
     return "\n".join(
         [
@@ -73,7 +73,7 @@ def _structures(rules: Rules) -> str:
     )
 
 
-def _effect(rules: Rules, kind: Kind) -> str:
+def effect(rules: Rules, kind: Kind) -> str:
     effects = []
     if kind in rules.housing:
         effects.append(f"houses {rules.housing[kind]}")
