@@ -52,3 +52,8 @@ def test_names_that_look_alike_get_their_own_journals_inside_the_folder(tmp_path
     paths = {episode_path(tmp_path, header) for header in episodes(named, seeds=1)}
     assert len(paths) == len(named)
     assert all(path.parent == tmp_path / "episodes" and len(path.name) < 120 for path in paths)
+
+
+def test_a_named_player_that_is_also_a_default_opponent_still_plays():
+    named = {"new": PlayerSpec("idle"), "trader": PlayerSpec("trader")}
+    assert [evaluated(header) for header in episodes(named, seeds=1)] == [[("c1", "new")], [("c1", "trader")]]

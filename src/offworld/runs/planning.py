@@ -135,7 +135,8 @@ def _lineups(entry: Entry, named: Mapping[str, PlayerSpec], world: World) -> lis
         raise UsageError("--opponents is empty. List the opponents, or write 'none' to play alone.")
     opponents = [Sitter(name, _spec(name, named, world), False) for name in listed if listed != ["none"]]
     players = [entry.player] if isinstance(entry.player, str) else entry.player
-    names = split_names(players) if players else [name for name in named if name not in listed] or list(named)
+    chosen_opponents = [] if entry.opponents is None else listed
+    names = split_names(players) if players else [name for name in named if name not in chosen_opponents] or list(named)
     return [[sitter, *opponents] for sitter in _evaluated(names, named, world)]
 
 
