@@ -42,7 +42,7 @@ def test_two_people_play_castle_by_clicking_and_the_operator_watches(site, visit
         press(bo, f"End turn {number}")
 
     for cell in ann.locator(".tiles .land.reach").all():
-        cell.click()
+        cell.click(force=True)
         if ann.get_by_role("button", name="Build farm").count():
             break
     expect(ann.get_by_role("button", name="Build farm")).to_contain_text("6 wood")

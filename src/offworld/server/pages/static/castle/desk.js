@@ -38,10 +38,11 @@ export function desk(root, seat) {
   function drawOrders() {
     const remove = (order) => () => orders.change(orders.list.filter((other) => other !== order));
     const item = (order) => html("li", {}, html("span", {}, order.label), orders.open && html("button", { "aria-label": `Remove ${order.label}`, onclick: remove(order) }, "\u00d7"));
+    const asked = Object.keys(state.controls.answers).length > 0 && html("p", { class: "refused" }, "An offer or proposal awaits your answer, below the map.");
     const finish = orders.open
       ? html("button", { class: "primary", onclick: () => orders.submit() }, `End turn ${orders.turn}`)
       : hint(`Your move is in. Waiting for ${state.waiting.join(", ")}.`);
-    show(parts.orders, card(`Orders: ${orders.actionsLeft} of ${state.controls.slots} actions left`, html("ul", { class: "orders" }, orders.list.map(item)), finish));
+    show(parts.orders, card(`Orders: ${orders.actionsLeft} of ${state.controls.slots} actions left`, html("ul", { class: "orders" }, orders.list.map(item)), finish, asked));
     const policies = state.controls.policies.map((order) => orders.button(order, order.label));
     show(parts.policies, html("details", { class: "card" }, html("summary", {}, "Policies"), html("div", { class: "buttons" }, policies)));
     show(parts.dealings, dealings(state, orders, seat));

@@ -105,7 +105,7 @@ export class CastleMap {
       ...picture.parties.map((party) => [party.cell, party.owner, sprite(party.errand, { transform: "scale(1.25)" })]),
     ];
     const put = ([cell, owner, drawing]) =>
-      svg("g", { transform: this.place(cell), class: `${owner} ${"lr".includes(picture.ground[cell]) ? "dim" : ""}` }, drawing);
+      svg("g", { transform: this.place(cell), "data-cell": cell, class: `${owner} ${"lr".includes(picture.ground[cell]) ? "dim" : ""}` }, drawing);
     show(this.things, [...drawn, ...onTop].map(put));
     const route = ({ owner, cell, goal }) => svg("path", { class: owner, d: `M${this.centre(cell)}L${this.centre(goal)}` });
     show(this.routes, picture.parties.filter((party) => party.goal != null).map(route));
@@ -139,7 +139,10 @@ export class CastleMap {
   }
 
   listen() {
-    const cellOf = (event) => (event.target.dataset.cell ? Number(event.target.dataset.cell) : null);
+    const cellOf = (event) => {
+      const target = event.target.closest("[data-cell]");
+      return target && Number(target.dataset.cell);
+    };
     let grip = null;
     this.canvas.addEventListener("pointerdown", (event) => {
       grip = { x: event.clientX, y: event.clientY, box: this.box, moved: false };

@@ -34,8 +34,8 @@ export function people(colony) {
 /** What a colony did last turn, and what befell it. */
 export function events(colony) {
   const result = ({ order, code, text }) => {
-    const verdict = { ok: "", missed: "too late: " }[code] ?? `refused (${words(code)}): `;
-    return html("li", { class: code === "ok" ? "" : "refused" }, html("strong", {}, words(order)), ` ${verdict}${text}`);
+    const verdict = { ok: "", missed: "too late, " }[code] ?? `refused (${words(code)}), `;
+    return html("li", { class: code === "ok" ? "" : "refused" }, html("strong", {}, words(order)), `: ${verdict}${text}`);
   };
   const news = ({ topic, text }) => html("li", { class: `news ${topic}` }, text);
   return html("ul", { class: "events" }, colony.results.map(result), colony.news.map(news));

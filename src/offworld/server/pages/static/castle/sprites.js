@@ -177,7 +177,9 @@ export function defineSprites() {
   document.body.append(svg("svg", { class: "sprites", "aria-hidden": "true" }, svg("defs", {}, drawings)));
 }
 
-export const icon = (...names) =>
-  svg("svg", { class: "icon", viewBox: "-32 -52 64 70", "aria-hidden": "true" }, names.map((name) => sprite(name)));
+const TALL = ["headquarters", "monument", "watchtower", "burning"];
+
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: TALL.includes(name) ? "-42 -69 84 84" : "-28 -41 56 56", "aria-hidden": "true" }, sprite(name));
 
 export const SPRITE_NAMES = Object.keys(SPRITES);
