@@ -54,7 +54,7 @@ class Estate:
     def add(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         self.structures[structure.id] = structure
         self.founded += 1
-        self.cells |= 1 << structure.cell
+        self.cells |= grid.bits[structure.cell]
         self.beside |= grid.discs[1][structure.cell]
         self.count[structure.kind] += 1
         self.sight |= grid.discs[rules.sight.structure][structure.cell]
@@ -80,7 +80,7 @@ class Estate:
 
     def open(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         self._count_working(structure, 1, rules)
-        self.anchors |= 1 << structure.cell
+        self.anchors |= grid.bits[structure.cell]
         self.reach |= grid.discs[rules.reach][structure.cell]
         if structure.kind in ("watchtower", "headquarters"):
             self._survey_sight(rules, grid)

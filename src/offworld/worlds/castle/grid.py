@@ -1,5 +1,6 @@
 """Geometry. A cell is the number `y * size + x`, and a set of cells is an integer with those bits set."""
 
+from bisect import bisect_left
 from functools import cache
 
 
@@ -15,9 +16,9 @@ def cells_in(mask: int) -> list[int]:
 
 
 class Grid:
-    """`discs[radius][cell]` is the set of cells within that many steps."""
+    """`discs[radius][cell]` is the set of cells within that many steps. `bits[cell]` is quicker than `1 << cell`."""
 
-    __slots__ = ("_discs_by_cell", "_not_east_edge", "_not_west_edge", "discs", "everywhere", "size")
+    __slots__ = ("_discs_by_cell", "_not_east_edge", "_not_west_edge", "bits", "discs", "everywhere", "size")
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -25,7 +26,8 @@ class Grid:
         west_edge = sum(1 << y * size for y in range(size))
         self._not_west_edge = self.everywhere ^ west_edge
         self._not_east_edge = self.everywhere ^ west_edge << size - 1
-        self.discs = [tuple(1 << cell for cell in range(size * size))]
+        self.bits = tuple(1 << cell for cell in range(size * size))
+        self.discs = [self.bits]
         for _ in range(2 * size):
             self.discs.append(tuple(map(self.around, self.discs[-1])))
         self._discs_by_cell: tuple[tuple[int, ...], ...] = tuple(zip(*self.discs, strict=True))
@@ -55,10 +57,11 @@ class Grid:
 
     def nearest(self, mask: int, origin: int) -> int:
         """The cell of `mask`, which must not be empty, that is closest to `origin`."""
-        for disc in self._discs_by_cell[origin]:
-            if found := mask & disc:
-                return found.bit_length() - 1
-        raise ValueError("The set holds no cell of this grid.")
+        discs = self._discs_by_cell[origin]
+        radius = bisect_left(discs, 1, key=mask.__and__)
+        if radius == len(discs):
+            raise ValueError("The set holds no cell of this grid.")
+        return (mask & discs[radius]).bit_length() - 1
 
     def path(self, start: int, end: int) -> list[int]:
         """A shortest walk, both ends included, that always steps along the axis with more left to go."""

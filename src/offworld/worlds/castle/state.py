@@ -103,7 +103,7 @@ class State:
         colony.estate.add(structure, self.rules, self.grid)
         land.structures[cell] = structure
         land.looks[cell] = Sighting(colony.id, kind, "unfinished")
-        land.changed |= 1 << cell
+        land.changed |= self.grid.bits[cell]
         if not build_turns:
             self.set_to_work(colony, structure)
         return structure
@@ -148,7 +148,7 @@ class State:
         """For a structure that is finished and sound, and does not work yet."""
         kind, cell, rules, land = structure.kind, structure.cell, self.rules, self.land
         land.looks[cell] = Sighting(colony.id, kind, "standing")
-        land.changed |= 1 << cell
+        land.changed |= self.grid.bits[cell]
         colony.estate.open(structure, rules, self.grid)
         if kind not in self._job_terms:
             return

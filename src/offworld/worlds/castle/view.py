@@ -74,7 +74,8 @@ class View(Struct, frozen=True, gc=False):
     @property
     def sites(self) -> int:
         """The cells that can be built on, as far as the colony knows."""
-        return self.estate.reach & self.chart.known & ~(self.chart.taken | self.estate.cells)
+        workable = self.estate.reach & self.chart.known
+        return workable ^ workable & (self.chart.taken | self.estate.cells)
 
     def income(self) -> Stock:
         """How the rules say this turn changes the stock if the colony only waits, before any is cut to the store."""

@@ -38,10 +38,10 @@ def cell_on_map(state: State, x: int, y: int) -> int:
 
 def cell_in_reach(state: State, colony: Colony, x: int, y: int) -> int:
     size = state.grid.size
-    cell = y * size + x
-    # No bit is set for a row beyond the last.
-    if 0 <= x < size and y >= 0 and (colony.estate.reach & colony.chart.known) >> cell & 1:
-        return cell
+    if 0 <= x < size and 0 <= y < size:
+        cell = y * size + x
+        if state.grid.bits[cell] & colony.estate.reach & colony.chart.known:
+            return cell
     if not colony.estate.reach >> cell_on_map(state, x, y) & 1:
         raise Refusal("out_of_reach", f"it is over {state.rules.reach} steps from your working structures")
     raise Refusal("unexplored", "you have never seen that cell")

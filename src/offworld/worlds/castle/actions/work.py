@@ -19,7 +19,7 @@ def gather(state: State, colony: Colony, action: Gather) -> str:
         elif resource in rules.extractors and not colony.estate.working[rules.extractors[resource]]:
             amount = amount * rules.bare_gather_percent // 100 or 1
             remark = f", less for want of a working {rules.extractors[resource]}"
-        colony.glimpsed |= 1 << cell
+        colony.glimpsed |= state.grid.bits[cell]
         amount = state.dig(cell, amount)
         if not amount:
             raise Miss("the deposit is spent")
@@ -52,16 +52,17 @@ def build(state: State, colony: Colony, action: Build) -> str:
     if kind == "headquarters":
         raise Refusal("not_buildable", "a colony has only one headquarters")
     cell = cell_in_reach(state, colony, action.x, action.y)
-    if (colony.chart.taken | colony.estate.cells) >> cell & 1:
+    bit = state.grid.bits[cell]
+    if bit & colony.chart.taken or bit & colony.estate.cells:
         raise Refusal("not_free", "that cell holds river, a deposit or a structure")
     if cell in state.land.structures:
         require_goods(colony, rules.costs[kind])
-        colony.glimpsed |= 1 << cell
+        colony.glimpsed |= bit
         raise Miss("a rival has built there; you paid nothing")
 
     pay(colony, rules.costs[kind])
     structure = state.found(colony, kind, cell, rules.build_turns[kind])
-    if not state.grid.discs[rules.reach][colony.home] >> cell & 1:
+    if not state.grid.discs[rules.reach][colony.home] & bit:
         colony.tally.outposts += 1
     return f"begun as {structure.id}"
 

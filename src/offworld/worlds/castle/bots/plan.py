@@ -67,7 +67,7 @@ class Plan:
         self.actions.append(Build(kind, cell % size, cell // size))
         self.slots -= 1
         self.set_aside(self.rules.costs[kind])
-        self.claimed |= 1 << cell
+        self.claimed |= self.grid.bits[cell]
         self.idle_hands -= 1
 
     def sources(self, resource: Resource) -> int:

@@ -1,7 +1,7 @@
 """Each colony charts what it and its allies can see."""
 
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.land import Chart, Land, PartySighting
+from offworld.worlds.castle.land import Chart, PartySighting
 from offworld.worlds.castle.state import State
 
 
@@ -20,8 +20,10 @@ def look(state: State) -> None:
         unseen = colony.unseen_changes | land.changed
         if noticed := unseen & visible:
             unseen ^= noticed
-            if abroad := noticed ^ noticed & estate.cells:
-                _chart(land, colony, abroad)
+            if own := noticed & estate.cells:
+                noticed ^= own
+            if noticed:
+                _chart(state, colony, noticed)
         colony.unseen_changes = unseen
         if chart.parties:
             chart.parties = []
@@ -36,7 +38,7 @@ def look(state: State) -> None:
         colony.glimpsed = 0
         for party in colony.parties:
             cell = party.route[party.step]
-            bit = 1 << cell
+            bit = state.grid.bits[cell]
             for watcher in state.living:
                 if watcher is not colony and watcher.chart.visible & bit:
                     watcher.chart.parties.append(PartySighting(colony.id, party.errand, cell))
@@ -50,7 +52,7 @@ def _shift_sight(state: State, chart: Chart, visible: int) -> None:
     deposits = shifted & land.deposit_cells
     while deposits:
         cell = deposits.bit_length() - 1
-        deposits ^= 1 << cell
+        deposits ^= state.grid.bits[cell]
         watchers = state.watchers[cell]
         if chart in watchers:
             watchers.remove(chart)
@@ -65,13 +67,13 @@ def _shift_sight(state: State, chart: Chart, visible: int) -> None:
         chart.taken |= chart.river
 
 
-def _chart(land: Land, colony: Colony, cells: int) -> None:
-    chart, looks = colony.chart, land.looks
-    amounts, structures = chart.amounts, chart.structures
+def _chart(state: State, colony: Colony, cells: int) -> None:
+    land, chart, bits = state.land, colony.chart, state.grid.bits
+    looks, amounts, structures = land.looks, chart.amounts, chart.structures
     chart.taken |= cells
     while cells:
         cell = cells.bit_length() - 1
-        bit = 1 << cell
+        bit = bits[cell]
         cells ^= bit
         if cell in amounts:
             # A deposit's only change after it is first seen is to run out.
