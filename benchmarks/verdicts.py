@@ -7,6 +7,7 @@ Every cell is seeded by itself, and goes through the functions that the commands
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 from statistics import fmean, median, stdev
 
@@ -28,6 +29,7 @@ RANGE = (0.0, 100.0)
 WORLDS = (3, 10, 30)
 LOOKS = 300
 RANKED = 10
+NEAR_THE_BOUND = 0.057
 
 _NAMES = dict.fromkeys(("world", "world_id", "scenario", "seat", "player", "model", "key", "journal"), "")
 _COUNTS = dict.fromkeys(("seed", "world_number", "repeat", "requests"), 0)
@@ -120,6 +122,12 @@ def power_where_advised(player: Player, effect: float, trials: int) -> tuple[int
     return worlds, compare_rate(lambda rng: [player(rng)[0] + effect * sd], player, worlds, trials)
 
 
+def settled(rate: Callable[[int], float], trials: int) -> float:
+    """A rate near the bound of 6% needs more trials to tell on which side it lies. They go on from the same seed."""
+    first = rate(trials)
+    return first if first <= NEAR_THE_BOUND else rate(5 * trials)
+
+
 def _clipped(score: float) -> float:
     return min(max(score, RANGE[0]), RANGE[1])
 
@@ -130,9 +138,9 @@ def _same_distribution(trials: int) -> Iterator[list[str]]:
         stops = duel_stops(player, player, trials)
         yield [
             name,
-            _percents([compare_rate(player, player, worlds, trials) for worlds in WORLDS]),
+            _percents([settled(partial(compare_rate, player, player, worlds), trials) for worlds in WORLDS]),
             _percents([decided_by(stops, worlds) for worlds in (*WORLDS, LOOKS)]),
-            _percents([rank_rate(player, worlds, trials // 4) for worlds in WORLDS]),
+            _percents([settled(partial(rank_rate, player, worlds), trials // 4) for worlds in WORLDS]),
         ]
 
 

@@ -26,7 +26,7 @@ def print_comparison(comparison: Comparison, unstarted: int = 0) -> None:
         _print_finding(page, comparison, finding)
     _print_left_out(page, comparison, unstarted)
     for finding in comparison.findings:
-        _print_exploratory(page, finding, name_conditions=len(comparison.findings) > 1)
+        _print_exploratory(page, comparison, finding)
 
 
 def _print_finding(page: Page, comparison: Comparison, finding: Finding) -> None:
@@ -60,12 +60,12 @@ def _print_left_out(page: Page, comparison: Comparison, unstarted: int) -> None:
         page.say(line, bullet="- ")
 
 
-def _print_exploratory(page: Page, finding: Finding, *, name_conditions: bool) -> None:
+def _print_exploratory(page: Page, comparison: Comparison, finding: Finding) -> None:
     shown = _worth_showing(finding.exploratory)
     if not shown or finding.method is None:
         return
     page.blank()
-    if name_conditions:
+    if len(comparison.findings) > 1:
         page.say(describe(finding.conditions))
     page.say(
         f"Other axes are exploratory: hints to test, not verdicts. p is Holm-adjusted over "
@@ -74,7 +74,7 @@ def _print_exploratory(page: Page, finding: Finding, *, name_conditions: bool) -
     page.blank()
     labels = measure_labels([(each.axis, each.measure) for each in shown])
     page.table(
-        ["mean per episode", "A", "B", "A - B", "p", ""],
+        ["mean gain" if comparison.gain_over else "mean per episode", "A", "B", "A - B", "p", ""],
         [
             [
                 label,

@@ -28,7 +28,7 @@ def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
     if finding.worlds == 1:
         where = f"one world of {where}"
     if comparison.gain_over:
-        where += f" in its gain over the arm {comparison.gain_over}"
+        where += f" in gain over the arm {comparison.gain_over}"
     if finding.method is None:
         scores = f"{number(finding.means[0])} against {number(finding.means[1])}"
         return f"Undecided: not enough data to compare {a} with {b}, who scored {scores} on {where}."
