@@ -70,7 +70,7 @@ def _live(guest: LiveGuest) -> dict[str, Any]:
         guest.saw_the_end.set()
     if fold.meters[name].retired or fold.meters[name].handed_to:
         return _closed(observation, over=True)
-    known = {
+    known: dict[str, Any] = {
         "version": _version(guest),
         "seat": name,
         "briefing": seat.briefing,

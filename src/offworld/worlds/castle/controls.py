@@ -30,7 +30,7 @@ def controls(view: View) -> Picture:
         "messages": rules.dealings.messages_per_turn,
         "message_length": rules.dealings.message_length,
         "reach": cells_in(view.workable),
-        "map": [*_on_land(view), *_on_structures(view)],
+        "map": [*_on_structures(view), *_on_land(view)],
         "rivals": {rival.id: _towards(view, rival) for rival in view.rivals.values() if not rival.fallen},
         "answers": dict(_answers(view)),
         "policies": [
@@ -53,11 +53,11 @@ def _on_land(view: View) -> Iterator[Picture]:
         full = resource in SUPPLIES and view.stock[resource] >= view.estate.store
         if cells & view.workable and not full:
             yield _order(f"Gather {resource}", moves.Gather(0, 0), cells=cells & view.workable)
+    if view.folk.able > 1:
+        yield _order("Send a scout", moves.Scout(0, 0), rules.scout_cost, view.grid.everywhere ^ 1 << view.home)
     for kind in BUILDABLE if view.sites else ():
         note = f"{effect(rules, kind)}; {rules.build_turns[kind]} turns"
         yield _order(f"Build {kind.replace('_', ' ')}", moves.Build(kind, 0, 0), rules.costs[kind], view.sites, note)
-    if view.folk.able > 1:
-        yield _order("Send a scout", moves.Scout(0, 0), rules.scout_cost, view.grid.everywhere ^ 1 << view.home)
 
 
 def _on_structures(view: View) -> Iterator[Picture]:

@@ -18,9 +18,9 @@ export function desk(root, seat) {
       drawChoices();
     });
     map.frame([...picture.ground].flatMap((ground, cell) => (ground === "?" ? [] : [cell])));
-    const left = html("div", { class: "stack" }, html("div", { class: "card" }, parts.summary, map.element), html("div", { class: "pair" }, parts.last, parts.talk));
+    const left = html("div", { class: "card" }, parts.summary, map.element);
     const right = html("div", { class: "stack" }, parts.orders, parts.cell, parts.policies);
-    show(root, html("div", { class: `split ${state.seat}` }, left, right), parts.dealings, legend());
+    show(root, html("div", { class: `split ${state.seat}` }, left, right), html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, legend());
   }
 
   function drawChoices() {
