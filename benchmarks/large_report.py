@@ -1,6 +1,6 @@
 """What `report`, `compare` and `rank` take on a folder of 10,000 episodes.
 
-Usage: uv run python benchmarks/large_report.py [WORLD] [EPISODES]
+Usage: uv run python -m benchmarks.large_report [WORLD] [EPISODES]
 
 A few worlds are really played, and their journals are written again under the other seeds with new checksums.
 Reports read only a journal's first and last lines, so the copies cost them what real ones would.
@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 
 from msgspec.structs import replace
-from unit import unit
-from whole_command import measure
 
+from benchmarks.unit import unit
+from benchmarks.whole_command import measure
 from offworld import worlds
 from offworld.core.streams import Key
 from offworld.runs.folder import take_folder

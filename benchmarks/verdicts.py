@@ -1,6 +1,6 @@
 """How often `compare`, `duel` and `rank` name a winner between equal players, and how often they find a real gap.
 
-Usage: uv run python benchmarks/verdicts.py [TRIALS]
+Usage: uv run python -m benchmarks.verdicts [TRIALS]
 
 Every cell is seeded by itself, and goes through the functions that the commands call.
 """
