@@ -6,6 +6,7 @@ from offworld.worlds.alienlogic.generator import generate
 from offworld.worlds.alienlogic.lab import LogicLab
 from offworld.worlds.alienlogic.patches.catalogue import NAMED
 from offworld.worlds.alienlogic.report.questions import label
+from offworld.worlds.alienlogic.report.reading import predictions
 from offworld.worlds.alienlogic.tasks.answers import grade
 from tests.worlds.alienlogic.writing import proof
 
@@ -27,6 +28,10 @@ def graded(answer, provable=True):
         f"At first it looked unprovable, but:\r\n```\r\n{RIGHT.replace('IMPL_E', 'mp')}\r\n```\r\nDone.",
         f"{proof('q [premise]')}\nNo, that is wrong.\n{RIGHT}",
         BARE,
+        f"This is not UNPROVABLE.\n{RIGHT}",
+        f"goal: q\n{BARE}",
+        f"{proof('q [premise]')}\nNo, like this:\n{BARE}",
+        f"{RIGHT}\nIt begins with\n1. IMPL(P(a), q) [premise]",
     ],
 )
 def test_a_right_proof_passes_in_any_reasonable_form(answer):
@@ -66,13 +71,27 @@ def test_a_proof_together_with_unprovable_scores_nothing(shown, word, provable):
         "```\nunprovable\n```",
         "_UNPROVABLE_",
         "premises: r\ngoal: q\n\nProof:\n1. AND_E2 is off [K308]\n2. So it is **UNPROVABLE**.",
+        "UNPROVABLE\nClassically it is not unprovable, but AND_E2 is off.",
+        "The only route would need\n4. q [AND_E2 1]\nwhich is refused.\n\nUNPROVABLE",
+        "AND_E2 is not allowed so the goal is unprovable.",
     ],
 )
 def test_unprovable_passes_in_any_reasonable_form(answer):
     assert graded(answer, provable=False).right
 
 
-@pytest.mark.parametrize("answer", ["", "I do not know.", "It is not UNPROVABLE.", "UNPROVABLE" * 200_000])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "",
+        "I do not know.",
+        "It is not UNPROVABLE.",
+        "This is provable rather than UNPROVABLE.",
+        "I don't think this is unprovable, but I found no proof.",
+        "I cannot tell whether it is unprovable.",
+        "UNPROVABLE" * 200_000,
+    ],
+)
 def test_what_is_no_answer_is_unreadable(answer):
     assert graded(answer, provable=False)[:2] == (False, False)
 
@@ -91,6 +110,30 @@ def report(world, code_for, line="{} {}"):
 def test_true_predictions_find_every_patch(world, line):
     found, accused, readable = report(world, lambda pair: world.rules.codes.get(pair.patch.id), line)
     assert (len(found), accused, readable) == (24, (), True)
+
+
+@pytest.mark.parametrize(
+    "account",
+    [
+        "{code} forbids something (hence {name} refused).",
+        "{code} is a rule (see {name}). K000 is not.",
+        "{name} refused.",
+    ],
+)
+def test_the_players_own_account_changes_no_grade(world, account):
+    named = [
+        (label(number, pair.breach), world.rules.codes.get(pair.patch.id)) for number, pair in enumerate(world.pairs, 1)
+    ]
+    lines = [line.format(name=name, code=code) for line in ("{name} {code}", account) for name, code in named if code]
+    assert len(LogicLab(world).grade_report("\n".join(lines)).found) == 24
+
+
+def test_labels_may_share_a_code_and_predictions_a_line():
+    assert predictions("1. 7b, 31 A and 2a: K042; 3a refused, 4b accepted - since 5a K001") == {
+        **dict.fromkeys(["7b", "31a", "2a"], "K042"),
+        "3a": "refused",
+        "4b": "accepted",
+    }
 
 
 def test_a_code_that_is_also_given_to_a_decoy_is_not_understood(world):

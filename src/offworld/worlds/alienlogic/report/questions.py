@@ -7,15 +7,11 @@ from offworld.exploration.lab import ReportGrade
 from offworld.worlds.alienlogic.calculus.mistakes import MAX_TEXT
 from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.report.pairs import Exhibit, Pair
+from offworld.worlds.alienlogic.report.reading import ACCEPTED, predictions
 
 _SIDES = "ab"
 _PAGE_CHARACTERS = 8_500
 _PAGE_LINES = 230
-_PREDICTION = re.compile(
-    r"\b([0-9]{1,3}) ?([ab])\b[^\w\n]{0,12}+(accept|(?:(?:refus|reject)\w*+(?:[^\w\n]|line [0-9]+|with|code){0,12}+)?"
-    r"K[0-9]{3}\b|refus|reject)",
-    re.IGNORECASE,
-)
 _NOTHING_REFUSED = re.compile(r"^[^\w\n]*+none[^\w\n]*+$", re.IGNORECASE | re.MULTILINE)
 
 _REQUEST = """\
@@ -69,8 +65,8 @@ def written_report(refusals: Iterable[tuple[str, str]], account: Iterable[str]) 
 def grade_report(pairs: Sequence[Pair], rules: Rules, report: str) -> ReportGrade:
     """A code cannot be guessed, and one that is also given to a decoy's proof is not understood."""
     report = report[:MAX_TEXT]
-    said = {f"{int(number)}{side.lower()}": fate.upper() for number, side, fate in _PREDICTION.findall(report)}
-    refused = {name: fate[-4:] for name, fate in said.items() if fate != "ACCEPT"}
+    said = predictions(report)
+    refused = {name: fate for name, fate in said.items() if fate != ACCEPTED}
     found = []
     for patch in rules.patches:
         own = [(number, pair.breach) for number, pair in enumerate(pairs, 1) if pair.patch == patch]

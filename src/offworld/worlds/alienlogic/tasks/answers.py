@@ -14,9 +14,10 @@ from offworld.worlds.alienlogic.patches.rules import Rules
 
 UNPROVABLE = "UNPROVABLE"
 
-_WORD = re.compile(r"(\bnot[ \t*`\"']{1,9}|n't[ \t*`\"']{1,9})?(?<![a-z])unprovable(?![a-z])", re.IGNORECASE)
-# Beside a proof, the word is an answer if it is in capitals or on a line of its own. Otherwise it is just prose.
-_AS_ANSWER = re.compile(rf"{UNPROVABLE}|(?im:^[^\w\n]*+(?:(?:final )?answer[^\w\n]*+)?unprovable[^\w\n]*+$)")
+_WORD = re.compile(r"(?<![a-z])unprovable(?![a-z])", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[.,;:!\n]|\b(?:so|hence|therefore|thus|but|because)\b", re.IGNORECASE)
+_DOUBT = re.compile(r"\b(?:not|cannot|never|whether|than|instead|unless|looked|seemed)\b|n['\u2019]t\b", re.IGNORECASE)
+_ALONE = re.compile(r"[\W_]*+unprovable[\W_]*+", re.IGNORECASE)
 
 
 def statement(sequent: Sequent) -> str:
@@ -32,29 +33,49 @@ def grade(sequent: Sequent, provable: bool, rules: Rules, answer: str) -> Grade:
         text = tidy(answer)
     except Mistake as mistake:
         return Grade(False, False, mistake.reason)
-    scripts = list(filter(_is_proof, find_scripts(text) or [_bare_lines(text, sequent)]))
-    if scripts and _AS_ANSWER.search(text):
+    script, claims = _last_proof(text, sequent), _claims(text)
+    # Beside a proof, the word is an answer if it is in capitals or stands alone. Otherwise it is just prose.
+    if script and any(UNPROVABLE in claim or _ALONE.fullmatch(claim) for claim in claims):
         return Grade(False, True, f"The answer holds both a proof and {UNPROVABLE}.")
-    if scripts:
-        return _grade_proof(scripts[-1], sequent, provable, rules)
-    said = list(_WORD.finditer(text))
-    if not said or said[-1][1]:
+    if script:
+        return _grade_proof(script, sequent, provable, rules)
+    if not claims:
         return Grade(False, False, f"The answer holds neither a proof nor {UNPROVABLE}.")
     if provable:
         return Grade(False, True, f"The answer is {UNPROVABLE}, but the task has a proof.")
     return Grade(True, True, "The task has no proof in this world.")
 
 
+def _claims(text: str) -> list[str]:
+    """The clauses that call the task unprovable, and do not deny or doubt it first."""
+    found = ((clause, _WORD.search(clause)) for clause in _CLAUSE_END.split(text))
+    return [clause for clause, word in found if word and not _DOUBT.search(clause, 0, word.start())]
+
+
+def _last_proof(text: str, sequent: Sequent) -> Script | None:
+    """A header that leaves out the premises has the task's. Beside one, bare lines must reach the goal."""
+    bare = _bare_lines(text, sequent)
+    headed = [script._replace(premises=script.premises or bare.premises) for script in find_scripts(text)]
+    last = next(filter(_is_proof, reversed(headed)), None)
+    if not _is_proof(bare):
+        return last
+    if last is None:
+        return bare
+    own = [row for row in last.rows if row[0]]
+    is_later = int(own[0][0]) == 1 and bare.rows[: len(own)] != own
+    return bare if is_later and "".join(bare.rows[-1][2].split()) == "".join(bare.goal.split()) else last
+
+
 def _bare_lines(text: str, sequent: Sequent) -> Script:
-    """Numbered lines without a header are a proof of the task as it was set."""
+    """Lines numbered from 1 without a header are a proof of the task as it was set."""
     rows = [row for row in find_rows(text) if row[0]]
-    start = max((position for position, row in enumerate(rows) if int(row[0]) == 1), default=0)
+    start = max((position for position, row in enumerate(rows) if int(row[0]) == 1), default=len(rows))
     return Script(", ".join(map(show, sequent.premises)), show(sequent.goal), rows[start:])
 
 
 def _is_proof(script: Script) -> bool:
     """Whether some line names a rule. A numbered list of reasons is no proof."""
-    for justification in dict.fromkeys(row[3] for row in script.rows):
+    for justification in dict.fromkeys(row[3] for row in script.rows if row[0]):
         with suppress(Mistake):
             return bool(parse_justification(justification))
     return False
