@@ -82,6 +82,19 @@ def test_two_people_play_castle_by_clicking_and_the_operator_watches(site, visit
     succeed("replay", journal)
 
 
+def test_a_double_click_plays_one_move_and_a_missed_deadline_is_told(site, visit):
+    def seat(*flags):
+        opened = json.loads(succeed("open", "castle", "--player", "human", *flags, "--out", site.folder, "--json").out)
+        return sit(visit, opened["seats"][0]["url"])
+
+    page = seat("--deadline", 0)
+    press(page, "End turn 1")
+    page.get_by_role("button", name="End turn 2").dispatch_event("click", {"detail": 2})
+    press(page, "Make contact")
+    expect(page.locator("#heading")).to_have_text("Turn 2 of 80")
+    expect(seat("--deadline", 0.2, "--turns", 2).locator("#missed")).to_contain_text("2 of your moves")
+
+
 def test_a_replay_is_scrubbed_stepped_played_and_linked(site, visit):
     page = visit(site.sign_in)
     page.get_by_role("link", name="past").click()

@@ -1,3 +1,4 @@
+import html
 import json
 import re
 
@@ -40,6 +41,31 @@ def test_a_seat_sees_nothing_before_its_clock_runs_and_then_only_its_own_colony(
     assert list(before["picture"]["colonies"]) == ["c1"]
     assert {each["owner"] for each in before["picture"]["structures"]} == {"c1"}
     assert "?" in before["picture"]["ground"]
+
+
+def test_an_agent_is_not_given_a_persons_aids(site):
+    _, (agent,) = seats(site, "castle", "--player", "mcp")
+    assert agent.get("/seat/state").status_code == 403
+    assert agent.post("/seat/call", json={"tool": "observe"}).status_code == 403
+
+
+def test_a_link_to_a_run_and_a_broken_run_change_no_leaderboard(site):
+    operator = site.client(signed_in=True)
+    (site.folder / "latest").symlink_to("past")
+    (site.folder / "broken" / "episodes").mkdir(parents=True)
+    (site.folder / "broken" / "episodes" / "castle-x.jsonl").write_text("not a journal\n")
+    assert "latest" not in operator.get("/").text
+    for path in ("/leaderboard?run=past&run=broken", "/runs/broken"):
+        response = operator.get(path)
+        assert response.status_code == 200 and "cannot be read" in response.text
+
+
+def test_one_player_in_two_arms_is_compared_arm_with_arm(site):
+    for arm in ("explore", "none"):
+        flags = "--scenario", "classic", "--tasks", 2, "--arm", arm, "--out", site.folder / "arms"
+        succeed("run", "aliencode", "--player", "literalist", *flags)
+    sentence = json.loads(succeed("compare", site.folder / "arms", "--json").out)["sentence"]
+    assert sentence in html.unescape(site.client(signed_in=True).get("/compare?run=arms").text)
 
 
 def test_no_task_or_true_rule_reaches_a_seat_that_is_exploring(site):

@@ -70,11 +70,22 @@ class Catalog:
                 headers[str(path)] = summary.header
             return summary
 
-        return Contents(folder, read_rows(folder, cached) if _journals(folder) else [], headers, problems)
+        try:
+            rows = read_rows(folder, cached) if _journals(folder) else []
+        except UsageError as error:
+            rows, problems = [], problems or [str(error)]
+        return Contents(folder, rows, headers, problems)
+
+    def planned_players(self, run: str) -> list[str]:
+        return _planned_players(self._run_folder(run))
 
     def _folders(self) -> dict[str, Path]:
-        inner = {each.name: each for each in self._folder.iterdir() if os.path.isdir(each / EPISODES)}  # noqa: PTH112
-        return {name: each for name, each in inner.items() if name.isprintable()} | {OWN: self._folder}
+        """A folder that links lead to as well is one run, or its episodes would count twice."""
+        names = {self._folder.resolve(): OWN}
+        for each in sorted(self._folder.iterdir(), key=lambda each: (each.is_symlink(), each.name)):
+            if each.name != OWN and each.name.isprintable() and os.access(each / EPISODES, os.R_OK | os.X_OK):
+                names.setdefault(each.resolve(), each.name)
+        return {name: self._folder if name == OWN else self._folder / name for name in names.values()}
 
     def _run_folder(self, run: str) -> Path:
         if folder := self._folders().get(run):

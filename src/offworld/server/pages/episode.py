@@ -1,5 +1,6 @@
 """The pages of one episode, live or finished. They run in threads, and read only its journal."""
 
+from functools import lru_cache
 from math import inf
 from pathlib import Path
 
@@ -11,11 +12,17 @@ from offworld.analysis.summary import summarize_player
 from offworld.core.errors import OffworldError
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
-from offworld.runs.film import film
+from offworld.runs.film import Film, film
 from offworld.runs.results import read_rows
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number
+
+
+@lru_cache(8)
+def _as_it_stands(path: Path, _size: int, _changed: int) -> Film:
+    """Folding a trajectory grades every answer again, and each of its milestones is a page."""
+    return film(path, None, since=inf)
 
 
 class EpisodePages:
@@ -24,7 +31,8 @@ class EpisodePages:
 
     def show(self, request: Request) -> Response:
         path = self._journal(request)
-        seen = film(path, None, since=inf)
+        stat = path.stat()
+        seen = _as_it_stands(path, stat.st_size, stat.st_mtime_ns)
         run = request.path_params["run"]
         values = {"run": run, "title": self._catalog.title(run), "name": path.stem, "film": seen, "header": seen.header}
         if seen.last["kind"] != "exploration":

@@ -5,14 +5,15 @@ from math import ceil
 from starlette.requests import Request
 from starlette.responses import Response
 
-from offworld.analysis.sides import Source, sides_across
+from offworld.analysis.arms import in_arm
+from offworld.analysis.averages import grouped
+from offworld.analysis.sides import Source, arms_in, sides_across
 from offworld.core.errors import UsageError
 from offworld.reports.charts.differences import differences_chart
 from offworld.reports.charts.palette import looks_of
 from offworld.reports.html.comparisons import comparison_verdict
 from offworld.reports.html.contents import report_of
 from offworld.reports.html.judging import leaderboard_verdict
-from offworld.runs.layout import stored_plan
 from offworld.runs.results import unstarted
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import page
@@ -48,28 +49,30 @@ class ResultPages:
         run = request.path_params["run"]
         folder, rows, headers, problems = self._catalog.contents(run)
         if not rows:
-            raise UsageError("This run holds no episodes yet.")
-        plan = stored_plan(folder)
-        report = report_of(rows, list(headers.values()), unstarted(folder), list(plan.players) if plan else [])
+            raise UsageError(" ".join(["This run holds no episodes that can be read.", *problems[:1]]))
+        report = report_of(rows, list(headers.values()), unstarted(folder), self._catalog.planned_players(run))
         return page("run_report.html", **self._heading(run), report=report, problems=problems)
 
     def compare(self, request: Request) -> Response:
         """A side is a player of a run, in one arm if it has played several."""
         runs, sources, problems = self._chosen(request)
-        choices: dict[str, Source] = {}
+        whole: dict[str, Source] = {}
+        in_arms: dict[str, Source] = {}
         for run, source in zip(runs, sources, strict=True):
-            for player, arm in sorted({(row.player, row.arm or "") for row in source.rows}):
-                own = [row for row in source.rows if row.player == player]
-                choices[f"{run}/{player}"] = Source(source.name, own)
-                if arm and len({row.arm for row in own} - {None}) > 1:
-                    choices[f"{run}/{player} ({arm})"] = Source(source.name, [row for row in own if row.arm == arm])
+            players = grouped(source.rows, lambda row: row.player)
+            for player in dict.fromkeys([*self._catalog.planned_players(run), *players]):
+                if own := players.get(player):
+                    whole[f"{run}/{player}"] = side = Source(source.name, own)
+                    arms = arms_in(own)
+                    in_arms |= {f"{run}/{player} ({arm})": in_arm(side, arm) for arm in arms if len(arms) > 1}
+        choices = whole | in_arms if len(whole) > 1 else in_arms
         if len(choices) < 2:
             raise UsageError("A comparison needs two players. Choose runs that hold them.")
         a, b = (request.query_params.get(side, default) for side, default in zip("ab", choices, strict=False))
         if a not in choices or b not in choices:
             raise UsageError("There is no such player in these runs.")
         sides = sides_across(choices[a], choices[b], None, None)
-        verdict = comparison_verdict(*sides) if a != b else None
+        verdict = comparison_verdict(*sides) if _episodes(choices[a]).isdisjoint(_episodes(choices[b])) else None
         looks = looks_of(side.label for side in sides)
         charts = [
             differences_chart(paired.differences(), paired.mean, *(looks[side.label] for side in sides))
@@ -96,9 +99,14 @@ class ResultPages:
         runs = list(dict.fromkeys(request.query_params.getlist("run"))) or [
             each.name for each in self._catalog.listings()
         ]
-        found = {run: contents for run in runs if (contents := self._catalog.contents(run)).rows}
+        read = {run: self._catalog.contents(run) for run in runs}
+        found = {run: contents for run, contents in read.items() if contents.rows}
         sources = [Source(self._catalog.title(run), contents.rows) for run, contents in found.items()]
-        return list(found), sources, [problem for contents in found.values() for problem in contents.problems]
+        return list(found), sources, [problem for contents in read.values() for problem in contents.problems]
+
+
+def _episodes(source: Source) -> set[tuple[str, str]]:
+    return {(row.journal, row.seat) for row in source.rows}
 
 
 def whole_number(request: Request, name: str, default: int = 0) -> int:

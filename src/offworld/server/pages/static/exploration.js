@@ -8,10 +8,10 @@ export function desk(root, seat) {
   let [state, chosenTask] = [null, seat.recall("task", null)];
 
   function editor(draft, label, submit) {
-    const area = html("textarea", { class: "code", rows: 14, spellcheck: "false", autocapitalize: "off", "aria-label": label });
+    const area = html("textarea", { class: "code", "data-draft": draft, rows: 14, spellcheck: "false", autocapitalize: "off", "aria-label": label });
     area.value = seat.recall(draft, "");
     area.addEventListener("input", () => seat.keep(draft, area.value));
-    area.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit());
+    area.addEventListener("keydown", (event) => event.key === "Enter" && !event.repeat && (event.ctrlKey || event.metaKey) && submit());
     return area;
   }
 
@@ -56,17 +56,20 @@ export function desk(root, seat) {
           html("button", { onclick: () => confirm("Leave this task unanswered for good?") && answer("") }, "Give up"),
         ),
         hint("An answer is final, and you are not told whether it is right."),
+        state.seconds_left != null && hint(`If the clock runs out before you hand in anything, task ${tasks[0].id} is lost.`),
       ),
       card(`Still to hand in: ${tasks.length} of ${total}`, html("div", { class: "buttons" }, tabs)),
     ];
   }
 
   function render(fresh) {
-    const typing = document.activeElement?.matches("textarea");
+    const typing = document.activeElement?.dataset.draft;
     state = fresh;
     if (state.done) show(work, card("Your seat", html("p", { id: "ending" }, state.observation)));
     else show(work, state.controls.tasks ? exam(state.controls) : round(state.controls));
-    if (typing) work.querySelector("textarea")?.focus();
+    // What was being typed for one task must not go on into another's answer.
+    const area = work.querySelector("textarea");
+    if (typing && area?.dataset.draft === typing) area.focus();
     const entries = state.picture.rounds.flatMap((probes, index) => probes.map((each) => ({ ...each, round: index + 1 })));
     const entry = ({ probe, result, round: number }, index) =>
       html("li", {}, hint(`Probe ${index + 1}, round ${number}`), html("pre", {}, probe), html("pre", { class: "result" }, result));

@@ -6,7 +6,7 @@ const DESKS = { castle: "./castle/desk.js", exploration: "./exploration.js" };
 
 const token = location.hash.slice(1);
 const drawer = token.slice(-8);
-const [root, notice, clock, book] = ["#desk", "#notice", "#clock", "#book"].map((id) => document.querySelector(id));
+const [root, notice, missed, clock, book] = ["#desk", "#notice", "#missed", "#clock", "#book"].map((id) => document.querySelector(id));
 let [state, render, due] = [null, null, null];
 
 async function request(path, body) {
@@ -46,13 +46,14 @@ const page = (text) =>
   text.split(/^# (.*)\n/m).map((part, index) => (index % 2 ? html("h3", {}, part) : part.trim() && html("pre", { class: "prose" }, part.trim())) || null);
 
 async function present(fresh) {
-  const first = !state;
   state = fresh;
   due = state.seconds_left == null ? null : performance.now() + state.seconds_left * 1000;
-  if (first && state.rulebook) {
+  if (state.rulebook && !book.firstChild) {
     const pages = [html("pre", { class: "prose" }, state.briefing), state.rulebook.map(page)];
     show(book, html("details", { class: "card", open: !state.joined }, html("summary", {}, "The rules"), pages));
   }
+  missed.hidden = !state.missed;
+  show(missed, `The deadline has passed ${state.missed === 1 ? "one of your moves" : `${state.missed} of your moves`} for you.`);
   if (state.closed || !state.joined) render = null;
   if (state.closed) {
     show(root, card("Your seat", html("pre", { class: "prose", id: "ending" }, state.closed)));
@@ -71,6 +72,8 @@ setInterval(() => {
   const left = due == null ? null : Math.max(0, Math.ceil((due - performance.now()) / 1000));
   show(clock, left != null && `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")} left`);
 }, 250);
+// The page is drawn anew between the two clicks of a double-click, and the second would make the next move.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("button:not(.order)") && event.stopPropagation(), true);
 addEventListener("hashchange", () => location.reload());
 
 for (let failed = false; !state?.over; ) {
@@ -81,8 +84,8 @@ for (let failed = false; !state?.over; ) {
     if (fresh.version !== state?.version) await present(fresh);
     else if (fresh.closed) await sleep(5);
   } catch (error) {
-    if (error.status === 401) {
-      tell("This link is not good for any seat. Ask the operator for a new one.");
+    if ([401, 403].includes(error.status)) {
+      tell("This link is not good for any person's seat. Ask the operator for a new one.");
       break;
     }
     failed = true;
