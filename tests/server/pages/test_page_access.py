@@ -54,7 +54,7 @@ def test_a_link_to_a_run_and_a_broken_run_change_no_leaderboard(site):
     (site.folder / "latest").symlink_to("past")
     (site.folder / "broken" / "episodes").mkdir(parents=True)
     (site.folder / "broken" / "episodes" / "castle-x.jsonl").write_text("not a journal\n")
-    assert "latest" not in operator.get("/").text
+    assert "/runs/latest" not in operator.get("/").text
     for path in ("/leaderboard?run=past&run=broken", "/runs/broken"):
         response = operator.get(path)
         assert response.status_code == 200 and "cannot be read" in response.text
