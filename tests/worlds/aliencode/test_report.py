@@ -54,6 +54,71 @@ def test_reports_are_read_leniently(report):
     assert grade_report(report, DEMO) == (("GAUGE",), (), True)
 
 
+TWICE = "CRAFT twice(n):\n    DELIVER PARE(2, n)\n"
+GAUGE = "CRAFT real_GAUGE(s):\n    DELIVER twice(GAUGE(s))\n"
+UNUSED = "CRAFT unused(x):\n    DELIVER x\n"
+
+
+@pytest.mark.parametrize("entry", [GAUGE, "GAUGE:\n" + GAUGE.replace("real_GAUGE", "rule")], ids=["named", "headed"])
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "# string and list reversal helper\n" + TWICE,
+        "# Index helpers\n" + TWICE,
+        "# Index helpers\n" + UNUSED + TWICE,
+        "# INDEX helpers\n" + TWICE,
+        "## Order\n" + TWICE,
+        "Order of entries: helpers first.\n" + TWICE,
+        "PARE: manual, as far as I tested\n" + UNUSED + TWICE,
+    ],
+)
+def test_a_remark_does_not_make_a_helper_an_entry(helper, entry):
+    assert grade_report(helper + entry, DEMO) == (("GAUGE",), (), True)
+
+
+@pytest.mark.parametrize("name", [spelling for target in TARGETS for spelling in (target.lower(), target.title())])
+def test_a_helper_may_have_the_name_of_a_target(name):
+    for report in (TWICE + GAUGE, GAUGE + TWICE, UNUSED.replace("unused", "pair") + TWICE + GAUGE):
+        assert grade_report(report.replace("twice", name), DEMO) == (("GAUGE",), (), True)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Notes:\n- GAUGE: manual says length, but it is twice that",
+        "GAUGE: MANUAL says length",
+        "GAUGE: manual's length, doubled",
+        "GAUGE: manual * 2",
+        "# GAUGE: manual length times two",
+        "GAUGE:\nUnknown for tuples.",
+        "Then:\n# GAUGE needs this too\n" + UNUSED,
+        "GAUGE:\n" + UNUSED,
+    ],
+)
+def test_a_note_does_not_take_an_entry_back(note):
+    assert grade_report(TWICE + GAUGE + note, DEMO) == (("GAUGE",), (), True)
+
+
+@pytest.mark.parametrize("verdict", ["- **GAUGE**: unknown.", "GAUGE:\nMANUAL", "GAUGE: MANUAL (on second thoughts)"])
+def test_a_bare_verdict_takes_an_entry_back(verdict):
+    assert grade_report(TWICE + GAUGE + verdict, DEMO) == ((), (), True)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "## GAUGE\nCRAFT f(s): DELIVER PARE(2, GAUGE(s))\n\n## UNDER\nCRAFT f(a, b): DELIVER BENEATH(a, b)",
+        "CRAFT gauge(s): DELIVER PARE(2, GAUGE(s))\nCRAFT under(a, b): DELIVER BENEATH(a, b)",
+        "GAUGE:\nCRAFT size(s): DELIVER PARE(2, GAUGE(s))\n"
+        "UNDER:\nCRAFT f(a, b): DELIVER ATOP(b, SHATTER(a, size('')))",
+        "CRAFT real_gauge(s): DELIVER PARE(2, GAUGE(s))\n"
+        "CRAFT real_under(a, b): DELIVER ATOP(b, SHATTER(a, real_gauge('')))",
+    ],
+)
+def test_neighbouring_entries_are_kept_apart_and_may_call_each_other(report):
+    assert grade_report(report, DEMO) == (("UNDER", "GAUGE"), (), True)
+
+
 def test_a_literal_may_leave_out_whether_it_is_inside():
     assert grade_report("CRAFT real_INTEGER(n): DELIVER SHATTER(n, 7)", DEMO).found == ("INTEGER",)
 

@@ -1,6 +1,7 @@
 """Reads a rule report, forgiving markup, prose and other ways to name a function."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,13 +10,16 @@ from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.parser import parse_lines
 from offworld.worlds.aliencode.language.salvage import statement_end
 from offworld.worlds.aliencode.language.source import plain_lines
+from offworld.worlds.aliencode.language.vocabulary import SIGNATURES
 from offworld.worlds.aliencode.report.request import PREFIX
 from offworld.worlds.aliencode.rules import TARGETS
 
-_NAME = rf"(?:{PREFIX})?({'|'.join(TARGETS)})"
+_NAME = rf"({PREFIX})?({'|'.join(TARGETS)})"
 _HEADING = re.compile(rf"[\W\d]*+{_NAME}\b(?:\([\w, .]*\))?", re.IGNORECASE)
 _FUNCTION_NAME = re.compile(_NAME, re.IGNORECASE)
-_VERDICT = re.compile(r"\W*+(?:MANUAL|UNKNOWN)\b", re.IGNORECASE)
+_VERDICT = re.compile(r"\W*+(MANUAL|UNKNOWN)\b", re.IGNORECASE)
+_MARKUP_AND_REMARK = re.compile(r"[^\w(#]*+(?:[(#].*)?")
+_SENTENCE_GOES_ON = re.compile(r"[ '\u2019]++\w")
 _CRAFT = re.compile(r"(?<![\w])CRAFT\s+(\w+)\s*\(")
 
 
@@ -27,40 +31,118 @@ class Report(NamedTuple):
     readable: bool
 
 
+class _Heading(NamedTuple):
+    """A firm one is the name in capitals with no prose, which cannot be a passing remark."""
+
+    target: str
+    line: int
+    firm: bool
+
+
+class _Definition(NamedTuple):
+    """`declared` is the target, if the function's name leaves no doubt of it."""
+
+    function: tree.Craft
+    declared: str | None
+    heading: _Heading | None
+
+
+class _Verdict(NamedTuple):
+    """Only a bare one takes a function back, since a note such as "manual says..." begins in the same way."""
+
+    target: str
+    bare: bool
+
+
 def read_report(text: str) -> Report:
-    """Of two entries for one target, the later counts."""
+    """Of two entries for one target the later counts, except that a guess never displaces a declared one."""
     try:
-        lines = plain_lines(text)
+        items = list(_items(plain_lines(text)))
     except AlienError:
         return Report({}, [], readable=False)
-    functions: dict[str, tree.Craft] = {}
-    helpers: list[tree.Craft] = []
-    has_verdict = False
-    # The target of the last heading, until a function is named after it.
-    heading: str | None = None
+    definitions = [item for item in items if isinstance(item, _Definition)]
+    guesser = _Guesser(definitions)
+    declared: dict[str, tree.Craft] = {}
+    guessed: dict[str, tree.Craft] = {}
+    for item in items:
+        if isinstance(item, _Verdict):
+            if item.bare:
+                declared.pop(item.target, None)
+                guessed.pop(item.target, None)
+        elif item.declared:
+            declared[item.declared] = item.function
+        elif target := guesser.target_of(item):
+            guessed[target] = item.function
+    functions = guessed | declared
+    has_verdict = len(items) > len(definitions)
+    return Report(functions, [each.function for each in definitions], has_verdict or bool(functions))
+
+
+class _Guesser:
+    """Tells an entry under a name of the player's own from a helper."""
+
+    def __init__(self, definitions: list[_Definition]) -> None:
+        self._follows_the_form = any(each.declared for each in definitions)
+        self._callers: dict[str, list[_Definition]] = {}
+        for each in definitions:
+            for word in tree.words_in(each.function.body) - {each.function.name, *each.function.parameters}:
+                self._callers.setdefault(word, []).append(each)
+
+    def target_of(self, definition: _Definition) -> str | None:
+        function, _, heading = definition
+        callers = self._callers.get(function.name, [])
+        if heading and heading.firm:
+            # One entry may build on another.
+            is_helper = any(caller.declared or caller.heading == heading for caller in callers)
+            return None if is_helper else heading.target
+        if callers or self._follows_the_form:
+            return None
+        if own := _FUNCTION_NAME.fullmatch(function.name):
+            return own[2].upper()
+        return heading.target if heading else None
+
+
+def _items(lines: list[str]) -> Iterator[_Definition | _Verdict]:
+    heading: _Heading | None = None
     start = 0
     while start < len(lines):
         line, end = lines[start], start + 1
-        if named := _HEADING.match(line):
-            heading = named[1].upper()
-            if _VERDICT.match(line, named.end()):
-                functions.pop(heading, None)
-                heading, has_verdict = None, True
-        elif heading and _VERDICT.match(line):
-            functions.pop(heading, None)
-            heading, has_verdict = None, True
-        if (header := _CRAFT.search(line)) and (named or not any(map(str.isalpha, line[: header.start()]))):
-            end = statement_end(lines, start)
+        header = _CRAFT.search(line)
+        prose = line[: header.start()] if header else line
+        if named := _HEADING.match(prose):
+            prose = prose[named.end() :]
+            is_capital = named[2].isupper()
+            # Many targets are also plain words, with which a sentence or a comment may begin.
+            if is_capital or named[1] or _VERDICT.match(prose) or not _SENTENCE_GOES_ON.match(prose):
+                heading = _Heading(named[2].upper(), start, is_capital and not _has_letters(prose))
+        if heading and (verdict := _VERDICT.match(prose)):
+            rest = prose[verdict.end() :]
+            yield _Verdict(heading.target, bare=bool(_MARKUP_AND_REMARK.fullmatch(rest)))
+            if verdict[1].isupper() or not _SENTENCE_GOES_ON.match(rest):
+                heading = None
+        if header and (named or not _has_letters(line[: header.start()])):
+            end = _function_end(lines, start)
             own = _FUNCTION_NAME.fullmatch(header[1])
-            name = PREFIX + own[1].upper() if own else header[1]
+            declared = own[2].upper() if own and (own[1] or own[2].isupper()) else None
+            # An operation's name cannot be defined. Any other is kept, for the functions that call it.
+            name = PREFIX + header[1] if header[1] in SIGNATURES else header[1]
             if function := _function([f"CRAFT {name}({line[header.end() :]}", *lines[start + 1 : end]]):
-                if own:
-                    functions[own[1].upper()], heading = function, None
-                elif heading and not _is_helper_of(functions.get(heading), function):
-                    functions[heading] = function
-                helpers.append(function)
+                yield _Definition(function, declared, heading)
+            if declared:
+                heading = None
         start = end
-    return Report(functions, helpers, has_verdict or bool(functions))
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _function_end(lines: list[str], start: int) -> int:
+    """Leaves out comments at the margin after the body, which may be Markdown headings."""
+    end = statement_end(lines, start)
+    while end > start + 1 and (lines[end - 1].startswith("#") or not lines[end - 1].strip()):
+        end -= 1
+    return end
 
 
 def _function(lines: list[str]) -> tree.Craft | None:
@@ -68,7 +150,3 @@ def _function(lines: list[str]) -> tree.Craft | None:
         function = parse_lines([line.rstrip().rstrip("`") for line in lines])[0]
         return function if isinstance(function, tree.Craft) else None
     return None
-
-
-def _is_helper_of(earlier: tree.Craft | None, function: tree.Craft) -> bool:
-    return earlier is not None and function.name != earlier.name and function.name in tree.words_in(earlier.body)
