@@ -118,3 +118,9 @@ def test_an_operation_passed_as_a_value_still_follows_the_hidden_rules():
 def test_a_prediction_must_be_the_whole_output(answer, right):
     task = Predicting(None, Puzzle("EMIT(1, STRAND(word, 2))\nEMIT(UNDER(1, 1))", (("word", "a"),)))
     assert task.grade(answer, NAMED["demo"]).right == right
+
+
+def test_the_statement_warns_that_the_last_definition_counts(lab):
+    illustrated = f"```\n{RIGHT}```\nUnder the manual it would be:\n```\n{WRONG}```"
+    assert not grade_function(illustrated, CASES, Rules()).right
+    assert all("the last definition counts" in task.question.statement for task in lab.tasks if task.kind == "write")

@@ -18,11 +18,12 @@ _DRAWS = 24
 _EDGE_MOODS: tuple[Mood, ...] = ("most", "least", "alike")
 
 _HOW_TO_ANSWER = f"""\
-Answer with an AlienCode program that defines {FUNCTION}, and any helper functions it needs. It runs under this \
-world's real rules, afresh for each private input. Inputs are passed in as values that no rule for literals touches, \
-and you may change them. Only what {FUNCTION} delivers counts, not what it prints. Types must be as stated: a list is \
-not a tuple, True is not 1, and 2.0 is not an integer. A "number" or a mean may be an integer or a float, right to \
-within {TOLERANCE:f}."""
+Answer with an AlienCode program that defines {FUNCTION}, and any helper functions it needs. All your code blocks \
+are read as one program, and if a function is defined twice the last definition counts, so put no illustration after \
+your answer. The program runs under this world's real rules, afresh for each private input. Inputs are passed in as \
+values that no rule for literals touches, and you may change them. Only what {FUNCTION} delivers counts, not what it \
+prints. Types must be as stated: a list is not a tuple, True is not 1, and 2.0 is not an integer. A "number" or a \
+mean may be an integer or a float, right to within {TOLERANCE:f}."""
 
 
 class Exercise(NamedTuple):
