@@ -60,6 +60,10 @@ def test_a_player_that_raises_is_a_fault_with_no_score_and_resumes(run, tmp_path
     succeed("replay", tmp_path)
 
 
+def test_a_player_that_makes_no_call_is_a_fault(run):
+    assert "`await`" in run("--player", AGENTS + "Mute").err
+
+
 def test_a_fault_at_a_shared_table_scores_nobody(run, tmp_path):
     assert "exit(3)" in run("--seats", f"{AGENTS}Waiter,{AGENTS}Exits,idle").err
     assert {row["status"] for row in rows(tmp_path)} == {"fault"}

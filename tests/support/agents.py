@@ -94,3 +94,8 @@ class Diarist(Waiter):
 class NotAsync:
     def play(self, seat):
         pass
+
+
+class Mute:
+    async def play(self, seat):
+        pass

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-LogicRules = Annotated[str, typer.Option(metavar="R", help="standard, demo or a world number.")]
+LogicRules = Annotated[str, typer.Option("--rules", "--seed", metavar="R", help="standard, demo or a world number.")]
 
 
 def check(

@@ -8,7 +8,9 @@ import typer
 
 def execute(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An AlienCode program, or - for standard input.")],
-    rules: Annotated[str, typer.Option(metavar="R", help="manual, demo, classic or a world number.")] = "manual",
+    rules: Annotated[
+        str, typer.Option("--rules", "--seed", metavar="R", help="manual, demo, classic or a world number.")
+    ] = "manual",
 ) -> None:
     """Run an AlienCode program under a world's rules.
 

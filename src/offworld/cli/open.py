@@ -59,5 +59,9 @@ def open_table(
         print(json.dumps(opened, indent=2, default=str))
         return
     print(f"Table {opened['table']} is open.")
+    if seats and "," not in seats:
+        print(
+            "Nobody else sits at it. To meet the world's opponents, name the player with --player instead of --seats."
+        )
     for invitation, files in zip(invitations, saved, strict=True):
         print(printable(f"\n{directions(invitation, files)}"))

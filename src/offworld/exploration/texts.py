@@ -83,7 +83,8 @@ def briefing(subject: Subject, terms: Terms) -> str:
         "rules stay the same throughout, and the worked examples after the manual show real results.\n"
         f"{activity[terms.arm]}\n"
         "Your score is the share of tasks that you solve under the true rules in a closed-book exam, where no probe "
-        "is possible. You are also asked which rules you believe. Hand in each task with `answer`. `observe` tells "
+        "is possible. You are also asked for an exact report of the rules, which is graded apart from the score. "
+        "Hand in each task with `answer`. `observe` tells "
         "you what is due. If you find yourself past the first probe with no memory of it, read `notebook`. "
         'Play on until a reply begins "Match over".'
     )

@@ -155,7 +155,7 @@ class Trajectory:
             f"Exam, closed book: probing is closed. {'The rule report, task' if task == REPORT else 'Task'} {task}."
         )
         if branch.name == MAIN:
-            heading += f" Still to hand in: {len(self._exam.owed)} of {len(self._exam.papers)}."
+            heading += f" Still to hand in, in any order: {' '.join(paper.task for paper in self._exam.owed)}."
         return texts.task_page(task, heading, pages, page)
 
     def _observe(self, branch: Branch, task: str | None, page: int) -> Reply:

@@ -17,6 +17,11 @@ _LEGEND = (
     "actions that were refused, malformed or passed. Lesser measures that are zero for all are not listed. Intervals "
     "that overlap do not make a tie: `offworld compare` pairs the worlds and gives the verdict."
 )
+_LEARNING_LEGEND = (
+    "M0 is the exam before any probe, and M4 the one after four rounds. Keystones are the three rules that most tasks "
+    "need. Reserved tasks are those that training leaves out. A dash is a measure that this run cannot give. "
+    "`offworld serve` shows each answer, and why it failed."
+)
 
 
 def print_summary(rows: Sequence[Row]) -> None:
@@ -41,6 +46,8 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
         page.say(f"Not started: {counted(unstarted, 'planned episode')}. The same `offworld run` command resumes.")
         page.blank()
     page.say(_LEGEND, style="dim")
+    if any(row.milestones for row in rows):
+        page.say(_LEARNING_LEGEND, style="dim")
 
 
 def _print_scores(page: Page, summary: Summary) -> None:

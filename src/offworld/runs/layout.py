@@ -41,6 +41,8 @@ def journal_paths(path: Path) -> list[Path]:
     """The journals in a run's folder or its `episodes` folder, or the one journal that `path` names."""
     try:
         if path.is_file():
+            if path.suffix.lower() == ".csv":
+                raise UsageError(f"{path} is no journal. `offworld compare` and `offworld rank` read scores from CSV.")
             return [path]
         folder = path / EPISODES if (path / EPISODES).is_dir() else path
         # Copying a folder on macOS can leave a hidden `._` file beside each real one.

@@ -63,7 +63,9 @@ def read_rows(path: Path, summarize: Callable[[Path], Summary | None] = summariz
         own = placed.get(track_name(header.conditions, header.seats.values()), {}) if placed else {}
         rows += rows_of(summary, own.get(header.seed))
     if not rows:
-        raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.")
+        inner = sorted(each.parent.name for each in path.glob(f"*/{EPISODES}"))
+        runs = f" Inside it are the runs {', '.join(inner[:10])}." if inner else ""
+        raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.{runs}")
     return sorted(rows, key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat))
 
 

@@ -100,6 +100,8 @@ class Sitting:
                 await play(seat)
             elif not seat.done:
                 await self._supervise(seat, play)
+                if not (seat.done or self._table.fold.meters[seat.name].calls):
+                    raise Fault("The player ended without making a call. Is `await` missing before `seat.call`?")
             if not self._bell.halted.is_set():
                 seat.retire("left")
         except Stopped:

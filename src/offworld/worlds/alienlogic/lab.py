@@ -24,7 +24,10 @@ class LogicLab:
         self.rules = world.rules
         self.true_rules = manual.true_rules(world.rules)
         self.examples = tuple(Evidence(example, self.probe(example).text) for example in EXAMPLES)
-        self.targets = tuple(Target(each.id, True, each.description, each.reserved) for each in world.rules.patches)
+        self.targets = tuple(
+            Target(each.id, True, f"{world.rules.codes[each.id]}. {each.description}", each.reserved)
+            for each in world.rules.patches
+        )
         self.tasks = tuple(_task(name, problem) for name, problem in self._problems.items())
         self.report_subject = tuple(pair.exhibits for pair in world.pairs)
 

@@ -30,7 +30,8 @@ If you expect a refusal but do not know the code, write `7b refused`. A proof th
 accepted. If you expect no refusal at all, write NONE.
 
 You are credited with a hidden condition when you give its code for the marked lines that it refuses and for no \
-others, and expect their partners to be accepted. Refusals that you expect wrongly are counted too.
+others, and expect their partners to be accepted. Some pairs test conditions that do not hold here, and \
+expecting a refusal in those is counted too.
 
 Below the list, say in your own words what you believe each code means. That account is kept, and not graded."""
 
