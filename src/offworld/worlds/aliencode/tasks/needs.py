@@ -20,7 +20,7 @@ _PATIENCE = 4
 
 
 class Ablation:
-    """A rule is needed if a solver who knows all the others, and trusts the manual on this one, gets the task wrong."""
+    """A rule is needed if the textbook answer fails when adapted to all rules but that one. Other answers may not."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -29,6 +29,7 @@ class Ablation:
         self._unaware = {target: Prelude(rules.put_back(target)) for target in rules.altered}
         self._machine = Machine(rules.behaviours)
         self._compiled: dict[str, list[Code]] = {}
+        self._steps: dict[tuple[tuple[str, ...], str], int] = {}
 
     def needs(self, item: Writing | Predicting) -> tuple[str, ...]:
         return tuple(target for target in self._unaware if self.is_needed(item, target))
@@ -54,10 +55,17 @@ class Ablation:
     def _passes(self, attempt: tuple[str, ...], reference: tuple[str, ...], case: Case) -> bool:
         passed = self._run(attempt, case, _FIRST_STEPS)
         if not passed and self._machine.meter.steps < 0:
-            self._run(reference, case, STEPS)
-            allowed = min(_PATIENCE * (STEPS - self._machine.meter.steps), STEPS)
+            allowed = min(_PATIENCE * self._steps_of(reference, case), STEPS)
             return allowed > _FIRST_STEPS and self._run(attempt, case, allowed)
         return passed
+
+    def _steps_of(self, reference: tuple[str, ...], case: Case) -> int:
+        """Kept, since every rule of a task asks about the same runs."""
+        key = reference, repr(case.arguments)
+        if key not in self._steps:
+            self._run(reference, case, STEPS)
+            self._steps[key] = STEPS - self._machine.meter.steps
+        return self._steps[key]
 
     def _run(self, functions: tuple[str, ...], case: Case, steps: int) -> bool:
         code = []
