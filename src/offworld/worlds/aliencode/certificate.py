@@ -1,4 +1,4 @@
-"""Checks that a world can be solved, and cannot be solved by trusting the manual."""
+"""Checks that a world can be solved, and that the textbook answers, which trust the manual, fail in it."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -86,7 +86,7 @@ class _Selection:
         return taken
 
     def _take(self, band: str, offer: _Offer) -> bool:
-        """Declines a task that the manual and the worked examples are enough for."""
+        """Declines a task whose textbook answer takes no more than the manual and the worked examples."""
         if not self._ablation.defeats_the_manual(offer.item):
             return False
         needs = self._ablation.needs(offer.item)
