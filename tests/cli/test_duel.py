@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +21,17 @@ class Flaky:
         Flaky.begun += 1
         if Flaky.begun == Flaky.failing:
             raise ConnectionError("lost")
+
+
+class Leaver:
+    """Passes every turn, and has its seat handed to a bot in its third episode."""
+
+    begun = 0
+
+    async def play(self, seat):
+        Leaver.begun += 1
+        if Leaver.begun == 3:
+            seat.hand_over("steward")
 
 
 @pytest.fixture(autouse=True)
@@ -67,6 +79,17 @@ def test_a_fault_holds_the_duel_up_and_a_resume_ends_as_if_it_had_not_happened(t
     assert verdict(duel(tmp_path / "broken", "steward", FLAKY)) == verdict(duel(tmp_path / "whole", "steward", FLAKY))
 
 
+def test_a_seat_that_was_handed_over_stops_the_duel_and_names_the_way_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(Leaver, "begun", 0)
+    players = "steward", f"py:{__name__}:Leaver"
+    for _ in range(2):
+        ran = duel(tmp_path, *players)
+        assert (ran.status, verdict(ran)["worlds"], len(journals(tmp_path))) == (1, 2, 6)
+    Path(re.search(r"Move (.*) out of the folder", ran.err)[1]).unlink()
+    ran = duel(tmp_path, *players, "--max-worlds", 4)
+    assert (ran.status, verdict(ran)["worlds"]) == (0, 4)
+
+
 def test_a_strict_duel_is_judged_strictly_later_too(tmp_path):
     players = "lockbox", "scientist", "literalist"
     found = verdict(succeed("duel", *players, "--strict", "--jobs", 1, "--out", tmp_path, "--json"))
@@ -92,3 +115,16 @@ def test_only_seeds_added_after_results_make_a_run_sequential(tmp_path):
         return verdict(succeed("compare", tmp_path, "--json"))["method"]
 
     assert [method(seeds) for seeds in ("1-4", "1-4", "2", "5-7", "1-7")] == ["t", "t", "t", "anytime", "anytime"]
+
+
+def test_a_stopped_run_is_provisional_and_cutting_its_plan_short_does_not_hide_that(tmp_path):
+    def play(seeds):
+        succeed("run", "castle", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
+        return verdict(succeed("compare", tmp_path, "--json"))["method"]
+
+    play("1-4")
+    for journal in tmp_path.glob("episodes/castle-s4-*"):
+        journal.unlink()
+    for command in ("compare", "rank"):
+        assert succeed(command, tmp_path).out.splitlines()[0].endswith("Provisional: 2 planned episodes not started.")
+    assert [play("1-3"), play("1-4")] == ["anytime", "t"]

@@ -120,4 +120,4 @@ def test_demo_reports_and_compares(tmp_path, monkeypatch):
     out = succeed("demo", "--out", tmp_path).out
     assert all(row["status"] == "finished" and row["player"] in out for row in rows(tmp_path))
     assert {row["world"] for row in rows(tmp_path)} == set(worlds.names())
-    assert out.count("Not enough data") == len(worlds.names())
+    assert out.count("Undecided: not enough data") == len(worlds.names())

@@ -113,3 +113,9 @@ def test_our_own_file_gives_back_names_conditions_and_faults(tmp_path):
     fields = ("player", "score", "status", "fault", "scenario", "options", "opponents", "score_range", "journal")
     for was, now in zip(rows, read_sheet(tmp_path / "own.csv"), strict=True):
         assert [getattr(now, field) for field in fields] == [getattr(was, field) for field in fields]
+
+
+def test_two_spellings_of_one_accented_letter_are_one_player(tmp_path):
+    path = tmp_path / "scores.csv"
+    path.write_text("player,seed,score\nZo\u00eb,1,1\nZoe\u0308,2,2\n", encoding="utf-8")
+    assert {row.player for row in read_sheet(path)} == {"Zo\u00eb"}

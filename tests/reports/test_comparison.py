@@ -108,5 +108,5 @@ def test_several_conditions_have_no_single_difference():
         ("a", 0.975),
         ("undecided", 0.975),
     ]
-    assert headline(comparison).endswith("new is better in 1, it is undecided in 1.")
+    assert headline(comparison).endswith("new is better in 1, and it is undecided in 1.")
     assert "97.5% interval" in document["findings"][0]["sentence"]

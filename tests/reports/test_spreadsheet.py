@@ -41,7 +41,13 @@ def test_text_cannot_become_a_formula(tmp_path, text, cell):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("missing/out.csv", "No such file"), (".", "Is a directory"), ("match.jsonl", "journals")]
+    ("name", "cause"),
+    [
+        ("missing/out.csv", "No such file"),
+        (".", "Is a directory"),
+        ("match.jsonl", "a run's own files"),
+        ("tracks.json", "a run's own files"),
+    ],
 )
 def test_a_bad_path_is_explained(tmp_path, name, cause):
     with pytest.raises(UsageError, match=cause):

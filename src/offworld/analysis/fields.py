@@ -15,6 +15,8 @@ from offworld.runs.rows import Row
 
 # Below this many worlds, the corrected intervals lean too hard on the shape of the scores.
 FEWEST_WORLDS = 10
+# The details of episodes that are left out for want of a score.
+UNSCORED = ("fault", "unfinished")
 
 Players = dict[str, list[Row]]
 

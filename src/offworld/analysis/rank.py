@@ -11,7 +11,7 @@ from offworld.analysis.averages import score_of, unit_means
 from offworld.analysis.conditions import Conditions
 from offworld.analysis.cost import Cost
 from offworld.analysis.extremes import extremes_of, scores_by_world
-from offworld.analysis.fields import FEWEST_WORLDS, Field, Omitted, fields_of
+from offworld.analysis.fields import FEWEST_WORLDS, UNSCORED, Field, Omitted, fields_of
 from offworld.analysis.ranges import bounds_of
 from offworld.analysis.sides import Source
 from offworld.analysis.summary import summarize_player
@@ -54,7 +54,10 @@ class Standing(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Board(msgspec.Struct, frozen=True, kw_only=True):
-    """Unless it is `ordered`, the players are listed by name and there are no `pairs`."""
+    """Unless it is `ordered`, the players are listed by name and there are no `pairs`.
+
+    `unscored` counts the listed players' faults and unfinished episodes.
+    """
 
     conditions: Conditions
     worlds: int
@@ -62,6 +65,8 @@ class Board(msgspec.Struct, frozen=True, kw_only=True):
     anytime: bool
     confidence: float
     k: int
+    unequal_seats: bool
+    unscored: int
     players: list[Standing]
     pairs: list[Gap]
     left_out: list[Omitted]
@@ -144,6 +149,8 @@ def _board(field: Field, alpha: float, strict: bool) -> Board:
         anytime=field.anytime,
         confidence=1 - alpha,
         k=k,
+        unequal_seats=len({frozenset(row.seat for row in rows) for rows in field.players.values()}) > 1,
+        unscored=sum(each.episodes for each in field.left_out if each.detail in UNSCORED and each.player in scores),
         players=[standing(index, player) for index, player in enumerate(order)],
         pairs=pairs,
         left_out=field.left_out,

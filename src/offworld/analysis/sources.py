@@ -10,7 +10,7 @@ from offworld.analysis.sheets.rows import read_sheet
 from offworld.analysis.sides import Source
 from offworld.core.episode import ScoreRange
 from offworld.core.errors import UsageError
-from offworld.runs.results import read_rows
+from offworld.runs.results import read_rows, unstarted
 
 
 def read_sources(paths: Sequence[Path], score_range: str | None = None) -> list[Source]:
@@ -28,6 +28,11 @@ def read_sources(paths: Sequence[Path], score_range: str | None = None) -> list[
             raise UsageError("--range is for scores that state no range, and these all do. Leave it out.")
         read = {path: _with_range(source, stated) for path, source in read.items()}
     return [read[path.resolve()] for path in paths]
+
+
+def unstarted_in(paths: Sequence[Path]) -> int:
+    """The planned episodes that have no journal yet."""
+    return sum(map(unstarted, {path.resolve() for path in paths}))
 
 
 def _is_sheet(path: Path) -> bool:

@@ -1,6 +1,6 @@
 """Pieces of the sentences that describe results."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 _MOST_RANGES = 8
@@ -21,6 +21,12 @@ def excerpt(message: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(clauses: Sequence[str]) -> str:
+    """Such as `this, that, and the other`."""
+    *first, last = clauses
+    return f"{', '.join(first)}, and {last}" if first else last
 
 
 def seed_ranges(seeds: Iterable[int]) -> list[str]:

@@ -42,9 +42,8 @@ def compare(
     """Say whether player A is better than player B, on the worlds that both played."""
     from offworld.analysis.arms import Pick, choose_sides
     from offworld.analysis.compare import compare_sides
-    from offworld.analysis.sources import read_sources
+    from offworld.analysis.sources import read_sources, unstarted_in
     from offworld.runs.layout import stored_plan
-    from offworld.runs.results import unstarted
 
     for flag, points in (("--gap", gap), ("--margin", margin)):
         if points is not None and not 0 < points < math.inf:
@@ -60,7 +59,7 @@ def compare(
     picks = Pick(label_a, arm_a), Pick(label_b, arm_b)
     sides = choose_sides(first, rest[0] if rest else None, *picks, list(plan.players) if plan else [], gain_over)
     comparison = compare_sides(*sides, gap=gap, margin=margin, strict=strict, gain_over=gain_over)
-    show_comparison(comparison, as_json, sum(map(unstarted, {path.resolve() for path in paths})))
+    show_comparison(comparison, as_json, unstarted_in(paths))
 
 
 def show_comparison(comparison: "Comparison", as_json: bool, unstarted: int = 0) -> None:

@@ -30,7 +30,7 @@ def duel(
 ) -> None:
     """Play two players on the same worlds until the verdict is in. Running the same command again resumes."""
     from offworld.analysis.compare import NothingToPair, compare_sides
-    from offworld.cli.duelling import DuelUmpire, read_duel
+    from offworld.cli.duelling import DuelBlocked, DuelUmpire, read_duel
     from offworld.cli.messages import say
     from offworld.cli.playing import Serving, play_plan, rehearse_plan
 
@@ -39,13 +39,17 @@ def duel(
         rehearse_plan(order.plan, order.out, order.max_cost, play.pilot)
         return
     umpire = DuelUmpire(order.plan, order.out)
-    ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play), umpire)
+    try:
+        ended = not play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play), umpire).remaining
+    except DuelBlocked as blocked:
+        say(str(blocked))
+        ended = False
     try:
         show_comparison(compare_sides(*umpire.sides()), as_json)
     except NothingToPair:
         say("Both players have yet to finish the first world, so there is nothing to compare.")
         raise typer.Exit(1) from None
-    if ending.remaining:
+    if not ended:
         raise typer.Exit(1)
     if not umpire.decided:
         say("The limit of worlds is reached. A higher --max-worlds plays on, and the verdict stays valid.")

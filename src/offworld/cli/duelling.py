@@ -11,8 +11,9 @@ from offworld.analysis.sides import Side
 from offworld.cli.messages import say
 from offworld.cli.orders import Order, is_experiment, order_of, read_wishes
 from offworld.cli.play_flags import PlayFlags
-from offworld.core.errors import UsageError
+from offworld.core.errors import OffworldError, UsageError
 from offworld.reports.funnel import Funnel
+from offworld.runs.journal import read_ends
 from offworld.runs.layout import journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.results import rows_of, summarize
@@ -21,6 +22,10 @@ from offworld.runs.tracks import places, read_tracks, track_name
 from offworld.stats.rule import Rule
 
 USUAL_WORLDS = 100
+
+
+class DuelBlocked(OffworldError):
+    """The next world to count has an episode that ended without a score, which no resume can give it."""
 
 
 def read_duel(
@@ -57,6 +62,7 @@ class DuelUmpire:
         reach = score_range[1] - score_range[0] if score_range else None
         self._referee = Referee(Rule(anytime=True, strict=plan.stopping == "strict-duel", reach=reach))
         self._funnel = Funnel()
+        self._handed_over: dict[int, Row] = {}
 
     @property
     def decided(self) -> bool:
@@ -79,9 +85,17 @@ class DuelUmpire:
     def _take(self, journals: Iterable[Path]) -> None:
         referee = self._referee
         shown = len(referee.seeds)
-        referee.add(*self._rows(journals))
+        a, b = self._rows(journals)
+        referee.add(a, b)
         for worlds in range(shown + 1, len(referee.seeds) + 1):
             say(self._funnel.line(worlds, referee.rule.estimate(referee.a[:worlds], referee.b[:worlds])))
+        self._handed_over |= {row.place.index: row for row in (*a, *b) if row.place and _is_handed_over(row)}
+        # Passing over the world would flatter a player whose seat is handed over when it is losing.
+        if not referee.decided and (row := self._handed_over.get(len(referee.seeds))):
+            raise DuelBlocked(
+                f"Seed {row.seed} has no score, and a duel passes over no world. {row.fault}\n"
+                f"Move {row.journal} out of the folder, and the same command plays that episode again."
+            )
 
     def _rows(self, journals: Iterable[Path]) -> list[list[Row]]:
         sides: list[list[Row]] = [[], []]
@@ -92,3 +106,8 @@ class DuelUmpire:
                 if place := self._places[side].get(header.seed):
                     sides[side] += rows_of(summary, place)
         return [sorted(rows, key=lambda row: (row.seed, row.repeat, row.seat)) for rows in sides]
+
+
+def _is_handed_over(row: Row) -> bool:
+    """Its journal is finished, unlike that of any other fault."""
+    return row.status == "fault" and read_ends(Path(row.journal)) is not None

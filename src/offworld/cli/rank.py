@@ -18,13 +18,13 @@ def rank(
 ) -> None:
     """Make a leaderboard for each world. Players that cannot be told apart share a rank."""
     from offworld.analysis.rank import rank_players
-    from offworld.analysis.sources import read_sources
+    from offworld.analysis.sources import read_sources, unstarted_in
     from offworld.reports.documents import leaderboard_json
     from offworld.reports.leaderboard import print_leaderboard
 
     sources = {source.name: source for source in read_sources(paths, score_range)}
     leaderboard = rank_players(list(sources.values()), strict)
     if as_json:
-        typer.echo(leaderboard_json(leaderboard))
+        typer.echo(leaderboard_json(leaderboard, unstarted_in(paths)))
     else:
-        print_leaderboard(leaderboard)
+        print_leaderboard(leaderboard, unstarted_in(paths))

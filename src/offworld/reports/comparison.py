@@ -6,6 +6,7 @@ from offworld.analysis.compare import Comparison, Finding
 from offworld.analysis.difference import AxisDifference
 from offworld.analysis.wording import counted
 from offworld.reports.axes import measure_labels
+from offworld.reports.doubts import provisional
 from offworld.reports.numbers import number, p_value
 from offworld.reports.page import Page
 from offworld.reports.scores import describe, print_scores
@@ -17,7 +18,7 @@ _MOST_FAULTS = 6
 def print_comparison(comparison: Comparison, unstarted: int = 0) -> None:
     """`unstarted` counts the planned episodes that have no rows yet."""
     page = Page()
-    page.headline(headline(comparison))
+    page.headline(provisional(headline(comparison), unstarted))
     for finding in comparison.findings:
         page.blank()
         if len(comparison.findings) > 1:

@@ -8,6 +8,7 @@ from offworld.analysis.compare import Comparison
 from offworld.analysis.noise import Noise
 from offworld.analysis.rank import Leaderboard
 from offworld.analysis.summary import summarize
+from offworld.reports.doubts import provisional
 from offworld.reports.leaderboard import board_sentence
 from offworld.reports.noise import noise_sentence
 from offworld.reports.sentences import headline, verdict_sentence
@@ -29,7 +30,7 @@ def comparison_json(comparison: Comparison, unstarted: int = 0) -> str:
     robust = [finding.robust for finding in findings]
     return _encode(
         {
-            "sentence": headline(comparison),
+            "sentence": provisional(headline(comparison), unstarted),
             "verdict": verdict,
             "robust": None if None in robust else verdict != "undecided" and all(robust),
             "worlds": sum(finding.worlds for finding in findings),
@@ -50,9 +51,12 @@ def noise_json(noises: Sequence[Noise]) -> str:
     return _encode({**(findings[0] if len(findings) == 1 else dict.fromkeys(findings[0])), "findings": findings})
 
 
-def leaderboard_json(leaderboard: Leaderboard) -> str:
-    boards = [{"sentence": board_sentence(board), **msgspec.structs.asdict(board)} for board in leaderboard.boards]
-    return _encode({**msgspec.structs.asdict(leaderboard), "boards": boards})
+def leaderboard_json(leaderboard: Leaderboard, unstarted: int = 0) -> str:
+    boards = [
+        {"sentence": provisional(board_sentence(board), unstarted), **msgspec.structs.asdict(board)}
+        for board in leaderboard.boards
+    ]
+    return _encode({**msgspec.structs.asdict(leaderboard), "boards": boards, "unstarted": unstarted})
 
 
 def _encode(document: object) -> str:

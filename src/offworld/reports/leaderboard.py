@@ -3,9 +3,11 @@
 from offworld.analysis.fields import FEWEST_WORLDS
 from offworld.analysis.rank import Board, Leaderboard, Standing
 from offworld.analysis.wording import counted, seed_list
+from offworld.reports.doubts import claim_of_boards, provisional
 from offworld.reports.numbers import ABSENT, dollars, interval, number
 from offworld.reports.page import Page
 from offworld.reports.scores import describe
+from offworld.reports.sentences import SEAT_AS_SKILL
 
 _LEGEND = (
     "A new rank begins only where every player above beats every player below, and `could be` spans the ranks that the "
@@ -14,10 +16,11 @@ _LEGEND = (
 )
 
 
-def print_leaderboard(leaderboard: Leaderboard) -> None:
+def print_leaderboard(leaderboard: Leaderboard, unstarted: int = 0) -> None:
+    """`unstarted` counts the planned episodes that have no rows yet."""
     page = Page()
     for board in leaderboard.boards:
-        page.headline(board_sentence(board))
+        page.headline(provisional(board_sentence(board), unstarted))
         page.blank()
         _print_board(page, board)
         page.blank()
@@ -39,11 +42,13 @@ def board_sentence(board: Board) -> str:
     leaders = [each.player for each in board.players if each.rank == 1]
     sample = f"{len(board.players)} players, {worlds}"
     if len(leaders) == 1:
-        return f"{leaders[0]} leads on {where} ({sample})."
+        return claim_of_boards(f"{leaders[0]} leads on {where} ({sample})", [board])
     contenders = [each.player for each in board.players if each.best_rank == 1]
     if len(contenders) == len(board.players):
         return f"No player can be told from another on {where} ({sample})."
-    return f"No single leader on {where}: it is among {', '.join(contenders)} ({sample})."
+    if len(contenders) == 1:
+        return claim_of_boards(f"Only {contenders[0]} is unbeaten on {where} ({sample})", [board])
+    return claim_of_boards(f"The leader on {where} is one of {', '.join(contenders)} ({sample})", [board])
 
 
 def _print_board(page: Page, board: Board) -> None:
@@ -92,6 +97,8 @@ def board_notes(board: Board) -> list[str]:
         if decided[0].robust is None:
             robust = "and whether robustly is unknown, since the scores state no range"
         notes.append(f"Told apart: {len(decided)} of {counted(len(board.pairs), 'pair')}, {robust}.")
+    if board.unequal_seats:
+        notes.append(f"The players sat in different seats, so {SEAT_AS_SKILL}")
     if board.ordered and board.anytime:
-        notes.append("The intervals stay valid whenever play stops, since a duel or an extended run chose the worlds.")
+        notes.append("The intervals stay valid whenever play stops, since a duel or a changed plan chose the worlds.")
     return notes

@@ -1,8 +1,11 @@
 """A comparison in sentences that can be quoted on their own."""
 
 from offworld.analysis.compare import Comparison, Finding
-from offworld.analysis.wording import counted
+from offworld.analysis.wording import counted, listed
+from offworld.reports.doubts import claim_of_findings
 from offworld.reports.numbers import dollars, interval, number, p_value
+
+SEAT_AS_SKILL = "any advantage of a seat counts as skill. `offworld run --rotate` plays every seat."
 
 
 def headline(comparison: Comparison) -> str:
@@ -16,13 +19,18 @@ def headline(comparison: Comparison) -> str:
         "undecided": "it is undecided in",
     }
     tally = [f"{phrase} {verdicts.count(verdict)}" for verdict, phrase in phrases.items() if verdict in verdicts]
-    return (
+    claim = (
         f"{comparison.label_a} against {comparison.label_b} under {len(verdicts)} sets of conditions, "
-        f"corrected for their number: {', '.join(tally)}."
+        f"corrected for their number: {listed(tally)}"
     )
+    return claim_of_findings(claim, comparison.findings, comparison.margin)
 
 
 def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
+    return claim_of_findings(_claim(comparison, finding), [finding], comparison.margin)
+
+
+def _claim(comparison: Comparison, finding: Finding) -> str:
     a, b = _names(comparison, finding)
     where = finding.conditions.title
     if finding.worlds == 1:
@@ -31,7 +39,7 @@ def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
         where += f" in gain over the arm {comparison.gain_over}"
     if finding.method is None:
         scores = f"{number(finding.means[0])} against {number(finding.means[1])}"
-        return f"Undecided: not enough data to compare {a} with {b}, who scored {scores} on {where}."
+        return f"Undecided: not enough data to compare {a} with {b}, who scored {scores} on {where}"
     # The leader comes first, so that the difference and its interval read as a lead.
     first, second, sign = (b, a, -1) if finding.difference < 0 else (a, b, 1)
     lead = f"{number(abs(finding.difference))} points {_evidence(finding, sign)}"
@@ -40,11 +48,11 @@ def verdict_sentence(comparison: Comparison, finding: Finding) -> str:
     if not (finding.difference or finding.sd):
         standing = f"they scored the same on all {_sample(finding)}"
     if finding.verdict == "equivalent":
-        return f"{a} and {b} are equivalent to within {margin} on {where}: {standing}."
+        return f"{a} and {b} are equivalent to within {margin} on {where}: {standing}"
     no_worse = f"; {a} is at least no worse than {b}, to within {margin}" if finding.no_worse else ""
     if finding.verdict == "undecided":
-        return f"Undecided between {a} and {b} on {where}: {standing}{no_worse}."
-    return f"{first} is better than {second} on {where} by {lead}."
+        return f"Undecided between {a} and {b} on {where}: {standing}{no_worse}"
+    return f"{first} is better than {second} on {where} by {lead}"
 
 
 def need_sentence(comparison: Comparison, finding: Finding) -> str:
@@ -90,7 +98,7 @@ def cautions(comparison: Comparison, finding: Finding) -> list[str]:
     """What a reader has to know before quoting the verdict."""
     notes = list(filter(None, [robust_sentence(finding), _worst_case(finding)]))
     if finding.stopping != "fixed":
-        cause = "the run was extended after results were in" if finding.stopping == "extended" else "this is a duel"
+        cause = "the plan changed after results were in" if finding.stopping == "extended" else "this is a duel"
         notes.append(f"The interval stays valid whenever play stops, since {cause}.")
     if finding.worlds == 1 and finding.method:
         notes.append("This rests on repeats of one world, and speaks of that world alone.")
@@ -101,10 +109,7 @@ def cautions(comparison: Comparison, finding: Finding) -> list[str]:
         notes.append(f"Over {comparison.gain_over}, {gains} and {comparison.label_b} {number(finding.means[1])}.")
     if finding.seats[0] != finding.seats[1]:
         seats_a, seats_b = map(", ".join, finding.seats)
-        notes.append(
-            f"{comparison.label_a} sat in {seats_a} and {comparison.label_b} in {seats_b}, so any advantage of a seat "
-            "counts as skill. `offworld run --rotate` plays every seat."
-        )
+        notes.append(f"{comparison.label_a} sat in {seats_a} and {comparison.label_b} in {seats_b}, so {SEAT_AS_SKILL}")
     return notes
 
 
@@ -138,7 +143,7 @@ def _other_way(finding: Finding, worlds: int) -> str:
     if worlds <= finding.worlds or not fresh or not anytime or fresh == anytime:
         return ""
     if finding.stopping == "fixed":
-        return f" That holds for a new run: adding seeds to this one calls for a wider interval, and {anytime:,}."
+        return f" That is for a new run. Adding seeds to this one widens its interval, so it takes {anytime:,} in all."
     return f" A new run of fixed size takes {fresh:,}."
 
 

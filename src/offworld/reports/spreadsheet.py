@@ -21,8 +21,8 @@ _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 
 def write_csv(rows: Sequence[Row], path: Path) -> None:
     """Raises `UsageError` if the file cannot be written."""
-    if path.suffix == ".jsonl":
-        raise UsageError(f"Cannot write CSV to {path}: that is how journals are named. Give a name ending in .csv.")
+    if path.suffix in (".jsonl", ".json"):
+        raise UsageError(f"Cannot write CSV to {path}: a run's own files are named so. Give a name ending in .csv.")
     columns = [
         *(field for field in Row.__struct_fields__ if field not in _NESTED),
         *RANGE_COLUMNS,

@@ -1,5 +1,6 @@
 """How the worlds of a folder came to be chosen. A verdict depends on it, and `plan.json` holds only the latest plan."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -13,13 +14,17 @@ from offworld.runs.rows import DUELS, Place, Stopping
 
 
 class Track(msgspec.Struct, frozen=True):
-    """All that one line-up was ever set to play. `seeds` are in the order planned, and each takes `episodes`."""
+    """All that one line-up was ever set to play. `seeds` are in the order planned, and each takes `episodes`.
+
+    It is `cut_short` while the latest plan drops episodes that an earlier one has yet to finish.
+    """
 
     conditions: Conditions
     players: list[str]
     seeds: list[int]
     episodes: int
     stopping: Stopping
+    cut_short: bool = False
 
 
 def track_name(conditions: Conditions, sitters: Iterable[Sitter]) -> bytes:
@@ -40,16 +45,17 @@ def read_tracks(path: Path) -> dict[bytes, Track]:
 
 def places(track: Track) -> dict[int, Place]:
     """Each seed's place, unless the worlds were fixed before any result was seen."""
-    if track.stopping == "fixed":
+    if track.stopping == "fixed" and not track.cut_short:
         return {}
-    return {seed: Place(track.stopping, index, track.episodes) for index, seed in enumerate(track.seeds)}
+    stopping = track.stopping if track.stopping in DUELS else "extended"
+    return {seed: Place(stopping, index, track.episodes) for index, seed in enumerate(track.seeds)}
 
 
 def tracks_with(folder: Path, plan: Plan, finished: Iterable[Header]) -> list[Track]:
     """The folder's tracks once the plan is added. Raises `UsageError` if a duel would reorder what has been seen."""
-    seen: dict[bytes, set[int]] = {}
+    seen: dict[bytes, Counter[int]] = {}
     for header in finished:
-        seen.setdefault(track_name(header.conditions, header.seats.values()), set()).add(header.seed)
+        seen.setdefault(track_name(header.conditions, header.seats.values()), Counter())[header.seed] += 1
     tracks = read_tracks(folder)
     for name, now in _tracks_of(plan).items():
         if name not in tracks or name not in seen:
@@ -57,7 +63,7 @@ def tracks_with(folder: Path, plan: Plan, finished: Iterable[Header]) -> list[Tr
         elif now.stopping in DUELS:
             tracks[name] = _duelled(folder, tracks[name], now, seen[name])
         else:
-            tracks[name] = _extended(tracks[name], now)
+            tracks[name] = _changed(tracks[name], now, seen[name])
     return list(tracks.values())
 
 
@@ -71,9 +77,12 @@ def _tracks_of(plan: Plan) -> dict[bytes, Track]:
     return tracks
 
 
-def _extended(was: Track, now: Track) -> Track:
+def _changed(was: Track, now: Track, finished: Counter[int]) -> Track:
+    """Ending a run early because of its results is as much a choice as adding to it."""
     added = now.episodes > was.episodes or not set(now.seeds) <= set(was.seeds)
-    return _merged(was, now, "extended" if added or was.stopping != "fixed" else "fixed")
+    reduced = was.seeds if now.episodes < was.episodes else set(was.seeds) - set(now.seeds)
+    track = _merged(was, now, "extended" if added or was.stopping != "fixed" else "fixed")
+    return msgspec.structs.replace(track, cut_short=any(finished[seed] < was.episodes for seed in reduced))
 
 
 def _duelled(folder: Path, was: Track, now: Track, seen: Collection[int]) -> Track:

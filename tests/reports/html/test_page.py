@@ -120,7 +120,7 @@ def test_three_players_get_a_leaderboard_with_ties_and_no_pairwise_verdict():
 def test_several_leaderboards_are_summed_up():
     verdict = report_of(field(12) + field(3, scenario="snow"), []).verdict
     assert verdict.opening.sentence == (
-        "Of 2 leaderboards, corrected together, top leads on 1, too few worlds were played to order 1."
+        "Of 2 leaderboards, 1 has top in the lead, and 1 has too few worlds for an order."
     )
     assert [part.board.ordered for part in verdict.parts] == [True, False]
 

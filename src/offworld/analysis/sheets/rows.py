@@ -146,4 +146,5 @@ def _option(text: str) -> object:
 
 
 def _text(line: Line, column: str) -> str:
-    return _GUARD.sub(r"\1", line.cells.get(column, ""))
+    """Two spellings of one accented letter look alike, so they are made alike."""
+    return _GUARD.sub(r"\1", normalize("NFC", line.cells.get(column, "")))

@@ -12,6 +12,8 @@ from offworld.analysis.fields import Omitted
 from offworld.analysis.pairing import LeftOut, pair
 from offworld.analysis.sides import Side
 from offworld.analysis.summary import tables_of
+from offworld.analysis.wording import listed
+from offworld.reports.doubts import claim_of_findings
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
 from offworld.reports.sentences import cautions, headline, need_sentence, verdict_sentence
 from offworld.runs.rows import DUELS, Row
@@ -83,7 +85,7 @@ def _tally(findings: Sequence[Finding]) -> str:
     phrases = [f"{winner} is better than {loser} in {count}" for (winner, loser), count in wins.most_common()]
     if undecided := len(findings) - wins.total():
         phrases.append(f"{undecided} {'is' if undecided == 1 else 'are'} undecided")
-    return f"Of {len(findings)} comparisons, corrected for their number, {', and '.join(phrases)}."
+    return claim_of_findings(f"Of {len(findings)} comparisons, corrected for their number, {listed(phrases)}", findings)
 
 
 def _finished_of(entries: Sequence[LeftOut], a: Side, b: Side) -> list[Omitted]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from offworld.analysis.summary import summarize, tables_of
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks, looks_of
+from offworld.reports.doubts import provisional
 from offworld.reports.html.judging import verdict_of
 from offworld.reports.html.omissions import Omission, omissions_of
 from offworld.reports.html.redaction import names_in, public_names, redacted_rows
@@ -43,6 +44,8 @@ def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0
     looks = looks_of(row.player for row in rows)
     summaries, tables = summarize(rows), tables_of(rows)
     verdict = verdict_of(rows, summaries, [names.get(player, player) for player in order])
+    opening = verdict.opening._replace(sentence=provisional(verdict.opening.sentence, unstarted))
+    verdict = verdict._replace(opening=opening)
     sections = sections_of([(summary, tables[summary.conditions]) for summary in summaries], verdict, looks)
     return Report(
         episodes=len({row.journal for row in rows}),

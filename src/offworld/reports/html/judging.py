@@ -5,19 +5,18 @@ from collections.abc import Sequence
 
 from offworld.analysis.averages import grouped
 from offworld.analysis.conditions import Conditions
-from offworld.analysis.fields import Field, fields_of
+from offworld.analysis.fields import UNSCORED, Field, fields_of
 from offworld.analysis.rank import Board, rank_players
 from offworld.analysis.sides import Source, sides_within
 from offworld.analysis.summary import PlayerSummary, Summary
-from offworld.analysis.wording import counted
+from offworld.analysis.wording import counted, listed
+from offworld.reports.doubts import claim_of_boards
 from offworld.reports.html.comparisons import comparison_verdict, matchups_verdict
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
 from offworld.reports.leaderboard import board_notes, board_sentence
 from offworld.reports.numbers import interval, number
 from offworld.runs.rows import Row
 from offworld.stats.estimate import Estimate
-
-_UNSCORED = ("fault", "unfinished")
 
 
 def verdict_of(rows: Sequence[Row], summaries: Sequence[Summary], order: Sequence[str] = ()) -> Verdict:
@@ -42,19 +41,19 @@ def leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:
     parts = [Statement(board_sentence(board), board_notes(board), board.conditions, board) for board in boards]
     return summed_up(_boards_sentence(boards), parts)._replace(
         paired=[paired for field, board in contested if (paired := _top_two(field, board))],
-        left_out=[each for field in fields for each in field.left_out if each.detail not in _UNSCORED],
+        left_out=[each for field in fields for each in field.left_out if each.detail not in UNSCORED],
     )
 
 
 def _boards_sentence(boards: Sequence[Board]) -> str:
     firsts = [[each.player for each in board.players if each.rank == 1] for board in boards if board.ordered]
     leads = Counter(players[0] for players in firsts if len(players) == 1)
-    tally = {f"{player} leads on": count for player, count in leads.most_common()} | {
-        "nobody leads alone on": len(firsts) - leads.total(),
-        "too few worlds were played to order": len(boards) - len(firsts),
+    tally = {f"{player} in the lead": count for player, count in leads.most_common()} | {
+        "no clear leader": len(firsts) - leads.total(),
+        "too few worlds for an order": len(boards) - len(firsts),
     }
-    phrases = ", ".join(f"{phrase} {count}" for phrase, count in tally.items() if count)
-    return f"Of {len(boards)} leaderboards, corrected together, {phrases}."
+    phrases = [f"{count} {'has' if count == 1 else 'have'} {phrase}" for phrase, count in tally.items() if count]
+    return claim_of_boards(f"Of {len(boards)} leaderboards, {listed(phrases)}", boards)
 
 
 def _top_two(field: Field, board: Board) -> Paired | None:
