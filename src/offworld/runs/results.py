@@ -10,7 +10,7 @@ import msgspec
 from offworld.core.episode import Axes, SeatOutcome
 from offworld.core.errors import UsageError
 from offworld.runs.journal import read_ends, read_journal
-from offworld.runs.layout import episode_name, journal_paths, stored_plan
+from offworld.runs.layout import EPISODES, episode_name, journal_paths, stored_plan
 from offworld.runs.records import Faulted, Header, Meter, Result, SeatLine
 from offworld.runs.rows import DUELS, Place, Row, Status
 from offworld.runs.tracks import places, read_tracks, track_name
