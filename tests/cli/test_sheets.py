@@ -119,3 +119,15 @@ def test_two_spellings_of_one_accented_letter_are_one_player(tmp_path):
     path = tmp_path / "scores.csv"
     path.write_text("player,seed,score\nZo\u00eb,1,1\nZoe\u0308,2,2\n", encoding="utf-8")
     assert {row.player for row in read_sheet(path)} == {"Zo\u00eb"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("model,seed,score\na,1,10\nb,2,80\n", "row 3: the model changes"),
+        ("variant,seed,score\nold,1,10\nnew,1,80\n", "row 3: it has the seed of row 2 and another variant"),
+    ],
+)
+def test_players_in_a_column_of_another_name_are_not_averaged_as_one(tmp_path, text, cause):
+    ran = offworld("compare", saved(tmp_path, text), saved(tmp_path, "seed,score\n1,5\n2,6\n", "other.csv"))
+    assert ran.status == 2 and cause in ran.err

@@ -35,6 +35,7 @@ def read_sheet(path: Path) -> list[Row]:
     own = lines[0].cells.keys() >= _OWN_COLUMNS
     if not own:
         _refuse_near_names(lines)
+        _refuse_players_by_another_name(lines)
     columns = {name: read_numbers(lines, name, delimiter) for name in (*_NUMBERS, *(_OWN_NUMBERS if own else ()))}
     seen: dict[tuple[object, ...], list[Line]] = {}
     rows = []
@@ -46,6 +47,11 @@ def read_sheet(path: Path) -> list[Row]:
         if earlier and "repeat" in line.cells:
             raise line.error(f"it is the same episode as row {earlier[0].number}. Remove one, or correct its repeat.")
         # With no `repeat` column, a seed that comes again is its next repeat.
+        if earlier and (column := _telling_apart(earlier[0], line)):
+            raise line.error(
+                f"it has the seed of row {earlier[0].number} and another {column}. Rename that column to player or "
+                "world, or add a repeat column if the rows are repeats."
+            )
         fields["repeat"] += len(earlier)
         earlier.append(line)
         rows.append(Row(**fields | (_own_fields(line, numbers) if own else {})))
@@ -64,6 +70,20 @@ def _refuse_near_names(lines: Sequence[Line]) -> None:
                 raise line.error(
                     f"the {column} {name!r} is nearly {earlier!r} of row {first.number}. Spell them alike."
                 )
+
+
+def _refuse_players_by_another_name(lines: Sequence[Line]) -> None:
+    for column in () if "player" in lines[0].cells else ("model", "agent", "system"):
+        for line in lines:
+            if line.cells.get(column) != lines[0].cells.get(column):
+                raise line.error(f"the {column} changes, and there is no player column. Rename {column} to player.")
+
+
+def _telling_apart(first: Line, second: Line) -> str | None:
+    """A column of words that is not read, and in which two rows differ. They may be no repeats at all."""
+    unread = (name for name in first.cells if name and name not in (*_NAMING, *_NUMBERS, "seed"))
+    differing = (name for name in unread if _text(first, name) != _text(second, name))
+    return next((name for name in differing if all(line.cells[name][:1].isalpha() for line in (first, second))), None)
 
 
 def _common_fields(line: Line, numbers: dict[str, float | None]) -> dict[str, Any]:
