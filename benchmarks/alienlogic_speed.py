@@ -83,23 +83,25 @@ def main():
     seconds = unit()
     print(f"unit: {seconds:.3f} s")
 
-    costs = [timed(lambda number=number: lab(number).certify()) / seconds for number in range(1, WORLDS + 1)]
-    print(
-        f"generating and certifying a world: {statistics.mean(costs):.1f} units on average over {WORLDS}, "
-        f"{max(costs):.1f} at most, {costs[0]:.1f} for the first of a process (target 15)"
-    )
-
     if folder:
         proofs = [case["proof"] for case in rows_of(folder / "alienlogic.jsonl")]
     else:
-        proofs = [exhibit.proof for pair in lab(WORLDS).report_subject for exhibit in pair]
+        proofs = [exhibit.proof for pair in lab(WORLDS + 1).report_subject for exhibit in pair]
     lines = sum(proof.count("[") for proof in proofs) / len(proofs)
-    corpus, long, short = best_times(proofs, citing_line_one(5000), citing_line_one(500))
+    # Ten short proofs run as long as one long one, so the scheduler interrupts both equally often.
+    corpus, long, ten_short = best_times(proofs, citing_line_one(5000), citing_line_one(500) * 10)
     rate = len(proofs) * min(seconds, unit()) / corpus
     print(f"{len(proofs)} proofs of {lines:.1f} lines on average: {rate:,.0f} per unit")
     if folder:
         print(f"  target 2,500; baseline 1,900, ratio {rate / 1900:.2f}")
-    print(f"5,000 lines against 500: {long / short:.1f} times as long (target 12)")
+    print(f"5,000 lines against 500: {10 * long / ten_short:.1f} times as long (target 12)")
+
+    costs = [timed(lambda number=number: lab(number).certify()) / seconds for number in range(1, WORLDS + 1)]
+    print(
+        f"generating and certifying a world: {statistics.mean(costs):.1f} units on average over {WORLDS}, "
+        f"{max(costs):.1f} at most (target 15)"
+    )
+
     if folder and not agree(folder):
         sys.exit(1)
 

@@ -98,9 +98,9 @@ def test_what_a_player_reads_fits_a_page_and_states_no_patch():
     for text in (*shown, world.true_rules):
         assert len(text.encode()) < 9000
         assert text.count("\n") < 240
-    for target in world.targets:
-        assert target.description in world.true_rules
-        assert not any(target.description in text or target.id in text for text in shown)
+    for patch in world.rules.patches:
+        assert patch.description in world.true_rules
+        assert not any(patch.description in text or patch.id in text for text in shown)
     assert check(world.manual[0]).accepted
 
 

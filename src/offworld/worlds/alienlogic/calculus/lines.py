@@ -7,6 +7,9 @@ from offworld.worlds.alienlogic.calculus.formulas import Formula, Sequent
 from offworld.worlds.alienlogic.calculus.names import EITHER_ORDER, ELIMINATIONS
 from offworld.worlds.alienlogic.calculus.notation import header, show
 
+# Shared, and never added to.
+_UNCITED: list[int] = []
+
 
 class Line:
     """`opener` is the assumption of the line's own box, and None at depth 0.
@@ -37,9 +40,12 @@ class Line:
         self.rule = rule
         self.cited = cited
         self.boxes = boxes
-        self.cited_by: list[int] = []
+        self.cited_by = _UNCITED
         for line in cited:
-            line.cited_by.append(self.number)
+            if line.cited_by:
+                line.cited_by.append(self.number)
+            else:
+                line.cited_by = [self.number]
 
     @property
     def major(self) -> "Line":

@@ -91,13 +91,17 @@ def parse_justification(text: str) -> Justification:
     if len(text) > _LONGEST:
         raise Mistake("SYNTAX", f"{quoted(text)} is too long for a rule and its citations.")
     pieces = _CITATION.split(text)
-    name = "".join(pieces[::3])
-    rule = _ALIASES.get(_FILLER.sub("", name).upper().translate(_SUBSCRIPTS))
+    name = "".join(pieces[::3]).strip(" ,")
+    rule = name if name in CITES else _ALIASES.get(_FILLER.sub("", name).upper().translate(_SUBSCRIPTS))
     if rule is None:
-        raise Mistake("UNKNOWN_RULE", f"There is no rule {quoted(name.strip(' ,'))}.")
-    cited = list(zip(pieces[1::3], pieces[2::3], strict=True))
-    lines = tuple([int(first) for first, last in cited if not last])
-    ranges = tuple([(int(first), int(last)) for first, last in cited if last])
+        raise Mistake("UNKNOWN_RULE", f"There is no rule {quoted(name)}.")
+    lines: tuple[int, ...] = ()
+    ranges: tuple[tuple[int, int], ...] = ()
+    for at in range(1, len(pieces), 3):
+        if pieces[at + 1]:
+            ranges += ((int(pieces[at]), int(pieces[at + 1])),)
+        else:
+            lines += (int(pieces[at]),)
     wanted = CITES.get(rule, (1, 0))
     if (len(lines), len(ranges)) != wanted:
         raise Mistake("CITATIONS", f"{rule} cites {wanted[0]} line(s) and {wanted[1]} range(s).")

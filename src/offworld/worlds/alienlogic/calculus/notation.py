@@ -22,7 +22,7 @@ from offworld.worlds.alienlogic.calculus.mistakes import MAX_FORMULA, MAX_NESTIN
 _TOKEN = re.compile(r"[A-Za-z][A-Za-z0-9_']*|\S")
 _TURNSTILE = re.compile(r"\|-|\|=|⊢|⊨")
 _KEYWORDS = {word: word for word in (*BINARY, *QUANTIFIERS, "NOT", "BOT")} | {"IMPLIES": "IMPL", "⊥": "BOT"}
-_LETTERS = {letter: atom(letter) for letter in ascii_letters}
+_SIMPLEST = {letter: atom(letter) for letter in ascii_letters} | {"BOT": BOT}
 _NOTHING = ("", "none", "(none)", "-")
 _LONGEST_CACHED = 200
 
@@ -50,8 +50,8 @@ class _Parser:
         if nesting > MAX_NESTING:
             raise Mistake("TOO_LARGE", f"A formula nests at most {MAX_NESTING} deep.")
         tokens = self.tokens
-        if tokens[-1] in _LETTERS and tokens[-2] != "(":
-            return _LETTERS[tokens.pop()]
+        if tokens[-1] in _SIMPLEST and tokens[-2] != "(":
+            return _SIMPLEST[tokens.pop()]
         op = _KEYWORDS.get(tokens[-1].upper())
         if op is None:
             name = self.name("a formula")
@@ -104,6 +104,8 @@ def _parse_short(text: str) -> tuple[Formula, ...]:
 
 
 def parse_formula(text: str) -> Formula:
+    if text in _SIMPLEST:
+        return _SIMPLEST[text]
     found = _parse_short(text) if len(text) <= _LONGEST_CACHED else _Parser(text).formulas()
     if len(found) > 1:
         raise Mistake("SYNTAX", f"Expected one formula but found {len(found)} in {quoted(text)}.")

@@ -1,7 +1,8 @@
 """Finds proofs among prose and fences, and cuts them into rows. Every pattern takes time linear in the text."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, cast
 
 from offworld.worlds.alienlogic.calculus.mistakes import MAX_TEXT, Mistake
 
@@ -11,9 +12,9 @@ Row = tuple[str, str, str, str, str]
 _MARGIN = r"[ \t>*`]*+"
 _LABEL = r"[ \t*]*+:[ \t*]*+"
 _HEADER = re.compile(
-    rf"^{_MARGIN}(?:proof:?[ \t]++)?(?:premises?{_LABEL}(.*+)\s*+{_MARGIN})?(?:goal|conclusion){_LABEL}(.*+)"
+    rf"\n{_MARGIN}(?:proof:?[ \t]++)?(?:premises?{_LABEL}(.*+)\s*+{_MARGIN})?(?:goal|conclusion){_LABEL}(.*+)"
     r"(?=\s*+(?:(?:```\w*+|proof:?|-{3,}+)\s*+){0,3}+[ \t>]*+[0-9].*\[)",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
 _END = re.compile(rf"\n{_MARGIN}end(?:[ _]?proof)?[ \t*`.]*+$", re.IGNORECASE | re.MULTILINE)
 _ROW = re.compile(
@@ -21,6 +22,7 @@ _ROW = re.compile(
     r"|(?!```|~~~|#|//|---|(?i:proof):?[ \t]*+$)(.++))",
     re.MULTILINE,
 )
+_LONG_BODY = 4_000
 _LOOKALIKES = str.maketrans({"│": "|", "\N{NO-BREAK SPACE}": " ", "\N{ZERO WIDTH NO-BREAK SPACE}": " "})
 
 
@@ -29,7 +31,13 @@ class Script(NamedTuple):
 
     premises: str
     goal: str
-    rows: list[Row]
+    body: str
+
+    def rows(self) -> Iterable[Row]:
+        """A long proof's rows are cut as they are needed: held all at once, they crowd the processor's cache."""
+        if len(self.body) <= _LONG_BODY:
+            return _ROW.findall(self.body)
+        return (cast(Row, found.groups("")) for found in _ROW.finditer(self.body))
 
 
 def tidy(text: str) -> str:
@@ -40,22 +48,24 @@ def tidy(text: str) -> str:
     return text if text.isascii() else text.translate(_LOOKALIKES)
 
 
-def find_rows(text: str) -> list[Row]:
-    return _ROW.findall(text)
+def numbered_rows(text: str) -> list[re.Match[str]]:
+    """Group 1 of each is its number."""
+    return [found for found in _ROW.finditer(text) if found[1]]
 
 
 def find_scripts(text: str) -> list[Script]:
     """A proof begins with its header. It runs to END, or without one to the last of its numbered rows."""
-    text = tidy(text)
+    # A pattern that begins with a newline is found much faster than one that begins with ^.
+    text = "\n" + tidy(text)
     headers = list(_HEADER.finditer(text))
     scripts = []
     for position, found in enumerate(headers, 1):
         limit = headers[position].start() if position < len(headers) else len(text)
         end = _END.search(text, found.end(), limit)
-        rows = _ROW.findall(text, found.end(), end.start() if end else limit)
-        while not end and len(rows) > 1 and not rows[-1][0]:
-            rows.pop()
-        scripts.append(Script(found[1] or "", found[2], rows))
+        body = text[found.end() : end.start() if end else limit]
+        if not end and (numbered := numbered_rows(body)):
+            body = body[: numbered[-1].end()]
+        scripts.append(Script(found[1] or "", found[2], body))
     return scripts
 
 

@@ -35,15 +35,15 @@ class Reading(NamedTuple):
 
 def read(script: Script, most_lines: int = MAX_LINES) -> Reading:
     try:
-        if len(script.rows) > most_lines:
-            raise Mistake("TOO_LARGE", f"The limit is {most_lines:,} lines, and this has {len(script.rows):,}.")
+        if script.body.count("\n") >= most_lines and (count := sum(1 for _ in script.rows())) > most_lines:
+            raise Mistake("TOO_LARGE", f"The limit is {most_lines:,} lines, and this has {count:,}.")
         sequent = Sequent(parse_premises(script.premises), parse_formula(script.goal.strip()))
     except Mistake as mistake:
         return Reading(None, [], Refusal(None, mistake.code, mistake.reason))
     sheet = _Sheet(sequent.premises)
     lines = sheet.lines
     try:
-        for row in script.rows:
+        for row in script.rows():
             sheet.add(row)
     except Mistake as mistake:
         return Reading(sequent, lines, Refusal(len(lines) + 1, mistake.code, mistake.reason))
@@ -60,7 +60,9 @@ class _Sheet:
         # The assumption of the open box at each depth.
         self.open: list[Line | None] = [None]
         self.unstated = set(premises)
-        self.constants = {constant for premise in premises for constant in premise.constants}
+        self.constants: set[str] = set()
+        for premise in premises:
+            self.constants |= premise.constants
 
     def add(self, row: Row) -> None:
         number, bars, text, justification, stray = row
@@ -75,7 +77,8 @@ class _Sheet:
         around = depth - 1 if rule == "assume" else depth
         if not 0 <= around < len(opened):
             raise Mistake("BOX", "Each assumption opens one box, with one more bar, and nothing else opens a box.")
-        del opened[around + 1 :]
+        while len(opened) > around + 1:
+            opened.pop()
         cited = tuple(map(self.visible, numbers)) if numbers else ()
         boxes = [self.box(first, last) for first, last in ranges] if ranges else ()
         line = Line(lines[-1] if lines else None, opened[-1], formula, rule, cited, boxes)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from offworld.worlds.alienlogic.calculus.formulas import Formula, binary
 from offworld.worlds.alienlogic.calculus.lines import Box, Line
-from offworld.worlds.alienlogic.calculus.mistakes import MAX_DEPTH
+from offworld.worlds.alienlogic.calculus.mistakes import MAX_DEPTH, MAX_FORMULA
 from offworld.worlds.alienlogic.calculus.names import EITHER_ORDER
 from offworld.worlds.alienlogic.patches.patch import Move, Way
 from offworld.worlds.alienlogic.patches.rules import Rules
@@ -121,7 +121,8 @@ class _Writer:
 
     def place(self, term: Term) -> Line:
         """Writes a step whose inputs are in scope."""
-        if self.nesting >= _MOST_NESTED_STEPS:
+        # Ways round can feed on each other and double a formula each time, which the count of lines would not notice.
+        if self.nesting >= _MOST_NESTED_STEPS or len(term.formula) > MAX_FORMULA:
             raise _Blocked
         self.nesting += 1
         try:

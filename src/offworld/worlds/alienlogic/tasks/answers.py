@@ -8,7 +8,7 @@ from offworld.worlds.alienlogic.calculus.formulas import Sequent
 from offworld.worlds.alienlogic.calculus.mistakes import Mistake
 from offworld.worlds.alienlogic.calculus.names import parse_justification
 from offworld.worlds.alienlogic.calculus.notation import header, show
-from offworld.worlds.alienlogic.calculus.reader import Script, find_rows, find_scripts, tidy
+from offworld.worlds.alienlogic.calculus.reader import Script, find_scripts, numbered_rows, tidy
 from offworld.worlds.alienlogic.checker import check_script
 from offworld.worlds.alienlogic.patches.rules import Rules
 
@@ -61,21 +61,21 @@ def _last_proof(text: str, sequent: Sequent) -> Script | None:
         return last
     if last is None:
         return bare
-    own = [row for row in last.rows if row[0]]
-    is_later = int(own[0][0]) == 1 and bare.rows[: len(own)] != own
-    return bare if is_later and "".join(bare.rows[-1][2].split()) == "".join(bare.goal.split()) else last
+    own, rows = [row for row in last.rows() if row[0]], list(bare.rows())
+    is_later = int(own[0][0]) == 1 and rows[: len(own)] != own
+    return bare if is_later and "".join(rows[-1][2].split()) == "".join(bare.goal.split()) else last
 
 
 def _bare_lines(text: str, sequent: Sequent) -> Script:
     """Lines numbered from 1 without a header are a proof of the task as it was set."""
-    rows = [row for row in find_rows(text) if row[0]]
-    start = max((position for position, row in enumerate(rows) if int(row[0]) == 1), default=len(rows))
-    return Script(", ".join(map(show, sequent.premises)), show(sequent.goal), rows[start:])
+    rows = numbered_rows(text)
+    start = max((position for position, row in enumerate(rows) if int(row[1]) == 1), default=len(rows))
+    return Script(", ".join(map(show, sequent.premises)), show(sequent.goal), "\n".join(row[0] for row in rows[start:]))
 
 
 def _is_proof(script: Script) -> bool:
     """Whether some line names a rule. A numbered list of reasons is no proof."""
-    for justification in dict.fromkeys(row[3] for row in script.rows if row[0]):
+    for justification in dict.fromkeys(row[3] for row in script.rows() if row[0]):
         with suppress(Mistake):
             return bool(parse_justification(justification))
     return False
