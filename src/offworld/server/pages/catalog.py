@@ -30,7 +30,6 @@ class Listing(NamedTuple):
 class Contents(NamedTuple):
     """`headers` are by journal. `problems` has a line for each journal that cannot be read."""
 
-    folder: Path
     rows: list[Row]
     headers: dict[str, Header]
     problems: list[str]
@@ -50,13 +49,13 @@ class Catalog:
 
     def journal(self, run: str, name: str) -> Path:
         """Names are looked up in listings, and never joined to a path as they came."""
-        for entry in _journals(self._run_folder(run)):
+        for entry in _journals(self.folder(run)):
             if entry.name == f"{name}.jsonl":
                 return Path(entry.path)
         raise UsageError("There is no such episode.")
 
     def contents(self, run: str) -> Contents:
-        folder = self._run_folder(run)
+        folder = self.folder(run)
         headers, problems = {}, []
 
         def cached(path: Path) -> Summary | None:
@@ -74,10 +73,10 @@ class Catalog:
             rows = read_rows(folder, cached) if _journals(folder) else []
         except UsageError as error:
             rows, problems = [], problems or [str(error)]
-        return Contents(folder, rows, headers, problems)
+        return Contents(rows, headers, problems)
 
     def planned_players(self, run: str) -> list[str]:
-        return _planned_players(self._run_folder(run))
+        return _planned_players(self.folder(run))
 
     def _folders(self) -> dict[str, Path]:
         """A folder that links lead to as well is one run, or its episodes would count twice."""
@@ -87,7 +86,7 @@ class Catalog:
                 names.setdefault(each.resolve(), each.name)
         return {name: self._folder if name == OWN else self._folder / name for name in names.values()}
 
-    def _run_folder(self, run: str) -> Path:
+    def folder(self, run: str) -> Path:
         if folder := self._folders().get(run):
             return folder
         raise UsageError("There is no such run.")

@@ -1,5 +1,6 @@
 """The pages of results: runs, episodes, a report, a comparison and a leaderboard. They run in threads."""
 
+from collections.abc import Iterable
 from math import ceil
 
 from starlette.requests import Request
@@ -11,9 +12,11 @@ from offworld.analysis.sides import Source, arms_in, sides_across
 from offworld.core.errors import UsageError
 from offworld.reports.charts.differences import differences_chart
 from offworld.reports.charts.palette import looks_of
+from offworld.reports.doubts import provisional
 from offworld.reports.html.comparisons import comparison_verdict
 from offworld.reports.html.contents import report_of
 from offworld.reports.html.judging import leaderboard_verdict
+from offworld.reports.html.verdict import Verdict
 from offworld.runs.results import unstarted
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import page
@@ -47,10 +50,12 @@ class ResultPages:
 
     def report(self, request: Request) -> Response:
         run = request.path_params["run"]
-        folder, rows, headers, problems = self._catalog.contents(run)
+        rows, headers, problems = self._catalog.contents(run)
         if not rows:
             raise UsageError(" ".join(["This run holds no episodes that can be read.", *problems[:1]]))
-        report = report_of(rows, list(headers.values()), unstarted(folder), self._catalog.planned_players(run))
+        report = report_of(
+            rows, list(headers.values()), unstarted(self._catalog.folder(run)), self._catalog.planned_players(run)
+        )
         return page("run_report.html", **self._heading(run), report=report, problems=problems)
 
     def compare(self, request: Request) -> Response:
@@ -73,6 +78,7 @@ class ResultPages:
             raise UsageError("There is no such player in these runs.")
         sides = sides_across(choices[a], choices[b], None, None)
         verdict = comparison_verdict(*sides) if _episodes(choices[a]).isdisjoint(_episodes(choices[b])) else None
+        verdict = self._qualified(verdict, {key.partition("/")[0] for key in (a, b)})
         looks = looks_of(side.label for side in sides)
         charts = [
             differences_chart(paired.differences(), paired.mean, *(looks[side.label] for side in sides))
@@ -83,13 +89,19 @@ class ResultPages:
         return page("compare.html", **values, verdict=verdict, looks=looks, charts=list(filter(None, charts)))
 
     def leaderboard(self, request: Request) -> Response:
-        _, sources, problems = self._chosen(request)
-        verdict = leaderboard_verdict(sources) if sources else None
+        runs, sources, problems = self._chosen(request)
+        verdict = self._qualified(leaderboard_verdict(sources), runs) if sources else None
         statements = [verdict.opening, *verdict.parts] if verdict else []
         looks = looks_of(each.player for statement in statements if statement.board for each in statement.board.players)
         return page(
             "leaderboard.html", names=[each.name for each in sources], verdict=verdict, looks=looks, problems=problems
         )
+
+    def _qualified(self, verdict: Verdict | None, runs: Iterable[str]) -> Verdict | None:
+        if verdict is None:
+            return None
+        sentence = provisional(verdict.opening.sentence, sum(unstarted(self._catalog.folder(run)) for run in runs))
+        return verdict._replace(opening=verdict.opening._replace(sentence=sentence))
 
     def _heading(self, run: str) -> dict[str, str]:
         return {"run": run, "title": self._catalog.title(run)}
