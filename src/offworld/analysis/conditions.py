@@ -57,6 +57,7 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
     def title(self) -> str:
         """Such as `castle-v1 (snow)`. The usual arm goes without saying."""
         details = [self.scenario, f"arm {self.arm}" if self.arm not in (None, ARMS[0]) else ""]
+        details.append("changed rules" if self.options.get("rules") else "")
         return f"{self.world_id} ({', '.join(filter(None, details))})" if any(details) else self.world_id
 
     def facts(self) -> dict[str, str]:

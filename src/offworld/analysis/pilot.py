@@ -20,7 +20,7 @@ from offworld.stats.variance import pooled_variance
 Basis = Literal["pairs", "repeats", "worlds"]
 
 # A pilot that differs in one of these has scores on another scale, or with other noise.
-_MUST_AGREE = ("scenario", "arm", "turns", "tasks")
+_MUST_AGREE = ("scenario", "arm", "turns", "tasks", "rules")
 
 
 class Detectable(NamedTuple):

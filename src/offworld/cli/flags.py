@@ -11,6 +11,9 @@ Seed = Annotated[int, typer.Option("--seed", "--seeds", metavar="N", min=0, help
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="See `offworld worlds`.")]
 Turns = Annotated[int | None, typer.Option(metavar="N", help="Turns in a match, if not the scenario's.")]
+Rules = Annotated[
+    str | None, typer.Option(metavar="FILE.toml", help="Castle: a file of changes to the standard rules.")
+]
 Seats = Annotated[str | None, typer.Option(metavar="P,P,...", help="Seat these players in one match.")]
 Opponents = Annotated[str | None, typer.Option(metavar="P,P,...", help="Who fills the table. `none` plays alone.")]
 ThinkingBudget = Annotated[

@@ -18,6 +18,7 @@ def open_table(
     opponents: flags.Opponents = None,
     scenario: flags.Scenario = None,
     turns: flags.Turns = None,
+    rules: flags.Rules = None,
     arm: flags.Arm = None,
     tasks: flags.Tasks = None,
     rounds: flags.Rounds = None,
@@ -33,6 +34,7 @@ def open_table(
     from offworld.cli.invitations import directions, save
     from offworld.cli.messages import printable
     from offworld.players.invitation import Invitation
+    from offworld.runs.toml_files import read_changes
     from offworld.server.client import ask_server
 
     entry = {
@@ -43,6 +45,7 @@ def open_table(
         "opponents": opponents,
         "scenario": scenario,
         "turns": turns,
+        "rules": read_changes(rules),
         "arm": arm,
         "tasks": tasks,
         "rounds": rounds,

@@ -15,6 +15,7 @@ from offworld.players.spec import PlayerSpec, Price
 from offworld.runs.experiment import Experiment, read_experiment, read_table
 from offworld.runs.plan import Plan
 from offworld.runs.planning import Entry, make_plan, split_names
+from offworld.runs.toml_files import read_changes
 
 
 class Order(NamedTuple):
@@ -36,6 +37,7 @@ def read_wishes(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Expe
     shared = {name: value for name, value in vars(play).items() if name in Entry.__struct_encode_fields__}
     entry_flags = given(**own_flags | shared | {"from": play.source, "rotate": play.rotate or None})
     if not is_experiment(target):
+        entry_flags |= given(rules=read_changes(play.rules))
         entry = read_table({"world": target, "seeds": "1"} | entry_flags, Entry, "The flags")
         return Experiment([entry], _models(entry, play.setting, play.price))
     for name in entry_flags | given(setting=play.setting, price=play.price):

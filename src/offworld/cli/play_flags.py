@@ -16,6 +16,7 @@ class PlayFlags:
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder.  [default: runs/WORLD]")] = None
     scenario: flags.Scenario = None
     turns: flags.Turns = None
+    rules: flags.Rules = None
     arm: flags.Arm = None
     tasks: flags.Tasks = None
     rounds: flags.Rounds = None

@@ -16,6 +16,7 @@ def stdio(
     opponents: flags.Opponents = None,
     scenario: flags.Scenario = None,
     turns: flags.Turns = None,
+    rules: flags.Rules = None,
     arm: flags.Arm = None,
     tasks: flags.Tasks = None,
     rounds: flags.Rounds = None,
@@ -33,12 +34,13 @@ def stdio(
     from offworld.runs.folder import writing
     from offworld.runs.layout import episode_path
     from offworld.runs.planning import Entry, make_plan
+    from offworld.runs.toml_files import read_changes
     from offworld.server.stdio import serve_stdio
 
     options = flags.given(
         scenario=scenario, turns=turns, arm=arm, tasks=tasks, rounds=rounds, probes=probes, split=split
     )
-    entry = Entry(world, seed, player, opponents=opponents, deadline=0, **options)
+    entry = Entry(world, seed, player, opponents=opponents, deadline=0, rules=read_changes(rules), **options)
     header = replace(next(make_plan([entry], {}, current_key()).episodes()), repeat=repeat)
     if any(
         each.spec.kind != ("invited" if each.evaluated else "bot") or each.spec.is_human

@@ -1,19 +1,18 @@
 """Experiment files: a plan with named players, in TOML."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from offworld.core.errors import UsageError, unknown
 from offworld.players.spec import PlayerSpec, Price
 from offworld.runs.planning import Entry
+from offworld.runs.toml_files import read_changes, read_toml
 
 T = TypeVar("T", bound=msgspec.Struct)
-
-MAX_BYTES = 1_000_000
 
 _UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(price)`)?", re.DOTALL)
 
@@ -27,16 +26,7 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_experiment(path: Path) -> Experiment:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{path} is too large for an experiment file. The limit is {MAX_BYTES:,} bytes.")
-        document = _underscored(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
+    document = _underscored(read_toml(path, "an experiment file"))
     # Each table is read on its own, so that a message can say which one is wrong.
     if isinstance(players := document.get("players"), dict):
         document["players"] = {
@@ -45,7 +35,8 @@ def read_experiment(path: Path) -> Experiment:
     runs = document.get("runs")
     if not isinstance(runs, list):
         raise UsageError(f"{path} needs a [[runs]] table, in double brackets, with a world and seeds.")
-    document["runs"] = [read_table(table, Entry, f"{path}, [[runs]] number {n}") for n, table in enumerate(runs, 1)]
+    entries = (read_table(table, Entry, f"{path}, [[runs]] number {n}") for n, table in enumerate(runs, 1))
+    document["runs"] = [replace(entry, rules=read_changes(entry.rules, path.parent)) for entry in entries]
     return read_table(document, Experiment, str(path))
 
 

@@ -28,6 +28,7 @@ _NAME = re.compile(r"""(?:[^,'"]|"[^"]*"|'[^']*'|['"])+""")
 _WORLD_OPTIONS = (
     "scenario",
     "turns",
+    "rules",
     "arm",
     "preset",
     "milestones",
@@ -59,6 +60,8 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     deadline: Annotated[float, msgspec.Meta(ge=0, le=1e9)] = DEADLINE_SECONDS
     scenario: str | None = None
     turns: int | None = None
+    # The changes themselves. An entry may come over the network, so it never names a file to read.
+    rules: str | dict[str, Any] | None = None
 
     arm: str | None = None
     preset: str | None = None

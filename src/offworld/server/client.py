@@ -19,7 +19,7 @@ def ask_server(folder: Path, path: str, body: object = None) -> Any:
     connection = HTTPConnection(urlsplit(address.url).netloc, timeout=120)
     headers = {"Authorization": f"Bearer {address.operator_token}", "Content-Type": "application/json"}
     try:
-        connection.request("POST" if body else "GET", path, json.dumps(body) if body else None, headers)
+        connection.request("POST" if body else "GET", path, json.dumps(body, default=str) if body else None, headers)
         response = connection.getresponse()
         answer = json.load(response)
     except (OSError, HTTPException, ValueError):

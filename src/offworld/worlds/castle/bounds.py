@@ -6,8 +6,10 @@ make a verdict look robust when it is not.
 
 from math import isqrt
 
+from offworld.worlds.castle.goods import RESOURCES
 from offworld.worlds.castle.map import MOST_COLONIES, PROCEDURAL
 from offworld.worlds.castle.rules import Rules
+from offworld.worlds.castle.tools import LARGEST_NUMBER
 
 
 def score_range(rules: Rules, scenario: str, turns: int | None) -> tuple[int, int]:
@@ -21,20 +23,24 @@ def score_range(rules: Rules, scenario: str, turns: int | None) -> tuple[int, in
     for turn in range(1, last + 1):
         people = rules.people.at_start + turn // rules.people.growth_period
         goods += _most_made(rules, people)
-        # Trade and raids only move goods, so at most one colony holds all that every colony has made.
+        # Raids only move goods, so at most one colony holds all that every colony has made.
         best = scoring.per_person * people + _most_built(rules, people) + isqrt(MOST_COLONIES * goods) + charted
         highest = max(highest, best + scoring.monument_bonus + scoring.monument_per_turn_left * (last - turn))
     return -scoring.per_shortfall * last, highest
 
 
 def _most_made(rules: Rules, people: int) -> int:
-    """The worth that a colony adds in one turn, with everyone at the best job and every action the best gathering."""
+    """The worth that a colony adds in one turn, with everyone at the best job and every action the best gathering.
+
+    Where the road adds to what is traded, an action may instead accept the largest offer that can be written.
+    """
     job = max(
         rules.worth({each.resource: each.amount + rules.river_bonus}) - rules.worth(each.inputs)
         for each in rules.yields.values()
     )
     gathering = max(rules.worth({resource: rules.gather}) for resource in (*rules.extractors, "food", "water"))
-    return people * job + rules.actions * gathering
+    trading = 2 * rules.worth(dict.fromkeys(RESOURCES, LARGEST_NUMBER)) * (rules.dealings.road_loss_percent < 0)
+    return people * job + rules.actions * max(gathering, trading)
 
 
 def _most_built(rules: Rules, people: int) -> int:

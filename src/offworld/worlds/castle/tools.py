@@ -17,7 +17,7 @@ _NEEDED = {
     for kind, action in _ACTIONS.items()
 }
 _PROSE_FIELDS = ("text", "message")
-_LARGEST_NUMBER = 10**15
+LARGEST_NUMBER = 10**15
 
 
 def _field(type_: str, description: str, **more: Any) -> dict[str, Any]:
@@ -118,5 +118,5 @@ def _fault(rules: Rules, name: str, value: object) -> str | None:
             return "is not valid Unicode"
         return None
     numbers = value.values() if isinstance(value, dict) else [value]
-    too_large = any(isinstance(number, int) and abs(number) >= _LARGEST_NUMBER for number in numbers)
+    too_large = any(isinstance(number, int) and abs(number) >= LARGEST_NUMBER for number in numbers)
     return "must have at most 15 digits" if too_large else None

@@ -7,12 +7,14 @@ from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Stream
 from offworld.worlds.castle.bots import BOTS
 from offworld.worlds.castle.bounds import score_range
+from offworld.worlds.castle.changes import change_rules
 from offworld.worlds.castle.episode import Match
+from offworld.worlds.castle.limits import MOST_TURNS
 from offworld.worlds.castle.map import MOST_COLONIES, PROCEDURAL, draw_scenario
 from offworld.worlds.castle.rules import Rules
 from offworld.worlds.castle.state import colony_ids
 
-MOST_TURNS = 500
+_OPTIONS = ("scenario", "turns", "rules")
 
 
 class Castle:
@@ -39,20 +41,24 @@ class Castle:
         return colony_ids(count)
 
     def resolve(self, given: Options, copies: bool = True) -> dict[str, Any]:
-        """`turns` stays None where the seed decides it."""
+        """`turns` stays None where the seed decides it. `rules` is there only if it changes something."""
         for key in given:
-            if key not in ("scenario", "turns"):
-                raise unknown("Castle option", key, ("scenario", "turns"))
+            if key not in _OPTIONS:
+                raise unknown("Castle option", key, _OPTIONS)
+        rules, changes = change_rules(self.rules, given.get("rules") or {})
         scenario, turns = given.get("scenario"), given.get("turns")
         if scenario is None:
             scenario = next(iter(self.scenarios))
         if not isinstance(scenario, str) or scenario not in self.scenarios:
             raise unknown("scenario", str(scenario), self.scenarios)
         if turns is None:
-            turns = None if scenario == PROCEDURAL else self.rules.scenarios[scenario].turns
+            turns = None if scenario == PROCEDURAL else rules.scenarios[scenario].turns
         elif type(turns) is not int or not 1 <= turns <= MOST_TURNS:
             raise UsageError(f"turns must be a whole number from 1 to {MOST_TURNS}, not {turns!r}.")
-        return {"scenario": scenario, "turns": turns}
+        return {"scenario": scenario, "turns": turns} | ({"rules": changes} if changes else {})
+
+    def rules_of(self, options: Options) -> Rules:
+        return change_rules(self.rules, options["rules"]).rules if "rules" in options else self.rules
 
     def usual_repeats(self, given: Options) -> int:
         return 1
@@ -61,12 +67,12 @@ class Castle:
         return False
 
     def score_range(self, options: Options) -> ScoreRange:
-        return score_range(self.rules, options["scenario"], options["turns"])
+        return score_range(self.rules_of(options), options["scenario"], options["turns"])
 
     def start(self, seed: int, options: Options, seats: int) -> Match:
-        colonies = len(self.seat_names(seats))
-        scenario = draw_scenario(self.rules, options["scenario"], seed, colonies, options["turns"])
-        return Match(self.rules, scenario, seed, colonies)
+        rules, colonies = self.rules_of(options), len(self.seat_names(seats))
+        scenario = draw_scenario(rules, options["scenario"], seed, colonies, options["turns"])
+        return Match(rules, scenario, seed, colonies)
 
     def bot(self, name: str, stream: Stream) -> Bot:
         if name not in BOTS:

@@ -146,6 +146,8 @@ sees {sight.party} around the path."""
 
 def _dealings(rules: Rules) -> str:
     dealings = rules.dealings
+    loss = dealings.road_loss_percent
+    road = "loses {}% of what it receives, rounded up" if loss >= 0 else "gains {}% on what it receives"
     return f"""\
 # Dealings
 - diplomacy(target_colony_id, operation, message): contact turns unknown into contacted, found or not. declare_war \
@@ -156,8 +158,8 @@ War on an ally costs {dealings.betrayal_cost} influence, and all who have met yo
 {dealings.message_length} characters, shown for {dealings.inbox_turns} turns. claim may state amounts that you hold. \
 Nothing is checked for the reader, except who sent it.
 - trade_offer(target_colony_id, give, receive, message): when contacted or allied; up to {dealings.offers_per_rival} \
-open per rival. give is held in escrow, safe from raids, until trade_respond(offer_id, accept). Each side loses \
-{dealings.road_loss_percent}% of what it receives, rounded up, except between allies.
+open per rival. give is held in escrow, safe from raids, until trade_respond(offer_id, accept). Each side \
+{road.format(abs(loss))}, except between allies.
 Offers and proposals stay open for {dealings.answer_turns} turns. Answering takes an action; ignoring is free."""
 
 

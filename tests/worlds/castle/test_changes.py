@@ -1,0 +1,123 @@
+import tomllib
+from collections.abc import Mapping
+
+import pytest
+from msgspec import Struct, structs
+
+from offworld.core.errors import UsageError
+from offworld.core.streams import Stream
+from offworld.worlds.castle import WORLD
+from offworld.worlds.castle.changes import change_rules
+from offworld.worlds.castle.limits import further_keys, is_fixed, range_of
+from offworld.worlds.castle.standard import STANDARD
+
+BOTS = ("random", "steward", "trader", "raider", "builder")
+
+
+def changed(text):
+    return change_rules(STANDARD, tomllib.loads(text))
+
+
+def test_a_file_changes_only_what_it_names():
+    rules, line = changed("reach = 5\n[costs.monument]\nwood = 30\nfood = 7\nwater = 0")
+    assert line == "costs.monument.food = 7, costs.monument.wood = 30"
+    assert rules.costs["monument"] == {**STANDARD.costs["monument"], "wood": 30, "food": 7}
+    assert structs.replace(rules, costs=STANDARD.costs) == STANDARD
+    assert STANDARD.costs["monument"]["wood"] != 30
+
+
+def test_changes_that_change_nothing_leave_the_options_standard():
+    assert WORLD.resolve({"rules": {"reach": STANDARD.reach}}) == WORLD.resolve({})
+
+
+def test_the_rulebook_the_length_and_the_range_follow():
+    options = WORLD.resolve({"rules": "costs.wall.stone = 77, scenarios.grassland.turns = 9, scoring.per_shortfall=4"})
+    assert options["turns"] == 9
+    assert "- wall: 77 stone" in WORLD.start(1, options, 4).rulebook("c1")[0]
+    assert WORLD.score_range(options)[0] == -36
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("[costs.monumnet]\nwood = 3", "[costs]: Unknown key 'monumnet'. Did you mean 'monument'?"),
+        ("[costs.monument]\ngold = 3", "[costs.monument]: Unknown key 'gold'"),
+        ("[costs.monument]\nwood = -1", "costs.monument.wood must be a whole number from 0 to 10000, not -1."),
+        ("costs.monument = 30", "costs.monument must be a table"),
+        ("reach = 2.5", "reach must be a whole number"),
+        ("reach = true", "reach must be a whole number"),
+        ("reach = '3'", "reach must be a whole number"),
+        ("reach = 21", "reach must be a whole number from 1 to 20"),
+        (f"reach = [0x{'f' * 5000}]", "reach must be a whole number"),
+        ("people.per_ration = 0", "people.per_ration must be"),
+        ("scenarios.snow.size = 12", "scenarios.snow.size and terrain.size_change_by_colonies give a map of side 6"),
+        ("scenarios.snow.weather.length = 14", "scenarios.snow.weather.length must be less"),
+        ("scenarios.grassland.weather.length = 2", "scenarios.grassland.weather cannot be changed"),
+        ("terrain.deposit_size = [90, 20]", "terrain.deposit_size is a range"),
+        ("terrain.deposit_size = [90]", "terrain.deposit_size must be a list of 2 numbers"),
+        ("staffing = ['farm', 3]", "staffing must be a list of farm, well"),
+        ("yields.farm.resource = 'ore'", "yields.farm.resource cannot be changed"),
+        ("quirks = []", "quirks"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_mistake_is_told_by_its_key(text, told):
+    with pytest.raises(UsageError) as refusal:
+        changed(text)
+    assert told in str(refusal.value)
+    assert len(str(refusal.value)) < 400
+
+
+def leaves(value, key=""):
+    """Every key that a file may set, with its standard value."""
+    if is_fixed(key) or value is None:
+        return
+    if not isinstance(value, Struct | Mapping):
+        yield key, value
+        return
+    table = structs.asdict(value) if isinstance(value, Struct) else dict.fromkeys(further_keys(key), 0) | value
+    for name, inner in table.items():
+        yield from leaves(inner, f"{key}.{name}".lstrip("."))
+
+
+def draw(stream, key, standard):
+    if key == "staffing":
+        return stream.shuffled(standard)
+    if isinstance(standard, tuple):
+        return sorted(draw(stream, key, each) for each in standard)
+    low, high = range_of(key)
+    return stream.choice((low, low, high, stream.between(low, high), max(low, min(high, standard + 1))))
+
+
+def drawn_changes(stream):
+    """Up to a third of all keys, mostly at their limits. Each is kept if the file is still accepted."""
+    lines = []
+    for key, standard in stream.shuffled(leaves(STANDARD))[: stream.choice((5, 25, 100))]:
+        lines.append(f"{key} = {draw(stream, key, standard)}")
+        if key.startswith(("scenarios", "terrain", "damage")):
+            try:
+                change_rules(STANDARD, ", ".join(lines))
+            except UsageError:
+                lines.pop()
+    return ", ".join(lines)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_accepted_file_plays_within_its_range(seed):
+    stream = Stream(seed, "rules")
+    given = drawn_changes(stream)
+    options = WORLD.resolve({"rules": given, "scenario": stream.choice(list(WORLD.scenarios)), "turns": 40})
+    assert WORLD.resolve(options) == options
+    assert WORLD.rules_of(options) == change_rules(STANDARD, given).rules
+
+    match = WORLD.start(seed, options, stream.between(1, 6))
+    bots = {seat: WORLD.bot(stream.choice(BOTS), Stream(seed, seat)) for seat in match.seats}
+    assert match.rulebook("c1") and match.briefing("c1") and match.tools("c1")
+    while waiting := match.waiting():
+        branch = waiting[0]
+        if stream.chance(10):
+            assert match.observe(branch) and match.picture(branch.seat) and match.controls(branch.seat)
+        match.submit(branch, bots[branch.seat].decide(match.view(branch)))
+    lowest, highest = WORLD.score_range(options)
+    assert all(lowest <= seat.score <= highest for seat in match.outcome().seats.values())
+    assert all(min(colony.stock.values()) >= 0 for colony in match.state.colonies.values())
