@@ -21,6 +21,7 @@ class Flaky:
         Flaky.begun += 1
         if Flaky.begun == Flaky.failing:
             raise ConnectionError("lost")
+        await seat.call("observe")
 
 
 class Leaver:
@@ -30,6 +31,7 @@ class Leaver:
 
     async def play(self, seat):
         Leaver.begun += 1
+        await seat.call("observe")
         if Leaver.begun == 3:
             seat.hand_over("steward")
 
@@ -44,6 +46,7 @@ def duel(out, *arguments):
 
 
 def verdict(ran):
+    assert ran.out, ran.err
     document = json.loads(ran.out)
     return {key: document[key] for key in VERDICT} | {"method": document["findings"][0]["method"]}
 

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from offworld.core.streams import Stream
-from offworld.exploration.lab import Grade, Lab, ReportGrade, Task
+from offworld.exploration.lab import Examiner, Grade, Question, ReportGrade, Task
 
 REPORT = "rules"
 
@@ -21,7 +21,7 @@ class Paper(NamedTuple):
 
 
 class Exam:
-    def __init__(self, lab: Lab, milestone: int, tasks: Sequence[Task], attempts: int) -> None:
+    def __init__(self, examiner: Examiner, milestone: int, tasks: Sequence[Task], attempts: int) -> None:
         self.milestone = milestone
         self.tasks = {task.id: task for task in tasks}
         self.attempts = range(1, attempts + 1)
@@ -30,23 +30,39 @@ class Exam:
         self.answers: dict[Paper, str | None] = {}
         self.grades: dict[Paper, Grade] = {}
         self.report = _NO_REPORT
-        self._lab = lab
+        self._examiner = examiner
 
     @property
     def owed(self) -> list[Paper]:
         return [paper for paper in self.papers if paper not in self.answers]
 
     def pages(self, task: str) -> Sequence[str]:
-        return self._lab.report_pages if task == REPORT else [self.tasks[task].question.statement]
+        return self._examiner.report_pages if task == REPORT else [self.tasks[task].question.statement]
+
+    def question(self, task: str) -> Question:
+        if task == REPORT:
+            return Question("\n\n".join(self._examiner.report_pages), self._examiner.report_subject)
+        return self.tasks[task].question
 
     def hand_in(self, paper: Paper, text: str | None) -> None:
         self.answers[paper] = text
         if paper.task == REPORT:
-            self.report = _NO_REPORT if text is None else self._lab.grade_report(text)
+            self.report = _NO_REPORT if text is None else self._examiner.grade_report(text)
             return
         twins = (Paper(paper.task, attempt) for attempt in self.attempts)
         known = next((self.grades[twin] for twin in twins if twin in self.grades and self.answers[twin] == text), None)
-        self.grades[paper] = UNANSWERED if text is None else known or self._lab.grade(self.tasks[paper.task], text)
+        task = self.tasks[paper.task]
+        self.grades[paper] = UNANSWERED if text is None else known or self._examiner.grade(task, text)
+
+
+def operators_view(examiner: Examiner) -> dict[str, Any]:
+    tasks = [
+        {name: value for name, value in task._asdict().items() if name != "question"}
+        | {"statement": task.question.statement}
+        | examiner.details(task)
+        for task in examiner.tasks
+    ]
+    return {"targets": [target._asdict() for target in examiner.targets], "tasks": tasks}
 
 
 def sample(tasks: Sequence[Task], count: int, stream: Stream) -> list[Task]:

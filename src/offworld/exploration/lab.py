@@ -74,8 +74,36 @@ class ReportGrade(NamedTuple):
     readable: bool
 
 
-class Lab(Protocol):
-    """One generated world. It is immutable, and every method is a pure function that takes any text.
+class Examiner(Protocol):
+    """The hidden rules of one world, and the exam on them. Every method is a pure function that takes any text."""
+
+    @property
+    def targets(self) -> Sequence[Target]: ...
+
+    @property
+    def tasks(self) -> Sequence[Task]: ...
+
+    @property
+    def report_pages(self) -> Sequence[str]:
+        """The request for the rule report, with the form of the answer."""
+
+    @property
+    def report_subject(self) -> Any:
+        """`report_pages` as a typed value, for built-in players."""
+
+    def grade(self, task: Task, answer: str) -> Grade: ...
+
+    def grade_report(self, report: str) -> ReportGrade: ...
+
+    def floor_answer(self, task: Task) -> str:
+        """The answer that needs no exploring. Its score is shown beside every player's."""
+
+    def details(self, task: Task) -> dict[str, Any]:
+        """Further JSON fields for the operator's view of a task."""
+
+
+class Lab(Examiner, Protocol):
+    """One generated world that is explored by probing. It is immutable.
 
     Each page, statement and result is under 9 KB and 240 lines, which leaves room for the protocol's own words.
     """
@@ -100,31 +128,7 @@ class Lab(Protocol):
     def rules(self) -> Any:
         """`true_rules` as a typed value, for built-in players in the open arms."""
 
-    @property
-    def targets(self) -> Sequence[Target]: ...
-
-    @property
-    def tasks(self) -> Sequence[Task]: ...
-
-    @property
-    def report_pages(self) -> Sequence[str]:
-        """The request for the rule report, with the form of the answer."""
-
-    @property
-    def report_subject(self) -> Any:
-        """`report_pages` as a typed value, for built-in players."""
-
     def probe(self, text: str) -> ProbeResult: ...
-
-    def grade(self, task: Task, answer: str) -> Grade: ...
-
-    def grade_report(self, report: str) -> ReportGrade: ...
-
-    def floor_answer(self, task: Task) -> str:
-        """The answer that needs no exploring. Its score is shown beside every player's."""
-
-    def details(self, task: Task) -> dict[str, Any]:
-        """Further JSON fields for the operator's view of a task."""
 
     def certify(self) -> Certificate:
         """Checks the world afresh, trusting nothing that the generator noted."""

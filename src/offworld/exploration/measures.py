@@ -7,8 +7,7 @@ from statistics import stdev
 
 from offworld.core.episode import Axes, Learning, RuleFound, SeatOutcome
 from offworld.exploration.exam import Exam, Paper
-from offworld.exploration.lab import Lab, Task
-from offworld.exploration.rounds import Rounds
+from offworld.exploration.lab import Examiner, Task
 
 KEYSTONES = 3
 REGRESSION_POINTS = 3
@@ -16,7 +15,8 @@ REGRESSION_POINTS = 3
 Accuracy = Callable[[Iterable[Task]], float | None]
 
 
-def measure(lab: Lab, exams: Sequence[Exam], rounds: Rounds, moves: int) -> SeatOutcome:
+def measure(lab: Examiner, exams: Sequence[Exam], own_axes: Axes, moves: int) -> SeatOutcome:
+    """`own_axes` and `moves` are what the player did between the exams."""
     last = exams[-1]
     tasks = list(last.tasks.values())
     milestones = {exam.milestone: _percent_right(exam, tasks, exam.attempts) or 0.0 for exam in exams}
@@ -52,7 +52,7 @@ def measure(lab: Lab, exams: Sequence[Exam], rounds: Rounds, moves: int) -> Seat
             "score_with_all": score if keystones_found == KEYSTONES else None,
             "score_without": None if keystones_found == KEYSTONES else score,
         },
-        "probing": {"probes": len(rounds.evidence), "units": rounds.units},
+        **own_axes,
         "answers": {
             "unreadable": unreadable,
             "unanswered": sum(len(exam.papers) for exam in exams) - handed_in,
@@ -70,7 +70,7 @@ def _percent_right(exam: Exam, tasks: Iterable[Task], attempts: Sequence[int]) -
     return _percent([exam.grades[Paper(task.id, attempt)].right for task in tasks for attempt in attempts])
 
 
-def _by_group(lab: Lab, tasks: Sequence[Task], accuracy: Accuracy) -> dict[str, float | None]:
+def _by_group(lab: Examiner, tasks: Sequence[Task], accuracy: Accuracy) -> dict[str, float | None]:
     """By band, by kind, and on the tasks that training may and may not have seen the like of."""
     bands = sorted({task.band for task in lab.tasks})
     kinds = sorted({task.kind for task in lab.tasks})
@@ -95,7 +95,7 @@ def _progress(milestones: dict[int, float]) -> dict[str, float | None]:
     }
 
 
-def _rules(lab: Lab, exams: Sequence[Exam]) -> list[RuleFound]:
+def _rules(lab: Examiner, exams: Sequence[Exam]) -> list[RuleFound]:
     """The altered rules, those that most tasks need first."""
     needed_by = Counter(rule for task in lab.tasks for rule in task.needs)
     altered = sorted((target.id for target in lab.targets if target.altered), key=lambda rule: -needed_by[rule])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from offworld.core.picture import Picture
 from offworld.exploration.exam import REPORT, Exam, Paper
-from offworld.exploration.lab import Lab
+from offworld.exploration.lab import Examiner, Lab
 from offworld.exploration.rounds import Rounds
 
 
@@ -33,11 +33,11 @@ def exam_controls(exam: Exam, papers: Sequence[Paper]) -> Picture:
 
 
 def whole_picture(lab: Lab, rounds: Rounds, exams: Sequence[Exam]) -> Picture:
-    return picture(rounds) | {
-        "examples": [each._asdict() for each in lab.examples],
-        "targets": [each._asdict() for each in lab.targets],
-        "exams": [_marked(exam) for exam in exams],
-    }
+    return picture(rounds) | {"examples": [each._asdict() for each in lab.examples]} | marked_exams(lab, exams)
+
+
+def marked_exams(examiner: Examiner, exams: Sequence[Exam]) -> Picture:
+    return {"targets": [each._asdict() for each in examiner.targets], "exams": [_marked(exam) for exam in exams]}
 
 
 def _marked(exam: Exam) -> Picture:

@@ -42,24 +42,24 @@ def resolve(given: Options, scenarios: Collection[str], copies: bool) -> dict[st
     for name in given:
         if name not in (*Terms.__struct_fields__, "preset"):
             raise UsageError(f"--{name} does not apply to this world. It takes --arm, --preset, --rounds and --tasks.")
-    paper = _choice(given, "preset", PRESETS) == "paper"
-    arm = _choice(given, "arm", ARMS)
-    exam = _choice(given, "exam", EXAMS)
+    paper = choice(given, "preset", PRESETS) == "paper"
+    arm = choice(given, "arm", ARMS)
+    exam = choice(given, "exam", EXAMS)
     if not copies:
         if given.get("exam") == "copies":
             raise UsageError("--exam copies needs players that can be copied. An outside agent sits only the final.")
         exam = "final"
-    rounds = _count(given, "rounds", ROUNDS, ROUNDS)
-    probes = _count(given, "probes", PROBES, PROBES)
-    milestones = _milestones(given.get("milestones"), rounds, paper)
-    answers = _count(given, "answers", _PAPER_ANSWERS if paper else 1, MOST_ANSWERS)
+    rounds = count(given, "rounds", ROUNDS, ROUNDS)
+    probes = count(given, "probes", PROBES, PROBES)
+    milestones = read_milestones(given.get("milestones"), rounds, paper)
+    answers = count(given, "answers", _PAPER_ANSWERS if paper else 1, MOST_ANSWERS)
     if arm in _WITHOUT_ROUNDS:
         rounds, probes, milestones = 0, 0, [0]
     if exam == "final":
         milestones, answers = [rounds], 1
-    split: Split = "train" if _choice(given, "split", SPLITS) == "train" else "all"
-    tasks = _count(given, "tasks", TASKS, TASKS)
-    terms = Terms(_choice(given, "scenario", scenarios), arm, exam, rounds, probes, milestones, answers, tasks, split)
+    split: Split = "train" if choice(given, "split", SPLITS) == "train" else "all"
+    tasks = count(given, "tasks", TASKS, TASKS)
+    terms = Terms(choice(given, "scenario", scenarios), arm, exam, rounds, probes, milestones, answers, tasks, split)
     return msgspec.structs.asdict(terms)
 
 
@@ -67,21 +67,21 @@ def usual_repeats(given: Options) -> int:
     return _PAPER_REPEATS if given.get("preset") == "paper" else 1
 
 
-def _choice(given: Options, name: str, valid: Collection[str]) -> str:
+def choice(given: Options, name: str, valid: Collection[str]) -> str:
     value = str(given.get(name, next(iter(valid))))
     if value not in valid:
         raise unknown(name, value, valid)
     return value
 
 
-def _count(given: Options, name: str, default: int, most: int) -> int:
+def count(given: Options, name: str, default: int, most: int) -> int:
     value = given.get(name, default)
     if type(value) is not int or not 1 <= value <= most:
         raise UsageError(f"{name} must be a whole number from 1 to {most}, not {value!r}.")
     return value
 
 
-def _milestones(given: object, rounds: int, every: bool) -> list[int]:
+def read_milestones(given: object, rounds: int, every: bool) -> list[int]:
     """Reads `4`, `0,2,4`, `0-4`, `M0,M4` or a list. The last is always there, since it gives the score."""
     if given is None:
         return list(range(rounds + 1)) if every else [0, rounds]

@@ -13,13 +13,23 @@ PAGE_LINES = 244
 _PAGE = {"type": "integer", "description": "From 1, the default."}
 _TASK = {"type": "string", "description": "A task's id, or `rules` for the rule report."}
 
+OBSERVE_TOOL = Tool(
+    "observe",
+    "Read where you stand, or in an exam a task. Changes nothing.",
+    {"type": "object", "properties": {"task": _TASK, "page": _PAGE}},
+)
+ANSWER_TOOL = Tool(
+    "answer",
+    "In an exam, hand in one task. An answer is final, and you are not told whether it is right.",
+    {
+        "type": "object",
+        "properties": {"task": _TASK, "text": {"type": "string", "description": "The whole answer."}},
+        "required": ["task", "text"],
+    },
+)
 TOOLS = (
     RULES_TOOL,
-    Tool(
-        "observe",
-        "Read where you stand, or in an exam a task. Changes nothing.",
-        {"type": "object", "properties": {"task": _TASK, "page": _PAGE}},
-    ),
+    OBSERVE_TOOL,
     Tool(
         "probe",
         "In a round, run one probe under the true rules and read its result. Sent again, it is not run twice.",
@@ -41,15 +51,7 @@ TOOLS = (
             "required": ["round"],
         },
     ),
-    Tool(
-        "answer",
-        "In an exam, hand in one task. An answer is final, and you are not told whether it is right.",
-        {
-            "type": "object",
-            "properties": {"task": _TASK, "text": {"type": "string", "description": "The whole answer."}},
-            "required": ["task", "text"],
-        },
-    ),
+    ANSWER_TOOL,
     Tool(
         "notebook",
         "Read your probes and their results again. Changes nothing.",

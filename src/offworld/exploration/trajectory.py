@@ -6,16 +6,16 @@ from typing import Any
 
 import msgspec
 
-from offworld.core.episode import MAIN, Branch, Effect, Outcome, Reply
+from offworld.core.episode import MAIN, Axes, Branch, Effect, Outcome, Reply
 from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
-from offworld.core.tools import Tool, quote
+from offworld.core.tools import Tool
 from offworld.exploration import picture, texts
 from offworld.exploration.bots import Move, View
-from offworld.exploration.exam import REPORT, Exam, Paper
-from offworld.exploration.lab import Lab, Question, Subject, Task
+from offworld.exploration.lab import Lab, Subject, Task
 from offworld.exploration.measures import measure
 from offworld.exploration.protocol import Terms
+from offworld.exploration.room import ExamRoom
 from offworld.exploration.rounds import Rounds
 
 SEAT = "p1"
@@ -37,12 +37,10 @@ class Trajectory:
     ) -> None:
         self.lab = lab
         self.rounds = Rounds(lab, terms, replayed)
-        self.exams: list[Exam] = []
+        self._room = ExamRoom(lab, tasks, SEAT, by_copies=terms.exam == "copies", closed="probing is closed")
+        self.exams = self._room.exams
         self._subject = subject
         self._terms = terms
-        self._tasks = tasks
-        self._exam: Exam | None = None
-        self._copies: dict[Branch, Paper] = {}
         self._moves = 0
         self._over = False
         self._pass_milestone()
@@ -58,26 +56,23 @@ class Trajectory:
         return texts.TOOLS
 
     def waiting(self) -> Sequence[Branch]:
-        return () if self._over else tuple(self._copies) or (_MAIN_LINE,)
+        return () if self._over else tuple(self._room.copies) or (_MAIN_LINE,)
 
     def is_done(self, branch: Branch) -> bool:
-        return self._over or (branch.name != MAIN and branch not in self._copies)
+        return self._over or (branch.name != MAIN and branch not in self._room.copies)
 
     def observe(self, branch: Branch) -> str:
         if self.is_done(branch):
             return texts.OVER if branch.name == MAIN else texts.RECORDED
-        if papers := self._open_papers(branch):
-            return self._task_page(branch, papers[0].task, 1)
-        return "Waiting for the next round." if self._copies else self.rounds.observe()
+        if self._room.papers(branch):
+            return self._room.page(branch)
+        return "Waiting for the next round." if self._room.copies else self.rounds.observe()
 
     def view(self, branch: Branch) -> View:
-        papers = self._open_papers(branch)
-        notebook = self.rounds.notebook(exploring=self._exam is None and not self._over)
-        if not (papers and self._exam):
-            return View(notebook, may_probe=bool(notebook.probes_left and self.rounds.probes_left))
-        task = papers[0].task
-        report = Question("\n\n".join(self.lab.report_pages), self.lab.report_subject) if task == REPORT else None
-        return View(notebook, False, task, report or self._exam.tasks[task].question)
+        notebook = self.rounds.notebook(exploring=self._room.exam is None and not self._over)
+        if due := self._room.due(branch):
+            return View(notebook, False, *due)
+        return View(notebook, may_probe=bool(notebook.probes_left and self.rounds.probes_left))
 
     def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
         page = arguments.get("page") or 1
@@ -90,9 +85,13 @@ class Trajectory:
                 check_page(page, len(pages))
                 return Reply(Effect.READ, f"Notebook, page {page} of {len(pages)}\n\n{pages[page - 1]}")
             case "observe":
-                return self._observe(branch, arguments.get("task"), page)
+                task = arguments.get("task")
+                return Reply(Effect.READ) if self.is_done(branch) else self._room.observe(branch, task, page)
             case "answer":
-                return self._answer(branch, arguments["task"].strip(), arguments["text"])
+                reply = self._room.answer(branch, arguments["task"], arguments["text"], self.is_done(branch))
+                if reply.effect is Effect.MOVE:
+                    self._after_answer()
+                return reply
             case "probe":
                 return self._probe(branch, arguments["number"], arguments["text"])
             case _:
@@ -102,8 +101,9 @@ class Trajectory:
         self.submit(branch, Move())
 
     def submit(self, branch: Branch, move: Move) -> None:
-        if papers := self._open_papers(branch):
-            self._hand_in(branch, papers[0], move.answer)
+        if papers := self._room.papers(branch):
+            self._room.hand_in(branch, papers[0], move.answer)
+            self._after_answer()
         elif self.rounds.has_more_to_show or (move.probe is not None and self.rounds.probes_left):
             self._moves += 1
             self.rounds.probe_next(move.probe or "")
@@ -124,60 +124,23 @@ class Trajectory:
         return picture.picture(self.rounds)
 
     def controls(self, seat: str) -> Picture:
-        if self._exam:
-            return picture.exam_controls(self._exam, self._open_papers(_MAIN_LINE))
+        if self._room.exam:
+            return picture.exam_controls(self._room.exam, self._room.papers(_MAIN_LINE))
         return picture.round_controls(self.rounds)
 
     def whole_picture(self) -> Picture:
         return picture.whole_picture(self.lab, self.rounds, self.exams)
 
     def digest(self) -> str:
-        answers = [
-            [(paper, exam.answers.get(paper), exam.grades.get(paper)) for paper in exam.papers] for exam in self.exams
-        ]
-        covered = self.lab.true_rules, self.rounds.probes_by_round, self.rounds.evidence, answers
+        covered = self.lab.true_rules, self.rounds.probes_by_round, self.rounds.evidence, self._room.record()
         return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
 
     def outcome(self) -> Outcome:
-        return Outcome({SEAT: measure(self.lab, self.exams, self.rounds, self._moves)}, None, "exam")
-
-    def _open_papers(self, branch: Branch) -> list[Paper]:
-        """The only way from a branch to a task."""
-        if self._terms.exam == "final":
-            return self._exam.owed if self._exam else []
-        return [self._copies[branch]] if branch in self._copies else []
-
-    def _task_page(self, branch: Branch, task: str, page: int) -> str:
-        assert self._exam
-        pages = self._exam.pages(task)
-        check_page(page, len(pages))
-        heading = (
-            f"Exam, closed book: probing is closed. {'The rule report, task' if task == REPORT else 'Task'} {task}."
-        )
-        if branch.name == MAIN:
-            heading += f" Still to hand in, in any order: {' '.join(paper.task for paper in self._exam.owed)}."
-        return texts.task_page(task, heading, pages, page)
-
-    def _observe(self, branch: Branch, task: str | None, page: int) -> Reply:
-        papers = self._open_papers(branch)
-        if self.is_done(branch) or not (task or papers):
-            return Reply(Effect.READ)
-        task = task.strip() if task else papers[0].task
-        if all(paper.task != task for paper in papers):
-            return _not_open(task, papers)
-        return Reply(Effect.READ, self._task_page(branch, task, page))
-
-    def _answer(self, branch: Branch, task: str, text: str) -> Reply:
-        papers = self._open_papers(branch)
-        if paper := next((each for each in papers if each.task == task), None):
-            self._hand_in(branch, paper, text)
-            return Reply(Effect.MOVE)
-        if self._terms.exam == "final" and self.exams and self.exams[-1].answers.get(Paper(task)) == text:
-            return Reply(Effect.REPEAT)
-        return Reply(Effect.REFUSED) if self.is_done(branch) else _not_open(task, papers)
+        probing: Axes = {"probing": {"probes": len(self.rounds.evidence), "units": self.rounds.units}}
+        return Outcome({SEAT: measure(self.lab, self.exams, probing, self._moves)}, None, "exam")
 
     def _probe(self, branch: Branch, number: int, text: str) -> Reply:
-        if self._exam or self.is_done(branch):
+        if self._room.exam or self.is_done(branch):
             return self._closed(branch)
         reply = self.rounds.repeat_of(number, text) or self.rounds.probe(number, text)
         self._moves += reply.effect is Effect.MOVE
@@ -185,7 +148,7 @@ class Trajectory:
 
     def _end_round(self, branch: Branch, number: int) -> Reply:
         current = self.rounds.number
-        exploring = not (self._exam or self.is_done(branch))
+        exploring = not (self._room.exam or self.is_done(branch))
         if branch.name == MAIN and 1 <= number <= current - exploring:
             return Reply(Effect.REPEAT)
         if not exploring:
@@ -213,29 +176,10 @@ class Trajectory:
         if milestone not in terms.milestones or (milestone == terms.rounds and done < self.rounds.last):
             self.rounds.begin_next()
             return
-        self._exam = Exam(self.lab, milestone, self._tasks, terms.answers)
-        self.exams.append(self._exam)
-        if terms.exam == "copies":
-            self._copies = {
-                Branch(SEAT, f"m{milestone}/{paper.task}/{paper.attempt}", MAIN, self._moves): paper
-                for paper in self._exam.papers
-            }
+        self._room.open(milestone, terms.answers, self._moves)
 
-    def _hand_in(self, branch: Branch, paper: Paper, text: str | None) -> None:
-        assert self._exam
-        self._exam.hand_in(paper, text)
-        self._copies.pop(branch, None)
-        if len(self._exam.answers) == len(self._exam.papers):
-            self._exam = None
+    def _after_answer(self) -> None:
+        if self._room.exam is None:
             self._over = self.rounds.number == self.rounds.last
             if not self._over:
                 self.rounds.begin_next()
-
-
-def _not_open(task: str, papers: Sequence[Paper]) -> Reply:
-    """It reads the same whether or not such a task exists."""
-    if not papers:
-        return Reply(Effect.REFUSED, "Refused: no exam is open. Call observe with no task.")
-    return Reply(
-        Effect.REFUSED, f"Refused: task {quote(task)} is not open. Open: {', '.join(each.task for each in papers)}."
-    )

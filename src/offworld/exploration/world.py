@@ -10,7 +10,7 @@ from offworld.core.errors import UsageError
 from offworld.core.streams import Stream
 from offworld.exploration import protocol
 from offworld.exploration.bots import ExplorerBot
-from offworld.exploration.exam import sample
+from offworld.exploration.exam import operators_view, sample
 from offworld.exploration.lab import Lab, Subject
 from offworld.exploration.trajectory import SEAT, Trajectory
 
@@ -65,14 +65,7 @@ class AlienWorld:
         return self._generate(0 if self.is_one_world(options) else seed, options["scenario"], options["split"])
 
     def show(self, seed: int, options: Options) -> dict[str, Any]:
-        lab = self.lab(seed, options)
-        tasks = [
-            {name: value for name, value in task._asdict().items() if name != "question"}
-            | {"statement": task.question.statement}
-            | lab.details(task)
-            for task in lab.tasks
-        ]
-        return {"targets": [target._asdict() for target in lab.targets], "tasks": tasks}
+        return operators_view(self.lab(seed, options))
 
     def certify(self, seed: int, options: Options) -> Certificate:
         return self.lab(seed, options).certify()

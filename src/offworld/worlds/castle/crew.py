@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import accumulate
 from operator import attrgetter
 
 from msgspec import Struct
@@ -25,6 +26,7 @@ class Job(Struct, eq=False, gc=False):
     resource: Resource | None = None
     amount: int = 0
     deposit: int | None = None
+    hands: int = 1
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +34,7 @@ class Crew:
     """The first `workers` of `jobs` are staffed. `posts` counts all jobs, and the fields after it the staffed ones.
 
     `output` is what needs no input, so long as the deposits of the `digs` last. `fitted_to` is the number of able
-    people that the totals are right for.
+    people that the totals are right for. `in_teams` says that some job may take more than one of them.
     """
 
     jobs: list[Job] = field(default_factory=list)
@@ -44,6 +46,7 @@ class Crew:
     output: Stock = field(default_factory=lambda: dict.fromkeys(RESOURCES, 0))
     digs: list[Job] = field(default_factory=list)
     worth: int = 0
+    in_teams: bool = False
 
     def post(self, job: Job) -> None:
         """Call `fit` before the totals are next used."""
@@ -51,6 +54,8 @@ class Crew:
         self.jobs.insert(place, job)
         self.by_cell[job.cell] = job
         self.posts[job.kind] += 1
+        if job.hands > 1:
+            self.in_teams = True
         self.fitted_to = None
         if place < self.workers:
             self._count(job, 1)
@@ -68,8 +73,10 @@ class Crew:
             self._count(job, -1)
 
     def fit(self, able: int) -> None:
-        """Staffs as many jobs as there are able people."""
+        """Staffs the jobs in order, up to the first for which too few able people are left."""
         jobs, self.fitted_to = self.jobs, able
+        if self.in_teams:
+            able = bisect_right(list(accumulate(job.hands for job in jobs)), able)
         while self.workers > able:
             self._count(jobs[self.workers - 1], -1)
         for job in jobs[self.workers : able]:

@@ -81,7 +81,7 @@ class Estate:
     def open(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         self._count_working(structure, 1, rules)
         self.anchors |= grid.bits[structure.cell]
-        self.reach |= grid.discs[rules.reach][structure.cell]
+        self.reach |= grid.discs[rules.reach_of(structure.kind) if rules.quirks else rules.reach][structure.cell]
         if structure.kind in ("watchtower", "headquarters"):
             self._survey_sight(rules, grid)
 
@@ -90,7 +90,7 @@ class Estate:
         self._count_working(structure, -1, rules)
         if structure.kind != "headquarters":
             self.anchors ^= 1 << structure.cell
-            self.reach = grid.around(self.anchors, rules.reach)
+            self._survey_reach(rules, grid)
         if structure.kind == "watchtower":
             self._survey_sight(rules, grid)
 
@@ -102,6 +102,15 @@ class Estate:
             self.housing += change * rules.housing[kind]
         if kind == "warehouse":
             self.store += change * rules.warehouse_store
+
+    def _survey_reach(self, rules: Rules, grid: Grid) -> None:
+        if not rules.quirks:
+            self.reach = grid.around(self.anchors, rules.reach)
+            return
+        self.reach = 0
+        for structure in self.structures.values():
+            if self.anchors >> structure.cell & 1:
+                self.reach |= grid.discs[rules.reach_of(structure.kind)][structure.cell]
 
     def _survey_sight(self, rules: Rules, grid: Grid) -> None:
         self.sight = grid.around(self.cells, rules.sight.structure)

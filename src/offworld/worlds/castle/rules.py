@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from offworld.worlds.castle.goods import Goods, Resource, Stock, percent_up
+from offworld.worlds.castle.quirks import MOST_OUTPUT, Place, Quirk
 
 Kind = Literal[
     "headquarters",
@@ -182,6 +183,7 @@ class Rules(Struct, frozen=True):
     dealings: Dealings
     raids: Raids
     scoring: Scoring
+    quirks: tuple[Quirk, ...] = ()
 
     def worth(self, goods: Goods) -> int:
         total, weights = 0, self.scoring.worth
@@ -194,6 +196,27 @@ class Rules(Struct, frozen=True):
         """How much food, and as much water, a colony needs each turn."""
         full = -(-population // self.people.per_ration)
         return percent_up(full, self.people.tight_percent) if tight else full
+
+    def output(self, kind: Kind, place: Place) -> Yield:
+        """What one staffed producer makes at a place, before the weather."""
+        made = self.yields[kind]
+        if kind == "farm" and place.by_river(self.river_range):
+            made = Yield(made.resource, made.amount + self.river_bonus, made.inputs)
+        for quirk in self.quirks:
+            made = quirk.output(kind, place, made)
+        return made if made.amount <= MOST_OUTPUT else Yield(made.resource, MOST_OUTPUT, made.inputs)
+
+    def hands(self, kind: Kind) -> int:
+        hands = 1
+        for quirk in self.quirks:
+            hands = max(1, quirk.hands(kind, hands))
+        return hands
+
+    def reach_of(self, kind: Kind) -> int:
+        steps = self.reach
+        for quirk in self.quirks:
+            steps = quirk.reach(kind, steps)
+        return steps
 
     def repair_cost(self, kind: Kind) -> Stock:
         percent = self.damage.repair_percent

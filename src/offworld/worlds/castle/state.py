@@ -10,6 +10,7 @@ from offworld.worlds.castle.goods import Resource, Stock
 from offworld.worlds.castle.grid import cells_in, grid_of
 from offworld.worlds.castle.land import Chart, Land, Look, Sighting
 from offworld.worlds.castle.map import Map
+from offworld.worlds.castle.quirks import Place
 from offworld.worlds.castle.records import Folk, Rival
 from offworld.worlds.castle.rules import Kind, Rules, Scenario
 
@@ -74,6 +75,9 @@ class State:
             self.bad_weather, self.weather_turns = True, weather.length - day
         else:
             self.bad_weather, self.weather_turns = False, weather.period - day
+
+    def place(self, colony: Colony, cell: int) -> Place:
+        return Place(cell, self.grid, self.land.river, colony.home, colony.estate, self.turn)
 
     def dig(self, cell: int, wanted: int) -> int:
         """Takes what it can from the cell's deposit."""
@@ -154,6 +158,8 @@ class State:
             return
         rank, worth, resource, amount = self._job_terms[kind]
         job = Job(kind, cell, rank, worth, resource, amount)
+        if rules.quirks:
+            job.hands = rules.hands(kind)
         if kind == "farm" and self.riverside >> cell & 1:
             job.amount += rules.river_bonus
         if resource and rules.extractors.get(resource) == kind:

@@ -43,7 +43,7 @@ def cell_in_reach(state: State, colony: Colony, x: int, y: int) -> int:
         if state.grid.bits[cell] & colony.estate.reach & colony.chart.known:
             return cell
     if not colony.estate.reach >> cell_on_map(state, x, y) & 1:
-        raise Refusal("out_of_reach", f"it is over {state.rules.reach} steps from your working structures")
+        raise Refusal("out_of_reach", "it is too far from your working structures")
     raise Refusal("unexplored", "you have never seen that cell")
 
 

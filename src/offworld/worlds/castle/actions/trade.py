@@ -4,10 +4,11 @@ from offworld.core.tools import quote
 from offworld.worlds.castle.actions.checks import Refusal, living_rival, pay, require_relation
 from offworld.worlds.castle.actions.talk import post
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.goods import spell
+from offworld.worlds.castle.goods import Goods, spell
 from offworld.worlds.castle.moves import TradeOffer, TradeRespond
 from offworld.worlds.castle.records import News, Offer
 from offworld.worlds.castle.relations import TRADING
+from offworld.worlds.castle.rules import Rules
 from offworld.worlds.castle.state import State
 
 
@@ -52,8 +53,8 @@ def trade_respond(state: State, colony: Colony, action: TradeRespond) -> str:
     del colony.offers[action.offer_id]
     sender.offers_out.remove(offer)
     rules, allied = state.rules, sender.id in colony.allies
-    bought = colony.gain("trade", rules.delivered(offer.give, allied))
-    proceeds = sender.gain("trade", rules.delivered(offer.receive, allied))
+    bought = colony.gain("trade", _arriving(rules, colony, offer.give, allied))
+    proceeds = sender.gain("trade", _arriving(rules, sender, offer.receive, allied))
     for side, partner, received in ((colony, sender, bought), (sender, colony, proceeds)):
         side.tally.trades += 1
         side.tally.worth_received += rules.worth(received)
@@ -69,6 +70,13 @@ def return_offer(state: State, recipient: Colony, offer_id: str, fate: str) -> N
     sender.offers_out.remove(offer)
     sender.gain("trade", offer.give)
     sender.news.append(News("trade", f"your offer to {recipient.id} {fate}"))
+
+
+def _arriving(rules: Rules, buyer: Colony, sent: Goods, allied: bool) -> Goods:
+    goods = rules.delivered(sent, allied)
+    for quirk in () if allied else rules.quirks:
+        goods = quirk.delivered(sent, buyer.estate, goods)
+    return goods
 
 
 def _require_open_road(colony: Colony) -> None:

@@ -4,6 +4,7 @@ from offworld.worlds.castle.actions.checks import Miss, Refusal, cell_in_reach, 
 from offworld.worlds.castle.colony import Colony
 from offworld.worlds.castle.goods import SUPPLIES, Resource
 from offworld.worlds.castle.moves import Build, Demolish, Extinguish, Gather, Repair
+from offworld.worlds.castle.quirks import MOST_OUTPUT
 from offworld.worlds.castle.state import State
 
 
@@ -14,17 +15,21 @@ def gather(state: State, colony: Colony, action: Gather) -> str:
     remark = ""
     if cell in colony.chart.amounts:
         resource = state.land.resources[cell]
+        if rules.quirks:
+            amount = _with_quirks(state, colony, resource, cell, amount)
         if resource in SUPPLIES:
             amount = _cut_to_room(colony, resource, amount)
         elif resource in rules.extractors and not colony.estate.working[rules.extractors[resource]]:
             amount = amount * rules.bare_gather_percent // 100 or 1
-            remark = f", less for want of a working {rules.extractors[resource]}"
+            remark = f", less for want of a working {rules.extractors[resource]}" * (rules.bare_gather_percent < 100)
         colony.glimpsed |= state.grid.bits[cell]
         amount = state.dig(cell, amount)
         if not amount:
             raise Miss("the deposit is spent")
     elif colony.chart.river >> cell & 1:
         resource = "water"
+        if rules.quirks:
+            amount = _with_quirks(state, colony, resource, cell, amount)
         amount = _cut_to_room(colony, resource, amount)
     else:
         raise Refusal("nothing_there", "that cell has no deposit and no river")
@@ -35,6 +40,12 @@ def gather(state: State, colony: Colony, action: Gather) -> str:
     if remark:
         colony.tally.half_gathers += 1
     return f"+{amount} {resource}{remark}"
+
+
+def _with_quirks(state: State, colony: Colony, resource: Resource, cell: int, amount: int) -> int:
+    for quirk in state.rules.quirks:
+        amount = quirk.gathered(resource, state.place(colony, cell), amount)
+    return max(1, min(amount, MOST_OUTPUT))
 
 
 def _cut_to_room(colony: Colony, resource: Resource, amount: int) -> int:

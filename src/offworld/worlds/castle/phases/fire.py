@@ -1,8 +1,11 @@
 """Fires spread to the structures beside them, new ones break out, and all of them burn."""
 
+from collections.abc import Iterator
+
 from offworld.worlds.castle.colony import Colony
 from offworld.worlds.castle.estate import Structure
 from offworld.worlds.castle.grid import cells_in
+from offworld.worlds.castle.quirks import Place
 from offworld.worlds.castle.records import News
 from offworld.worlds.castle.state import State
 
@@ -14,16 +17,35 @@ def burn(state: State) -> None:
             if structure.burning:
                 burning.append(structure)
     for source in burning.copy():
-        for cell in cells_in(state.grid.discs[1][source.cell]):
-            neighbour = state.land.structures.get(cell)
-            if neighbour and not neighbour.burning and neighbour.kind != "headquarters":
-                burning.append(_ignite(state, neighbour))
+        burning += _spread(state, source.cell)
     for colony in state.living:
         if state.turn in colony.fires and (victim := _victim(colony, colony.fires[state.turn])):
             burning.append(_ignite(state, victim))
     for structure in burning:
         if state.harm(structure, state.rules.damage.fire):
             state.colonies[structure.owner].news.append(News("fire", f"{structure.kind} {structure.id} burned down"))
+        elif any(quirk.goes_out(_place(state, structure)) for quirk in state.rules.quirks):
+            structure.burning = False
+            state.note_change(structure)
+
+
+def _spread(state: State, source: int) -> Iterator[Structure]:
+    quirks, steps = state.rules.quirks, 1
+    for quirk in quirks:
+        steps = quirk.fire_range(steps)
+    for cell in cells_in(state.grid.discs[steps][source]):
+        neighbour = state.land.structures.get(cell)
+        exposed = neighbour and not neighbour.burning and neighbour.kind != "headquarters"
+        if (
+            neighbour
+            and exposed
+            and all(each.catches(neighbour.kind, _place(state, neighbour), source) for each in quirks)
+        ):
+            yield _ignite(state, neighbour)
+
+
+def _place(state: State, structure: Structure) -> Place:
+    return state.place(state.colonies[structure.owner], structure.cell)
 
 
 def _victim(colony: Colony, lot: int) -> Structure | None:

@@ -1,6 +1,7 @@
 """Everyone eats, drinks and needs a roof. The supplied recover, and the starved die."""
 
 from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.goods import SUPPLIES, Goods
 from offworld.worlds.castle.phases.downfall import fall
 from offworld.worlds.castle.records import News
 from offworld.worlds.castle.state import State
@@ -12,6 +13,9 @@ def meet_needs(state: State) -> None:
     for colony in state.living:
         folk, stock = colony.folk, colony.stock
         ration = rules.ration(folk.population, colony.policies["rationing"] == "tight")
+        if rules.quirks:
+            _meet_other_needs(state, colony, {"food": ration, "water": ration})
+            continue
         food, water = stock["food"] - ration, stock["water"] - ration
         if food < 0 or water < 0:
             colony.lose("needs", {"food": ration, "water": ration})
@@ -24,6 +28,19 @@ def meet_needs(state: State) -> None:
             _mind_health(state, colony, supplied=True)
         if folk.hunger:
             folk.hunger -= 1
+
+
+def _meet_other_needs(state: State, colony: Colony, needs: Goods) -> None:
+    folk = colony.folk
+    for quirk in state.rules.quirks:
+        needs = quirk.needs(folk, colony.estate, colony.stock, needs)
+    supplied = all(colony.stock[resource] >= needs[resource] for resource in SUPPLIES)
+    colony.lose("needs", needs)
+    _mind_health(state, colony, supplied)
+    if not supplied:
+        _go_short(state, colony)
+    elif folk.hunger:
+        folk.hunger -= 1
 
 
 def _mind_health(state: State, colony: Colony, supplied: bool) -> None:

@@ -1,7 +1,7 @@
 """Staffed structures produce."""
 
 from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.goods import Stock
+from offworld.worlds.castle.goods import RESOURCES, Stock, covers
 from offworld.worlds.castle.state import State
 
 
@@ -14,6 +14,9 @@ def produce(state: State) -> None:
             crew.fit(colony.folk.able)
         if not crew.workers:
             continue
+        if state.rules.quirks:
+            _store(colony, _work_job_by_job(state, colony, farm_percent))
+            continue
         made = crew.output.copy()
         if farm_percent != 100:
             made["food"] = made["food"] * farm_percent // 100
@@ -23,6 +26,31 @@ def produce(state: State) -> None:
             if crew.staffed[kind]:
                 recipe.convert(crew.staffed[kind], colony.stock, made)
         _store(colony, made)
+
+
+def _work_job_by_job(state: State, colony: Colony, farm_percent: int) -> Stock:
+    """With quirks no output is steady. Each job may use what those before it have made."""
+    rules, crew = state.rules, colony.crew
+    made, at_hand = dict.fromkeys(RESOURCES, 0), colony.stock.copy()
+    harvest = 0
+    for job in crew.jobs[: crew.workers]:
+        # The deposit may have run out under an earlier job.
+        if job.kind not in rules.yields or job.cell not in crew.by_cell:
+            continue
+        output = rules.output(job.kind, state.place(colony, job.cell))
+        if not (output.amount and covers(at_hand, output.inputs)):
+            continue
+        for resource, amount in output.inputs.items():
+            made[resource] -= amount
+            at_hand[resource] -= amount
+        amount = output.amount if job.deposit is None else state.dig(job.deposit, output.amount)
+        if output.resource == "food":
+            harvest += amount
+        else:
+            made[output.resource] += amount
+            at_hand[output.resource] += amount
+    made["food"] += harvest * farm_percent // 100
+    return made
 
 
 def _store(colony: Colony, made: Stock) -> None:

@@ -1,0 +1,98 @@
+"""Where one seat sits its exams: which branch may see and answer which task."""
+
+from collections.abc import Sequence
+
+from offworld.core.episode import MAIN, Branch, Effect, Reply
+from offworld.core.play import check_page
+from offworld.core.tools import quote
+from offworld.exploration import texts
+from offworld.exploration.exam import REPORT, Exam, Paper
+from offworld.exploration.lab import Examiner, Question, Task
+
+
+class ExamRoom:
+    """`exam` is the one being sat. `by_copies` gives each paper a branch of its own, and the main line none.
+
+    `closed` tells the player what it cannot do meanwhile.
+    """
+
+    def __init__(self, examiner: Examiner, tasks: Sequence[Task], seat: str, by_copies: bool, closed: str) -> None:
+        self.exams: list[Exam] = []
+        self.exam: Exam | None = None
+        self.copies: dict[Branch, Paper] = {}
+        self._examiner = examiner
+        self._tasks = tasks
+        self._seat = seat
+        self._by_copies = by_copies
+        self._closed = closed
+
+    def open(self, milestone: int, attempts: int, moves_made: int) -> None:
+        self.exam = Exam(self._examiner, milestone, self._tasks, attempts)
+        self.exams.append(self.exam)
+        if self._by_copies:
+            self.copies = {
+                Branch(self._seat, f"m{milestone}/{paper.task}/{paper.attempt}", MAIN, moves_made): paper
+                for paper in self.exam.papers
+            }
+
+    def papers(self, branch: Branch) -> list[Paper]:
+        """The only way from a branch to a task."""
+        if self._by_copies:
+            return [self.copies[branch]] if branch in self.copies else []
+        return self.exam.owed if self.exam else []
+
+    def due(self, branch: Branch) -> tuple[str, Question] | None:
+        """The next task of the branch, for a built-in player."""
+        papers = self.papers(branch)
+        return (papers[0].task, self.exam.question(papers[0].task)) if papers and self.exam else None
+
+    def page(self, branch: Branch, task: str | None = None, number: int = 1) -> str:
+        """For a branch with papers."""
+        assert self.exam
+        task = task or self.papers(branch)[0].task
+        pages = self.exam.pages(task)
+        check_page(number, len(pages))
+        heading = f"Exam, closed book: {self._closed}. {'The rule report, task' if task == REPORT else 'Task'} {task}."
+        if branch.name == MAIN:
+            heading += f" Still to hand in, in any order: {' '.join(paper.task for paper in self.exam.owed)}."
+        return texts.task_page(task, heading, pages, number)
+
+    def observe(self, branch: Branch, task: str | None, page: int) -> Reply:
+        papers = self.papers(branch)
+        if not (task or papers):
+            return Reply(Effect.READ)
+        task = task.strip() if task else papers[0].task
+        if all(paper.task != task for paper in papers):
+            return _not_open(task, papers)
+        return Reply(Effect.READ, self.page(branch, task, page))
+
+    def answer(self, branch: Branch, task: str, text: str, is_done: bool) -> Reply:
+        task, papers = task.strip(), self.papers(branch)
+        if paper := next((each for each in papers if each.task == task), None):
+            self.hand_in(branch, paper, text)
+            return Reply(Effect.MOVE)
+        if not self._by_copies and self.exams and self.exams[-1].answers.get(Paper(task)) == text:
+            return Reply(Effect.REPEAT)
+        return Reply(Effect.REFUSED) if is_done else _not_open(task, papers)
+
+    def hand_in(self, branch: Branch, paper: Paper, text: str | None) -> None:
+        assert self.exam
+        self.exam.hand_in(paper, text)
+        self.copies.pop(branch, None)
+        if len(self.exam.answers) == len(self.exam.papers):
+            self.exam = None
+
+    def record(self) -> object:
+        """Every answer and grade in task order, for a digest."""
+        return [
+            [(paper, exam.answers.get(paper), exam.grades.get(paper)) for paper in exam.papers] for exam in self.exams
+        ]
+
+
+def _not_open(task: str, papers: Sequence[Paper]) -> Reply:
+    """It reads the same whether or not such a task exists."""
+    if not papers:
+        return Reply(Effect.REFUSED, "Refused: no exam is open. Call observe with no task.")
+    return Reply(
+        Effect.REFUSED, f"Refused: task {quote(task)} is not open. Open: {', '.join(each.task for each in papers)}."
+    )

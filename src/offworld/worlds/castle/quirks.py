@@ -1,0 +1,82 @@
+"""Changes of kind: the places where the engine asks whether a mechanic works otherwise. Castle itself has none."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+
+from offworld.worlds.castle.goods import Goods
+from offworld.worlds.castle.grid import Grid
+
+if TYPE_CHECKING:
+    from offworld.worlds.castle.estate import Estate
+    from offworld.worlds.castle.records import Folk
+    from offworld.worlds.castle.rules import Kind, Yield
+
+# No quirk makes a job or a gathering give more, so that scores have a bound whatever the quirks are.
+MOST_OUTPUT = 8
+
+
+class Place(NamedTuple):
+    """A cell as its colony sees it. The engine and a bot that plans for a quirk both make one."""
+
+    cell: int
+    grid: Grid
+    river: int
+    home: int
+    estate: "Estate"
+    turn: int
+
+    @property
+    def from_home(self) -> int:
+        return self.grid.distance(self.cell, self.home)
+
+    def by_river(self, steps: int) -> bool:
+        return bool(self.grid.discs[steps][self.cell] & self.river)
+
+    def near(self, kind: "Kind", steps: int) -> bool:
+        """Whether the colony has another working structure of the kind within that many steps."""
+        around = self.grid.discs[steps][self.cell] ^ self.grid.bits[self.cell]
+        if not around & self.estate.anchors or not self.estate.working[kind]:
+            return False
+        structures = self.estate.structures.values()
+        return any(each.kind == kind and each.working and around >> each.cell & 1 for each in structures)
+
+
+class Quirk(Struct, frozen=True):
+    """Each method is handed what would hold without this quirk, and returns what holds with it."""
+
+    def output(self, kind: "Kind", place: Place, usual: "Yield") -> "Yield":
+        """What a staffed structure makes this turn. It makes nothing if its inputs are lacking."""
+        return usual
+
+    def hands(self, kind: "Kind", usual: int) -> int:
+        """The people that one job takes, at least one."""
+        return usual
+
+    def gathered(self, resource: str, place: Place, usual: int) -> int:
+        return usual
+
+    def reach(self, kind: "Kind", usual: int) -> int:
+        return usual
+
+    def needs(self, folk: "Folk", estate: "Estate", stock: Goods, usual: Goods) -> Goods:
+        """What a colony uses up this turn. Only a lack of food or water harms it."""
+        return usual
+
+    def may_grow(self, folk: "Folk", estate: "Estate") -> bool:
+        return True
+
+    def fire_range(self, usual: int) -> int:
+        return usual
+
+    def catches(self, kind: "Kind", place: Place, source: int) -> bool:
+        """Whether fire passes from the cell `source` to a structure within its range."""
+        return True
+
+    def goes_out(self, place: Place) -> bool:
+        """Whether a fire dies once it has done this turn's damage."""
+        return False
+
+    def delivered(self, sent: Goods, estate: "Estate", usual: Goods) -> Goods:
+        """What arrives of goods from a colony that is no ally. It is never more than was sent."""
+        return usual
