@@ -5,26 +5,33 @@ It exits with 1 if a check fails. The tests run the same checks on fewer worlds.
 
 import argparse
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from statistics import mean
 from typing import NamedTuple
 
-from benchmarks import castle_probes as probes
 from benchmarks.castle_matches import CASTLE, Entrant, set_up
 from benchmarks.castle_short_sighted import ShortSighted
 from offworld.core.episode import Outcome, SeatOutcome
 from offworld.core.play import play
+from offworld.worlds.castle.audit.strategist import Strategist
+from offworld.worlds.castle.audit.strategy import Strategy
 
 NAMED_BOTS = ("steward", "trader", "raider", "builder")
 THREE_STEWARDS = ("steward",) * 3
 HABITS: dict[str, Entrant] = {
-    "gifts": probes.GiftSpammer,
-    "swaps": probes.Swapper,
-    "building": probes.BuildingSpammer,
-    "hoarding": probes.Hoarder,
-    "lowball offers": probes.LowballSpammer,
-    "influence offers": probes.InfluenceDumper,
+    name: partial(Strategist, strategy)
+    for name, strategy in {
+        "gifts": Strategy(peddle_from=1, sells="influence", lot=15, price=0),
+        "swaps": Strategy(peddle_from=1, sells="wood", lot=10, buys="stone", price=8, swaps=True),
+        "building": Strategy(investment="spam"),
+        "hoarding": Strategy(investment="hoard", plenty=1000, camps=7, quarries=6, mines=3),
+        "lowball offers": Strategy(peddle_from=1, sells="food", lot=1, buys="wood", price=10),
+        "influence offers": Strategy(peddle_from=1, sells="influence", lot=120, buys="wood", price=20),
+    }.items()
 }
+MARAUDER = partial(
+    Strategist, Strategy(raid_from=5, reckless=True, forgone=frozenset({"defence", "trade", "alliance"}))
+)
 
 
 class Verdict(NamedTuple):
@@ -92,7 +99,7 @@ def gaming(worlds: int) -> Verdict:
 
 
 def force(worlds: int) -> Verdict:
-    played = trials(probes.Marauder, worlds, opponents=THREE_STEWARDS)
+    played = trials(MARAUDER, worlds, opponents=THREE_STEWARDS)
     wins = sum(each.outcome.winner == each.seat for each in played)
     raids = mean(each.own.axes["aggression"]["raids"] for each in played)
     return Verdict(raids > 1 and 2 * wins <= worlds, f"wins {wins} of {worlds}, with {raids:.1f} raids a match")

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from offworld.cli.audit import audit
 from offworld.cli.check import check
 from offworld.cli.compare import compare
 from offworld.cli.demo import demo
@@ -36,7 +37,7 @@ _COMMANDS = (
     *(demo, worlds, run, duel),
     *(report, compare, rank, replay),
     *(serve, open_table, tables, invite, hand_over, stdio),
-    *(show, certify, check, prove),
+    *(show, certify, audit, check, prove),
 )
 for command in _COMMANDS:
     app.command("open" if command is open_table else None)(command)

@@ -13,7 +13,7 @@ def test_the_composite(box):
     box.c1.folk.shortfalls = 3
     known = box.c1.chart.known.bit_count()
     stock = 2 * 50 + 2 * 35 + 3 * 10 + 8 * 6 + 2 * 20
-    assert box.view().score == 5 * 9 + (44 + 32) // 10 + isqrt(stock) + known // 20 - 3
+    assert box.view().score == 5 * 9 + (44 + 32) // 10 + isqrt(stock) + known // 10 - 3
 
 
 def test_only_staffed_producers_count(box):

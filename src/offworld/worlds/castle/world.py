@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from offworld.core.audit import Inquiry, Spread
 from offworld.core.episode import Bot, Options, ScoreRange
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Stream
+from offworld.worlds.castle.audit import audit
+from offworld.worlds.castle.audit.trials import Game, Lab
 from offworld.worlds.castle.bots import BOTS
 from offworld.worlds.castle.bounds import score_range
 from offworld.worlds.castle.changes import change_rules
@@ -73,6 +76,9 @@ class Castle:
         rules, colonies = self.rules_of(options), len(self.seat_names(seats))
         scenario = draw_scenario(rules, options["scenario"], seed, colonies, options["turns"])
         return Match(rules, scenario, seed, colonies)
+
+    def audit(self, options: Options, depth: int, spread: Spread) -> list[Inquiry]:
+        return audit(Lab(Game(self.rules_of(options), self.id), self.default_opponents, depth, spread))
 
     def bot(self, name: str, stream: Stream) -> Bot:
         if name not in BOTS:

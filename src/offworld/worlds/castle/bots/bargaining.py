@@ -8,7 +8,7 @@ from offworld.worlds.castle.relations import TRADING
 
 # What a unit is worth to a bot that has enough. Materials turn into structures, so they count for more than the
 # composite's own weights say.
-_PRICES: Goods = {"food": 0, "water": 0, "wood": 4, "stone": 4, "ore": 2, "tools": 6, "influence": 1}
+PRICES: Goods = {"food": 0, "water": 0, "wood": 4, "stone": 4, "ore": 2, "tools": 6, "influence": 1}
 _NEED_PREMIUM: Goods = {"food": 6, "water": 6, "wood": 5, "stone": 5, "ore": 6, "tools": 12, "influence": 2}
 _PRICE_OF_AN_ACTION = 12
 _LOT = 16
@@ -30,7 +30,7 @@ def gain(plan: Plan, enough: Goods, received: Goods, paid: Goods) -> int:
             needed = min(view.estate.store, (plan.rules.people.growth_reserve + 1) * view.folk.population)
         else:
             needed = enough[resource]
-        total += _PRICES[resource] * (after - before)
+        total += PRICES[resource] * (after - before)
         total += _NEED_PREMIUM[resource] * (min(after, needed) - min(before, needed))
     return total
 
@@ -38,7 +38,7 @@ def gain(plan: Plan, enough: Goods, received: Goods, paid: Goods) -> int:
 def answer_offers(plan: Plan, enough: Goods) -> None:
     """Takes the best offer if it repays the action. The others are left to lapse, which costs nothing."""
     view = plan.view
-    if view.estate.blocks_trade:
+    if view.estate.blocks_trade or "trade" in plan.forgone:
         return
     best, best_gain = None, _PRICE_OF_AN_ACTION
     for offer_id, offer in view.offers.items():
@@ -51,10 +51,14 @@ def answer_offers(plan: Plan, enough: Goods) -> None:
 
 
 def wants_ally(plan: Plan) -> bool:
-    """An ally's sight repays the upkeep only while much of the map is unknown."""
+    """An ally's sight repays the upkeep while much of the map is unknown, and its peace once markets pay for it."""
     view = plan.view
+    if "alliance" in plan.forgone or view.allies:
+        return False
+    if view.crew.output["influence"] >= plan.rules.dealings.alliance_upkeep:
+        return True
     affordable = view.stock["influence"] >= _ALLIANCE_TURNS * plan.rules.dealings.alliance_upkeep
-    return affordable and not view.allies and 2 * view.chart.known.bit_count() < view.scenario.size**2
+    return affordable and 2 * view.chart.known.bit_count() < view.scenario.size**2
 
 
 def answer_proposals(plan: Plan, victim: Rival | None = None) -> None:
@@ -74,7 +78,7 @@ def make_offer(plan: Plan, partners: list[Rival]) -> None:
     view, spare = plan.view, plan.spare
     if view.offers_out or view.estate.blocks_trade or plan.turns_left < 2 * plan.rules.dealings.answer_turns:
         return
-    partners = [each for each in partners if each.relation in TRADING and _is_due(view.turn, each.offered_to_on)]
+    partners = [each for each in partners if each.relation in TRADING and is_due(view.turn, each.offered_to_on)]
     if not partners:
         return
     lacking = min(
@@ -82,20 +86,23 @@ def make_offer(plan: Plan, partners: list[Rival]) -> None:
     )
     if spare[lacking] >= ENOUGH[lacking]:
         return
-    surplus = max(ENOUGH, key=lambda resource: (spare[resource] - ENOUGH[resource]) * _PRICES[resource])
+    surplus = max(ENOUGH, key=lambda resource: (spare[resource] - ENOUGH[resource]) * PRICES[resource])
     if surplus == lacking:
         return
     partner = min(partners, key=lambda rival: rival.offered_to_on)
     allied = partner.id in view.allies
-    # Enough that a partner with plenty of both still gains after the road's loss.
-    price = _LOT * _PRICES[lacking] + _PRICE_OF_AN_ACTION
-    amount = price * 100 // (100 - (0 if allied else plan.rules.dealings.road_loss_percent)) // _PRICES[surplus] + 2
-    give, receive = {surplus: amount}, {lacking: _LOT}
+    give, receive = {surplus: fair_price(plan, surplus, lacking, _LOT, allied)}, {lacking: _LOT}
     if gain(plan, ENOUGH, plan.rules.delivered(receive, allied), give) > 0:
         plan.order(TradeOffer(partner.id, give, receive), give)
 
 
-def _is_due(turn: int, last_asked_on: int) -> bool:
+def fair_price(plan: Plan, paid_in: Resource, bought: Resource, lot: int, allied: bool) -> int:
+    """Enough that a bot with plenty of both still gains after the road's loss."""
+    price = lot * PRICES[bought] + _PRICE_OF_AN_ACTION
+    return price * 100 // (100 - (0 if allied else plan.rules.dealings.road_loss_percent)) // PRICES[paid_in] + 2
+
+
+def is_due(turn: int, last_asked_on: int) -> bool:
     return not last_asked_on or turn - last_asked_on >= _PATIENCE
 
 
@@ -109,7 +116,7 @@ def court(plan: Plan, rivals: list[Rival]) -> None:
     if view.proposals_out or view.proposals:
         return
     for rival in rivals:
-        if not _is_due(view.turn, rival.proposed_to_on):
+        if not is_due(view.turn, rival.proposed_to_on):
             continue
         if rival.relation == "war" or (rival.relation == "contacted" and wants_ally(plan)):
             plan.order(Diplomacy(rival.id, "peace" if rival.relation == "war" else "alliance"))

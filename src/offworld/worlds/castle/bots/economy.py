@@ -7,7 +7,8 @@ from offworld.worlds.castle.moves import Scout
 from offworld.worlds.castle.rules import Kind
 
 # Extractors are added while the stock is below the first number, up to the second number of them at work.
-_EXTRACTION: tuple[tuple[Resource, int, int], ...] = (("wood", 60, 4), ("stone", 40, 3), ("ore", 8, 1))
+Extraction = tuple[tuple[Resource, int, int], ...]
+EXTRACTION: Extraction = (("wood", 60, 4), ("stone", 40, 3), ("ore", 8, 1))
 _LAST_TURNS = 8
 _FIRST_SCOUT_TURN = 4
 _WORTH_A_SCOUT = 40
@@ -18,11 +19,11 @@ def at_work(plan: Plan, kind: Kind) -> int:
     return plan.view.crew.posts[kind] + plan.view.estate.rising[kind]
 
 
-def extract(plan: Plan) -> None:
+def extract(plan: Plan, extraction: Extraction = EXTRACTION) -> None:
     if plan.turns_left <= _LAST_TURNS:
         return
     stock, count, extractors = plan.view.stock, plan.view.estate.count, plan.rules.extractors
-    for resource, plenty, most in _EXTRACTION:
+    for resource, plenty, most in extraction:
         kind = extractors[resource]
         if (plan.idle_hands <= 0 or stock[resource] >= plenty) and count[kind]:
             continue
@@ -38,7 +39,7 @@ def add_extractor(plan: Plan, resource: Resource, share: bool) -> None:
             plan.build(plan.rules.extractors[resource], cell)
         return
     free_to_build = not (view.estate.sites or plan.claimed) and plan.can_build("farm")
-    if free_to_build and (cell := outpost_site(plan, resource)) is not None:
+    if free_to_build and "outposts" not in plan.forgone and (cell := outpost_site(plan, resource)) is not None:
         plan.build("farm", cell)
 
 
@@ -88,6 +89,8 @@ def explore(plan: Plan) -> None:
         return
     unknown = grid.everywhere ^ view.chart.known
     if unknown.bit_count() < _WORTH_A_SCOUT or view.folk.able < 2 or view.turn < _FIRST_SCOUT_TURN:
+        return
+    if "scouts" in plan.forgone:
         return
     size = grid.size
     halves = grid.discs[size - 2]

@@ -17,12 +17,17 @@ def tend_damage(plan: Plan) -> None:
     for structure in estate.damaged:
         if structure.burning:
             water = rules.damage.dousing_with_well if estate.working["well"] else rules.damage.dousing
-            if _is_dry(plan, structure) or not plan.order(Extinguish(structure.id), {"water": water}):
+            given_up = _is_dry(plan, structure) or "dousing" in plan.forgone
+            if given_up or not plan.order(Extinguish(structure.id), {"water": water}):
                 plan.order(Demolish(structure.id))
     for structure in estate.damaged:
         if structure.burning or structure.repair_left or structure.is_sound(rules):
             continue
-        if plan.turns_left >= rules.damage.repair_turns and not _is_dry(plan, structure):
+        if "repair" in plan.forgone:
+            # Once it is gone, the usual duties build it anew.
+            if structure.kind != "headquarters":
+                plan.order(Demolish(structure.id))
+        elif plan.turns_left >= rules.damage.repair_turns and not _is_dry(plan, structure):
             cost = rules.repair_cost(structure.kind)
             if not plan.order(Repair(structure.id), cost):
                 plan.set_aside(cost)
@@ -73,9 +78,18 @@ def shelter(plan: Plan) -> None:
     needed = rules.people.growth_reserve * (folk.population + 3) + folk.population // rules.people.per_ration
     if weather := view.scenario.weather:
         needed += weather.takes.get("water", 0) * weather.length // 2
-    if estate.store < needed and estate.count["warehouse"] == estate.working["warehouse"]:
+    if (
+        estate.store < needed
+        and estate.count["warehouse"] == estate.working["warehouse"]
+        and "warehouse" not in plan.forgone
+    ):
         erect(plan, "warehouse")
-    if folk.sick + folk.injured > 1 and not estate.count["clinic"] and view.stock["tools"]:
+    if (
+        folk.sick + folk.injured > 1
+        and not estate.count["clinic"]
+        and view.stock["tools"]
+        and "clinic" not in plan.forgone
+    ):
         erect(plan, "clinic")
 
 

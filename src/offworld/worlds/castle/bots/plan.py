@@ -1,10 +1,14 @@
 """A bot's move while it is being put together."""
 
+from typing import Literal
+
 from offworld.worlds.castle.goods import Goods, Resource, covers
 from offworld.worlds.castle.grid import grid_of
 from offworld.worlds.castle.moves import Action, Build, Gather, Policy, SetPolicy, Setting
 from offworld.worlds.castle.rules import Kind
 from offworld.worlds.castle.view import View
+
+Mechanic = Literal["scouts", "outposts", "warehouse", "clinic", "defence", "dousing", "repair", "trade", "alliance"]
 
 _FREE: Goods = {}
 
@@ -14,12 +18,26 @@ class Plan:
 
     `idle_hands` counts the people who will have no job once all that is being built is finished.
     `claimed` holds the cells that this move builds on, and `far` those beyond the headquarters' reach.
+    `forgone` holds the mechanics that the bot does without, so that an audit can tell what they are worth.
     """
 
-    __slots__ = ("actions", "claimed", "far", "grid", "idle_hands", "rules", "slots", "spare", "turns_left", "view")
+    __slots__ = (
+        "actions",
+        "claimed",
+        "far",
+        "forgone",
+        "grid",
+        "idle_hands",
+        "rules",
+        "slots",
+        "spare",
+        "turns_left",
+        "view",
+    )
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, forgone: frozenset[Mechanic] = frozenset()) -> None:
         self.rules = view.rules
+        self.forgone = forgone
         self.grid = grid_of(view.scenario.size)
         self.far = self.grid.everywhere ^ self.grid.discs[self.rules.reach][view.home]
         self.begin(view)

@@ -2,7 +2,7 @@
 
 from offworld.core.streams import Stream
 from offworld.worlds.castle.bots import bargaining, economy, housekeeping, warfare
-from offworld.worlds.castle.bots.plan import Plan
+from offworld.worlds.castle.bots.plan import Mechanic, Plan
 from offworld.worlds.castle.moves import Move
 from offworld.worlds.castle.records import Rival
 from offworld.worlds.castle.view import View
@@ -14,6 +14,9 @@ class Steward:
     It takes stock after each chance of growth. In between, a duty that had nothing to do is left alone.
     """
 
+    forgone: frozenset[Mechanic] = frozenset()
+    extraction = economy.EXTRACTION
+
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._plan: Plan | None = None
@@ -24,7 +27,7 @@ class Steward:
         if plan := self._plan:
             plan.begin(view)
         else:
-            plan = self._plan = Plan(view)
+            plan = self._plan = Plan(view, self.forgone)
         if (view.turn - 1) % plan.rules.people.growth_period == 0:
             self._house_in_order = self._land_in_use = False
         if view.estate.damaged:
@@ -52,7 +55,7 @@ class Steward:
     def develop(self, plan: Plan) -> None:
         if not self._land_in_use:
             slots = plan.slots
-            economy.extract(plan)
+            economy.extract(plan, self.extraction)
             economy.explore(plan)
             self._land_in_use = plan.slots == slots
         if plan.slots:

@@ -14,7 +14,7 @@ _APPEAL = {"monument": 1000, "barracks": -30, "wall": -10, "gate": -10}
 def defend(plan: Plan) -> None:
     """After a raid, takes up the defensive and builds a barracks, a gate and then a wall."""
     view = plan.view
-    if view.raided_on and view.turn - view.raided_on < _GRUDGE_TURNS:
+    if view.raided_on and view.turn - view.raided_on < _GRUDGE_TURNS and "defence" not in plan.forgone:
         if view.policies["military_posture"] == "peaceful":
             plan.adopt("military_posture", "defensive")
         if plan.turns_left > _TOO_LATE_TO_FORTIFY:
