@@ -10,6 +10,7 @@ from offworld.cli.compare import compare
 from offworld.cli.demo import demo
 from offworld.cli.duel import duel
 from offworld.cli.exec import execute
+from offworld.cli.export import export
 from offworld.cli.open import open_table
 from offworld.cli.prove import prove
 from offworld.cli.rank import rank
@@ -42,6 +43,7 @@ _COMMANDS = (
 for command in _COMMANDS:
     app.command("open" if command is open_table else None)(command)
 app.command("exec")(execute)
+app.add_typer(export)
 
 
 def main() -> None:

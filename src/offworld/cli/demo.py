@@ -9,7 +9,7 @@ import typer
 def demo(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the journals in this folder.")] = None,
 ) -> None:
-    """Play every world with built-in players, then report and compare. Needs no key."""
+    """Play every built-in world with its built-in players, then report and compare. Needs no key."""
     from tempfile import TemporaryDirectory
 
     from offworld import worlds

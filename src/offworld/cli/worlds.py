@@ -4,12 +4,18 @@ from offworld.cli import flags
 
 
 def worlds(as_json: flags.Json = False) -> None:
-    """List the worlds, their scenarios and their built-in players."""
+    """List the worlds, their scenarios and their built-in players, and what other packages add."""
     import json
 
     from offworld import worlds as registry
+    from offworld.cli.messages import say
+    from offworld.players.plugged import installed
 
-    listed = [registry.load(name) for name in registry.names()]
+    listed, world_problems = registry.installed()
+    players, player_problems = installed({name for world in listed for name in world.bots})
+    problems = world_problems + player_problems
+    for problem in problems:
+        say(f"Warning: {problem}")
     if as_json:
         facts = [
             {
@@ -22,14 +28,18 @@ def worlds(as_json: flags.Json = False) -> None:
             }
             for world in listed
         ]
-        print(json.dumps({"worlds": facts}, indent=2))
+        print(json.dumps({"worlds": facts, "players": players, "problems": problems}, indent=2))
         return
     for world in listed:
         print(f"{world.name} ({world.id}): {world.summary}")
         for title, lines in (("Scenarios (the first is the default)", world.scenarios), ("Players", world.bots)):
             print(f"  {title}")
             for name, line in lines.items():
-                print(f"    {name:<12}{line}")
+                print(f"    {name:<11} {line}")
         if world.default_opponents:
             print(f"  Default opponents: {', '.join(world.default_opponents)}")
         print()
+    if players:
+        print("Players from other packages")
+        for name, model in players.items():
+            print(f"    {name:<11} {model}")

@@ -231,3 +231,19 @@ class Explored(Protocol):
     """An episode in which the player probed."""
 
     def probes_by_round(self) -> list[list[str]]: ...
+
+
+@runtime_checkable
+class Copied(Protocol):
+    """An episode whose closed-book copies are graded one by one."""
+
+    def score_of_copy(self, branch: Branch) -> float:
+        """What a closed-book copy that is done earned, in percent."""
+
+
+@runtime_checkable
+class Spoken(Protocol):
+    """An episode whose bots' moves can be written as chats."""
+
+    def as_call(self, branch: Branch, move: Any) -> tuple[str, dict[str, Any]] | None:
+        """The tool and arguments that would make this move now, or None if only a pass would."""

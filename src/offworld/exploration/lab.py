@@ -130,6 +130,9 @@ class Lab(Examiner, Protocol):
 
     def probe(self, text: str) -> ProbeResult: ...
 
+    def answer_key(self, task: Task) -> dict[str, Any]:
+        """All that `Subject.grade` needs to grade the task with no lab, as JSON values. No player may see it."""
+
     def certify(self) -> Certificate:
         """Checks the world afresh, trusting nothing that the generator noted."""
 
@@ -168,6 +171,7 @@ class Subject:
     `topic` completes "You are exploring ...". `probe_noun` says what one probe is, such as "a program".
     `generate` takes the 128-bit seed, the scenario and the split. The first scenario is the default.
     Each of the `fixed_scenarios` is one world, whatever the seed.
+    `grade` takes a `Lab.answer_key` and an answer, and agrees with `Lab.grade`. Without it, tasks cannot be exported.
     """
 
     name: str
@@ -179,3 +183,4 @@ class Subject:
     players: Mapping[str, BuiltIn]
     generate: Callable[[int, str, Split], Lab]
     fixed_scenarios: tuple[str, ...] = ()
+    grade: Callable[[dict[str, Any], str], Grade] | None = None

@@ -20,6 +20,7 @@ class ExamRoom:
         self.exams: list[Exam] = []
         self.exam: Exam | None = None
         self.copies: dict[Branch, Paper] = {}
+        self._sat: dict[Branch, tuple[Exam, Paper]] = {}
         self._examiner = examiner
         self._tasks = tasks
         self._seat = seat
@@ -78,9 +79,21 @@ class ExamRoom:
     def hand_in(self, branch: Branch, paper: Paper, text: str | None) -> None:
         assert self.exam
         self.exam.hand_in(paper, text)
-        self.copies.pop(branch, None)
+        if self.copies.pop(branch, None):
+            self._sat[branch] = self.exam, paper
         if len(self.exam.answers) == len(self.exam.papers):
             self.exam = None
+
+    def as_call(self, branch: Branch, text: str | None) -> tuple[str, dict[str, str]] | None:
+        """The call that hands in the branch's next paper. None is a pass."""
+        return None if text is None else ("answer", {"task": self.papers(branch)[0].task, "text": text})
+
+    def score_of_copy(self, branch: Branch) -> float:
+        """A rule report earns the share of the altered rules that it found."""
+        exam, paper = self._sat[branch]
+        if paper.task == REPORT:
+            return 100 * len(exam.report.found) / max(1, sum(target.altered for target in self._examiner.targets))
+        return 100.0 * exam.grades[paper].right
 
     def record(self) -> object:
         """Every answer and grade in task order, for a digest."""

@@ -24,7 +24,7 @@ _MAIN_LINE = Branch(SEAT)
 
 
 class Trajectory:
-    """Implements `core.episode.Episode` and `core.picture.Pictured`.
+    """Implements `Episode`, `Explored`, `Copied` and `Spoken` of `core.episode`, and `core.picture.Pictured`.
 
     While copies sit an exam the main line waits, and no call on it can reach a task.
     """
@@ -104,7 +104,7 @@ class Trajectory:
         if papers := self._room.papers(branch):
             self._room.hand_in(branch, papers[0], move.answer)
             self._after_answer()
-        elif self.rounds.has_more_to_show or (move.probe is not None and self.rounds.probes_left):
+        elif self._would_probe(move):
             self._moves += 1
             self.rounds.probe_next(move.probe or "")
         else:
@@ -112,6 +112,16 @@ class Trajectory:
 
     def read_move(self, encoded: Any) -> Move:
         return msgspec.convert(encoded, Move)
+
+    def as_call(self, branch: Branch, move: Move) -> tuple[str, dict[str, Any]] | None:
+        if self._room.papers(branch):
+            return self._room.as_call(branch, move.answer)
+        if self._would_probe(move):
+            return "probe", {"number": self.rounds.next_number, "text": "next" if move.probe is None else move.probe}
+        return "end_round", {"round": self.rounds.number}
+
+    def score_of_copy(self, branch: Branch) -> float:
+        return self._room.score_of_copy(branch)
 
     def probes_by_round(self) -> list[list[str]]:
         return self.rounds.probes_by_round
@@ -138,6 +148,9 @@ class Trajectory:
     def outcome(self) -> Outcome:
         probing: Axes = {"probing": {"probes": len(self.rounds.evidence), "units": self.rounds.units}}
         return Outcome({SEAT: measure(self.lab, self.exams, probing, self._moves)}, None, "exam")
+
+    def _would_probe(self, move: Move) -> bool:
+        return self.rounds.has_more_to_show or (move.probe is not None and self.rounds.probes_left > 0)
 
     def _probe(self, branch: Branch, number: int, text: str) -> Reply:
         if self._room.exam or self.is_done(branch):

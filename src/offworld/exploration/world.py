@@ -32,7 +32,7 @@ class AlienWorld:
         self.summary = subject.summary
         self.scenarios = subject.scenarios
         self.bots = {name: player.description for name, player in subject.players.items()}
-        self._subject = subject
+        self.subject = subject
         self._generate = lru_cache(_LABS_KEPT)(subject.generate)
 
     def seat_names(self, count: int) -> tuple[str, ...]:
@@ -47,7 +47,7 @@ class AlienWorld:
         return protocol.usual_repeats(given)
 
     def is_one_world(self, options: Options) -> bool:
-        return options["scenario"] in self._subject.fixed_scenarios
+        return options["scenario"] in self.subject.fixed_scenarios
 
     def score_range(self, options: Options) -> ScoreRange:
         return 0, 100
@@ -56,10 +56,10 @@ class AlienWorld:
         terms = msgspec.convert(options, protocol.Terms)
         lab = self.lab(seed, options)
         tasks = sample(lab.tasks, terms.tasks, Stream(0 if self.is_one_world(options) else seed, "sample"))
-        return Trajectory(self._subject, lab, terms, tasks, options.get("replayed", ()))
+        return Trajectory(self.subject, lab, terms, tasks, options.get("replayed", ()))
 
     def bot(self, name: str, stream: Stream) -> Bot:
-        return ExplorerBot(self._subject.players[name].make())
+        return ExplorerBot(self.subject.players[name].make())
 
     def lab(self, seed: int, options: Options) -> Lab:
         return self._generate(0 if self.is_one_world(options) else seed, options["scenario"], options["split"])

@@ -43,6 +43,10 @@ class PythonPlayer:
             await player.play(seat)
 
 
+def is_player(found: object) -> bool:
+    return isinstance(found, type) and inspect.iscoroutinefunction(getattr(found, "play", None))
+
+
 @contextmanager
 def _exit_as_fault() -> Iterator[None]:
     try:
@@ -66,6 +70,6 @@ def _load(text: str) -> type[Player]:
     found: type[Player] | None = getattr(module, class_name, None)
     if found is None or not isinstance(found, type):
         raise UsageError(f"Player {text!r}: {module.__file__ or module_name} has no class {class_name}.")
-    if not inspect.iscoroutinefunction(getattr(found, "play", None)):
+    if not is_player(found):
         raise UsageError(f"Player {text!r}: the class needs the method `async def play(self, seat)`.")
     return found

@@ -64,10 +64,7 @@ class Fold:
         match record:
             case BotMoves():
                 for seat, encoded in record.moves.items():
-                    try:
-                        move = self.episode.read_move(encoded)
-                    except msgspec.ValidationError as error:
-                        raise JournalError(f"{seat}'s move is not valid: {error}") from None
+                    move = self.read_move(seat, encoded)
                     self.episode.submit(self._awaited(seat, record.branch), move)
                 self.settle()
             case Call():
@@ -81,6 +78,12 @@ class Fold:
             self.branch(record.seat, record.branch)
             self.count(record)
         return reply
+
+    def read_move(self, seat: str, encoded: object) -> object:
+        try:
+            return self.episode.read_move(encoded)
+        except msgspec.ValidationError as error:
+            raise JournalError(f"{seat}'s move is not valid: {error}") from None
 
     def count(self, line: SeatLine) -> None:
         """Meters a line whose effect on the episode has been applied."""

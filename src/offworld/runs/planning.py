@@ -10,9 +10,11 @@ from typing import Annotated, Any
 import msgspec
 
 from offworld import worlds
+from offworld.core import plugins
 from offworld.core.episode import World
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Key
+from offworld.players.plugged import plugged_in
 from offworld.players.python import PythonPlayer
 from offworld.players.secrets import refuse_written_keys
 from offworld.players.spec import PlayerSpec
@@ -161,8 +163,11 @@ def _spec(name: str, named: Mapping[str, PlayerSpec], world: World) -> PlayerSpe
     if name in world.bots and spec.model != name:
         raise UsageError(f"{name!r} is a built-in player of {world.name}. Give {spec.model!r} another name.")
     if spec.kind == "bot" and spec.model not in world.bots:
+        if found := plugged_in(spec.model):
+            return msgspec.structs.replace(spec, model=found.model)
         forms = ["PROVIDER:MODEL", "chat:MODEL@URL", "py:module:Class", "cmd:COMMAND", "mcp", "human"]
-        raise unknown("player", spec.model, [*world.bots, *(each for each in named if each != name), *forms])
+        others = [*(each for each in named if each != name), *plugins.declared(plugins.PLAYERS)]
+        raise unknown("player", spec.model, dict.fromkeys([*world.bots, *others, *forms]))
     if (spec.kind == "bot" or spec.is_outside) and spec != PlayerSpec(spec.model):
         raise UsageError(f"Player {name!r} is no language model or Python class, and takes no settings.")
     return spec

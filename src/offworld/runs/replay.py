@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from offworld.core.errors import JournalError
-from offworld.runs.fold import at_line, refold
+from offworld.runs.fold import Fold, at_line, refold
 from offworld.runs.journal import read_journal
 from offworld.runs.records import Result
 
@@ -20,10 +20,14 @@ def replay(path: Path) -> Result | None:
     if not isinstance(last, Result):
         return None
     with at_line(path, len(records)):
-        if fold.episode.waiting():
-            raise JournalError("the result comes before the episode is over")
-        _compare(_as_stored(last), _as_stored(fold.result()), "")
+        check_result(fold, last)
     return last
+
+
+def check_result(fold: Fold, recorded: Result) -> None:
+    if fold.episode.waiting():
+        raise JournalError("the result comes before the episode is over")
+    _compare(_as_stored(recorded), _as_stored(fold.result()), "")
 
 
 def _as_stored(result: Result) -> Any:

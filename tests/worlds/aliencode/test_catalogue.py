@@ -9,7 +9,7 @@ from offworld.worlds.aliencode.language.operations import MANUAL
 from offworld.worlds.aliencode.language.parser import parse
 from offworld.worlds.aliencode.language.tokens import literal_text
 from offworld.worlds.aliencode.language.vocabulary import ARITHMETIC, EXTREMES, SIGNATURES
-from offworld.worlds.aliencode.mutations.catalogue import CHANGES, KIND_OF, KINDS
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
 from offworld.worlds.aliencode.mutations.drawing import draw_rules
 from offworld.worlds.aliencode.mutations.named import NAMED
 from offworld.worlds.aliencode.restoration.prelude import Prelude
@@ -28,22 +28,24 @@ def adds(rules):
 
 
 def test_the_catalogue_is_large_and_a_quarter_is_reserved():
-    assert len({kind.name for kind in KINDS}) == len(KINDS) >= 60
-    assert 4 * sum(kind.reserved for kind in KINDS) == len(KINDS)
-    assert len(KIND_OF) == sum(len(kind.changes) for kind in KINDS)
-    assert all(any(not KIND_OF[change].reserved for change in CHANGES[target]) for target in TARGETS)
+    assert len({kind.name for kind in CATALOGUE.kinds}) == len(CATALOGUE.kinds) >= 60
+    assert 4 * sum(kind.reserved for kind in CATALOGUE.kinds) == len(CATALOGUE.kinds)
+    assert len(CATALOGUE.kind_of) == sum(len(kind.changes) for kind in CATALOGUE.kinds)
+    assert all(
+        any(not CATALOGUE.kind_of[change].reserved for change in CATALOGUE.changes[target]) for target in TARGETS
+    )
 
 
 def test_one_choice_of_targets_already_gives_a_trillion_worlds():
     # Literals always can be restored, and these others can whenever arithmetic and comparison are sound.
     targets = [target for layer in ("literals", "positions", "mutation", "aggregates") for target in LAYERS[layer]]
-    assert prod(len(CHANGES[target]) for target in targets) > 10**12
+    assert prod(len(CATALOGUE.changes[target]) for target in targets) > 10**12
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_samples_tell_all_candidates_apart(target):
     samples = [*SAMPLES[target].usual, *SAMPLES[target].unusual]
-    behaviours = [MANUAL[target], *(change.behaviour for change in CHANGES[target])]
+    behaviours = [MANUAL[target], *(change.behaviour for change in CATALOGUE.changes[target])]
     seen = [repr([observe(target, behaviour, sample) for sample in samples]) for behaviour in behaviours]
     assert all(first != second for first, second in combinations(seen, 2))
 
@@ -70,8 +72,10 @@ def assert_restored(target, rules):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_every_change_can_be_undone(target):
-    for change in CHANGES[target]:
-        in_return = [each for each in CHANGES[change.acts_as] if each.acts_as == target] if change.acts_as else []
+    for change in CATALOGUE.changes[target]:
+        in_return = (
+            [each for each in CATALOGUE.changes[change.acts_as] if each.acts_as == target] if change.acts_as else []
+        )
         rules = Rules((change, *in_return[:1]))
         assert not Prelude(rules).lost
         assert_restored(target, rules)
@@ -82,7 +86,7 @@ def test_drawn_rules_alter_every_layer_and_some_have_nothing_that_adds():
     worlds = [draw_rules(Stream(seed, "rules"), with_reserved=seed % 2 == 0) for seed in range(200)]
     assert {len(rules.altered) for rules in worlds} == {23}
     assert all(not rules.altered.keys().isdisjoint(layer) for rules in worlds for layer in LAYERS.values())
-    assert not any(KIND_OF[change].reserved for rules in worlds[1::2] for change in rules.changes)
+    assert not any(CATALOGUE.kind_of[change].reserved for rules in worlds[1::2] for change in rules.changes)
     assert {adds(rules) for rules in worlds if not Prelude(rules).lost} == {True, False}
 
 
@@ -100,5 +104,5 @@ def test_nothing_adds_in_classic():
 
 
 def test_a_meaning_that_nothing_supplies_is_lost():
-    (multiplying,) = (change for change in CHANGES["HALVE"] if change.acts_as == "PARE")
+    (multiplying,) = (change for change in CATALOGUE.changes["HALVE"] if change.acts_as == "PARE")
     assert Prelude(Rules((multiplying,))).lost == {"HALVE"}

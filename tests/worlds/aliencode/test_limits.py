@@ -10,7 +10,7 @@ from offworld.worlds.aliencode import run
 from offworld.worlds.aliencode.language import limits
 from offworld.worlds.aliencode.language.machine import execute
 from offworld.worlds.aliencode.language.vocabulary import RESERVED_WORDS, SIGNATURES
-from offworld.worlds.aliencode.mutations.catalogue import KIND_OF
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
 from offworld.worlds.aliencode.rules import Rules
 
 SELF = "SET a AS STRAND()\nANNEX(a, a)\n"
@@ -117,7 +117,7 @@ SETTING = (
 def test_every_change_answers_odd_operands_with_a_value_or_an_aliencode_error():
     stream = Stream(1, "operands")
     outcomes = set()
-    for change in KIND_OF:
+    for change in CATALOGUE.kind_of:
         if signature := SIGNATURES.get(change.target):
             for _ in range(12):
                 count = stream.between(signature.least, signature.most or 3)

@@ -7,7 +7,7 @@ from offworld.worlds.aliencode.bots.inference import behaviour_of, infer
 from offworld.worlds.aliencode.language.operations import MANUAL
 from offworld.worlds.aliencode.language.probing import read_probe, run_probe
 from offworld.worlds.aliencode.language.tree import words_in
-from offworld.worlds.aliencode.mutations.catalogue import CHANGES
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
 from offworld.worlds.aliencode.mutations.drawing import draw_rules
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
 from offworld.worlds.aliencode.rules import TARGETS
@@ -25,8 +25,8 @@ def test_the_template_probes_leave_only_the_truth(number):
 @pytest.mark.parametrize("target", ["PLUCK", "IMPRINT", "CARVE"])
 def test_the_template_probes_tell_positions_apart_whatever_happens_to_integers(target):
     programs = [program for program in PROGRAMS.values() if target in words_in(program)]
-    candidates = (None, *CHANGES[target])
-    for integers in CHANGES["INTEGER"]:
+    candidates = (None, *CATALOGUE.changes[target])
+    for integers in CATALOGUE.changes["INTEGER"]:
         worlds = (MANUAL | {"INTEGER": integers.behaviour, target: behaviour_of(target, each)} for each in candidates)
         results = {tuple(run_probe(program, world).text for program in programs) for world in worlds}
         assert len(results) == len(candidates), integers

@@ -1,7 +1,7 @@
 import pytest
 
 from offworld.worlds.aliencode.language.operations import MANUAL
-from offworld.worlds.aliencode.mutations.catalogue import CHANGES
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
 from offworld.worlds.aliencode.mutations.named import NAMED
 from offworld.worlds.aliencode.report.grading import grade_report, private_cases
 from offworld.worlds.aliencode.report.request import REQUEST, described
@@ -14,7 +14,7 @@ DEMO = NAMED["demo"]
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_true_description_is_found_and_its_neighbour_is_not(target):
-    changes = CHANGES[target]
+    changes = CATALOGUE.changes[target]
     for change, neighbour in zip(changes, (*changes[1:], None), strict=True):
         report = described(target, change.meaning)
         assert grade_report(report, Rules((change,))) == ((target,), (), True), change
@@ -24,7 +24,7 @@ def test_a_true_description_is_found_and_its_neighbour_is_not(target):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_private_inputs_tell_each_candidate_from_every_other(target):
-    candidates = {None: MANUAL[target]} | {change: change.behaviour for change in CHANGES[target]}
+    candidates = {None: MANUAL[target]} | {change: change.behaviour for change in CATALOGUE.changes[target]}
     for truth in candidates:
         cases = private_cases(target, truth)
         fitting = [
@@ -145,4 +145,4 @@ def test_the_request_names_every_target_and_its_example_is_true_of_no_world():
     assert all(f"real_{target}(" in REQUEST for target in TARGETS)
     example = REQUEST.split("```")[1]
     assert grade_report(example, Rules()) == ((), ("PARE",), True)
-    assert not any(grade_report(example, Rules((change,))).found for change in CHANGES["PARE"])
+    assert not any(grade_report(example, Rules((change,))).found for change in CATALOGUE.changes["PARE"])

@@ -20,12 +20,14 @@ _SECRET_WORD = r"(?:key|token|secret|passw(?:or)?d|credentials?|cookie|auth(?:or
 _SECRET_NAME = re.compile(rf".*{_SECRET_WORD}", re.IGNORECASE)
 # Not a placeholder such as {token}, which `cmd:` fills in for each episode.
 _VALUE = r"""(?!["']?(?:Bearer )?\{\w+\}|-|//)(?:"[^"]*"|'[^']*'|(?:Bearer |Basic )?[^\s"'&,]+)"""
+# Keys with a well-known prefix, and a seat's token.
+KEY_SHAPE = r"\b(?:sk-|gh[pousr]_|hf_|xox[a-z]-|AIza|AKIA|ow_)[\w-]{12,}"
 _SECRET_FORMS = (
     rf"""((?<![\w-])--?[\w-]*{_SECRET_WORD}\s+|{_SECRET_WORD}(?:=|["']: ?)){_VALUE}""",
     rf"((?:[-_]{_SECRET_WORD}|authori[sz]ation|cookie|password): ){_VALUE}",
     r"(Bearer )[\w.~+/=-]{8,}",
     r"(://)[^\s/@]+(?=@)",
-    r"\b(?:sk-|gh[pousr]_|hf_|xox[a-z]-|AIza|AKIA)[\w-]{12,}",
+    KEY_SHAPE,
 )
 _SECRETS = re.compile("|".join(_SECRET_FORMS), re.IGNORECASE)
 _ROOT = r"(?:(?:file://|~\w*|\.\.)?/|[A-Za-z]:[/\\]|(?:~|\.\.|\\)\\)(?![/\s])"

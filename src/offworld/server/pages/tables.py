@@ -58,7 +58,7 @@ class TablePages:
             | {"episode": Path(name).stem, "outside": [seat for seat, guest in guests.items() if not guest.seat.done]}
             for name, guests in self._host.live.items()
         ]
-        listed = [worlds.load(name) for name in worlds.names()]
+        listed, _ = worlds.installed()
         return page("live.html", 400 if problem else 200, tables=tables, worlds=listed, form=form, problem=problem)
 
 

@@ -2,31 +2,16 @@
 
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
-from offworld.exploration.lab import BuiltIn, Subject
 from offworld.exploration.world import AlienWorld
-from offworld.worlds.aliencode.bots.literalist import Literalist
-from offworld.worlds.aliencode.bots.scientist import Scientist
-from offworld.worlds.aliencode.lab import SCENARIOS, generate
+from offworld.worlds.aliencode.lab import generate
 from offworld.worlds.aliencode.language.machine import Outcome, execute
 from offworld.worlds.aliencode.mutations.named import NAMED
 from offworld.worlds.aliencode.rules import Rules
+from offworld.worlds.aliencode.subject import SUBJECT
+from offworld.worlds.aliencode.variants import variant
 
-__all__ = ["SUBJECT", "WORLD", "Outcome", "run"]
+__all__ = ["SUBJECT", "WORLD", "Outcome", "run", "variant"]
 
-SUBJECT = Subject(
-    name="aliencode",
-    id="aliencode-v1",
-    summary="Find out by experiment how a programming language differs from its manual, then write programs in it.",
-    topic="AlienCode, a small programming language",
-    probe_noun="a program",
-    scenarios=SCENARIOS,
-    players={
-        "literalist": BuiltIn("Answers as if the manual were true.", Literalist),
-        "scientist": BuiltIn("Knows the catalogue of changes, and probes until one candidate is left.", Scientist),
-    },
-    generate=generate,
-    fixed_scenarios=("classic",),
-)
 WORLD = AlienWorld(SUBJECT)
 
 

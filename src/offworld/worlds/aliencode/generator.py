@@ -6,6 +6,7 @@ from typing import NamedTuple
 from offworld.core.streams import Stream
 from offworld.exploration.lab import Split
 from offworld.worlds.aliencode.language.stack import HEADROOM
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.mutations.drawing import draw_red_herrings, draw_rules
 from offworld.worlds.aliencode.mutations.named import NAMED
 from offworld.worlds.aliencode.restoration.prelude import Prelude
@@ -20,7 +21,7 @@ class Design(NamedTuple):
     tasks: list[Chosen]
 
 
-def design_world(seed: int | None, split: Split) -> Design:
+def design_world(seed: int | None, split: Split, catalogue: Catalogue = CATALOGUE) -> Design:
     """Draws again until the rules can be undone and each is needed by some task. No seed gives `classic`."""
     classic, with_reserved = seed is None, split == "all"
     seed = seed or 0
@@ -28,7 +29,9 @@ def design_world(seed: int | None, split: Split) -> Design:
     with HEADROOM:
         while True:
             attempt = next(attempts)
-            rules = NAMED["classic"] if classic else draw_rules(Stream(seed, "rules", attempt), with_reserved)
+            rules = (
+                NAMED["classic"] if classic else draw_rules(Stream(seed, "rules", attempt), with_reserved, catalogue)
+            )
             if Prelude(rules).lost:
                 continue
             if tasks := choose_tasks(Ablation(rules), Stream(seed, "tasks", attempt), with_reserved):

@@ -5,11 +5,12 @@ from typing import Any
 
 from offworld.core.errors import unknown
 from offworld.exploration.lab import Certificate, Evidence, Grade, ProbeResult, ReportGrade, Split, Target, Task
+from offworld.worlds.aliencode.answer_keys import write_key
 from offworld.worlds.aliencode.certificate import certify
 from offworld.worlds.aliencode.generator import Design, design_world
 from offworld.worlds.aliencode.language.probing import probe
 from offworld.worlds.aliencode.manual import MANUAL_PAGES, true_rules
-from offworld.worlds.aliencode.mutations.catalogue import KIND_OF
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
 from offworld.worlds.aliencode.report.grading import grade_report
 from offworld.worlds.aliencode.report.request import REQUEST
@@ -29,12 +30,13 @@ class CodeLab:
     report_pages = (REQUEST,)
     report_subject = TARGETS
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, catalogue: Catalogue = CATALOGUE) -> None:
+        self._catalogue = catalogue
         self.rules = rules = design.rules
         self.true_rules = true_rules(rules)
         self.examples = tuple(Evidence(example, self.probe(example).text) for example in EXAMPLES)
         self.targets = tuple(
-            Target(target, True, change.description, KIND_OF[change].reserved)
+            Target(target, True, change.description, catalogue.kind_of[change].reserved)
             if (change := rules.altered.get(target))
             else Target(target, False, f"{target} is as the manual says.", False)
             for target in TARGETS
@@ -63,7 +65,7 @@ class CodeLab:
         return self._chosen[task.id].item.grade(answer, self.rules)
 
     def grade_report(self, report: str) -> ReportGrade:
-        return grade_report(report, self.rules)
+        return grade_report(report, self.rules, self._catalogue)
 
     def floor_answer(self, task: Task) -> str:
         return self._chosen[task.id].item.answer(Prelude(Rules()))
@@ -72,16 +74,19 @@ class CodeLab:
         chosen = self._chosen[task.id]
         return {"family": chosen.family.name, **chosen.item.details()}
 
+    def answer_key(self, task: Task) -> dict[str, Any]:
+        return write_key(self.rules, self._chosen[task.id].item)
+
     def certify(self) -> Certificate:
         return certify(self.rules, self.targets, [(task, self._chosen[task.id].item) for task in self.tasks])
 
 
-def generate(seed: int, scenario: str, split: Split) -> CodeLab:
+def generate(seed: int, scenario: str, split: Split, catalogue: Catalogue = CATALOGUE) -> CodeLab:
     if scenario not in SCENARIOS:
         raise unknown("scenario", scenario, SCENARIOS)
-    return _generated(None if scenario == "classic" else seed, split)
+    return _generated(None if scenario == "classic" else seed, split, catalogue)
 
 
 @lru_cache(maxsize=16)
-def _generated(seed: int | None, split: Split) -> CodeLab:
-    return CodeLab(design_world(seed, split))
+def _generated(seed: int | None, split: Split, catalogue: Catalogue) -> CodeLab:
+    return CodeLab(design_world(seed, split, catalogue), catalogue)

@@ -2,8 +2,8 @@
 
 from offworld.exploration.world import AlienWorld
 from offworld.worlds.alienlogic.api import check, prove
-from offworld.worlds.alienlogic.subject import SUBJECT
+from offworld.worlds.alienlogic.subject import SUBJECT, variant
 
-__all__ = ["SUBJECT", "WORLD", "check", "prove"]
+__all__ = ["SUBJECT", "WORLD", "check", "prove", "variant"]
 
 WORLD = AlienWorld(SUBJECT)

@@ -8,7 +8,7 @@ from offworld.worlds.alienlogic.calculus.formulas import Sequent
 from offworld.worlds.alienlogic.calculus.mistakes import Mistake
 from offworld.worlds.alienlogic.calculus.notation import parse_formula, parse_premises
 from offworld.worlds.alienlogic.checker import Verdict, check_text
-from offworld.worlds.alienlogic.patches.catalogue import NAMED
+from offworld.worlds.alienlogic.patches.catalogue import CATALOGUE, NAMED
 from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.prover.search import find_proof
 from offworld.worlds.alienlogic.subject import SUBJECT, lab_of
@@ -22,7 +22,7 @@ def rules_of(world: str | int) -> Rules:
         return NAMED[name]
     if not (name.isascii() and name.isdigit() and len(name) <= _MOST_DIGITS):
         raise UsageError(f"Unknown rules {name!r}. Give {', '.join(NAMED)} or a world number.")
-    return lab_of(current_key().seed(SUBJECT.id, int(name)), "all").rules
+    return lab_of(current_key().seed(SUBJECT.id, int(name)), "all", CATALOGUE).rules
 
 
 def check(proof: str, rules: str | int = "standard") -> Verdict:

@@ -1,14 +1,17 @@
 """One generated world, as the exploration protocol sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from offworld.exploration.lab import Certificate, Evidence, Grade, ProbeResult, Question, ReportGrade, Target, Task
 from offworld.worlds.alienlogic import certificate, manual, probes
-from offworld.worlds.alienlogic.calculus.notation import show
+from offworld.worlds.alienlogic.calculus.formulas import Sequent
+from offworld.worlds.alienlogic.calculus.notation import parse_formula, show
 from offworld.worlds.alienlogic.examples import EXAMPLES
 from offworld.worlds.alienlogic.generator import Generated
+from offworld.worlds.alienlogic.patches.patch import Patch
+from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.report import questions
 from offworld.worlds.alienlogic.tasks import answers
 from offworld.worlds.alienlogic.tasks.problem import Problem, task_id
@@ -63,8 +66,19 @@ class LogicLab:
             "countermodel": problem.countermodel and problem.countermodel.as_json(),
         }
 
+    def answer_key(self, task: Task) -> dict[str, Any]:
+        details = self.details(task)
+        return {"codes": dict(self.rules.codes)} | {name: details[name] for name in ("premises", "goal", "provable")}
+
     def certify(self) -> Certificate:
         return certificate.certify(self._world)
+
+
+def grade_by_key(patches: Mapping[str, Patch], key: dict[str, Any], answer: str) -> Grade:
+    """`patches` are the catalogue's, by id."""
+    sequent = Sequent(tuple(map(parse_formula, key["premises"])), parse_formula(key["goal"]))
+    rules = Rules((patches[patch_id] for patch_id in key["codes"]), key["codes"])
+    return answers.grade(sequent, key["provable"], rules, answer)
 
 
 def _task(name: str, problem: Problem) -> Task:

@@ -91,6 +91,9 @@ class Match:
         if state.ending or len(state.living) < len(self._playing):
             self._playing = tuple(branch for branch in self._playing if not self.is_done(branch))
 
+    def as_call(self, branch: Branch, move: Move) -> tuple[str, dict[str, Any]]:
+        return "act", {"turn": self.state.turn, "actions": msgspec.to_builtins(list(move))}
+
     def read_move(self, encoded: Any) -> Move:
         return read_move(self.state.rules, encoded)
 

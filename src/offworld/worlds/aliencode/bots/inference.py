@@ -11,7 +11,7 @@ from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.operations import MANUAL, Behaviour
 from offworld.worlds.aliencode.language.probing import read_probe, run_probe
-from offworld.worlds.aliencode.mutations.catalogue import CHANGES
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.rules import TARGETS, Change, Rules
 
 # None stands for the manual, and comes first while it fits.
@@ -44,10 +44,10 @@ def behaviour_of(target: str, candidate: Candidate) -> Behaviour:
 
 
 @lru_cache(maxsize=256)
-def infer(evidence: tuple[Evidence, ...]) -> Knowledge:
+def infer(evidence: tuple[Evidence, ...], catalogue: Catalogue = CATALOGUE) -> Knowledge:
     if not evidence:
-        return Knowledge({target: (None, *CHANGES[target]) for target in TARGETS}, ())
-    earlier = infer(evidence[:-1])
+        return Knowledge({target: (None, *catalogue.changes[target]) for target in TARGETS}, ())
+    earlier = infer(evidence[:-1], catalogue)
     try:
         program = read_probe(evidence[-1].probe)
     except AlienError:

@@ -6,16 +6,20 @@ from offworld.exploration.lab import Notebook, Question
 from offworld.worlds.aliencode.bots.experiments import splitting_probe
 from offworld.worlds.aliencode.bots.inference import Candidate, infer
 from offworld.worlds.aliencode.bots.solving import solve
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.report.request import described
 
 
 class Scientist:
     """Takes the targets in order, since later probes are written with the literals and lists that earlier ones fix."""
 
+    def __init__(self, catalogue: Catalogue = CATALOGUE) -> None:
+        self._catalogue = catalogue
+
     def probe(self, notebook: Notebook) -> str | None:
         if notebook.told is not None:
             return None
-        knowledge = infer(notebook.evidence)
+        knowledge = infer(notebook.evidence, self._catalogue)
         tried = {evidence.probe for evidence in notebook.evidence}
         probes = (
             splitting_probe(target, candidates, knowledge.best_guess)
@@ -25,12 +29,12 @@ class Scientist:
         return next((probe for probe in probes if probe and probe not in tried), None)
 
     def answer(self, notebook: Notebook, question: Question) -> str:
-        return solve(question, notebook.told or infer(notebook.evidence).best_guess)
+        return solve(question, notebook.told or infer(notebook.evidence, self._catalogue).best_guess)
 
     def report(self, notebook: Notebook, subject: Sequence[str]) -> str:
         if notebook.told is not None:
             return "\n".join(_entry(target, (notebook.told.altered.get(target),)) for target in subject)
-        candidates = infer(notebook.evidence).candidates
+        candidates = infer(notebook.evidence, self._catalogue).candidates
         return "\n".join(_entry(target, candidates[target]) for target in subject)
 
 

@@ -1,5 +1,7 @@
 """Every kind of change, and the changes that each target can undergo."""
 
+from collections.abc import Iterable
+
 from offworld.worlds.aliencode.mutations import (
     aggregates,
     arithmetic,
@@ -13,13 +15,19 @@ from offworld.worlds.aliencode.mutations import (
 )
 from offworld.worlds.aliencode.rules import TARGETS, Change, Kind
 
-KINDS = tuple(
+
+class Catalogue:
+    def __init__(self, kinds: Iterable[Kind]) -> None:
+        self.kinds = tuple(kinds)
+        self.kind_of = {change: kind for kind in self.kinds for change in kind.changes}
+        self.changes: dict[str, tuple[Change, ...]] = {
+            target: tuple(change for change in self.kind_of if change.target == target) for target in TARGETS
+        }
+
+
+CATALOGUE = Catalogue(
     declared
     for module in (literals, arithmetic, comparison, logic, reordering, positions, ends, aggregates, iteration)
     for declared in vars(module).values()
     if isinstance(declared, Kind)
 )
-KIND_OF = {change: kind for kind in KINDS for change in kind.changes}
-CHANGES: dict[str, tuple[Change, ...]] = {
-    target: tuple(change for change in KIND_OF if change.target == target) for target in TARGETS
-}

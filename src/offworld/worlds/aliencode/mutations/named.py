@@ -1,12 +1,14 @@
 """The worlds that have names."""
 
-from offworld.worlds.aliencode.mutations.catalogue import CHANGES, KIND_OF
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
 from offworld.worlds.aliencode.rules import Change, Rules
 
 
 def _change(target: str, kind: str, words: str = "") -> Change:
     """The one change of this kind whose description holds the words."""
-    (change,) = (each for each in CHANGES[target] if KIND_OF[each].name == kind and words in each.description)
+    (change,) = (
+        each for each in CATALOGUE.changes[target] if CATALOGUE.kind_of[each].name == kind and words in each.description
+    )
     return change
 
 

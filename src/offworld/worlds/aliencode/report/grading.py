@@ -11,7 +11,7 @@ from offworld.worlds.aliencode.language.machine import Machine
 from offworld.worlds.aliencode.language.operations import MANUAL
 from offworld.worlds.aliencode.language.stack import HEADROOM
 from offworld.worlds.aliencode.language.vocabulary import SIGNATURES
-from offworld.worlds.aliencode.mutations.catalogue import CHANGES
+from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.report.reading import read_report
 from offworld.worlds.aliencode.rules import TARGETS, Change, Rules
 from offworld.worlds.aliencode.samples import REFUSED, SAMPLES, effect, observe
@@ -22,7 +22,7 @@ _STEPS = 50_000
 _REORDERING = ("STRAND", "KNOT", "FUSE", "EMIT")
 
 
-def grade_report(text: str, rules: Rules) -> ReportGrade:
+def grade_report(text: str, rules: Rules, catalogue: Catalogue = CATALOGUE) -> ReportGrade:
     found, accused = [], []
     with HEADROOM:
         report = read_report(text)
@@ -33,7 +33,8 @@ def grade_report(text: str, rules: Rules) -> ReportGrade:
                 change = rules.altered.get(target)
                 # Many entries may call their function the same, so this one is defined last.
                 code = [*helpers, *machine.compile([function])]
-                is_true = all(_agrees(machine, code, function, target, case) for case in private_cases(target, change))
+                cases = private_cases(target, change, catalogue)
+                is_true = all(_agrees(machine, code, function, target, case) for case in cases)
                 if change and is_true:
                     found.append(target)
                 elif not change and not is_true:
@@ -42,14 +43,15 @@ def grade_report(text: str, rules: Rules) -> ReportGrade:
 
 
 @cache
-def private_cases(target: str, change: Change | None) -> list[Case]:
+def private_cases(target: str, change: Change | None, catalogue: Catalogue = CATALOGUE) -> list[Case]:
     """The usual samples, and an unusual one only where it alone tells the truth from something in the catalogue."""
     truth = change.behaviour if change else MANUAL[target]
     usual, unusual = (
         [Case(sample, seen) for sample in samples if (seen := observe(target, truth, sample)) is not REFUSED]
         for samples in SAMPLES[target]
     )
-    rivals = [each.behaviour for each in CHANGES[target] if each != change] + ([MANUAL[target]] if change else [])
+    others = [each.behaviour for each in catalogue.changes[target] if each != change]
+    rivals = others + ([MANUAL[target]] if change else [])
     close = [rival for rival in rivals if all(matches(seen, observe(target, rival, sample)) for sample, seen in usual)]
     return usual + [
         case

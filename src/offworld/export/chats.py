@@ -1,0 +1,100 @@
+"""Finished trajectories as chats, each with its score."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from offworld.core.episode import Copied
+from offworld.core.keys import VARIABLE
+from offworld.export.messages import ChatMessage, tool_definition
+from offworld.export.transcripts import Transcripts
+from offworld.reports.html.redaction import HIDDEN, KEY_SHAPE
+from offworld.runs.fold import at_line, begin_fold
+from offworld.runs.journal import read_journal
+from offworld.runs.records import Header, Result
+from offworld.runs.replay import check_result
+
+# A shorter secret could be any word of the text.
+_SHORTEST_SECRET = 8
+
+
+class ChatRow(msgspec.Struct, frozen=True):
+    """`score` is the episode's. `branch_score` is a closed-book copy's own, and elsewhere the episode's again."""
+
+    world: str
+    seed: int
+    repeat: int
+    seat: str
+    player: str
+    arm: str
+    branch: str
+    context: int
+    score: float
+    branch_score: float
+    rebuilt: bool
+    digest: str
+    messages: list[ChatMessage]
+    tools: list[dict[str, Any]]
+
+
+def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
+    """For a finished journal, which is replayed on the way. `names` gives each wanted player's public name."""
+    records = read_journal(path)
+    fold, result = begin_fold(path, records), records[-1]
+    assert isinstance(result, Result)
+    transcripts = Transcripts(fold)
+    for number, record in enumerate(records, 1):
+        with at_line(path, number):
+            transcripts.follow(record)
+    with at_line(path, len(records)):
+        check_result(fold, result)
+
+    header, episode = fold.header, fold.episode
+    secrets = _secrets(header)
+    # Copies speak in whatever order their replies came.
+    for branch, contexts in sorted(transcripts.chats().items(), key=lambda each: each[0][:2]):
+        if branch.seat not in result.scores or header.seats[branch.seat].player not in names:
+            continue
+        sitter, score = header.seats[branch.seat], result.scores[branch.seat]
+        rebuilt, tools = sitter.spec.kind != "model", episode.tools(branch.seat)
+        tools = tools if rebuilt else transcripts.policy(branch.seat).tools(tools)
+        own_score = episode.score_of_copy(branch) if branch.parent and isinstance(episode, Copied) else score
+        for context, messages in enumerate(contexts, 1):
+            if any(message["role"] == "assistant" for message in messages):
+                yield ChatRow(
+                    world=header.conditions.world_id,
+                    seed=header.seed,
+                    repeat=header.repeat,
+                    seat=branch.seat,
+                    player=names[sitter.player],
+                    arm=header.conditions.options.get("arm", ""),
+                    branch=branch.name,
+                    context=context,
+                    score=float(score),
+                    branch_score=float(own_score),
+                    rebuilt=rebuilt,
+                    digest=result.digest,
+                    messages=_without(secrets, messages),
+                    tools=list(map(tool_definition, tools)),
+                )
+
+
+def _secrets(header: Header) -> re.Pattern[str]:
+    """Offworld puts no secret in a chat, but an agent can repeat one that it holds."""
+    variables = [VARIABLE, *(each.spec.api_key_env or "" for each in header.seats.values())]
+    values = (os.environ.get(variable, "").strip() for variable in variables)
+    # In a call's arguments, which are JSON text, a key may follow an escape such as \n.
+    shapes = KEY_SHAPE, r"(?<=\\[nrt])" + KEY_SHAPE.removeprefix(r"\b")
+    return re.compile("|".join([*(re.escape(value) for value in values if len(value) >= _SHORTEST_SECRET), *shapes]))
+
+
+def _without(secrets: re.Pattern[str], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without(secrets, inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_without(secrets, inner) for inner in value]
+    return secrets.sub(HIDDEN, value)

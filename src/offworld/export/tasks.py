@@ -1,0 +1,109 @@
+"""Tasks of the training split, each with a prompt that is enough to answer it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from offworld import worlds
+from offworld.core.errors import UsageError
+from offworld.core.streams import Key
+from offworld.exploration import texts
+from offworld.exploration.lab import Evidence, Lab, Notebook, Subject, Task
+from offworld.exploration.protocol import PROBES, ROUNDS
+from offworld.exploration.world import AlienWorld
+from offworld.export.grading import Grader
+
+Given = Literal["evidence", "rules"]
+
+_SCIENTIST = "scientist"
+_CLOSING = "Give the answer in your reply. You have no tools, and cannot probe."
+
+
+class TaskRow(msgspec.Struct, frozen=True):
+    """No field is ever null, so a reader infers the same schema from any rows."""
+
+    id: str
+    world: str
+    seed: int
+    given: Given
+    band: str
+    kind: str
+    prompt: list[dict[str, str]]
+    reference: str
+    grader: str
+
+
+class Batch(NamedTuple):
+    """One world's rows. `left_out` counts the tasks that its evidence does not settle."""
+
+    rows: list[TaskRow]
+    left_out: int
+
+
+def world_with_tasks(name: str, given: Given) -> AlienWorld:
+    world = worlds.load(name)
+    if not (isinstance(world, AlienWorld) and world.subject.grade):
+        raise UsageError(f"{name} has no tasks to export. Its episodes can be exported with `offworld export chats`.")
+    if given == "evidence" and _SCIENTIST not in world.bots:
+        raise UsageError(f"{name} has no {_SCIENTIST} to gather evidence. Add --given rules.")
+    return world
+
+
+def training_seed(key: Key, world_id: str, number: int) -> int:
+    """No run plays this seed. The two splits of one seed share much, so training on either would spoil the other."""
+    return key.seed(f"{world_id} export", number)
+
+
+def tasks_of(world: AlienWorld, key: Key, number: int, given: Given) -> Batch:
+    subject = world.subject
+    lab = world.lab(training_seed(key, world.id, number), world.resolve({"split": "train"}))
+    tasks = offered = [task for task in lab.tasks if not task.reserved]
+    if given == "evidence":
+        probes = _explore(subject, lab)
+        tasks = _settled(subject, lab, probes, offered)
+        entries = (texts.entry(f"Probe {place}", probe) for place, probe in enumerate(probes, 1))
+        telling = "\n\n".join(["Probes, with their real results", *entries])
+    else:
+        telling = texts.true_rules_page(lab.true_rules)
+    opening = f"This task is about {subject.topic}. Its manual is partly wrong, and what follows the manual is true."
+    shared = "\n\n".join([opening, *lab.manual, texts.examples_page(lab.examples), telling])
+    rows = [
+        TaskRow(
+            id=f"{world.id}/{number}/{task.id}/{given}",
+            world=world.id,
+            seed=number,
+            given=given,
+            band=task.band,
+            kind=task.kind,
+            prompt=[{"role": "user", "content": f"{shared}\n\nThe task\n\n{task.question.statement}\n\n{_CLOSING}"}],
+            reference=task.reference,
+            grader=msgspec.json.encode(Grader(world.name, world.id, lab.answer_key(task))).decode(),
+        )
+        for task in tasks
+    ]
+    return Batch(rows, len(offered) - len(rows))
+
+
+def _explore(subject: Subject, lab: Lab) -> list[Evidence]:
+    """The scientist's probes, within a player's budget."""
+    scientist = subject.players[_SCIENTIST].make()
+    probes: list[Evidence] = []
+    for left in range(ROUNDS * PROBES, 0, -1):
+        text = scientist.probe(Notebook((*lab.examples, *probes), left, None))
+        if text is None:
+            break
+        probes.append(Evidence(text, lab.probe(text).text))
+    return probes
+
+
+def _settled(subject: Subject, lab: Lab, probes: Sequence[Evidence], tasks: Sequence[Task]) -> list[Task]:
+    """A right answer can be luck, above all a claim that there is none. So the rules in its way must be found too."""
+    reader = subject.players[_SCIENTIST].make()
+    notebook = Notebook((*lab.examples, *probes), 0, None)
+    found = set(lab.grade_report(reader.report(notebook, lab.report_subject)).found)
+    return [
+        task
+        for task in tasks
+        if found.issuperset(task.needs) and lab.grade(task, reader.answer(notebook, task.question)).right
+    ]

@@ -1,0 +1,117 @@
+"""Follows a journal line by line, and keeps each branch's chat."""
+
+from collections.abc import Callable
+from functools import partial
+
+from offworld.core.episode import Branch, Spoken
+from offworld.core.play import call_tool
+from offworld.core.seat import Message
+from offworld.export.messages import ChatMessage, of_conversation, said, tool_call, tool_result
+from offworld.players.model.conversation import Conversation
+from offworld.players.model.policy import PASSED, ContextPolicy
+from offworld.runs.fold import Fold
+from offworld.runs.records import BotMoves, Call, Record, Said, Skip
+
+
+class _Rebuilt:
+    """The chat of a player that keeps none. `owed` makes a message of the observation that it is waiting for."""
+
+    def __init__(self, messages: list[ChatMessage], owed: Callable[[str], ChatMessage] | None) -> None:
+        self.messages = messages
+        self.owed = owed
+
+    def see(self, observation: str) -> None:
+        if self.owed:
+            self.messages.append(self.owed(observation))
+            self.owed = None
+
+    def call(self, tool: str, arguments: object, result: str | None) -> None:
+        # Some chat templates take only ids of nine letters and digits.
+        call_id = f"call{len(self.messages):05}"
+        self.messages.append(said("assistant", "") | {"tool_calls": [tool_call(call_id, tool, arguments)]})
+        self.owed = partial(tool_result, call_id)
+        if result is not None:
+            self.see(result)
+
+    def skip(self) -> None:
+        self.owed = lambda observation: said("user", f"{PASSED}\n\n{observation}")
+
+
+class Transcripts:
+    """A model's chats are its own messages. Another player's are rebuilt from its calls, and a bot's from its moves."""
+
+    def __init__(self, fold: Fold) -> None:
+        self._fold = fold
+        self._kinds = {seat: each.spec.kind for seat, each in fold.header.seats.items() if each.evaluated}
+        self._contexts: dict[Branch, list[Conversation]] = {}
+        self._rebuilt: dict[Branch, _Rebuilt] = {}
+        self._owed: set[Branch] = set()
+
+    def policy(self, seat: str) -> ContextPolicy:
+        return ContextPolicy.of(self._fold.header.seats[seat].spec, self._fold.episode.observations_stand_alone)
+
+    def chats(self) -> dict[Branch, list[list[ChatMessage]]]:
+        """One for each context of each branch."""
+        spoken = {branch: list(map(of_conversation, contexts)) for branch, contexts in self._contexts.items()}
+        return spoken | {branch: [chat.messages] for branch, chat in self._rebuilt.items()}
+
+    def follow(self, record: Record) -> None:
+        """Applies the line to the fold. Raises `JournalError`."""
+        fold = self._fold
+        if isinstance(record, BotMoves):
+            for seat, encoded in record.moves.items():
+                self._follow_bot(BotMoves({seat: encoded}, record.branch), seat)
+        elif isinstance(record, Call | Skip) and self._kinds.get(record.seat, "model") != "model":
+            chat = self._chat(fold.branch(record.seat, record.branch))
+            reply = fold.apply(record)
+            if isinstance(record, Call) and reply:
+                chat.call(record.tool, record.arguments, reply.text)
+            else:
+                chat.skip()
+        else:
+            fold.apply(record)
+            if isinstance(record, Said) and record.seat in self._kinds:
+                self._hear(fold.branch(record.seat, record.branch), record.message)
+        for branch in [each for each in self._owed if fold.is_done(each) or each in fold.episode.waiting()]:
+            self._rebuilt[branch].see(fold.observe(branch))
+            self._owed.remove(branch)
+
+    def _follow_bot(self, line: BotMoves, seat: str) -> None:
+        fold, episode = self._fold, self._fold.episode
+        if self._kinds.get(seat) != "bot" or not isinstance(episode, Spoken):
+            fold.apply(line)
+            return
+        branch = fold.branch(seat, line.branch)
+        chat = self._chat(branch)
+        if call := episode.as_call(branch, fold.read_move(seat, line.moves[seat])):
+            # The call is played in place of the move, so the digest shows that they are the same.
+            chat.call(*call, call_tool(episode, branch, *call).text)
+            fold.settle()
+        else:
+            fold.apply(line)
+            chat.skip()
+
+    def _chat(self, branch: Branch) -> _Rebuilt:
+        """Brought up to the present observation. In a copy, that answers the call which its parent waits on."""
+        episode, opening = self._fold.episode, partial(said, "user")
+        if branch not in self._rebuilt:
+            parent = self._rebuilt.get(Branch(branch.seat, branch.parent or ""))
+            system = said("system", "\n\n".join([episode.briefing(branch.seat), *episode.rulebook(branch.seat)]))
+            inherited = parent or _Rebuilt([system], None)
+            self._rebuilt[branch] = _Rebuilt(list(inherited.messages), inherited.owed or opening)
+        chat = self._rebuilt[branch]
+        if chat.owed:
+            chat.see(self._fold.observe(branch))
+        self._owed.add(branch)
+        return chat
+
+    def _hear(self, branch: Branch, message: Message) -> None:
+        """A parent says nothing while its copies play, so a copy begins from all that its parent has said."""
+        if branch not in self._contexts:
+            episode, seat = self._fold.episode, branch.seat
+            blank = Conversation(self.policy(seat).system_prompt(episode.briefing(seat), episode.rulebook(seat)))
+            self._contexts[branch] = self._contexts.get(Branch(seat, branch.parent or ""), [blank])[-1:]
+        contexts = self._contexts[branch]
+        if message.restart:
+            contexts.append(contexts[-1])
+        contexts[-1] = contexts[-1].then(message)
