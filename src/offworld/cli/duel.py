@@ -40,7 +40,8 @@ def duel(
         return
     umpire = DuelUmpire(order.plan, order.out)
     try:
-        ended = not play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play), umpire).remaining
+        ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play), umpire, play.scheduler)
+        ended = not ending.remaining
     except DuelBlocked as blocked:
         say(str(blocked))
         ended = False

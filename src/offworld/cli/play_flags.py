@@ -56,6 +56,10 @@ class PlayFlags:
         int | None,
         typer.Option(metavar="N", min=1, help="Episodes at once.  [default: 8 with models, else one a core]"),
     ] = None
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Play on this Dask cluster, whose workers share the --out folder."),
+    ] = None
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate requests, tokens and cost. Play nothing.")] = (
         False
     )

@@ -1,9 +1,11 @@
 """Plays or rehearses a plan for the person at the terminal: progress, Ctrl-C, and what is left to do."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import aclosing
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 from offworld.analysis.pilot import detectable_gaps
 from offworld.analysis.sources import read_sources
@@ -13,17 +15,21 @@ from offworld.cli.messages import say, say_log
 from offworld.cli.play_flags import PlayFlags
 from offworld.cli.progress import ProgressDisplay
 from offworld.cli.signals import on_interrupt
+from offworld.core.extras import needing_extra
 from offworld.players.purse import Purse
 from offworld.reports.forecast import print_forecast
 from offworld.reports.pilot import print_detectable
 from offworld.runs.estimate import forecast
-from offworld.runs.executor import GRACE_SECONDS, Executor
+from offworld.runs.executor import GRACE_SECONDS, Executor, Listener
 from offworld.runs.folder import survey, take_folder
 from offworld.runs.plan import Plan
 from offworld.runs.records import Header
 from offworld.runs.results import rows_of, summarize
 from offworld.runs.roster import Roster
 from offworld.runs.rows import Row, Status
+
+if TYPE_CHECKING:
+    from offworld.runs.cluster.dispatcher import Dispatcher
 
 _FAULTS_SHOWN = 5
 
@@ -73,11 +79,17 @@ def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None, pilot: Path 
 
 
 def play_plan(
-    plan: Plan, folder: Path, jobs: int | None, max_cost: float | None, serving: Serving, umpire: Umpire | None = None
+    plan: Plan,
+    folder: Path,
+    jobs: int | None,
+    max_cost: float | None,
+    serving: Serving,
+    umpire: Umpire | None = None,
+    scheduler: str | None = None,
 ) -> Ending:
     """An `umpire` takes worlds in order, so after a fault no further episode is started."""
     say_log()
-    roster = Roster(plan.players, capped=max_cost is not None)
+    make_executor = _prepare(plan, folder, max_cost is not None, scheduler)
     with take_folder(folder, plan) as backlog:
         if umpire:
             umpire.begin()
@@ -103,7 +115,7 @@ def play_plan(
                     say(f"Fault on seed {summary.header.seed}. {summary.fault}")
 
         total = len(finished) + len(backlog.to_play)
-        executor = Executor(roster, purse, jobs, on_end)
+        executor = make_executor(purse, jobs, on_end)
         if backlog.to_play:
             with ProgressDisplay(total, lambda: (len(finished), executor.requests, purse.spent)):
                 asyncio.run(_execute(executor, backlog.to_play, folder, serving))
@@ -113,23 +125,45 @@ def play_plan(
     return Ending([row for summary in summaries for row in rows_of(summary)], remaining)
 
 
-async def _execute(executor: Executor, backlog: Mapping[Path, Header], folder: Path, serving: Serving) -> None:
+def _prepare(
+    plan: Plan, folder: Path, capped: bool, scheduler: str | None
+) -> Callable[[Purse, int | None, Listener], "Executor | Dispatcher"]:
+    """Raises `UsageError` before the folder is touched. On a cluster, it is the workers that need the keys."""
+    if scheduler is None:
+        return partial(Executor, Roster(plan.players, capped))
+    with needing_extra("cluster"):
+        from offworld.runs.cluster.dispatcher import Dispatcher, check_plan
+    check_plan(scheduler, plan)
+    return partial(Dispatcher, scheduler, folder, plan)
+
+
+async def _execute(
+    executor: "Executor | Dispatcher", backlog: Mapping[Path, Header], folder: Path, serving: Serving
+) -> None:
     def stop() -> None:
         if executor.awaits_models and not executor.halted:
             say(f"Stopping. Replies on their way get {GRACE_SECONDS:.0f} s to arrive; Ctrl-C again drops them.")
         executor.halt()
 
     with on_interrupt(stop):
-        if not any(sitter.spec.is_outside for header in backlog.values() for sitter in header.seats.values()):
+        if not isinstance(executor, Executor):
             await executor.run(backlog)
             return
-        # The server's libraries take a second to import.
-        from offworld.cli.hosting import own_server
-        from offworld.server.listener import Listening
+        async with aclosing(executor.roster):
+            await _play_here(executor, backlog, folder, serving)
 
-        where = Listening(serving.port, serving.interface, serving.url)
-        async with own_server(folder, serving.join_timeout, where) as host:
-            await executor.run(backlog, host)
+
+async def _play_here(executor: Executor, backlog: Mapping[Path, Header], folder: Path, serving: Serving) -> None:
+    if not any(sitter.spec.is_outside for header in backlog.values() for sitter in header.seats.values()):
+        await executor.run(backlog)
+        return
+    # The server's libraries take a second to import.
+    from offworld.cli.hosting import own_server
+    from offworld.server.listener import Listening
+
+    where = Listening(serving.port, serving.interface, serving.url)
+    async with own_server(folder, serving.join_timeout, where) as host:
+        await executor.run(backlog, host)
 
 
 def _what_is_left(remaining: int, total: int, faults: int, purse: Purse) -> str:

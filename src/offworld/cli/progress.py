@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from offworld.analysis.wording import counted
 from offworld.cli.messages import say
+from offworld.core.errors import UsageError
 
 _REFRESH_SECONDS = 0.2
 _LOG_SECONDS = 30.0
@@ -28,10 +29,11 @@ class ProgressDisplay:
         self._start = monotonic()
         self._thread.start()
 
-    def __exit__(self, *_error: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self._ended.set()
         self._thread.join()
-        say(f"{self._describe()}, in {monotonic() - self._start:,.1f} s.")
+        if not isinstance(error, UsageError):
+            say(f"{self._describe()}, in {monotonic() - self._start:,.1f} s.")
 
     def _describe(self) -> str:
         finished, requests, dollars = self._read()

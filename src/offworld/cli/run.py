@@ -34,7 +34,7 @@ def run(
     if play.dry_run:
         rehearse_plan(order.plan, order.out, order.max_cost, play.pilot)
         return
-    ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play))
+    ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play), scheduler=play.scheduler)
     if ending.remaining:
         raise typer.Exit(1)
     print_summary(ending.rows)

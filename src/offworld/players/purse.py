@@ -1,6 +1,7 @@
 """The dollar cap of a run, shared by all of its seats."""
 
 import asyncio
+import math
 from collections import deque
 
 from offworld.core.errors import Stopped
@@ -16,9 +17,14 @@ class Purse:
         self.limit = limit
         self.spent = spent
         self.exhausted = False
-        self._in_doubt = 0.0
+        self.in_doubt = 0.0
         self._reserved: list[float] = []
         self._queue: deque[asyncio.Event] = deque()
+
+    @property
+    def room(self) -> float:
+        """What may still be spent, the requests in flight included."""
+        return math.inf if self.limit is None else self.limit - self.spent - self.in_doubt
 
     async def reserve(self, dollars: float) -> None:
         """Waits until `dollars` fit beside the requests in flight. Raises `Stopped` once any request can never fit."""
@@ -40,13 +46,13 @@ class Purse:
         """
         self._reserved.remove(reserved)
         self.spent += billed
-        self._in_doubt += reserved if in_doubt else 0.0
+        self.in_doubt += reserved if in_doubt else 0.0
         self._wake_next()
 
     def _fits(self, dollars: float) -> bool:
         if self.limit is None:
             return True
-        room = self.limit - self.spent - self._in_doubt
+        room = self.room
         if self.exhausted or dollars > room:
             self.exhausted = True
             raise Stopped(

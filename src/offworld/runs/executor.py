@@ -17,7 +17,7 @@ from offworld.runs.table import open_table
 from offworld.runs.workers import Workers
 
 # Someone has to bring an agent to each `mcp` seat, so those tables open one at a time.
-_USUAL_JOBS: dict[Kind, int] = {"model": 8, "command": 4, "invited": 1}
+USUAL_JOBS: dict[Kind, int] = {"model": 8, "command": 4, "invited": 1}
 MAX_JOBS = 512
 MAX_WORKERS = 32
 # How long a stopping run waits for replies that are already paid for.
@@ -33,7 +33,7 @@ class Executor:
         self._episode_dollars = 0.0
         self._door = asyncio.Lock()
         self._table_closed = asyncio.Event()
-        self._roster = roster
+        self.roster = roster
         self._purse = purse
         self._jobs = jobs
         self._on_end = on_end
@@ -57,12 +57,12 @@ class Executor:
         return any(each.spec.kind == "model" for sitting in self._sittings for each in sitting.header.seats.values())
 
     async def run(self, backlog: Mapping[Path, Header], host: Host | None = None) -> None:
-        """Raises the first error that concerns the whole run, once everything has stopped."""
+        """Raises the first error that concerns the whole run, once everything has stopped. The roster stays open."""
         self._host = host
         local = sum(_suits_worker(header) for header in backlog.values())
         cores = os.cpu_count() or 1
         kinds = {sitter.spec.kind for header in backlog.values() for sitter in header.seats.values()}
-        usual = min((_USUAL_JOBS[kind] for kind in kinds & _USUAL_JOBS.keys()), default=cores)
+        usual = min((USUAL_JOBS[kind] for kind in kinds & USUAL_JOBS.keys()), default=cores)
         jobs = min(self._jobs or usual, len(backlog), MAX_JOBS)
         if jobs > 1 and local:
             # A Python player may spend its time waiting, and a bot never does.
@@ -79,7 +79,6 @@ class Executor:
         finally:
             if self._workers:
                 self._workers.close()
-            await self._roster.aclose()
         for ending in endings:
             if isinstance(ending, Exception):
                 raise ending
@@ -130,7 +129,7 @@ class Executor:
         if self._workers and _suits_worker(header):
             return await self._workers.play(path, header)
         with open_table(path, header) as table:
-            sitting = Sitting(table, self._roster.players(header, self._purse), self._host)
+            sitting = Sitting(table, self.roster.players(header, self._purse), self._host)
             self._sittings.add(sitting)
             try:
                 return await sitting.play()

@@ -14,6 +14,7 @@ EPISODES = "episodes"
 PLAN = "plan.json"
 TRACKS = "tracks.json"
 LOCK = ".lock"
+CLUSTER = ".cluster"
 LOGS = "logs"
 SERVER = "server"
 

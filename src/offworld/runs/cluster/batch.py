@@ -1,0 +1,70 @@
+"""What passes between a run and its runners. It goes through the scheduler, so it never holds a key."""
+
+import hashlib
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import offworld
+from offworld.core.errors import OffworldError
+from offworld.players.spec import PlayerSpec
+from offworld.runs.records import Conditions, Header
+from offworld.runs.results import summarize
+from offworld.runs.rows import Status
+
+
+class Terms(NamedTuple):
+    """What a runner checks before it plays for a run. `directory` is the one in which the command was given."""
+
+    lease: Path
+    directory: Path
+    players: dict[str, PlayerSpec]
+    conditions: list[Conditions]
+    capped: bool
+
+
+class Batch(NamedTuple):
+    """`jobs` of the episodes are played at once.
+
+    `limit` is on all that their journals have ever cost, so a batch that Dask starts again gets no new money.
+    """
+
+    number: int
+    episodes: dict[Path, Header]
+    jobs: int
+    limit: float | None
+
+
+class Spending(NamedTuple):
+    requests: int
+    dollars: float
+
+
+class Report(NamedTuple):
+    """`statuses` lack the episodes that were not begun."""
+
+    statuses: dict[Path, Status]
+    in_doubt: float = 0.0
+    out_of_money: bool = False
+    seconds: float = 0.0
+    error: OffworldError | None = None
+
+
+def seats_model(header: Header) -> bool:
+    return any(sitter.spec.kind == "model" for sitter in header.seats.values())
+
+
+def spending_of(episodes: Iterable[tuple[Path, Header]]) -> Spending:
+    paid = (path for path, header in episodes if seats_model(header) and path.exists())
+    meters = [meter for summary in filter(None, map(summarize, paid)) for meter in summary.meters.values()]
+    return Spending(sum(meter.requests for meter in meters), sum(meter.dollars for meter in meters))
+
+
+def build() -> str:
+    """The version and a hash of the source, since two checkouts of one version can play differently."""
+    root = Path(offworld.__file__).parent
+    source = hashlib.blake2b(digest_size=4)
+    for name in sorted(path.relative_to(root).as_posix() for path in root.rglob("[!.]*.py")):
+        source.update(name.encode() + (root / name).read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('offworld')} (source {source.hexdigest()})"
