@@ -1,0 +1,81 @@
+"""Journals that earlier versions wrote keep opening. `docs/journals.md` says what that takes."""
+
+import asyncio
+import json
+import shutil
+from contextlib import aclosing
+
+import pytest
+
+from offworld.players.purse import Purse
+from offworld.runs.journal import read_header
+from offworld.runs.roster import Roster
+from offworld.runs.sitting import Sitting
+from offworld.runs.table import open_table
+from tests.journals import fixtures
+from tests.support.command import journals, lines, succeed
+from tests.support.providers import Provider
+
+
+def expected(folder):
+    return json.loads((folder / fixtures.EXPECTED).read_text())
+
+
+def current(name):
+    return next(fixture.folder for fixture in fixtures.wanted() if fixture.name == name)
+
+
+def test_the_current_format_has_journals_of_every_world_version():
+    missing = [str(each.folder) for each in fixtures.wanted() if each.folder not in fixtures.kept()]
+    assert not missing, "Write them with: uv run python -m tests.journals.fixtures"
+
+
+@pytest.mark.parametrize("folder", fixtures.kept(), ids=lambda folder: str(folder.relative_to(fixtures.ROOT)))
+def test_kept_journals_report_and_replay_as_they_did(folder):
+    for journal in journals(folder):
+        header = lines(journal)[0]
+        assert (f"format-{header['format']}", header["conditions"]["world_id"]) == folder.parts[-3:-1]
+    assert fixtures.facts(folder) == expected(folder)["rows"]
+    succeed("replay", folder)
+
+
+def test_an_unfinished_run_resumes_to_the_result_that_it_would_have_had(tmp_path):
+    folder = shutil.copytree(current("unfinished"), tmp_path / "run")
+    (journal,) = journals(folder)
+    before = lines(journal)
+    assert [row["status"] for row in fixtures.facts(folder)] == ["unfinished"]
+    succeed(*expected(folder)["command"], "--out", folder)
+    assert lines(journal)[: len(before)] == before
+    assert fixtures.facts(folder) == expected(folder)["resumed"]
+
+
+@pytest.mark.parametrize("name", ["model", "copies"])
+def test_a_model_goes_on_from_its_kept_messages(tmp_path, name):
+    (whole,) = journals(current(name))
+    responses = [at for at, line in enumerate(lines(whole)) if line.get("message", {}).get("role") == "response"]
+    assert any("branch" in lines(whole)[at] for at in responses) == (name == "copies")
+    journal = tmp_path / whole.name
+    journal.write_bytes(b"".join(whole.read_bytes().splitlines(keepends=True)[: responses[-2]]))
+    header = read_header(journal)
+
+    # The server that the header names is long gone, so the command would refuse this one as another player.
+    async def resume(provider):
+        specs = {sitter.player: provider.spec() for sitter in header.seats.values() if sitter.evaluated}
+        async with aclosing(Roster(specs, capped=False)) as roster:
+            with open_table(journal, header) as table:
+                return await Sitting(table, roster.players(header, Purse(None))).play()
+
+    with Provider(policy=fixtures.play_any) as provider:
+        assert asyncio.run(resume(provider)) == "finished"
+    assert len(provider.requests) == 2 and not provider.rejections
+    assert lines(journal)[-1]["digest"] == lines(whole)[-1]["digest"]
+
+
+def test_writing_adds_what_is_missing_and_overwrites_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(fixtures, "ROOT", tmp_path)
+    *present, missing = fixtures.wanted()
+    for fixture in present:
+        fixture.folder.mkdir(parents=True)
+    fixtures.main()
+    assert fixtures.kept() == [missing.folder]
+    assert not any(any(fixture.folder.iterdir()) for fixture in present)
