@@ -37,7 +37,7 @@ def peak_kilobytes(pid: int) -> dict[int, int]:
     """Linux only. A process that has just ended gives nothing."""
     try:
         peaks = {pid: int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])}
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children")).split()
     except (OSError, IndexError):
         return {}
     for child in children:
