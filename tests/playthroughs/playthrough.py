@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from offworld import worlds
-from offworld.core.episode import Branch, Episode, World
+from offworld.core.episode import OPPONENT_SEATS, Branch, Episode, World
 from offworld.core.play import call_tool
 from offworld.core.streams import Key, Stream
 
@@ -28,7 +28,7 @@ def playthrough(world: World) -> str:
 def _sections(world: World) -> Iterator[str]:
     seed, options = Key().seed(world.id, WORLD_NUMBER), world.resolve({})
     players = [world.demo_players[0], *world.default_opponents]
-    episode = world.start(seed, options, len(players))
+    episode = world.start(seed, options | {OPPONENT_SEATS: world.seat_names(len(players))[1:]}, len(players))
     first = episode.seats[0]
     seated = dict(zip(episode.seats, players, strict=True))
     bots = {seat: world.bot(name, Stream(seed, "bot", seat)) for seat, name in seated.items()}

@@ -74,7 +74,7 @@ def _answers(row: Row) -> int:
 
 def _requests(row: Row, answers: int) -> int:
     """A trajectory's cost if all requests cost alike: its probes, and a report and answers at each milestone."""
-    if row.answer_sets is None:
+    if not row.answer_sets:
         return 1
     terms = row.options
     return int(terms["rounds"] * terms["probes"] + len(terms["milestones"]) * (1 + answers * terms["tasks"]))

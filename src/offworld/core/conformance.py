@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from offworld.core.episode import Branch, Effect, Episode, Options, World
+from offworld.core.episode import OPPONENT_SEATS, Branch, Effect, Episode, Options, World
 from offworld.core.play import call_tool
 from offworld.core.streams import Key, Stream
 from offworld.core.tools import Schema, Tool
@@ -28,7 +28,8 @@ def check_world(world: World, given: Options | None = None, number: int = 1) -> 
     seed = Key().seed(world.id, number)
     for name in world.bots:
         players = [name, *world.default_opponents]
-        played, mirrored, skipped = (world.start(seed, options, len(players)) for _ in range(3))
+        seated = options | {OPPONENT_SEATS: world.seat_names(len(players))[1:]}
+        played, mirrored, skipped = (world.start(seed, seated, len(players)) for _ in range(3))
         _require(played.seats == world.seat_names(len(players)), "the seats are those of seat_names")
         _check_texts(played, seed)
         _check_play(world, played, mirrored, dict(zip(played.seats, players, strict=True)), seed)

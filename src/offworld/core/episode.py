@@ -11,6 +11,7 @@ from offworld.core.tools import Tool
 
 MAIN = "main"
 TURN = "turn"
+OPPONENT_SEATS = "opponent_seats"
 
 Options = Mapping[str, Any]
 Axes = dict[str, dict[str, int | float | None]]
@@ -204,7 +205,11 @@ class World(Protocol):
         """The lowest and highest score that any play could get. A verdict is `robust` only if this holds."""
 
     def start(self, seed: int, options: Options, seats: int) -> Episode:
-        """`options` come from `resolve`. In the `replay` arm they also hold `replayed`, the probes by round."""
+        """`options` come from `resolve`.
+
+        They may also hold `OPPONENT_SEATS`, the seats that only fill the table, and in the `replay` arm `replayed`,
+        the probes by round.
+        """
 
     def bot(self, name: str, stream: Stream) -> Bot: ...
 

@@ -1,7 +1,7 @@
 """What one trajectory shows. A measure that it cannot give is None."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from statistics import stdev
 
@@ -15,15 +15,16 @@ REGRESSION_POINTS = 3
 Accuracy = Callable[[Iterable[Task]], float | None]
 
 
-def measure(lab: Examiner, exams: Sequence[Exam], own_axes: Axes, moves: int) -> SeatOutcome:
-    """`own_axes` and `moves` are what the player did between the exams."""
+def measure(lab: Examiner, sat: Mapping[int, Exam], own_axes: Axes, moves: int) -> SeatOutcome:
+    """`sat` holds the exam that counts for each milestone. `own_axes` and `moves` are what was done between them."""
+    exams = list(dict.fromkeys(sat.values()))
     last = exams[-1]
     tasks = list(last.tasks.values())
-    milestones = {exam.milestone: _percent_right(exam, tasks, exam.attempts) or 0.0 for exam in exams}
+    milestones = {number: _percent_right(exam, tasks, exam.attempts) or 0.0 for number, exam in sat.items()}
     score = milestones[last.milestone]
     answer_sets = [_percent_right(last, tasks, [attempt]) or 0.0 for attempt in last.attempts]
     floor_right = {task.id: lab.grade(task, lab.floor_answer(task)).right for task in tasks}
-    rules = _rules(lab, exams)
+    rules = _rules(lab, sat)
     found = set(last.report.found)
     keystones_found = sum(rule.found for rule in rules if rule.keystone)
     unreadable = sum(not exam.report.readable for exam in exams)
@@ -95,7 +96,7 @@ def _progress(milestones: dict[int, float]) -> dict[str, float | None]:
     }
 
 
-def _rules(lab: Examiner, exams: Sequence[Exam]) -> list[RuleFound]:
+def _rules(lab: Examiner, sat: Mapping[int, Exam]) -> list[RuleFound]:
     """The altered rules, those that most tasks need first."""
     needed_by = Counter(rule for task in lab.tasks for rule in task.needs)
     altered = sorted((target.id for target in lab.targets if target.altered), key=lambda rule: -needed_by[rule])
@@ -104,8 +105,8 @@ def _rules(lab: Examiner, exams: Sequence[Exam]) -> list[RuleFound]:
             id=rule,
             needed_by=needed_by[rule],
             keystone=rank < KEYSTONES,
-            found=rule in exams[-1].report.found,
-            first_found=next((exam.milestone for exam in exams if rule in exam.report.found), None),
+            found=rule in sat[max(sat)].report.found,
+            first_found=next((number for number, exam in sat.items() if rule in exam.report.found), None),
         )
         for rank, rule in enumerate(altered)
     ]

@@ -147,7 +147,8 @@ class Trajectory:
 
     def outcome(self) -> Outcome:
         probing: Axes = {"probing": {"probes": len(self.rounds.evidence), "units": self.rounds.units}}
-        return Outcome({SEAT: measure(self.lab, self.exams, probing, self._moves)}, None, "exam")
+        sat = {exam.milestone: exam for exam in self.exams}
+        return Outcome({SEAT: measure(self.lab, sat, probing, self._moves)}, None, "exam")
 
     def _would_probe(self, move: Move) -> bool:
         return self.rounds.has_more_to_show or (move.probe is not None and self.rounds.probes_left > 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from offworld import worlds
-from offworld.core.episode import MAIN, Branch, Effect, Reply
+from offworld.core.episode import MAIN, OPPONENT_SEATS, Branch, Effect, Reply
 from offworld.core.errors import JournalError
 from offworld.core.keys import key_for
 from offworld.core.play import call_tool
@@ -29,6 +29,7 @@ class Fold:
             raise JournalError(f"it was played on {conditions.world_id}, and this Offworld has {self.world.id}")
         self.seed = key_for(conditions.key).seed(conditions.world_id, header.seed)
         options = conditions.options | ({"replayed": header.replayed} if header.replayed else {})
+        options[OPPONENT_SEATS] = [seat for seat, sitter in header.seats.items() if not sitter.evaluated]
         self.episode = self.world.start(self.seed, options, len(header.seats))
         self.meters = {seat: Meter() for seat in header.seats}
         self._retired: set[str] = set()

@@ -11,7 +11,7 @@ from offworld.worlds.castle.land import Look
 from offworld.worlds.castle.score import final_scores
 from offworld.worlds.castle.state import State
 from offworld.worlds.castle.strength import defence
-from offworld.worlds.castle.text.observation import forecast, order_text
+from offworld.worlds.castle.text.observation import forecast, ledger_lines, order_text
 from offworld.worlds.castle.view import View, view_of
 
 
@@ -93,7 +93,7 @@ def _colony(view: View) -> Picture:
     return {
         "score": view.score,
         "stock": dict(view.stock),
-        "income": view.income(),
+        "income": view.income() if view.knows_income else None,
         "store": view.estate.store,
         "people": msgspec.to_builtins(view.folk),
         "jobs": len(view.crew.jobs),
@@ -106,5 +106,6 @@ def _colony(view: View) -> Picture:
         "sent": msgspec.to_builtins([*view.offers_out, *view.proposals_out]),
         "inbox": msgspec.to_builtins(view.inbox),
         "results": [{"order": order_text(each.action), **msgspec.to_builtins(each)} for each in view.results],
+        "ledger": ledger_lines(view.ledger),
         "news": msgspec.to_builtins(view.news),
     }

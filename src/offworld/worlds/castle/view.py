@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from offworld.worlds.castle.colony import Colony
 from offworld.worlds.castle.crew import Crew
-from offworld.worlds.castle.estate import Estate
+from offworld.worlds.castle.estate import Estate, Structure
 from offworld.worlds.castle.goods import SUPPLIES, Stock
 from offworld.worlds.castle.grid import Grid, grid_of
 from offworld.worlds.castle.land import Chart
@@ -76,6 +76,18 @@ class View(Struct, frozen=True, gc=False):
         """The cells that can be built on, as far as the colony knows."""
         workable = self.estate.reach & self.chart.known
         return workable ^ workable & (self.chart.taken | self.estate.cells)
+
+    @property
+    def knows_income(self) -> bool:
+        """Whether `income` can be relied on."""
+        return True
+
+    def is_dry(self, structure: Structure) -> bool:
+        """Whether it is an extractor with no deposit in range."""
+        for resource, extractor in self.rules.extractors.items():
+            if structure.kind == extractor:
+                return not self.chart.deposits[resource] & self.grid.discs[self.rules.extractor_range][structure.cell]
+        return False
 
     def income(self) -> Stock:
         """How the rules say this turn changes the stock if the colony only waits, before any is cut to the store."""

@@ -9,7 +9,7 @@ from offworld.worlds.castle import moves
 from offworld.worlds.castle.estate import Structure
 from offworld.worlds.castle.goods import RESOURCES, Stock, spell
 from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.records import DONE, MISSED, Result, Rival, Source
+from offworld.worlds.castle.records import DONE, MISSED, Entry, News, Result, Rival, Source
 from offworld.worlds.castle.rules import KINDS
 from offworld.worlds.castle.strength import defence
 from offworld.worlds.castle.text.pages import listed
@@ -25,12 +25,14 @@ _LONGEST_ID = 12
 
 
 def observation(view: View) -> list[str]:
-    lines = [_heading(view), *result_lines(view.results), *_ledger(view)]
-    lines += listed("News", [news.text for news in view.news])
-    lines += _colony(view)
+    lines = [_heading(view), *last_turn(view.results, view.ledger, view.news), *_colony(view)]
     if view.ending or not view.folk.population:
         return lines
     return [*lines, *_structures(view), *_land(view), *_rivals(view), *_dealings(view), *_inbox(view)]
+
+
+def last_turn(results: Sequence[Result], ledger: Sequence[Entry], news: Sequence[News]) -> list[str]:
+    return [*result_lines(results), *listed("Ledger", ledger_lines(ledger)), *listed("News", [n.text for n in news])]
 
 
 def result_lines(results: Sequence[Result]) -> list[str]:
@@ -83,26 +85,25 @@ def forecast(view: View) -> str:
     return f"Weather: mild, {weather.name} from turn {view.turn + view.weather_turns}."
 
 
-def _ledger(view: View) -> list[str]:
+def ledger_lines(ledger: Sequence[Entry]) -> list[str]:
     totals: dict[Source, Stock] = {}
-    for source, moved, sign in view.ledger:
+    for source, moved, sign in ledger:
         total = totals.setdefault(source, dict.fromkeys(RESOURCES, 0))
         for resource, amount in moved.items():
             total[resource] += sign * amount
-    entries = [
+    return [
         " ".join([source, *(f"{change:+} {resource}" for resource, change in goods.items() if change)])
         for source, goods in totals.items()
         if any(goods.values())
     ]
-    return listed("Ledger", entries)
 
 
 def _colony(view: View) -> Iterator[str]:
-    folk, income = view.folk, view.income()
+    folk, income = view.folk, view.income() if view.knows_income else dict.fromkeys(RESOURCES, 0)
     stock = ", ".join(
         f"{each} {view.stock[each]}" + (f" ({income[each]:+})" * bool(income[each])) for each in RESOURCES
     )
-    yield f"Stock (per turn): {stock}. Store {view.estate.store}."
+    yield f"Stock{' (per turn)' * view.knows_income}: {stock}. Store {view.estate.store}."
     troubles = {"sick": folk.sick, "injured": folk.injured, "away": folk.away, "hunger": folk.hunger}
     details = "".join(f", {name} {count}" for name, count in troubles.items() if count)
     jobs = len(view.crew.jobs)
@@ -143,10 +144,8 @@ def _structure(view: View, structure: Structure) -> str:
         notes.append(f"repaired in {structure.repair_left}")
     if structure.build_left:
         notes.append(f"ready in {structure.build_left}")
-    in_range = view.grid.discs[rules.extractor_range][structure.cell]
-    for resource, kind in rules.extractors.items():
-        if kind == structure.kind and not view.chart.deposits[resource] & in_range:
-            notes.append("dry")
+    if view.is_dry(structure):
+        notes.append("dry")
     return f"{structure.id}@{view.grid.name(structure.cell)}" + (f"({', '.join(notes)})" if notes else "")
 
 

@@ -1,0 +1,111 @@
+"""Makes use of known quirks. Castle's bots read every number from the rules, and this does the rest."""
+
+from collections.abc import Iterator
+
+from offworld.core.episode import Bot
+from offworld.worlds.aliencastle.catalogue.people import GrowsWith, GrowsWithRoom, Spoils
+from offworld.worlds.aliencastle.catalogue.production import NeverNear, OnlyNear
+from offworld.worlds.aliencastle.view import AlienView, place_in
+from offworld.worlds.castle.bots import economy
+from offworld.worlds.castle.bots.plan import Plan
+from offworld.worlds.castle.bots.siting import erect
+from offworld.worlds.castle.goods import SUPPLIES, Goods
+from offworld.worlds.castle.grid import cells_in
+from offworld.worlds.castle.moves import Build, Move
+from offworld.worlds.castle.rules import Kind
+from offworld.worlds.castle.view import View
+
+_TOO_LATE_TO_INVEST = 8
+
+
+def decide(bot: Bot, view: AlienView) -> Move:
+    """The view's crew is its own, and is changed here."""
+    if view.rules.quirks:
+        _count_other_uses(view)
+    move: Move = bot.decide(view)
+    if not (move and view.rules.quirks):
+        return move
+    plan = Plan(view)
+    for kind in _lacking(view) if plan.turns_left > _TOO_LATE_TO_INVEST else ():
+        erect(plan, kind)
+    for action in move:
+        if not isinstance(action, Build):
+            plan.order(action)
+        elif plan.can_build(action.structure):
+            _build_well(plan, action.structure, action.y * view.grid.size + action.x)
+    economy.gather(plan)
+    return plan.actions
+
+
+def sites_for(plan: Plan, kind: Kind, wished: int) -> int:
+    """Where a structure could go that was meant for the cell `wished`. An extractor stays by its deposit."""
+    view, grid = plan.view, plan.grid
+    sites = view.sites & ~plan.claimed
+    for resource, extractor in view.rules.extractors.items():
+        if kind == extractor:
+            steps = view.rules.extractor_range
+            sites &= grid.around(view.chart.deposits[resource] & grid.discs[steps][wished], steps)
+    return sites
+
+
+def _count_other_uses(view: AlienView) -> None:
+    """Takes from the crew's output what the bot does not expect to be used up."""
+    rules, crew = view.rules, view.crew
+    usual: Goods = dict.fromkeys(SUPPLIES, rules.ration(view.folk.population, tight=False))
+    needs = usual
+    for quirk in rules.quirks:
+        needs = quirk.needs(view.folk, view.estate, view.stock, needs)
+    for resource in SUPPLIES:
+        crew.output[resource] -= needs[resource] - usual[resource]
+    for job in crew.jobs[: crew.workers]:
+        if job.resource:
+            for resource, amount in rules.output(job.kind, place_in(view, job.cell)).inputs.items():
+                crew.output[resource] -= amount
+
+
+def _lacking(view: View) -> Iterator[Kind]:
+    estate = view.estate
+    for quirk in view.rules.quirks:
+        match quirk:
+            case GrowsWith(building) if not estate.count[building]:
+                yield building
+            case Spoils() if not estate.count["warehouse"] and view.turn > 2 * _TOO_LATE_TO_INVEST:
+                yield "warehouse"
+            case GrowsWithRoom(beds) if estate.housing - view.folk.population <= beds and not estate.rising["house"]:
+                yield "house"
+
+
+def _build_well(plan: Plan, kind: Kind, wished: int) -> None:
+    """Builds as near to the cell as it can without a loss, or else builds what the structure needs beside it."""
+    view = plan.view
+    sites = sites_for(plan, kind, wished)
+    sites = sites & ~_harmful(plan, kind) or sites
+    if kind in view.rules.yields:
+        yields = {cell: view.rules.output(kind, place_in(view, cell)).amount for cell in cells_in(sites)}
+        best = max(yields.values(), default=0)
+        sites = sum(1 << cell for cell, amount in yields.items() if amount == best)
+        if not best and kind in ("farm", "well"):
+            _build_partner(plan, kind)
+            return
+    if sites:
+        apart = sites if sites >> wished & 1 else sites & ~view.estate.beside or sites
+        plan.build(kind, plan.grid.nearest(apart, wished))
+
+
+def _harmful(plan: Plan, kind: Kind) -> int:
+    """The cells on which a structure of the kind would stop another, or be stopped by one that is rising."""
+    view, cells = plan.view, 0
+    rising = [(each.structure, each.y * plan.grid.size + each.x) for each in plan.actions if isinstance(each, Build)]
+    for quirk in view.rules.quirks:
+        if isinstance(quirk, NeverNear):
+            for other, cell in [*rising, *((each.kind, each.cell) for each in view.estate.structures.values())]:
+                if (kind, other) in ((quirk.kind, quirk.rival), (quirk.rival, quirk.kind)):
+                    cells |= plan.grid.discs[quirk.steps][cell]
+    return cells
+
+
+def _build_partner(plan: Plan, kind: Kind) -> None:
+    """With no partner rising, it builds one. Two kinds that need each other get the same from their own turn."""
+    for quirk in plan.rules.quirks:
+        if isinstance(quirk, OnlyNear) and quirk.kind == kind and not plan.view.estate.rising[quirk.partner]:
+            erect(plan, quirk.partner)

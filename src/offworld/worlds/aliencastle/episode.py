@@ -1,0 +1,186 @@
+"""A match under hidden rules, with an exam at each milestone."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from offworld.core.episode import MAIN, Branch, Effect, Outcome, Reply, SeatOutcome
+from offworld.core.picture import Picture
+from offworld.core.play import check_page, rules_page
+from offworld.core.tools import Tool
+from offworld.exploration.lab import Task
+from offworld.exploration.measures import measure
+from offworld.exploration.picture import exam_controls, marked_exams
+from offworld.exploration.room import ExamRoom
+from offworld.exploration.texts import RECORDED
+from offworld.worlds.aliencastle import texts
+from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
+from offworld.worlds.aliencastle.match import AlienMatch
+from offworld.worlds.aliencastle.moves import Answer
+from offworld.worlds.aliencastle.terms import END, MIDDLE, START, Terms
+from offworld.worlds.aliencastle.view import AlienView, Quiz
+from offworld.worlds.castle.moves import Move
+
+_EXAM_AXES = ("accuracy", "floor", "progress", "rules", "know_versus_use", "answers")
+
+
+class ExaminedMatch:
+    """Implements `core.episode.Episode` and `core.picture.Pictured`. A seat plays no turn while it has an exam."""
+
+    # What a player has learnt is in the observations that came before.
+    observations_stand_alone = False
+
+    def __init__(
+        self,
+        match: AlienMatch,
+        examiner: CastleExaminer,
+        terms: Terms,
+        tasks: Sequence[Task],
+        examined: Collection[str],
+    ) -> None:
+        self.match = match
+        self.seats = match.seats
+        self._examiner = examiner
+        self._terms = terms
+        by_copies = terms.exam == "copies"
+        self._rooms = {seat: ExamRoom(examiner, tasks, seat, by_copies, texts.EXAM_CLOSED) for seat in examined}
+        self._to_come = {seat: list(terms.milestones) for seat in examined}
+        self._open_exams()
+
+    def briefing(self, seat: str) -> str:
+        informed = self.match.told(seat) is not None
+        return texts.briefing(self.match.briefing(seat), self._terms, informed, seat in self._rooms)
+
+    def rulebook(self, seat: str) -> Sequence[str]:
+        return self.match.rulebook(seat)
+
+    def tools(self, seat: str) -> Sequence[Tool]:
+        return texts.tools(self.match.tools(seat))
+
+    def waiting(self) -> Sequence[Branch]:
+        playing = self.match.waiting()
+        if not any(room.exam for room in self._rooms.values()):
+            return playing
+        owing: list[Branch] = []
+        for seat in self.seats:
+            if room := self._sitting(seat):
+                owing += room.copies or [Branch(seat)]
+            elif Branch(seat) in playing:
+                owing.append(Branch(seat))
+        return owing
+
+    def is_done(self, branch: Branch) -> bool:
+        room = self._sitting(branch.seat)
+        if branch.name != MAIN:
+            return not (room and branch in room.copies)
+        return not room and self.match.is_done(branch)
+
+    def observe(self, branch: Branch) -> str:
+        room = self._sitting(branch.seat)
+        if room and room.papers(branch):
+            return room.page(branch)
+        if branch.name != MAIN:
+            return RECORDED
+        return texts.WAITING if room else self.match.observe(branch)
+
+    def view(self, branch: Branch) -> AlienView | Quiz:
+        if (room := self._sitting(branch.seat)) and (due := room.due(branch)):
+            return Quiz(*due, self.match.told(branch.seat))
+        return self.match.view(branch)
+
+    def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
+        page, seat = arguments.get("page") or 1, branch.seat
+        away = self._sitting(seat) or branch.name != MAIN
+        if tool == "rules":
+            return rules_page(self.rulebook(seat), page)
+        if tool == "notebook":
+            pages = self.match.notebook(seat)
+            check_page(page, len(pages))
+            return Reply(Effect.READ, f"Notebook, page {page} of {len(pages)}\n\n{pages[page - 1]}")
+        if tool == "answer" or (tool == "observe" and (away or arguments.get("task"))):
+            return self._call_in_exam(branch, tool, arguments)
+        if away:
+            retried = tool == "act" and branch.name == MAIN and self.match.is_last_move(seat, arguments)
+            return Reply(Effect.REPEAT) if retried else Reply(Effect.REFUSED, texts.IN_EXAM)
+        reply = self.match.call(branch, tool, arguments)
+        self._open_exams()
+        return reply
+
+    def skip(self, branch: Branch) -> None:
+        self.submit(branch, ())
+
+    def submit(self, branch: Branch, move: Move | Answer) -> None:
+        if room := self._sitting(branch.seat):
+            room.hand_in(branch, room.papers(branch)[0], move.answer if isinstance(move, Answer) else None)
+        else:
+            self.match.submit(branch, () if isinstance(move, Answer) else move)
+            self._open_exams()
+
+    def read_move(self, encoded: Any) -> Move | Answer:
+        return msgspec.convert(encoded, Answer) if isinstance(encoded, dict) else self.match.read_move(encoded)
+
+    @property
+    def moment(self) -> int:
+        return self.match.moment
+
+    def picture(self, seat: str) -> Picture:
+        return self.match.picture(seat)
+
+    def controls(self, seat: str) -> Picture:
+        notebook = {"notebook": self.match.notebook(seat)}
+        if (room := self._sitting(seat)) and room.exam:
+            return exam_controls(room.exam, room.papers(Branch(seat))) | notebook | {"desk": "exploration"}
+        return self.match.controls(seat) | notebook
+
+    def whole_picture(self) -> Picture:
+        """The exams come only at the end, or every frame of a replay would carry them."""
+        rooms = {} if self.waiting() else self._rooms
+        marked = {seat: marked_exams(self._examiner, room.exams) for seat, room in rooms.items()}
+        return self.match.whole_picture() | {"examined": marked}
+
+    def digest(self) -> str:
+        changes = [change.description for change in self._examiner.laws.changes.values()]
+        covered = changes, self.match.digest(), {seat: room.record() for seat, room in self._rooms.items()}
+        return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
+
+    def outcome(self) -> Outcome:
+        outcome = self.match.outcome()
+        graded = {seat: self._with_exams(outcome.seats[seat], room) for seat, room in self._rooms.items()}
+        return replace(outcome, seats=outcome.seats | graded)
+
+    def _sitting(self, seat: str) -> ExamRoom | None:
+        room = self._rooms.get(seat)
+        return room if room and room.exam else None
+
+    def _open_exams(self) -> None:
+        match = self.match
+        reached = START if match.moment < max(1, match.state.scenario.turns // 2) else MIDDLE
+        for seat, to_come in self._to_come.items():
+            last = END if match.is_done(Branch(seat)) else reached
+            if to_come and to_come[0] <= last:
+                # A match that ends early has one exam for all the milestones that are left.
+                self._rooms[seat].open(last, attempts=1, moves_made=match.moment)
+                to_come[:] = [milestone for milestone in to_come if milestone > last]
+
+    def _call_in_exam(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
+        if (room := self._rooms.get(branch.seat)) is None:
+            return Reply(Effect.REFUSED, "Refused: this seat sits no exam.")
+        if tool == "answer":
+            return room.answer(branch, arguments["task"], arguments["text"], self.is_done(branch))
+        return room.observe(branch, arguments.get("task"), arguments.get("page") or 1)
+
+    def _with_exams(self, played: SeatOutcome, room: ExamRoom) -> SeatOutcome:
+        sat = {due: next(each for each in room.exams if each.milestone >= due) for due in self._terms.milestones}
+        examined = measure(self._examiner, sat, {}, moves=0)
+        assert examined.learning
+        return replace(
+            played,
+            attempted=played.attempted + examined.attempted,
+            refused=played.refused + examined.refused,
+            axes=played.axes | {axis: examined.axes[axis] for axis in _EXAM_AXES},
+            # The answers are no part of the score, so their sets say nothing of its noise.
+            learning=replace(examined.learning, answer_sets=[]),
+        )

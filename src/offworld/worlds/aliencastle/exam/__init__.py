@@ -1,0 +1,1 @@
+"""The questions and the rule report."""

@@ -1,0 +1,43 @@
+"""What Alien Castle says to a player beyond Castle's own words. Any change here can move a score."""
+
+from collections.abc import Sequence
+
+from offworld.core.tools import Tool
+from offworld.exploration.texts import ANSWER_TOOL, OBSERVE_TOOL
+from offworld.worlds.aliencastle.catalogue.kinds import Changes
+from offworld.worlds.aliencastle.terms import Terms
+
+_NOTEBOOK_TOOL = Tool(
+    "notebook",
+    "Read the results, ledger and news of your past turns. Changes nothing.",
+    {"type": "object", "properties": {"page": {"type": "integer", "description": "From 1, the default."}}},
+)
+
+EXAM_CLOSED = "no turn can be played"
+IN_EXAM = "Refused: the match is closed in an exam. Call observe, then answer."
+WAITING = "Waiting for your next turn."
+
+
+def tools(of_castle: Sequence[Tool]) -> tuple[Tool, ...]:
+    return (*(OBSERVE_TOOL if tool.name == "observe" else tool for tool in of_castle), ANSWER_TOOL, _NOTEBOOK_TOOL)
+
+
+def briefing(of_castle: str, terms: Terms, informed: bool, examined: bool) -> str:
+    rules = (
+        "This world's rules differ from the usual ones. The last page of `rules` says how, and overrides the others."
+        if informed
+        else "Parts of the rulebook are wrong, in kind as well as in number. The true rules hold for every colony and "
+        "never change. An observation states what is so, and its ledger what happened, but never why. Your rivals "
+        "may know better."
+    )
+    when = "At times, and after the last turn," if terms.exam == "copies" else "After the last turn"
+    exam = (
+        f" {when} you sit a closed-book exam on the true rules: questions on what follows from a position, and a "
+        "report. It is graded apart from your score. Hand in each task with `answer`."
+    )
+    return f"{of_castle}\n{rules}{exam * examined} `notebook` holds your past turns."
+
+
+def corrections(changes: Changes) -> str:
+    lines = (f"- {change.description}" for change in changes.values())
+    return "\n".join(["# The true rules", "These override the pages before. All else there is right.", *lines])
