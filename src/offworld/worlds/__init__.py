@@ -9,7 +9,7 @@ from offworld.core import plugins
 from offworld.core.episode import World
 from offworld.core.errors import UsageError, unknown
 
-_MODULES = {name: f"offworld.worlds.{name}" for name in ("castle", "aliencode", "alienlogic")}
+_MODULES = {name: f"offworld.worlds.{name}" for name in ("castle", "aliencode", "alienlogic", "aliencastle")}
 
 
 def names() -> list[str]:

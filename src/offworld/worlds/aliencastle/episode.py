@@ -28,7 +28,7 @@ _EXAM_AXES = ("accuracy", "floor", "progress", "rules", "know_versus_use", "answ
 
 
 class ExaminedMatch:
-    """Implements `core.episode.Episode` and `core.picture.Pictured`. A seat plays no turn while it has an exam."""
+    """Implements `Episode`, `Copied`, `Spoken` and `Pictured`. A seat plays no turn while it has an exam to sit."""
 
     # What a player has learnt is in the observations that came before.
     observations_stand_alone = False
@@ -121,6 +121,14 @@ class ExaminedMatch:
 
     def read_move(self, encoded: Any) -> Move | Answer:
         return msgspec.convert(encoded, Answer) if isinstance(encoded, dict) else self.match.read_move(encoded)
+
+    def as_call(self, branch: Branch, move: Move | Answer) -> tuple[str, dict[str, Any]] | None:
+        if room := self._sitting(branch.seat):
+            return room.as_call(branch, move.answer if isinstance(move, Answer) else None)
+        return None if isinstance(move, Answer) else self.match.as_call(branch, move)
+
+    def score_of_copy(self, branch: Branch) -> float:
+        return self._rooms[branch.seat].score_of_copy(branch)
 
     @property
     def moment(self) -> int:

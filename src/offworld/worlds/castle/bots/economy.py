@@ -85,7 +85,10 @@ def _keep_for_houses(plan: Plan) -> None:
 def explore(plan: Plan) -> None:
     """Sends a scout, when food allows, toward the corner with most left to see."""
     view, grid, cost = plan.view, plan.grid, plan.rules.scout_cost
-    if view.parties or plan.spare["food"] - cost["food"] < plan.rules.people.growth_reserve * view.folk.population + 4:
+    if (
+        view.parties
+        or plan.spare["food"] - cost.get("food", 0) < plan.rules.people.growth_reserve * view.folk.population + 4
+    ):
         return
     unknown = grid.everywhere ^ view.chart.known
     if unknown.bit_count() < _WORTH_A_SCOUT or view.folk.able < 2 or view.turn < _FIRST_SCOUT_TURN:
