@@ -51,7 +51,7 @@ def world_with_tasks(name: str, given: Given) -> AlienWorld:
 
 
 def training_seed(key: Key, world_id: str, number: int) -> int:
-    """No run plays this seed. The two splits of one seed share much, so training on either would spoil the other."""
+    """No run plays this seed. The two splits of one seed can share most rules, so one would spoil the other."""
     return key.seed(f"{world_id} export", number)
 
 
