@@ -5,6 +5,11 @@ from typing import ClassVar
 import pytest
 
 from offworld import worlds
+from offworld.core.episode import Branch
+from offworld.core.streams import Key
+from offworld.runs.layout import episode_path
+from offworld.runs.planning import Entry, make_plan
+from offworld.runs.table import open_table
 from offworld.server.tokens import new_token
 from tests.support.command import journals, lines, offworld, rows, succeed
 from tests.support.lockbox import Copyable, next_call
@@ -122,7 +127,8 @@ def test_a_python_player_is_rebuilt_with_just_what_it_was_told(tmp_path, monkeyp
 @pytest.mark.parametrize("name", worlds.names())
 def test_every_built_in_world_gives_its_bots_moves_as_calls(tmp_path, name):
     world = worlds.load(name)
-    short = ("--tasks", 2, "--rounds", 1, "--probes", 3) if "tasks" in world.resolve({}) else ("--turns", 12)
+    small = {"tasks": 2, "rounds": 1, "probes": 3, "turns": 12}
+    short = [f"--{option}={value}" for option, value in small.items() if option in world.resolve({})]
     succeed("run", name, "--player", world.demo_players[0], *short, "--jobs", 1, "--out", tmp_path)
     chats = export(tmp_path)
     (row,) = rows(tmp_path)
@@ -130,6 +136,21 @@ def test_every_built_in_world_gives_its_bots_moves_as_calls(tmp_path, name):
         (row["seat"], row["score"], row["digest"])
     }
     assert all(chat["messages"][-1]["content"].startswith("Match over") for chat in chats)
+
+
+def test_an_outside_agent_sees_each_turn_as_it_opens_and_is_told_of_one_it_missed(tmp_path):
+    header = next(make_plan([Entry("castle", 1, seats="mcp:a,mcp:b", turns=3)], {}, Key()).episodes())
+    (tmp_path / "episodes").mkdir()
+    with open_table(episode_path(tmp_path, header), header) as table:
+        for turn in (1, 2, 3):
+            if turn == 2:
+                table.skip(Branch("c1"), "timeout")
+            for seat in ["c2"] if turn == 2 else ["c1", "c2"]:
+                table.call(Branch(seat), "act", {"turn": turn, "actions": []})
+    first, second = ([each for each in chat["messages"][1:] if each["content"]] for chat in export(tmp_path))
+    assert [each["role"] for each in first] == ["user", "tool", "user", "tool"]
+    assert [each["content"][:6] for each in first] == ["Turn 1", "Turn 2", "You ma", "Match "]
+    assert [each["content"][:6] for each in second] == ["Turn 1", "Turn 2", "Turn 3", "Match "]
 
 
 def test_datasets_loads_chats_of_several_worlds(tmp_path, load_dataset):

@@ -44,7 +44,9 @@ class Batch(NamedTuple):
 def world_with_tasks(name: str, given: Given) -> AlienWorld:
     world = worlds.load(name)
     if not (isinstance(world, AlienWorld) and world.subject.grade):
-        raise UsageError(f"{name} has no tasks to export. Its episodes can be exported with `offworld export chats`.")
+        raise UsageError(
+            f"{name} has no tasks that can be exported. Its episodes can be exported with `offworld export chats`."
+        )
     if given == "evidence" and _SCIENTIST not in world.bots:
         raise UsageError(f"{name} has no {_SCIENTIST} to gather evidence. Add --given rules.")
     return world

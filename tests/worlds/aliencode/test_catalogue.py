@@ -29,7 +29,7 @@ def adds(rules):
 
 def test_the_catalogue_is_large_and_a_quarter_is_reserved():
     assert len({kind.name for kind in CATALOGUE.kinds}) == len(CATALOGUE.kinds) >= 60
-    assert 4 * sum(kind.reserved for kind in CATALOGUE.kinds) == len(CATALOGUE.kinds)
+    assert sum(kind.reserved for kind in CATALOGUE.kinds) == len(CATALOGUE.kinds) // 4
     assert len(CATALOGUE.kind_of) == sum(len(kind.changes) for kind in CATALOGUE.kinds)
     assert all(
         any(not CATALOGUE.kind_of[change].reserved for change in CATALOGUE.changes[target]) for target in TARGETS

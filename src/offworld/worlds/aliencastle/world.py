@@ -38,10 +38,12 @@ class AlienCastle:
     demo_players = ("scientist", "literalist")
     scenarios = CASTLE.scenarios
 
-    def __init__(self, name: str = "aliencastle", version: int = 1, catalogue: Catalogue = CATALOGUE) -> None:
+    def __init__(
+        self, name: str = "aliencastle", world_id: str = "aliencastle-v1", catalogue: Catalogue = CATALOGUE
+    ) -> None:
         check_catalogue(catalogue)
         self.name = name
-        self.id = f"{name}-v{version}"
+        self.id = world_id
         self.bots = {bot: summary for bot, (summary, _) in BOTS.items()}
         self.catalogue = catalogue
         self.examiner = lru_cache(_WORLDS_KEPT)(self._examiner)
