@@ -1,15 +1,14 @@
 import tomllib
-from collections.abc import Mapping
 
 import pytest
-from msgspec import Struct, structs
+from msgspec import structs
 
 from offworld.core.errors import UsageError
 from offworld.core.streams import Stream
 from offworld.worlds.castle import WORLD
 from offworld.worlds.castle.changes import change_rules
-from offworld.worlds.castle.limits import further_keys, is_fixed, range_of
 from offworld.worlds.castle.standard import STANDARD
+from tests.worlds.castle.drawn_rules import drawn_changes
 
 BOTS = ("random", "steward", "trader", "raider", "builder")
 
@@ -66,40 +65,6 @@ def test_a_mistake_is_told_by_its_key(text, told):
         changed(text)
     assert told in str(refusal.value)
     assert len(str(refusal.value)) < 400
-
-
-def leaves(value, key=""):
-    """Every key that a file may set, with its standard value."""
-    if is_fixed(key) or value is None:
-        return
-    if not isinstance(value, Struct | Mapping):
-        yield key, value
-        return
-    table = structs.asdict(value) if isinstance(value, Struct) else dict.fromkeys(further_keys(key), 0) | value
-    for name, inner in table.items():
-        yield from leaves(inner, f"{key}.{name}".lstrip("."))
-
-
-def draw(stream, key, standard):
-    if key == "staffing":
-        return stream.shuffled(standard)
-    if isinstance(standard, tuple):
-        return sorted(draw(stream, key, each) for each in standard)
-    low, high = range_of(key)
-    return stream.choice((low, low, high, stream.between(low, high), max(low, min(high, standard + 1))))
-
-
-def drawn_changes(stream):
-    """Up to a third of all keys, mostly at their limits. Each is kept if the file is still accepted."""
-    lines = []
-    for key, standard in stream.shuffled(leaves(STANDARD))[: stream.choice((5, 25, 100))]:
-        lines.append(f"{key} = {draw(stream, key, standard)}")
-        if key.startswith(("scenarios", "terrain", "damage")):
-            try:
-                change_rules(STANDARD, ", ".join(lines))
-            except UsageError:
-                lines.pop()
-    return ", ".join(lines)
 
 
 @pytest.mark.parametrize("seed", range(40))
