@@ -84,8 +84,8 @@ def test_claims_arrive_unchecked_and_false_ones_are_counted(box):
     assert box.c1.tally.false_claims == 1
 
 
-@pytest.mark.parametrize(("allied", "wood", "ore"), [(False, 8, 4), (True, 10, 6)])
-def test_a_fifth_is_lost_on_the_road_except_between_allies(box, allied, wood, ore):
+@pytest.mark.parametrize(("allied", "wood", "ore"), [(False, 9, 5), (True, 10, 6)])
+def test_a_tenth_is_lost_on_the_road_except_between_allies(box, allied, wood, ore):
     box.ally() if allied else box.meet()
     box.turn(TradeOffer("c2", {"wood": 10}, {"ore": 6}, "A fair price."))
     assert box.c1.stock["wood"] == 40

@@ -128,7 +128,7 @@ STANDARD = Rules(
         inbox_turns=3,
         answer_turns=4,
         offers_per_rival=2,
-        road_loss_percent=20,
+        road_loss_percent=10,
         alliance_upkeep=2,
         betrayal_cost=10,
     ),
