@@ -11,11 +11,12 @@ from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
 from offworld.worlds.castle.goods import SUPPLIES, Goods
 from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.moves import Build, Move
+from offworld.worlds.castle.moves import Build, Demolish, Move
 from offworld.worlds.castle.rules import Kind
 from offworld.worlds.castle.view import View
 
 _TOO_LATE_TO_INVEST = 8
+_VITAL = ("farm", "well")
 
 
 def decide(bot: Bot, view: AlienView) -> Move:
@@ -26,8 +27,10 @@ def decide(bot: Bot, view: AlienView) -> Move:
     if not (move and view.rules.quirks):
         return move
     plan = Plan(view)
-    for kind in _lacking(view) if plan.turns_left > _TOO_LATE_TO_INVEST else ():
-        erect(plan, kind)
+    if plan.turns_left > _TOO_LATE_TO_INVEST:
+        _revive(plan)
+        for kind in _lacking(view):
+            erect(plan, kind)
     for action in move:
         if not isinstance(action, Build):
             plan.order(action)
@@ -63,6 +66,25 @@ def _count_other_uses(view: AlienView) -> None:
                 crew.output[resource] -= amount
 
 
+def _revive(plan: Plan) -> None:
+    """Gives a farm or well that makes nothing what it needs beside it, or else frees its worker."""
+    view, grid = plan.view, plan.grid
+    barren = [job for job in view.crew.jobs if job.kind in _VITAL and not job.amount]
+    for quirk in view.rules.quirks:
+        if isinstance(quirk, OnlyNear) and (cells := [job.cell for job in barren if job.kind == quirk.kind]):
+            barren = [job for job in barren if job.kind != quirk.kind]
+            sites = view.sites & ~plan.claimed & grid.around(sum(1 << cell for cell in cells), quirk.steps)
+            if not sites or view.estate.count[quirk.partner] > view.estate.working[quirk.partner]:
+                continue
+            if not plan.can_build(quirk.partner):
+                plan.set_aside(view.rules.costs[quirk.partner])
+                continue
+            served = {site: sum(grid.distance(site, cell) <= quirk.steps for cell in cells) for site in cells_in(sites)}
+            plan.build(quirk.partner, max(served, key=served.__getitem__))
+    if barren and len(view.crew.jobs) > view.folk.able:
+        plan.order(Demolish(next(name for name, each in view.estate.structures.items() if each.cell == barren[0].cell)))
+
+
 def _lacking(view: View) -> Iterator[Kind]:
     estate = view.estate
     for quirk in view.rules.quirks:
@@ -76,7 +98,7 @@ def _lacking(view: View) -> Iterator[Kind]:
 
 
 def _build_well(plan: Plan, kind: Kind, wished: int) -> None:
-    """Builds as near to the cell as it can without a loss, or else builds what the structure needs beside it."""
+    """Builds as near to the cell as it can without a loss."""
     view = plan.view
     sites = sites_for(plan, kind, wished)
     sites = sites & ~_harmful(plan, kind) or sites
@@ -84,8 +106,7 @@ def _build_well(plan: Plan, kind: Kind, wished: int) -> None:
         yields = {cell: view.rules.output(kind, place_in(view, cell)).amount for cell in cells_in(sites)}
         best = max(yields.values(), default=0)
         sites = sum(1 << cell for cell, amount in yields.items() if amount == best)
-        if not best and kind in ("farm", "well"):
-            _build_partner(plan, kind)
+        if not best and any(job.kind == kind and not job.amount for job in view.crew.jobs) and kind in _VITAL:
             return
     if sites:
         apart = sites if sites >> wished & 1 else sites & ~view.estate.beside or sites
@@ -102,10 +123,3 @@ def _harmful(plan: Plan, kind: Kind) -> int:
                 if (kind, other) in ((quirk.kind, quirk.rival), (quirk.rival, quirk.kind)):
                     cells |= plan.grid.discs[quirk.steps][cell]
     return cells
-
-
-def _build_partner(plan: Plan, kind: Kind) -> None:
-    """With no partner rising, it builds one. Two kinds that need each other get the same from their own turn."""
-    for quirk in plan.rules.quirks:
-        if isinstance(quirk, OnlyNear) and quirk.kind == kind and not plan.view.estate.rising[quirk.partner]:
-            erect(plan, quirk.partner)

@@ -42,6 +42,7 @@ def needs_of(laws: Laws, puzzle: Puzzle) -> tuple[str, ...]:
 
 
 def _find_puzzle(laws: Laws, law: Law, stream: Stream) -> tuple[Puzzle, tuple[str, ...]]:
+    """If the rule decides nothing, the question is on something else, and the certificate says so."""
     topic = law.kind.topic
     otherwise = without(laws.changes, topic.id) if law.altered else law.change.apply(laws.rules)
     for tried in range(_MOST_SCENES):
@@ -56,4 +57,5 @@ def _find_puzzle(laws: Laws, law: Law, stream: Stream) -> tuple[Puzzle, tuple[st
         needs = needs_of(laws, puzzle)
         if tried >= _CHOOSY_SCENES or (len(needs) == law.altered and by_the_book != law.altered):
             return puzzle, needs
-    raise ValueError(f"No scene of the topic {topic.id} shows {law.kind.id}. Check the topic's buildings and deeds.")
+    puzzle = Puzzle(scene, stream.choice(list(truth)))
+    return puzzle, needs_of(laws, puzzle)

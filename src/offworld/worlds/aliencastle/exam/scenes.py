@@ -36,8 +36,9 @@ def draw_scene(topic: Topic, stream: Stream) -> Scene:
             sketch.add(kind)
     move = sketch.act(stream.choice(topic.deeds), topic)
     stock: Stock = {resource: stream.between(*amounts) for resource, amounts in _STOCK.items()}
-    # No more than any change leaves room for, so that a lack of roofs decides nothing.
-    people = stream.between(4, 8 + 3 * sum(each.kind == "house" for each in sketch.structures))
+    houses = sum(each.kind == "house" for each in sketch.structures)
+    # Mostly few enough to be housed in any world, and at times so many that the roomiest is full.
+    people = stream.between(4, 8 + 3 * houses if stream.chance(75) else 14 + 6 * houses)
     position = Position(
         _SCENARIO,
         stream.between(5, 60),
