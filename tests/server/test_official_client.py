@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import sys
 from pathlib import Path
 from time import monotonic
@@ -7,6 +8,7 @@ from time import monotonic
 import pytest
 from mcp import Client, StdioServerParameters
 
+from tests.support.caller import Caller
 from tests.support.command import journals, offworld, rows, succeed
 from tests.support.serving import REVISIONS, official_client, open_table, say
 
@@ -116,3 +118,24 @@ def test_open_prints_commands_and_no_token(served):
     assert "--mcp-config" in printed
     assert "OPENCODE_CONFIG=" in printed
     assert "ow_" not in printed.replace("offworld-", "")
+
+
+def test_an_agent_plays_alien_castle_and_sits_the_final_exam(served):
+    flags = "--turns", 3, "--tasks", 2, "--out", served, "--json"
+    (seat,) = json.loads(succeed("open", "aliencastle", *flags).out)["seats"]
+    references = {
+        task["id"]: task["reference"] for task in json.loads(succeed("show", "aliencastle", "--json").out)["tasks"]
+    }
+
+    async def play():
+        async with official_client(Caller(**seat), next(iter(REVISIONS))) as client:
+            text = await say(client, "observe")
+            while text.startswith("Turn"):
+                text = await say(client, "act", turn=int(text.split()[1]), actions=[])
+            while task := re.search(r'answer\(task="(\w+)"', text):
+                text = await say(client, "answer", task=task[1], text=references.get(task[1], "farm: A"))
+            assert text.startswith("Match over after turn 3")
+
+    asyncio.run(play())
+    (row,) = (row for row in rows(served) if row["world"] == "aliencastle")
+    assert (row["status"], row["milestones"], row["options"]["exam"]) == ("finished", {"2": 100}, "final")

@@ -35,7 +35,7 @@ Arm = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Alien worlds: explore, none, think, fixed, replay, open-before or open-after."),
 ]
-Tasks = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: a sample of the tasks.  [default: 70]")]
+Tasks = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: a sample of the tasks.  [default: all]")]
 Rounds = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: fewer rounds.  [default: 4]")]
 Probes = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: fewer probes a round.  [default: 12]")]
 Split = Annotated[

@@ -31,7 +31,11 @@ class PlayFlags:
     ] = None
     answers: Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: answers to each task.")] = None
     exam: Annotated[
-        str | None, typer.Option(metavar="copies|final", help="Alien worlds: `final` is the form of outside agents.")
+        str | None,
+        typer.Option(
+            metavar="copies|final",
+            help="Alien worlds: `final` is the form of outside agents. Alien Castle also takes `none`.",
+        ),
     ] = None
     source: Annotated[
         str | None, typer.Option("--from", metavar="DIR", help="The run whose probes --arm replay shows.")

@@ -72,10 +72,11 @@ def _percent_right(exam: Exam, tasks: Iterable[Task], attempts: Sequence[int]) -
 
 
 def _by_group(lab: Examiner, tasks: Sequence[Task], accuracy: Accuracy) -> dict[str, float | None]:
-    """By band, by kind, and on the tasks that training may and may not have seen the like of."""
+    """In all, by band, by kind, and on the tasks that training may and may not have seen the like of."""
     bands = sorted({task.band for task in lab.tasks})
     kinds = sorted({task.kind for task in lab.tasks})
     return {
+        "all": accuracy(tasks),
         **{band: accuracy(task for task in tasks if task.band == band) for band in bands},
         **{kind: accuracy(task for task in tasks if task.kind == kind) for kind in kinds},
         "reserved": accuracy(task for task in tasks if task.reserved),

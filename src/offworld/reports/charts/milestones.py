@@ -25,7 +25,7 @@ def milestones_chart(players: Sequence[PlayerSummary], looks: Looks) -> Chart | 
     if len(milestones) < 2:
         return None
     legend = [looks[player] for player in curves]
-    floor = fmean(player.floor or 0 for player in players if player.learning)
+    floor = fmean(player.axes.get("floor", {}).get("all") or 0 for player in players if player.learning)
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
@@ -42,5 +42,5 @@ def milestones_chart(players: Sequence[PlayerSummary], looks: Looks) -> Chart | 
         axes.grid(axis="y")
         draw_legend(figure, legend)
 
-    caption = "Means over worlds, with 95% intervals cut to 0 and 100. M0 precedes the first probe. Dashed: the floor."
+    caption = "Means over worlds, with 95% intervals cut to 0 and 100. M0 precedes the first move. Dashed: the floor."
     return Chart("milestones", "Milestones", caption, 2.3 + legend_height(legend), draw)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import asdict
 from starlette.requests import Request
@@ -10,6 +11,7 @@ from starlette.responses import Response
 
 from offworld.analysis.summary import summarize_player
 from offworld.core.errors import OffworldError
+from offworld.core.picture import Picture
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
 from offworld.runs.film import Film, film
@@ -25,6 +27,12 @@ def _as_it_stands(path: Path, _size: int, _changed: int) -> Film:
     return film(path, None, since=inf)
 
 
+def _exams(request: Request, marked: Picture | None) -> dict[str, Any]:
+    """All of them by milestone, and the one that is asked for."""
+    exams = {exam["milestone"]: exam for exam in (marked["exams"] if marked else ())}
+    return {"exams": exams, "exam": exams.get(whole_number(request, "milestone", max(exams, default=0)))}
+
+
 class EpisodePages:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -36,12 +44,16 @@ class EpisodePages:
         run = request.path_params["run"]
         values = {"run": run, "title": self._catalog.title(run), "name": path.stem, "film": seen, "header": seen.header}
         if seen.last["kind"] != "exploration":
-            return page("watch.html", **values, players={seat: each.player for seat, each in seen.header.seats.items()})
+            players = {seat: each.player for seat, each in seen.header.seats.items()}
+            by_seat = seen.last.get("examined", {})
+            seat = request.query_params.get("seat") or next(iter(by_seat), "")
+            examined = by_seat.get(seat)
+            return page(
+                "watch.html", **values, **_exams(request, examined), players=players, seat=seat, examined=examined
+            )
         (row,) = rows = read_rows(path)
-        exams = {exam["milestone"]: exam for exam in seen.last["exams"]}
-        exam = exams.get(whole_number(request, "milestone", max(exams, default=0)))
         chart = milestones_chart([summarize_player(rows)], looks_of([row.player]))
-        return page("trajectory.html", **values, row=row, exams=exams, exam=exam, chart=chart)
+        return page("trajectory.html", **values, **_exams(request, seen.last), row=row, chart=chart)
 
     def frames(self, request: Request) -> Response:
         """Answers 204 while the journal is still of the given `version`."""

@@ -70,6 +70,7 @@ export function desk(root, seat) {
     // What was being typed for one task must not go on into another's answer.
     const area = work.querySelector("textarea");
     if (typing && area?.dataset.draft === typing) area.focus();
+    if (state.controls?.notebook) return show(notebook, card("Notebook", html("pre", { class: "prose" }, state.controls.notebook.join("\n\n"))));
     const entries = state.picture.rounds.flatMap((probes, index) => probes.map((each) => ({ ...each, round: index + 1 })));
     const entry = ({ probe, result, round: number }, index) =>
       html("li", {}, hint(`Probe ${index + 1}, round ${number}`), html("pre", {}, probe), html("pre", { class: "result" }, result));

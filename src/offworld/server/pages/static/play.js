@@ -7,7 +7,7 @@ const DESKS = { castle: "./castle/desk.js", exploration: "./exploration.js" };
 const token = location.hash.slice(1);
 const drawer = token.slice(-8);
 const [root, notice, missed, clock, book] = ["#desk", "#notice", "#missed", "#clock", "#book"].map((id) => document.querySelector(id));
-let [state, render, due] = [null, null, null];
+let [state, desk, render, due] = [null, null, null, null];
 
 async function request(path, body) {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
@@ -63,7 +63,8 @@ async function present(fresh) {
     const button = html("button", { class: "primary", onclick: start }, "Take the seat");
     show(root, card(`Seat ${state.seat}`, hint(`Read the rules below first. Your clock starts when you take the seat.${limit}`), button));
   } else {
-    render ??= (await import(DESKS[state.picture?.kind] ?? "./text.js")).desk(root, seat);
+    const wanted = DESKS[state.controls?.desk ?? state.picture?.kind] ?? "./text.js";
+    if (!render || wanted !== desk) render = (await import((desk = wanted))).desk(root, seat);
     render(state);
   }
 }

@@ -18,6 +18,8 @@ _MOST_OFFERS = 3
 # A fire that spreads and a bad bargain cost least once the colony has grown.
 _COSTLY_FROM_PERCENT = 55
 _FIRES_WATCHED = 2
+_WORST_LEAP = 3
+_MOST_AT_RISK = 5
 
 
 class Experiments:
@@ -88,6 +90,8 @@ class Experiments:
         if len(burning) != 1 or burning[0].condition <= view.rules.damage.fire or self._fires == _FIRES_WATCHED:
             return False
         source = burning[0].cell
+        if (grid.discs[_WORST_LEAP][source] & view.estate.cells).bit_count() > _MOST_AT_RISK:
+            return False
         along_x = grid.discs[1][source] & (0b111 << source >> 1)
         along_y, beyond = grid.discs[1][source] ^ along_x, grid.discs[2][source] ^ grid.discs[1][source]
         trials: list[tuple[Kind, int]] = [("farm", along_x), ("farm", beyond), ("house", along_y), ("farm", along_y)]

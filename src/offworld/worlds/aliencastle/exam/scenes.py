@@ -19,8 +19,8 @@ _GRID = grid_of(_SCENARIO.size)
 _DUG_BY = {kind: resource for resource, kind in STANDARD.extractors.items()}
 _TRADED: tuple[Resource, ...] = ("wood", "stone", "ore")
 _STOCK: dict[Resource, tuple[int, int]] = {
-    "food": (15, 80),
-    "water": (15, 80),
+    "food": (15, 99),
+    "water": (15, 99),
     "wood": (25, 60),
     "stone": (20, 50),
     "ore": (6, 20),

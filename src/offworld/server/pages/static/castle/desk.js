@@ -9,6 +9,8 @@ import { icon } from "./sprites.js";
 
 export function desk(root, seat) {
   const parts = Object.fromEntries(["summary", "orders", "cell", "last", "talk", "dealings", "policies"].map((name) => [name, html("div", { id: name })]));
+  const past = html("pre", { class: "prose" });
+  parts.notebook = html("details", { class: "card", id: "notebook", hidden: true }, html("summary", {}, "Notebook: your past turns"), past);
   let state, orders, map;
   let chosen = null;
 
@@ -20,7 +22,7 @@ export function desk(root, seat) {
     map.frame([...picture.ground].flatMap((ground, cell) => (ground === "?" ? [] : [cell])));
     const left = html("div", { class: "card" }, parts.summary, map.element);
     const right = html("div", { class: "stack" }, parts.orders, parts.cell, parts.policies);
-    show(root, html("div", { class: `split ${state.seat}` }, left, right), html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, legend());
+    show(root, html("div", { class: `split ${state.seat}` }, left, right), html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, parts.notebook, legend());
   }
 
   function drawChoices() {
@@ -72,8 +74,10 @@ export function desk(root, seat) {
     const heading = state.done ? `Match over. ${picture.ending ? ending(picture) : "Your colony has died out."}` : `Turn ${picture.turn} of ${picture.turns}`;
     const title = html("p", { class: "status" }, chip(state.seat), " ", html("strong", { id: "heading" }, heading), ` Score ${colony.score}. ${picture.forecast}`);
     show(parts.summary, title, stock(colony), people(colony));
-    show(parts.last, card("Last turn", colony.results.length + colony.news.length ? events(colony) : hint("Nothing happened.")));
+    show(parts.last, card("Last turn", colony.results.length + colony.ledger.length + colony.news.length ? events(colony) : hint("Nothing happened.")));
     show(parts.talk, card("Talk and treaties", talk(colony, before)));
+    parts.notebook.hidden = !state.controls?.notebook;
+    show(past, state.controls?.notebook?.join("\n\n"));
     if (state.done) {
       map.onChoose = null;
       for (const name of ["cell", "policies", "dealings"]) show(parts[name]);

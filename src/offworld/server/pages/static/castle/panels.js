@@ -16,8 +16,8 @@ export function ending({ ending, winner }) {
 
 export function stock(colony) {
   const cell = (resource) => {
-    const change = colony.income[resource];
-    const trend = change ? `${change > 0 ? "+" : "\u2212"}${Math.abs(change)} a turn` : "steady";
+    const change = colony.income?.[resource];
+    const trend = change ? `${change > 0 ? "+" : "\u2212"}${Math.abs(change)} a turn` : colony.income && "steady";
     return html("div", {}, html("dt", {}, resource), html("dd", {}, `${colony.stock[resource]}`), html("dd", { class: change < 0 ? "trend falling" : "trend" }, trend));
   };
   return html("dl", { class: "stock" }, RESOURCES.map(cell));
@@ -38,7 +38,8 @@ export function events(colony) {
     return html("li", { class: code === "ok" ? "" : "refused" }, html("strong", {}, words(order)), `: ${verdict}${text}`);
   };
   const news = ({ topic, text }) => html("li", { class: `news ${topic}` }, text);
-  return html("ul", { class: "events" }, colony.results.map(result), colony.news.map(news));
+  const entry = (text) => html("li", { class: "hint" }, `Ledger: ${text}`);
+  return html("ul", { class: "events" }, colony.results.map(result), colony.ledger.map(entry), colony.news.map(news));
 }
 
 /** What a colony said and agreed on its way to `now`. Offers are gone once answered, so `before` names their sender. */
