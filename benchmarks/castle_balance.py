@@ -77,7 +77,7 @@ def mean_score(player: Entrant, worlds: int, scenario: str = "grassland") -> flo
 def ladder(worlds: int) -> Verdict:
     holds, lines = True, []
     for scenario in CASTLE.scenarios:
-        means = {bot: mean_score(bot, worlds, scenario) for bot in CASTLE.bots}
+        means = {bot: mean_score(bot, worlds, scenario) for bot in ("idle", "random", *NAMED_BOTS)}
         holds &= max(means["idle"], means["random"]) < min(means[bot] for bot in NAMED_BOTS)
         refused = max(_refused_share(trials(bot, worlds, scenario)) for bot in NAMED_BOTS)
         holds &= refused < 0.01

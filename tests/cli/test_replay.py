@@ -11,7 +11,7 @@ from tests.support.command import journals, lines, offworld, rows, succeed
 @pytest.fixture
 def journal(tmp_path):
     seats = "py:tests.support.agents:Scout,steward"
-    succeed("run", "castle", "--seats", seats, "--turns", 3, "--out", tmp_path)
+    succeed("run", "castle", "--seats", seats, "--turns", 3, "--no-skill", "--out", tmp_path)
     return journals(tmp_path)[0]
 
 

@@ -17,6 +17,7 @@ from offworld.analysis.conditions import Conditions, by_conditions
 from offworld.analysis.cost import Cost, cost_of
 from offworld.analysis.learning import LearningSummary, learning_of
 from offworld.analysis.measures import known, measure_means
+from offworld.analysis.skill import SkillScale, skill_over_worlds
 from offworld.runs.rows import Row
 from offworld.stats.estimate import estimate_mean
 
@@ -37,6 +38,10 @@ class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
     low: float | None
     high: float | None
     floor: float | None
+    skill: float | None
+    skill_low: float | None
+    skill_high: float | None
+    skill_scale: SkillScale | None
     failure_rate: float | None
     wins: int | None
     finished: int
@@ -74,6 +79,7 @@ def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
     scored = finished(rows)
     scores = list(unit_means(scored, score_of).values())
     score = estimate_mean(scores) if scores else None
+    skill = skill_over_worlds(scored)
     contests = [row.won for row in scored if row.won is not None]
     axes: dict[str, dict[str, float | None]] = {}
     if any(row.axes for row in scored):
@@ -88,6 +94,10 @@ def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
         low=score.low if score else None,
         high=score.high if score else None,
         floor=mean_over_worlds(scored, lambda row: row.floor),
+        skill=skill.mean,
+        skill_low=skill.low,
+        skill_high=skill.high,
+        skill_scale=skill.scale,
         failure_rate=mean_over_worlds(scored, lambda row: row.failure_rate),
         wins=sum(contests) if contests else None,
         finished=len(scored),

@@ -43,6 +43,14 @@ class PlayFlags:
     repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each world N times.")] = None
     rotate: Annotated[bool, typer.Option("--rotate", help="Play each world from every seat.")] = False
     opponents: flags.Opponents = None
+    skill: Annotated[
+        bool | None,
+        typer.Option(
+            "--skill/--no-skill",
+            help="Also play the world's reference players, to give scores as skill.  "
+            "[default: unless all players are built in]",
+        ),
+    ] = None
     setting: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="A setting for every model, such as max_tokens=2000. Repeatable."),

@@ -14,6 +14,7 @@ from offworld.cli import flags
 from offworld.cli.messages import say, say_log
 from offworld.cli.play_flags import PlayFlags
 from offworld.cli.progress import ProgressDisplay
+from offworld.cli.references import play_references
 from offworld.cli.signals import on_interrupt
 from offworld.core.extras import needing_extra
 from offworld.players.purse import Purse
@@ -24,9 +25,10 @@ from offworld.runs.executor import GRACE_SECONDS, Executor, Listener
 from offworld.runs.folder import survey, take_folder
 from offworld.runs.plan import Plan
 from offworld.runs.records import Header
-from offworld.runs.results import rows_of, summarize
+from offworld.runs.results import missing_references, rows_with_skill, summarize
 from offworld.runs.roster import Roster
 from offworld.runs.rows import Row, Status
+from offworld.runs.tracks import track_name
 
 if TYPE_CHECKING:
     from offworld.runs.cluster.dispatcher import Dispatcher
@@ -119,10 +121,22 @@ def play_plan(
         if backlog.to_play:
             with ProgressDisplay(total, lambda: (len(finished), executor.requests, purse.spent)):
                 asyncio.run(_execute(executor, backlog.to_play, folder, serving))
-    if remaining := 0 if umpire and umpire.decided else total - len(finished):
+        decided = umpire is not None and umpire.decided
+        references_left = _add_skill(plan, folder, finished, jobs) if decided or not executor.halted else 0
+    if remaining := 0 if decided else total - len(finished):
         say(_what_is_left(remaining, total, len(faults), purse))
-    summaries = filter(None, map(summarize, sorted(finished)))
-    return Ending([row for summary in summaries for row in rows_of(summary)], remaining)
+    return Ending(rows_with_skill(folder, sorted(finished)), remaining + references_left)
+
+
+def _add_skill(plan: Plan, folder: Path, finished: list[Path], jobs: int | None) -> int:
+    """Returns how many reference episodes are left unfinished."""
+    lineups = (lineup for series in plan.series if series.skill for lineup in series.lineups)
+    tracks = {track_name(lineup.conditions, lineup.sitters) for lineup in lineups}
+
+    def is_wanted(header: Header) -> bool:
+        return track_name(header.conditions, header.seats.values()) in tracks
+
+    return play_references(missing_references(folder, finished, is_wanted), jobs) if tracks else 0
 
 
 def _prepare(

@@ -26,6 +26,9 @@ def report(
     ] = None,
     charts: Annotated[Path | None, typer.Option(metavar="DIR", help="Also save each chart in this folder.")] = None,
     chart_format: Annotated[ChartFormat | None, typer.Option(help="The format of --charts.  [default: svg]")] = None,
+    skill: Annotated[
+        bool, typer.Option("--skill", help="First play the reference episodes that the scores lack for their skill.")
+    ] = False,
 ) -> None:
     """Show each player's score with its interval, its cost and its axes."""
     from offworld.core.errors import UsageError
@@ -36,6 +39,8 @@ def report(
 
     if chart_format and charts is None:
         raise UsageError("--chart-format is the format of saved charts. Add --charts DIR.")
+    if skill:
+        _add_references(path)
     rows, not_started = read_rows(path), unstarted(path)
     if csv is not None:
         write_csv(rows, csv)
@@ -46,6 +51,15 @@ def report(
         typer.echo(report_json(rows, not_started))
     else:
         print_report(rows, not_started)
+
+
+def _add_references(path: Path) -> None:
+    from offworld.cli.references import play_references
+    from offworld.runs.layout import journal_paths
+    from offworld.runs.results import missing_references
+
+    if play_references(missing_references(path, journal_paths(path))):
+        raise typer.Exit(1)
 
 
 def _contents(path: Path, rows: "list[Row]", not_started: int) -> "Report":

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from offworld.core.episode import OPPONENT_SEATS, Branch, Effect, Episode, Options, World
+from offworld.core.episode import OPPONENT_SEATS, Branch, Effect, Episode, Options, Scaled, World
 from offworld.core.play import call_tool
 from offworld.core.streams import Key, Stream
 from offworld.core.tools import Schema, Tool
@@ -25,6 +25,8 @@ def check_world(world: World, given: Options | None = None, number: int = 1) -> 
     _require(options.get("scenario") in world.scenarios, "the options name a scenario")
     _require(msgspec.json.decode(msgspec.json.encode(options)) == options, "the options are JSON values")
     _require({*world.default_opponents, *world.demo_players} <= set(world.bots), "its players are built in")
+    if isinstance(world, Scaled):
+        _require(set(world.skill_scale or ()) <= set(world.bots), "its reference players are built in")
     seed = Key().seed(world.id, number)
     for name in world.bots:
         players = [name, *world.default_opponents]

@@ -16,6 +16,7 @@ OPPONENT_SEATS = "opponent_seats"
 Options = Mapping[str, Any]
 Axes = dict[str, dict[str, int | float | None]]
 ScoreRange = tuple[float, float]
+ReferencePlayers = tuple[str, str]
 
 
 class Branch(NamedTuple):
@@ -212,6 +213,15 @@ class World(Protocol):
         """
 
     def bot(self, name: str, stream: Stream) -> Bot: ...
+
+
+@runtime_checkable
+class Scaled(Protocol):
+    """A world whose scores may also be given as skill."""
+
+    @property
+    def skill_scale(self) -> ReferencePlayers | None:
+        """The built-in players whose scores are skill 0 and skill 100."""
 
 
 class Certificate(NamedTuple):

@@ -18,6 +18,7 @@ _PUBLISHED = (
     *("world", "world_id", "scenario", "seed", "world_number", "repeat", "seat", "arm", "key", "place"),
     *("player", "model", "served", "opponents", "token_budget", "thinking_budget"),
     *("status", "score", "floor", "score_range", "won", "milestones", "answer_sets", "failure_rate", "digest"),
+    *("skill", "skill_scale", "score_at_0", "score_at_100"),
     *("input_tokens", "output_tokens", "usage", "dollars", "requests", "tool_calls", "thinking_seconds"),
 )
 

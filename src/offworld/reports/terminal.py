@@ -9,6 +9,7 @@ from offworld.reports.learning import print_learning
 from offworld.reports.numbers import dollars, number, tokens
 from offworld.reports.page import Page
 from offworld.reports.scores import describe, print_scores
+from offworld.reports.skill import missing_skill, print_skill
 from offworld.runs.rows import Row
 
 _MOST_FAULTS = 3
@@ -35,12 +36,15 @@ def print_summary(rows: Sequence[Row]) -> None:
 
 def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
     """Scores, cost and axes. `unstarted` counts the planned episodes that have no rows yet."""
-    page = Page()
-    for summary in summarize(rows):
+    page, summaries = Page(), summarize(rows)
+    for summary in summaries:
         _print_scores(page, summary)
         print_learning(page, summary.players)
         _print_costs(page, summary.players)
         print_axes(page, summary.players)
+        page.blank()
+    if missing := missing_skill(player for summary in summaries for player in summary.players):
+        page.say(missing)
         page.blank()
     if unstarted:
         page.say(f"Not started: {counted(unstarted, 'planned episode')}. The same `offworld run` command resumes.")
@@ -54,6 +58,7 @@ def _print_scores(page: Page, summary: Summary) -> None:
     page.say(describe(summary.conditions), style="bold")
     page.blank()
     print_scores(page, [(player.player, player) for player in summary.players])
+    print_skill(page, summary.players)
     for player in summary.players:
         if player.unfinished or player.faulted:
             page.blank()

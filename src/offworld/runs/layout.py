@@ -11,6 +11,7 @@ from offworld.runs.plan import Plan
 from offworld.runs.records import Header
 
 EPISODES = "episodes"
+REFERENCES = "references"
 PLAN = "plan.json"
 TRACKS = "tracks.json"
 LOCK = ".lock"
@@ -51,6 +52,13 @@ def journal_paths(path: Path) -> list[Path]:
         return [folder / name for name in names if name.endswith(".jsonl") and not name.startswith(".")]
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Give the --out folder of a run.") from None
+
+
+def references_folder(path: Path) -> Path:
+    """`path` is as for `journal_paths`."""
+    folder = path.parent if path.is_file() else path
+    is_inner = folder.name in (EPISODES, REFERENCES) and not (folder / EPISODES).is_dir()
+    return (folder.parent if is_inner else folder) / REFERENCES
 
 
 def stored_plan(folder: Path) -> Plan | None:

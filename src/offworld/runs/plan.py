@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from offworld.core.episode import ScoreRange
+from offworld.core.episode import ReferencePlayers, ScoreRange
 from offworld.players.model import CONTEXT_POLICY
 from offworld.players.spec import PlayerSpec
 from offworld.runs.records import FORMAT, Conditions, Header, Sitter
@@ -18,10 +18,14 @@ class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):
     sitters: list[Sitter]
     replayed: dict[int, list[list[str]]] = {}
     score_range: ScoreRange | None = None
+    skill_scale: ReferencePlayers | None = None
 
 
 class Series(msgspec.Struct, frozen=True):
-    """An entry with every name and default resolved. Each line-up plays each seed."""
+    """An entry with every name and default resolved. Each line-up plays each seed.
+
+    With `skill`, the reference players then take the seats of the episodes that were finished.
+    """
 
     seat_names: tuple[str, ...]
     lineups: list[Lineup]
@@ -29,6 +33,7 @@ class Series(msgspec.Struct, frozen=True):
     repeats: int
     rotate: bool
     deadline: float | None
+    skill: bool = False
 
     @property
     def per_world(self) -> int:
@@ -58,6 +63,7 @@ class Series(msgspec.Struct, frozen=True):
             self.deadline if any(spec.is_outside for spec in specs) else None,
             lineup.replayed.get(seed),
             lineup.score_range,
+            lineup.skill_scale,
         )
 
     def _shifts(self, seed: int) -> Iterable[int]:

@@ -11,7 +11,7 @@ import msgspec
 
 from offworld import worlds
 from offworld.core import plugins
-from offworld.core.episode import World
+from offworld.core.episode import ReferencePlayers, Scaled, World
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Key
 from offworld.players.plugged import plugged_in
@@ -56,6 +56,7 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seats: Names | None = None
     opponents: Names | None = None
     rotate: bool = False
+    skill: bool | None = None
     repeats: Annotated[int, msgspec.Meta(ge=1)] | None = None
     token_budget: Annotated[int, msgspec.Meta(ge=1)] | None = None
     thinking_budget: Annotated[float, msgspec.Meta(gt=0, le=1e9)] | None = None
@@ -106,6 +107,7 @@ def _resolve(entry: Entry, named: Mapping[str, PlayerSpec], key: Key) -> Series:
     seeds = parse_seeds(",".join(map(str, entry.seeds)) if isinstance(entry.seeds, list) else str(entry.seeds))
     tables = _lineups(entry, named, world)
     seat_names = world.seat_names(len(tables[0]))
+    scale = world.skill_scale if isinstance(world, Scaled) else None
     lineups = []
     for sitters in tables:
         options = world.resolve(given, all(_can_be_copied(sitter.spec) for sitter in sitters))
@@ -117,13 +119,25 @@ def _resolve(entry: Entry, named: Mapping[str, PlayerSpec], key: Key) -> Series:
             )
         conditions = Conditions(world.name, world.id, key.fingerprint, options, *budgets, world.is_one_world(options))
         replayed = best_probes(Path(entry.source), conditions, sitters[0].player, seeds) if entry.source else {}
-        lineups.append(Lineup(conditions, sitters, replayed, world.score_range(options)))
+        lineups.append(Lineup(conditions, sitters, replayed, world.score_range(options), scale))
     if len({lineup.conditions.options.get("exam") for lineup in lineups}) > 1:
         _log.warning(
             "Only some of these players can be copied, so their exams differ. To compare them, add --exam final."
         )
     repeats = entry.repeats or world.usual_repeats(given)
-    return Series(seat_names, lineups, seeds, repeats, entry.rotate, entry.deadline or None)
+    return Series(
+        seat_names, lineups, seeds, repeats, entry.rotate, entry.deadline or None, _skill(entry, scale, tables)
+    )
+
+
+def _skill(entry: Entry, scale: ReferencePlayers | None, tables: list[list[Sitter]]) -> bool:
+    """Unless asked, a run of built-in players goes without: the references would take far longer than the run."""
+    if entry.skill and scale is None:
+        raise UsageError(f"{entry.world} has no reference players to give skill. Leave out --skill.")
+    outsiders = [[sitter for sitter in sitters if sitter.spec.kind != "bot"] for sitters in tables]
+    if entry.skill and any(len(own) > 1 or not own[0].evaluated for own in outsiders if own):
+        _log.warning("A seat has no skill unless every other seat holds a built-in player.")
+    return scale is not None and (any(outsiders) if entry.skill is None else entry.skill)
 
 
 def _can_be_copied(spec: PlayerSpec) -> bool:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from offworld.core.episode import MAIN, Effect, Outcome, ScoreRange
+from offworld.core.episode import MAIN, Effect, Outcome, ReferencePlayers, ScoreRange
 from offworld.core.seat import Message, SkipReason, Usage
 from offworld.players.spec import PlayerSpec
 
@@ -19,6 +19,10 @@ class Sitter(msgspec.Struct, frozen=True):
     player: str
     spec: PlayerSpec
     evaluated: bool
+
+    def draw(self, repeat: int) -> tuple[int, str]:
+        """Names a bot's stream. Opponents draw alike in every repeat. An evaluated bot draws anew, as does `name#2`."""
+        return (repeat, self.player.partition("#")[2]) if self.evaluated else (1, "")
 
 
 class Conditions(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -56,6 +60,7 @@ class Header(Line, tag="header"):
     deadline: float | None = None
     replayed: list[list[str]] | None = None
     score_range: ScoreRange | None = None
+    skill_scale: ReferencePlayers | None = None
 
 
 class SeatLine(Line, kw_only=True):

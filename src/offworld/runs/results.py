@@ -1,7 +1,7 @@
 """Results, as a pure function of journals."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from offworld.core.errors import UsageError
 from offworld.runs.journal import read_ends, read_journal
 from offworld.runs.layout import EPISODES, episode_name, journal_paths, stored_plan
 from offworld.runs.records import Faulted, Header, Meter, Result, SeatLine
+from offworld.runs.references import BotTable, References, has_scale, reference_headers, references_for, skill_of
 from offworld.runs.rows import DUELS, Place, Row, Status
 from offworld.runs.tracks import places, read_tracks, track_name
 
@@ -57,16 +58,63 @@ def summarize(path: Path) -> Summary | None:
 def read_rows(path: Path, summarize: Callable[[Path], Summary | None] = summarize) -> list[Row]:
     """A row for each evaluated seat in a run's folder, or in one journal. `summarize` may be a cached one."""
     placed = {name: found for name, track in read_tracks(path).items() if (found := places(track))}
-    rows: list[Row] = []
-    for summary in filter(None, map(summarize, journal_paths(path))):
-        header = summary.header
-        own = placed.get(track_name(header.conditions, header.seats.values()), {}) if placed else {}
-        rows += rows_of(summary, own.get(header.seed))
+
+    def place_of(header: Header) -> Place | None:
+        return placed.get(track_name(header.conditions, header.seats.values()), {}).get(header.seed) if placed else None
+
+    rows = rows_with_skill(path, journal_paths(path), place_of, summarize)
     if not rows:
         inner = sorted(each.parent.name for each in path.glob(f"*/{EPISODES}"))
         runs = f" Inside it are the runs {', '.join(inner[:10])}." if inner else ""
         raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.{runs}")
     return sorted(rows, key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat))
+
+
+def rows_with_skill(
+    path: Path,
+    journals: Iterable[Path],
+    place_of: Callable[[Header], Place | None] = lambda _: None,
+    summarize: Callable[[Path], Summary | None] = summarize,
+) -> list[Row]:
+    """The rows of some journals of the run at `path`."""
+    references = References(path)
+    found: list[tuple[Row, Header]] = []
+    for summary in filter(None, map(summarize, journals)):
+        references.note(summary.header, summary.result)
+        found += [(row, summary.header) for row in rows_of(summary, place_of(summary.header))]
+    if not (references.scores or references.folder.is_dir()):
+        return [row for row, _ in found]
+
+    def with_skill(row: Row, header: Header) -> Row:
+        if row.score is None or not row.skill_scale:
+            return row
+        tables = [_scores_in(references, each, summarize) for each in reference_headers(header, row.seat)]
+        at_0, at_100 = (scores[row.seat] if scores else None for scores in tables)
+        skill = None if at_0 is None or at_100 is None else skill_of(row.score, at_0, at_100)
+        return msgspec.structs.replace(row, skill=skill, score_at_0=at_0, score_at_100=at_100)
+
+    return [with_skill(row, header) for row, header in found]
+
+
+def missing_references(
+    path: Path, journals: Iterable[Path], is_wanted: Callable[[Header], bool] = lambda _: True
+) -> dict[Path, Header]:
+    """The episodes to play, so that each finished one of these journals has its skill."""
+    references, finished = References(path), []
+    for summary in filter(None, map(summarize, journals)):
+        references.note(summary.header, summary.result)
+        finished += [summary.header] if summary.result and is_wanted(summary.header) else []
+    lacking = (header for header in references_for(finished) if not _scores_in(references, header, summarize))
+    return {references.path_of(header): header for header in lacking}
+
+
+def _scores_in(
+    references: References, header: Header, summarize: Callable[[Path], Summary | None]
+) -> dict[str, int | float] | None:
+    table = BotTable.of(header)
+    if table not in references.scores and (path := references.path_of(header)).is_file() and (found := summarize(path)):
+        references.note(found.header, found.result)
+    return references.scores.get(table)
 
 
 def unstarted(path: Path) -> int:
@@ -104,6 +152,7 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
             score=result.scores[seat] if result else None,
             floor=outcome.floor if outcome else None,
             score_range=header.score_range,
+            skill_scale=header.skill_scale if has_scale(header, seat) else None,
             won=result.outcome.winner == seat if result and len(header.seats) > 1 else None,
             digest=result.digest if result else None,
             input_tokens=None if sitter.spec.is_outside else meter.usage.all_input,

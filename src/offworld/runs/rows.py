@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from offworld.core.episode import Axes, RuleFound, ScoreRange
+from offworld.core.episode import Axes, ReferencePlayers, RuleFound, ScoreRange
 from offworld.core.seat import Usage
 
 Status = Literal["finished", "unfinished", "fault"]
@@ -38,6 +38,11 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     score: int | float | None
     floor: int | float | None
     score_range: ScoreRange | None = None
+    # The score on a scale from 0 to 100, which `skill_scale`'s two players set by their scores in this seat.
+    skill: float | None = None
+    skill_scale: ReferencePlayers | None = None
+    score_at_0: int | float | None = None
+    score_at_100: int | float | None = None
     won: bool | None
     digest: str | None
     # Cached tokens are part of the input and reasoning is part of the output. `usage` splits them.

@@ -156,9 +156,7 @@ class Table:
         self.advance()
 
     def _bot(self, seat: str, name: str) -> Bot:
-        sitter = self.header.seats[seat]
-        # Opponents draw alike in every repeat. An evaluated bot draws anew, and so does its namesake `name#2`.
-        draw = (self.header.repeat, sitter.player.partition("#")[2]) if sitter.evaluated else (1, "")
+        draw = self.header.seats[seat].draw(self.header.repeat)
         return self.fold.world.bot(name, Stream(self.fold.seed, "bot", seat, *draw))
 
     def _resume(self, records: list[Record]) -> None:

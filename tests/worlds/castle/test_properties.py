@@ -232,10 +232,10 @@ def test_submission_order_changes_nothing(number, scenario, seats):
 
 def test_the_digest_is_the_same_in_other_processes():
     program = (
-        "from benchmarks.castle_matches import *; match, bots = set_up(list(CASTLE.bots), 4, 'procedural'); "
+        "from benchmarks.castle_matches import *; match, bots = set_up(list(CASTLE.bots)[-6:], 4, 'procedural'); "
         "play(match, bots); print(match.digest())"
     )
-    match, bots = set_up(list(CASTLE.bots), 4, "procedural")
+    match, bots = set_up(list(CASTLE.bots)[-6:], 4, "procedural")
     play(match, bots)
     for hash_seed in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path)}

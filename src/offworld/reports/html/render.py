@@ -17,6 +17,7 @@ from offworld.reports import numbers
 from offworld.reports.charts.inline import inline_svg
 from offworld.reports.html.contents import Report
 from offworld.reports.scores import describe, score_interval
+from offworld.reports.skill import missing_skill, skill_table
 
 _PACKAGE = "offworld.reports.html"
 
@@ -40,9 +41,11 @@ def environment() -> Environment:
         "inline_svg": inline_svg,
         "interval": numbers.interval,
         "measures_in": measures_in,
+        "missing_skill": missing_skill,
         "number": numbers.number,
         "percent": numbers.percent,
         "score_interval": score_interval,
+        "skill_table": skill_table,
         "tokens": numbers.tokens,
         "verbatim": escape,
         "whole": "{:,}".format,

@@ -65,7 +65,7 @@ class Catalog:
             except (OffworldError, OSError) as error:
                 problems.append(str(error))
                 return None
-            if summary:
+            if summary and path.parent.name == EPISODES:
                 headers[str(path)] = summary.header
             return summary
 

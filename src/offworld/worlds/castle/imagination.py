@@ -1,10 +1,12 @@
 """A state made from a view alone, on which a player can try things out."""
 
+from collections.abc import Mapping
 from copy import copy
 
 from msgspec.structs import replace
 
 from offworld.worlds.castle.colony import Colony
+from offworld.worlds.castle.goods import Resource
 from offworld.worlds.castle.grid import cells_in
 from offworld.worlds.castle.land import Chart
 from offworld.worlds.castle.map import Map
@@ -12,17 +14,18 @@ from offworld.worlds.castle.state import State
 from offworld.worlds.castle.view import View
 
 
-def imagine(view: View) -> State:
+def imagine(view: View, guesses: Mapping[int, tuple[Resource, int]] | None = None) -> State:
     """The colony alone on the land that it remembers, at the same turn and under `view.rules`.
 
-    Unseen cells are bare, and no new fire breaks out. Rivals' structures only take up room, offers and alliances are
-    off, and raiders come home with what they carry. The colony and its structures keep their ids, and playing on the
-    result changes nothing in the view.
+    Unseen cells are bare, but for any `guesses` of a deposit, and no new fire breaks out. Rivals' structures only take
+    up room, offers and alliances are off, and raiders come home with what they carry. The colony and its structures
+    keep their ids, and playing on the result changes nothing in the view.
     """
     chart = view.chart
     deposits = {
         cell: (resource, chart.amounts[cell]) for resource, cells in chart.deposits.items() for cell in cells_in(cells)
     }
+    deposits.update(guesses or {})
     state = State(view.rules, view.scenario, Map(chart.river, (view.home,), deposits), seed=0)
     if weather := view.scenario.weather:
         state.first_spell = view.turn + view.weather_turns - weather.length * view.bad_weather
@@ -75,4 +78,4 @@ def _remember(state: State, colony: Colony, chart: Chart) -> None:
     )
     for cell in cells_in(chart.visible & state.land.deposit_cells):
         state.watchers[cell].append(colony.chart)
-    state.land.changed = 0
+    state.land.changed, colony.unseen_changes = 0, state.land.deposit_cells & ~chart.known

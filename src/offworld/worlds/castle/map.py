@@ -57,7 +57,7 @@ def draw_map(rules: Rules, scenario: Scenario, seed: int, colonies: int) -> Map:
     districts = [grid.discs[rules.reach][home] for home in homes]
     stream = Stream(seed, "deposits")
 
-    deposits = _scatter(rules, scenario, stream, land & ~grid.around(built, rules.reach))
+    deposits = scatter(rules, scenario, stream, land & ~grid.around(built, rules.reach))
     shares = _home_shares(rules, stream, colonies)
     for home, district, share in zip(homes, districts, shares, strict=True):
         own = district & land & ~grid.around(built ^ 1 << home, rules.reach)
@@ -92,7 +92,7 @@ def _wind_river(grid: Grid, stream: Stream, homes: int) -> int:
             return river
 
 
-def _scatter(rules: Rules, scenario: Scenario, stream: Stream, wilds: int) -> dict[int, tuple[Resource, int]]:
+def scatter(rules: Rules, scenario: Scenario, stream: Stream, wilds: int) -> dict[int, tuple[Resource, int]]:
     """The deposits that no colony has in reach at the start. Kinds are dealt in turn, so that none is missing."""
     terrain = rules.terrain
     lots = stream.shuffled(resource for resource, odds in terrain.deposit_odds.items() for _ in range(odds))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from offworld.core.audit import Inquiry, Spread
-from offworld.core.episode import Bot, Options, ScoreRange
+from offworld.core.episode import Bot, Options, ReferencePlayers, ScoreRange
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Stream
 from offworld.worlds.castle.audit import audit
@@ -27,6 +27,7 @@ class Castle:
     demo_worlds = 20
     default_opponents = ("steward", "trader", "raider")
     demo_players = ("steward", "raider")
+    skill_scale: ReferencePlayers | None = ("idle", "planner")
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules

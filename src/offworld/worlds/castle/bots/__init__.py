@@ -5,6 +5,7 @@ from collections.abc import Callable
 from offworld.core.episode import Bot
 from offworld.core.streams import Stream
 from offworld.worlds.castle.bots.builder import Builder
+from offworld.worlds.castle.bots.planner import Planner
 from offworld.worlds.castle.bots.raider import Raider
 from offworld.worlds.castle.bots.steward import Steward
 from offworld.worlds.castle.bots.trader import Trader
@@ -17,4 +18,5 @@ BOTS: dict[str, tuple[str, Callable[[Stream], Bot]]] = {
     "trader": ("Meets everyone, seeks an ally and trades its surplus.", Trader),
     "raider": ("Raids the softest neighbour that it has found.", Raider),
     "builder": ("Rushes the monument.", Builder),
+    "planner": ("Searches ahead over its own view. Its score is skill 100.", Planner),
 }

@@ -1,0 +1,85 @@
+"""Skill: a score on the scale that two built-in players set, each in the same seat at the same table."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from offworld.players.spec import PlayerSpec
+from offworld.runs.layout import references_folder
+from offworld.runs.records import Header, Result, Sitter
+
+# Where the two references lie closer than this share of their scores, skill would mostly magnify chance.
+_NARROWEST_SCALE = 0.1
+
+
+class BotTable(NamedTuple):
+    """All that decides a match of built-in players. Budgets and deadlines do not, since these never meet one."""
+
+    terms: bytes
+    seed: int
+    bots: tuple[tuple[str, tuple[int, str]], ...]
+
+    @classmethod
+    def of(cls, header: Header) -> "BotTable":
+        conditions = header.conditions
+        terms = msgspec.json.encode([conditions.world_id, conditions.key, conditions.options], order="sorted")
+        bots = tuple((sitter.spec.model, sitter.draw(header.repeat)) for sitter in header.seats.values())
+        return cls(terms, header.seed, bots)
+
+
+class References:
+    """The scores of the reference players, from among a run's own episodes or else from its `references` folder."""
+
+    def __init__(self, path: Path) -> None:
+        self.folder = references_folder(path)
+        self.scores: dict[BotTable, dict[str, int | float]] = {}
+
+    def note(self, header: Header, result: Result | None) -> None:
+        """Takes any episode, and keeps the scores if a reference player sat in it with other built-in players."""
+        specs = [sitter.spec for sitter in header.seats.values()]
+        scale = header.skill_scale or ()
+        if result and any(spec.model in scale for spec in specs) and all(spec.kind == "bot" for spec in specs):
+            self.scores[BotTable.of(header)] = result.scores
+
+    def path_of(self, header: Header) -> Path:
+        mark = hashlib.blake2b(msgspec.json.encode(BotTable.of(header)), digest_size=8).hexdigest()
+        return self.folder / f"{header.conditions.world}-s{header.seed}-{mark}.jsonl"
+
+
+def has_scale(header: Header, seat: str) -> bool:
+    """Only built-in players play alike a second time, so every other seat must hold one."""
+    others = (sitter for name, sitter in header.seats.items() if name != seat)
+    return header.skill_scale is not None and all(sitter.spec.kind == "bot" for sitter in others)
+
+
+def reference_headers(header: Header, seat: str) -> Iterator[Header]:
+    """The episode again with each reference player in the seat, for a seat that `has_scale`."""
+    shared = any(sitter.evaluated for name, sitter in header.seats.items() if name != seat)
+    bare = replace(
+        header,
+        conditions=replace(header.conditions, token_budget=None, thinking_budget=None),
+        repeat=header.repeat if shared else 1,
+        context_policy=None,
+        deadline=None,
+    )
+    for bot in header.skill_scale or ():
+        yield replace(bare, seats=header.seats | {seat: Sitter(bot, PlayerSpec(bot), True)})
+
+
+def references_for(headers: Iterable[Header]) -> Iterator[Header]:
+    """With repetitions, where players met the same table."""
+    for header in headers:
+        for seat, sitter in header.seats.items():
+            if sitter.evaluated and has_scale(header, seat):
+                yield from reference_headers(header, seat)
+
+
+def skill_of(score: float, at_0: float, at_100: float) -> float | None:
+    """None where the stronger reference is not clearly ahead, as in a match of a few turns."""
+    if at_100 - at_0 <= _NARROWEST_SCALE * max(abs(at_0), abs(at_100)):
+        return None
+    return 100 * ((score - at_0) / (at_100 - at_0))

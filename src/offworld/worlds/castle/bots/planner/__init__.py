@@ -1,0 +1,58 @@
+"""The planner, whose score is skill 100."""
+
+from itertools import cycle
+
+from offworld.core.streams import Stream
+from offworld.worlds.castle.bots.planner.architect import next_move
+from offworld.worlds.castle.bots.planner.bill import sound_monument
+from offworld.worlds.castle.bots.planner.foresight import Foresight, has_rivals
+from offworld.worlds.castle.bots.planner.strategy import CHOICES, Strategy, variations
+from offworld.worlds.castle.bots.steward import Steward
+from offworld.worlds.castle.moves import Move
+from offworld.worlds.castle.view import View
+
+_TURNS_BETWEEN_SEARCHES = 6
+# In imagined turns. No search starts once the match's budget is spent, and no further choice once its own is.
+_MATCH_BUDGET = 12_000
+_SEARCH_BUDGET = 600
+_GAIN = 0
+
+
+class Planner:
+    """Every few turns it plays variations of its strategy ahead, and keeps the one that finishes a monument first.
+
+    It plays as a steward while none can, or if that would score more. `turns_played` counts the imagined turns.
+    """
+
+    def __init__(self, stream: Stream, budget: int = _MATCH_BUDGET) -> None:
+        self._steward = Steward(stream)
+        self._budget = budget
+        self._choices = cycle(CHOICES)
+        self._next_search = 0
+        self.strategy = Strategy()
+        self.builds = True
+        self.turns_played = 0
+
+    def decide(self, view: View) -> Move:
+        if sound_monument(view):
+            # With nobody to raid it, there is nothing to guard against or to save up for.
+            self.builds = has_rivals(view)
+        elif view.turn >= self._next_search and self.turns_played < self._budget:
+            self._next_search = view.turn + _TURNS_BETWEEN_SEARCHES
+            self._search(view)
+        return next_move(view, self.strategy, has_rivals(view)) if self.builds else self._steward.decide(view)
+
+    def _search(self, view: View) -> None:
+        """Climbs one choice at a time, going on from the choice at which the last search stopped."""
+        foresight = Foresight(view)
+        best = foresight.of(self.strategy)
+        for _ in CHOICES:
+            if foresight.turns_played >= _SEARCH_BUDGET:
+                break
+            for strategy in variations(self.strategy, next(self._choices)):
+                if (prospect := foresight.of(strategy))[:2] > (best.finished, best.merit + _GAIN):
+                    best, self.strategy = prospect, strategy
+        if not best.finished:
+            best = foresight.of(self.strategy, contested=False)
+        self.builds = foresight.beats_steward(best)
+        self.turns_played += foresight.turns_played
