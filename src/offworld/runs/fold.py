@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 
 from offworld import worlds
-from offworld.core.episode import MAIN, OPPONENT_SEATS, Branch, Effect, Reply
+from offworld.core.episode import MAIN, OPPONENT_SEATS, Bot, Branch, Effect, Reply
 from offworld.core.errors import JournalError
 from offworld.core.keys import key_for
 from offworld.core.play import call_tool
+from offworld.core.streams import Stream
 from offworld.runs.records import BotMoves, Call, Header, Meter, Record, Result, Retire, SeatLine, Skip
 
 _RETIRED = {
@@ -41,6 +42,10 @@ class Fold:
         if (seat, name) not in self._branches:
             raise JournalError(f"the episode has no seat {seat!r} with a branch {name!r}")
         return self._branches[seat, name]
+
+    def bot(self, seat: str, name: str) -> Bot:
+        draw = self.header.seats[seat].draw(self.header.repeat)
+        return self.world.bot(name, Stream(self.seed, "bot", seat, *draw))
 
     def is_done(self, branch: Branch) -> bool:
         """Whether the seat's own player has nothing more to play on this branch."""

@@ -9,10 +9,9 @@ from typing import Any
 
 import msgspec
 
-from offworld.core.episode import Bot, Branch, Effect, Reply
+from offworld.core.episode import Branch, Effect, Reply
 from offworld.core.play import call_tool
 from offworld.core.seat import Answer, Message, SkipReason
-from offworld.core.streams import Stream
 from offworld.runs.clock import ThinkingClock, house_work, now
 from offworld.runs.fold import Fold, at_line
 from offworld.runs.journal import Journal, open_journal
@@ -57,7 +56,7 @@ class Table:
         self.earlier_calls: defaultdict[Branch, deque[tuple[str, Call]]] = defaultdict(deque)
         self._journal = journal
         self._bots = {
-            seat: self._bot(seat, each.spec.model) for seat, each in header.seats.items() if each.spec.kind == "bot"
+            seat: self.fold.bot(seat, each.spec.model) for seat, each in header.seats.items() if each.spec.kind == "bot"
         }
         # A model journals its last tool results, and a command may claim its usage, after the last move.
         self._has_last_words = any(each.spec.kind in ("model", "command") for each in header.seats.values())
@@ -132,7 +131,7 @@ class Table:
         self._write(Claimed(seat=seat, claim=claim))
 
     def hand_over(self, seat: str, bot: str) -> None:
-        self._bots[seat] = self._bot(seat, bot)
+        self._bots[seat] = self.fold.bot(seat, bot)
         self._write(Handover(seat=seat, bot=bot))
         if seat in self.absent:
             self.join(seat)
@@ -154,10 +153,6 @@ class Table:
     def _moved(self, branch: Branch) -> None:
         self.clock.stop(branch)
         self.advance()
-
-    def _bot(self, seat: str, name: str) -> Bot:
-        draw = self.header.seats[seat].draw(self.header.repeat)
-        return self.fold.world.bot(name, Stream(self.fold.seed, "bot", seat, *draw))
 
     def _resume(self, records: list[Record]) -> None:
         unanswered: dict[Branch, str] = {}
@@ -181,7 +176,7 @@ class Table:
         if isinstance(line, Said):
             self.histories[branch].append(line.message)
         elif isinstance(line, Handover):
-            self._bots[line.seat] = self._bot(line.seat, line.bot)
+            self._bots[line.seat] = self.fold.bot(line.seat, line.bot)
         elif isinstance(line, Call | Skip) and reply and (key := line.key or self._call_to_repeat(branch, line)):
             if reply.text is None:
                 unanswered[branch] = key

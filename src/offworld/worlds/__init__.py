@@ -17,6 +17,11 @@ def names() -> list[str]:
     return list(_MODULES)
 
 
+def title(name: str) -> str:
+    """The name as prose writes it, such as AlienCode."""
+    return "".join(word.capitalize() for word in name.replace("alien", "alien_").split("_"))
+
+
 def load(name: str) -> World:
     if name not in _MODULES:
         return _plugged_in(name)

@@ -6,16 +6,14 @@ import os
 import random
 from collections.abc import Sequence
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from offworld.core.errors import AccessFault, ProviderFault, UsageError
 from offworld.core.seat import Message, RecordingSeat
 from offworld.core.tools import Tool
 from offworld.players.model.conversation import Conversation
 from offworld.players.purse import Purse
-
-if TYPE_CHECKING:
-    from offworld.players.model.connection import Connection
+from offworld.players.spec import PlayerSpec
 
 WAITS_VARIABLE = "OFFWORLD_RETRY_WAITS"
 _DEFAULT_WAITS = "1,2,4,8,16,30,60,60"
@@ -44,6 +42,18 @@ class Unreachable(Transient):
     """No connection could be opened."""
 
 
+class Link(Protocol):
+    """A way to a model. `Connection` is Offworld's own, and documents each member."""
+
+    spec: PlayerSpec
+    retry_waits: list[float]
+    has_answered: bool
+
+    def worst_case(self, conversation: Conversation, tools: Sequence[Tool]) -> float: ...
+
+    async def send(self, conversation: Conversation, tools: Sequence[Tool]) -> Message: ...
+
+
 def retry_waits() -> list[float]:
     """The seconds to wait before each retry."""
     given = os.environ.get(WAITS_VARIABLE, _DEFAULT_WAITS)
@@ -57,7 +67,7 @@ def retry_waits() -> list[float]:
 
 
 async def ask(
-    connection: "Connection", purse: Purse, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
+    connection: Link, purse: Purse, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
 ) -> Message | None:
     """None if the seat may ask no more. Raises `Overflow`, `Stopped`, `ProviderFault` or `AccessFault`."""
     retries = 0
@@ -71,7 +81,7 @@ async def ask(
 
 
 async def _attempt(
-    connection: "Connection", purse: Purse, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
+    connection: Link, purse: Purse, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
 ) -> Message | None:
     reserved = 0.0 if purse.limit is None else connection.worst_case(conversation, tools)
     with seat.off_clock():
@@ -93,7 +103,7 @@ async def _attempt(
         purse.settle(reserved, billed, in_doubt)
 
 
-def _wait_after(failure: Transient, retries: int, connection: "Connection") -> float:
+def _wait_after(failure: Transient, retries: int, connection: Link) -> float:
     """Raises the fault if there is to be no other attempt."""
     waits = connection.retry_waits
     never_reached = isinstance(failure, Unreachable) and not connection.has_answered

@@ -10,14 +10,14 @@ from offworld.core.errors import AccessFault, ProviderFault
 from offworld.players.model.asking import Overflow, Transient, Unreachable
 
 # pydantic-ai knows the large providers' wording. These are from llama.cpp, vLLM, Ollama, LM Studio, TGI and others.
-_OVERFLOW = re.compile(
+OVERFLOW = re.compile(
     r"exceed\w* (the )?(available |max\w* |model's )?context|context (size|length|window|limit) (\w+ )*exceeded"
     r"|maximum (context|model|prompt) length|prompt is too long|context length of only|must have less than \d+ tokens",
     re.IGNORECASE,
 )
 _UNPARSED = re.compile(r"failed to parse (tool call|input at pos)|error parsing tool call|tool_use_failed", re.I)
 # A filter is known by its code, or by a whole phrase. A looser match would score a blocked account as a refusal.
-_FILTERED = re.compile(
+FILTERED = re.compile(
     r"'code': '(content_filter|content_policy_violation|cyber_policy)'|'flagged_input':"
     r"|prompt was flagged as|blocked by content filtering",
     re.IGNORECASE,
@@ -40,7 +40,7 @@ def models_doing(error: Exception) -> ModelResponse | None:
     if not isinstance(error, exceptions.ModelAPIError):
         return None
     text = f"{error.message} {error.body}"
-    if isinstance(error, exceptions.ModelRequestRejectedError) and _FILTERED.search(text):
+    if isinstance(error, exceptions.ModelRequestRejectedError) and FILTERED.search(text):
         return ModelResponse([], finish_reason="content_filter")
     if isinstance(error, exceptions.ModelHTTPError) and _UNPARSED.search(text):
         return ModelResponse([], finish_reason="stop", provider_details={"finish_reason": _UNPARSED_REASON})
@@ -73,7 +73,7 @@ def fault_of(error: Exception, who: str, key: str | None) -> ProviderFault:
         return AccessFault(f"{who} cannot be used as it is set up: {said}")
     if not isinstance(error, exceptions.ModelAPIError):
         return Transient(f"{who} sent a response that cannot be read: {said}", maybe_billed=True)
-    if isinstance(error, exceptions.ModelContextWindowExceededError) or _OVERFLOW.search(error.message):
+    if isinstance(error, exceptions.ModelContextWindowExceededError) or OVERFLOW.search(error.message):
         return Overflow(f"{who} says: {said}")
     for kind, problem in _ACCESS.items():
         if isinstance(error, kind):

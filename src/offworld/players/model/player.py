@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,16 +10,13 @@ from offworld.core.episode import Effect
 from offworld.core.errors import ProviderFault
 from offworld.core.seat import Message, RecordingSeat, SkipReason
 from offworld.players.model import policy
-from offworld.players.model.asking import Overflow, ask
+from offworld.players.model.asking import Link, Overflow, ask
 from offworld.players.model.conversation import Conversation, Prompt, Reply, ToolResult
 from offworld.players.purse import Purse
 
-if TYPE_CHECKING:
-    from offworld.players.model.connection import Connection
-
 
 class ModelPlayer:
-    def __init__(self, connection: "Connection", purse: Purse) -> None:
+    def __init__(self, connection: Link, purse: Purse) -> None:
         self._connection = connection
         self._purse = purse
 
@@ -30,7 +26,7 @@ class ModelPlayer:
 
 
 class _Speaker:
-    def __init__(self, connection: "Connection", purse: Purse, seat: RecordingSeat) -> None:
+    def __init__(self, connection: Link, purse: Purse, seat: RecordingSeat) -> None:
         self._connection = connection
         self._purse = purse
         self._seat = seat

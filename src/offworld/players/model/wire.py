@@ -25,7 +25,7 @@ from offworld.core.seat import Message
 from offworld.core.tools import Tool
 from offworld.players.model.conversation import Conversation, Prompt
 
-_NO_REPLY = "(no reply)"
+NO_REPLY = "(no reply)"
 _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
 _LONGEST_NAME = 64
 _DEEPEST_ARGUMENTS = 32
@@ -79,7 +79,7 @@ def _request(message: Message) -> ModelRequest:
     prompt = Prompt.of(message)
     if prompt.text is not None:
         return ModelRequest([UserPromptPart(prompt.text)])
-    return ModelRequest([ToolReturnPart(_legal(result.name), result.text, result.id) for result in prompt.results])
+    return ModelRequest([ToolReturnPart(legal_name(result.name), result.text, result.id) for result in prompt.results])
 
 
 def _response(message: Message) -> ModelResponse:
@@ -87,7 +87,7 @@ def _response(message: Message) -> ModelResponse:
     (response,) = ModelMessagesTypeAdapter.validate_json(msgspec.json.encode([message.body]))
     assert isinstance(response, ModelResponse)
     if not response.tool_calls and not (response.text or "").strip():
-        return ModelResponse([TextPart(_NO_REPLY)])
+        return ModelResponse([TextPart(NO_REPLY)])
     parts = [part for part in response.parts if not _is_blank(part)]
     response.parts = [_sendable(part) if isinstance(part, ToolCallPart) else part for part in parts]
     return response
@@ -101,8 +101,8 @@ def _is_blank(part: object) -> bool:
 def _sendable(call: ToolCallPart) -> ToolCallPart:
     """pydantic-ai wraps arguments that are not valid JSON. Those that nest too deep for an SDK are made so."""
     too_deep = not _is_plain(call.args_as_dict(), _DEEPEST_ARGUMENTS)
-    return replace(call, tool_name=_legal(call.tool_name), args="(nested too deep)" if too_deep else call.args)
+    return replace(call, tool_name=legal_name(call.tool_name), args="(nested too deep)" if too_deep else call.args)
 
 
-def _legal(name: str) -> str:
+def legal_name(name: str) -> str:
     return _NOT_IN_A_NAME.sub("_", name)[:_LONGEST_NAME] or "_"

@@ -48,6 +48,12 @@ def draw_scenario(rules: Rules, name: str, seed: int, colonies: int, turns: int 
     return replace(scenario, size=size, turns=turns or scenario.turns)
 
 
+def largest_side(rules: Rules, name: str, colonies: int) -> int:
+    """Of the maps that `draw_scenario` can give."""
+    size = rules.terrain.procedural_size[1] if name == PROCEDURAL else rules.scenarios[name].size
+    return size + rules.terrain.size_change_by_colonies[colonies - 1]
+
+
 def draw_map(rules: Rules, scenario: Scenario, seed: int, colonies: int) -> Map:
     grid = grid_of(scenario.size)
     homes = _place_homes(grid, Stream(seed, "homes"), colonies)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from offworld.core.arrays import Arrays
 from offworld.core.audit import Inquiry, Spread
 from offworld.core.episode import Bot, Options, ReferencePlayers, ScoreRange
 from offworld.core.errors import UsageError, unknown
@@ -80,6 +81,16 @@ class Castle:
 
     def audit(self, options: Options, depth: int, spread: Spread) -> list[Inquiry]:
         return audit(Lab(Game(self.rules_of(options), self.id), self.default_opponents, depth, spread))
+
+    @property
+    def array_options(self) -> Options:
+        return {}
+
+    def arrays(self, options: Options, seats: int) -> Arrays:
+        # numpy is slow to import, and only training needs it.
+        from offworld.worlds.castle.arrays import CastleArrays
+
+        return CastleArrays(self.rules_of(options), options["scenario"], seats)
 
     def bot(self, name: str, stream: Stream) -> Bot:
         if name not in BOTS:

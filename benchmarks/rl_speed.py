@@ -1,0 +1,83 @@
+"""The array form's speed on one core: `uv run python -m benchmarks.rl_speed`. It exits with 1 below the target.
+
+Only `reset` and `step` are timed, by CPU time. They replay actions that were chosen beforehand.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from benchmarks.unit import unit
+from offworld import worlds
+from offworld.adapters.gymnasium import WorldEnv
+from offworld.adapters.pettingzoo import parallel_env
+from offworld.adapters.rl.arena import Arena
+from offworld.core.arrays import MASK, Arrayed
+from offworld.core.episode import Bot, Branch
+from offworld.core.streams import Stream
+from offworld.worlds.castle.arrays.orders import rivals_in_turn
+
+TARGET = 3_000
+WORLDS = range(1, 6)
+REPEATS = 3
+
+Script = list[dict[str, int]]
+
+
+def stewards_actions(arena: Arena, bot: Bot, branch: Branch) -> Iterator[int]:
+    """Random play starves early, and a small colony is cheap to encode. `steward` grows a full-sized one."""
+    arrays, view = arena.arrays, arena.game.episode.view(branch)
+    assert arrays
+    draft = arrays.draft(view)
+    for order in [*bot.decide(view), *[None] * arrays.steps][: arrays.steps]:
+        number = 0
+        for candidate in np.flatnonzero(draft.observe()[MASK])[1:] if order else ():
+            if arrays.orders.decode(int(candidate), view, rivals_in_turn(view)) == order:
+                number = int(candidate)
+                break
+        draft.add(number)
+        yield number
+
+
+def record(arena: Arena, world: str, number: int) -> Script:
+    """The actions of the living learners at each step."""
+    arena.reset(number)
+    game, script = arena.game, []
+    bots = {seat: worlds.load(world).bot("steward", Stream(number, seat)) for seat in game.learners}
+    while waiting := game.episode.waiting():
+        turn = {branch.seat: list(stewards_actions(arena, bots[branch.seat], branch)) for branch in waiting}
+        for numbers in zip(*turn.values(), strict=True):
+            script.append(dict(zip(turn, numbers, strict=True)))
+            arena.step(script[-1])
+    return script
+
+
+def seconds_to_replay(env: Any, number: int, script: Script) -> float:
+    actions = [next(iter(step.values())) for step in script] if isinstance(env, WorldEnv) else script
+    started = time.process_time()
+    env.reset(seed=number)
+    for action in actions:
+        env.step(action)
+    return time.process_time() - started
+
+
+def main() -> None:
+    print(f"unit: {unit():.3f} s")
+    rates = []
+    for world in (name for name in worlds.names() if isinstance(worlds.load(name), Arrayed)):
+        for label, env in (("PettingZoo, four learners", parallel_env(world)), ("Gymnasium", WorldEnv(world))):
+            scripts = {number: record(env.arena, world, number) for number in WORLDS}
+            seconds = sum(min(seconds_to_replay(env, *each) for _ in range(REPEATS)) for each in scripts.items())
+            rates.append(sum(len(step) for script in scripts.values() for step in script) / seconds)
+            print(
+                f"{world}, {label}: {rates[-1]:,.0f} colony-steps a second (target: at least {TARGET:,}), "
+                f"which is {rates[-1] / env.arena.arrays.steps:,.0f} colony-turns"
+            )
+    sys.exit(min(rates) < TARGET)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Every world as a Gymnasium environment. Importing this registers them, as `offworld/Castle-v1` and so on."""
+
+from typing import Any
+
+from offworld import worlds
+from offworld.core.extras import needing_extra
+
+with needing_extra("rl"):
+    import gymnasium
+
+from offworld.adapters.rl.arena import LEARNER, Arena, checked_render_mode
+from offworld.adapters.rl.game import world_number
+
+
+class WorldEnv(gymnasium.Env[Any, Any]):
+    """One seat against built-in opponents. `options` are those of `offworld run`."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012 (Gymnasium declares it so)
+
+    def __init__(self, world: str, form: str | None = None, render_mode: str | None = None, **options: Any) -> None:
+        self.arena = Arena(world, form, {"player": LEARNER}, options)
+        self.render_mode = checked_render_mode(render_mode)
+        self.observation_space, self.action_space = self.arena.form.spaces()
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        observations, infos = self.arena.reset(world_number(seed, self.np_random))
+        (seat,) = observations
+        return observations[seat], infos[seat]
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        (seat,) = self.arena.game.learners
+        observations, rewards, over, infos = self.arena.step({seat: action})
+        return observations[seat], rewards[seat], over, False, infos[seat]
+
+    def render(self) -> Any:
+        return self.arena.render() if self.render_mode else None
+
+
+def _register() -> None:
+    for world in worlds.installed()[0]:
+        name, version = world.name, world.id.removeprefix(world.name)
+        gymnasium.register(f"offworld/{worlds.title(name)}{version}", f"{__name__}:WorldEnv", kwargs={"world": name})
+
+
+_register()

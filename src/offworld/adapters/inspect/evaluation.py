@@ -1,0 +1,93 @@
+"""Plays a task's samples at Offworld's own table, so that they follow its protocol and leave its journals."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+import msgspec
+from inspect_ai.model import Model
+from inspect_ai.solver import TaskState
+
+from offworld.adapters.inspect.link import InspectLink, spec_of
+from offworld.adapters.inspect.transcript import ShownTable
+from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents
+from offworld.core.errors import Fault, UsageError
+from offworld.core.keys import current_key
+from offworld.players.model import ModelPlayer
+from offworld.players.purse import Purse
+from offworld.players.spec import PlayerSpec
+from offworld.runs.folder import take_folder
+from offworld.runs.journal import open_journal
+from offworld.runs.layout import EPISODES, episode_path
+from offworld.runs.plan import Plan
+from offworld.runs.planning import make_plan
+from offworld.runs.results import rows_of, summarize
+from offworld.runs.rows import Row
+from offworld.runs.sitting import Sitting
+
+_OF_RUN = ("seeds", "opponents", "repeats", "token_budget", "from")
+_ANY_MODEL = PlayerSpec("inspect:model")
+
+
+class _Own(msgspec.Struct):
+    """The options that are no part of an entry. `player` names the model in the journals."""
+
+    out: str | None = None
+    player: str | int | None = None
+    context_turns: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
+class Evaluation:
+    def __init__(self, world: str, options: Mapping[str, Any]) -> None:
+        """Raises `UsageError`. The model is not known until a sample is played."""
+        # Inspect's command line splits a value at its commas.
+        given = {name: ",".join(map(str, each)) if isinstance(each, list) else each for name, each in options.items()}
+        self._own = read_options(given, _Own)
+        rest = {name: value for name, value in given.items() if name not in _Own.__struct_fields__}
+        self._entry = read_entry({"world": world}, rest, _OF_RUN)
+        self._key = current_key()
+        self._folder = Path(self._own.out).expanduser().resolve() if self._own.out else None
+        self._taken: list[Plan] = []
+        (self.series,) = self._plan(_ANY_MODEL).series
+
+    async def play(self, model: Model, state: TaskState) -> Row:
+        """Raises `Fault` unless the episode reaches its end."""
+        spec = spec_of(model, self._own.context_turns)
+        plan = self._plan(spec)
+        series = msgspec.structs.replace(plan.series[0], seeds=[int(state.sample_id)], repeats=state.epoch)
+        *_, header = series.episodes()
+        (seat,) = (seat for seat, sitter in header.seats.items() if sitter.evaluated)
+        with self._folder_for(plan) as folder:
+            path = episode_path(folder, header)
+            with open_journal(path, header) as (journal, records):
+                table = ShownTable(journal, records, state)
+                if table.header.seats[seat] != header.seats[seat]:
+                    raise UsageError(f"{path} was played by another player of this name. Give each its own name.")
+                await Sitting(table, {seat: ModelPlayer(InspectLink(model, spec), Purse(None)).play}).play()
+            summary = summarize(path)
+        assert summary
+        (row,) = rows_of(summary)
+        if row.score is None:
+            raise Fault(row.fault or "The episode was stopped before its end.")
+        return row
+
+    def _plan(self, spec: PlayerSpec) -> Plan:
+        name = str(self._own.player or spec.model)
+        plan = make_plan([msgspec.structs.replace(self._entry, player=[name])], {name: spec}, self._key)
+        refuse_other_opponents(plan.series[0])
+        return plan
+
+    @contextmanager
+    def _folder_for(self, plan: Plan) -> Iterator[Path]:
+        if self._folder is None:
+            with TemporaryDirectory() as scratch:
+                (Path(scratch) / EPISODES).mkdir()
+                yield Path(scratch)
+            return
+        if plan not in self._taken:
+            # The lock is not kept, so that the models of one evaluation can share a folder. Journals have their own.
+            with take_folder(self._folder, plan):
+                self._taken.append(plan)
+        yield self._folder

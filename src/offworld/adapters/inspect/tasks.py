@@ -1,0 +1,55 @@
+"""A task with a sample for each world, its solver and its scorer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from inspect_ai import Task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import get_model
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+from offworld import worlds
+from offworld.adapters.inspect.evaluation import Evaluation
+from offworld.core.errors import Fault
+
+_RESULT = "offworld_result"
+_IN_METADATA = ("floor", "won", "digest", "failure_rate", "axes", "milestones", "seat", "world_id", "key")
+
+
+def make_task(world: str, seeds: object, options: Mapping[str, Any]) -> Task:
+    evaluation = Evaluation(world, {"seeds": seeds, **options})
+    series = evaluation.series
+
+    @solver(name="play")
+    def play() -> Solver:
+        async def solve(state: TaskState, generate: Generate) -> TaskState:
+            row = await evaluation.play(get_model(), state)
+            state.store.set(_RESULT, {name: getattr(row, name) for name in ("score", *_IN_METADATA)})
+            return state
+
+        return solve
+
+    samples = [Sample(f"{worlds.title(world)}, world {seed}", id=seed) for seed in series.seeds]
+    conditions = series.lineups[0].conditions
+    return Task(
+        samples,
+        solver=play(),
+        scorer=world_score(),
+        epochs=series.repeats,
+        version=conditions.world_id,
+        metadata={"key": conditions.key, "options": conditions.options},
+    )
+
+
+@scorer(metrics=[mean(), stderr()])
+def world_score() -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        # Inspect also scores a sample that one of its limits has cut short.
+        result = dict(state.store.get(_RESULT) or {})
+        if not result:
+            raise Fault("The episode was stopped before its end, and so has no score.")
+        value = result.pop("score")
+        return Score(value=value, explanation=f"The floor on this world is {result['floor']:g}.", metadata=result)
+
+    return score

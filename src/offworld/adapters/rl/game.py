@@ -1,0 +1,62 @@
+"""A bare episode, seated as `offworld run` seats it, with rewards that add up to each learner's score."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from offworld.core.arrays import Scored
+from offworld.core.episode import Branch
+from offworld.core.errors import UsageError
+from offworld.runs.fold import Fold
+from offworld.runs.plan import Series
+
+# An unseeded reset draws from here, far from the worlds that people evaluate on.
+_DRAWN_WORLDS = 10**9, 10**15
+
+
+def world_number(seed: int | None, generator: np.random.Generator) -> int:
+    if seed is None:
+        return int(generator.integers(*_DRAWN_WORLDS))
+    if seed < 0:
+        raise UsageError(f"A seed is a world's number, which cannot be negative. Got {seed}.")
+    return int(seed)
+
+
+class Game:
+    def __init__(self, series: Series, number: int) -> None:
+        header = next(msgspec.structs.replace(series, seeds=[number]).episodes())
+        fold = Fold(header)
+        self.episode = fold.episode
+        self.learners = {seat: Branch(seat) for seat, each in header.seats.items() if each.evaluated}
+        self._bots = {
+            seat: fold.bot(seat, each.spec.model) for seat, each in header.seats.items() if not each.evaluated
+        }
+        self._shows_score = isinstance(self.episode.view(next(iter(self.learners.values()))), Scored)
+        self._paid = dict.fromkeys(self.learners, 0.0)
+        self.advance()
+
+    @property
+    def is_over(self) -> bool:
+        return not self.episode.waiting()
+
+    def advance(self) -> None:
+        """Plays the opponents until a learner is waited for. Once no learner is left, they play to the end."""
+        episode, bots = self.episode, self._bots
+        while bots and (due := [branch for branch in episode.waiting() if branch.seat in bots]):
+            for branch in due:
+                episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
+
+    def pay(self, moved: bool) -> tuple[dict[str, float], dict[str, dict[str, Any]]]:
+        """Each learner's reward since the last payment, and at the end its score and floor."""
+        results: dict[str, dict[str, Any]] = {seat: {} for seat in self.learners}
+        scores = self._paid
+        if moved and self.is_over:
+            seats = self.episode.outcome().seats
+            scores = {seat: float(seats[seat].score) for seat in self.learners}
+            results = {seat: {"score": scores[seat], "floor": float(seats[seat].floor)} for seat in self.learners}
+        elif moved and self._shows_score:
+            scores = {seat: float(self.episode.view(branch).score) for seat, branch in self.learners.items()}
+        rewards = {seat: scores[seat] - paid for seat, paid in self._paid.items()}
+        self._paid = scores
+        return rewards, results

@@ -1,0 +1,91 @@
+import warnings
+from functools import partial
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+from offworld import worlds
+from offworld.adapters.gymnasium import WorldEnv
+from offworld.adapters.pettingzoo import parallel_env
+from offworld.core.arrays import Arrayed
+from offworld.core.errors import UsageError
+
+MATCHES = [name for name in worlds.names() if isinstance(worlds.load(name), Arrayed)]
+ENVIRONMENTS = [
+    ("offworld/Castle-v1", {}),
+    ("offworld/Castle-v1", {"form": "text"}),
+    ("offworld/Castle-v1", {"scenario": "procedural", "opponents": "none"}),
+    ("offworld/AlienCode-v1", {"scenario": "classic", "split": "train"}),
+    ("offworld/AlienLogic-v1", {"split": "train"}),
+]
+
+
+@pytest.fixture(autouse=True)
+def warnings_fail():
+    """The checkers report most faults as warnings."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        yield
+
+
+@pytest.mark.parametrize(("name", "options"), ENVIRONMENTS)
+def test_gymnasiums_checker(name, options):
+    env = gymnasium.make(name, **options).unwrapped
+    env.np_random = np.random.default_rng(1)
+    check_env(env)
+
+
+def test_every_world_is_checked():
+    assert {gymnasium.spec(name).kwargs["world"] for name, _ in ENVIRONMENTS} == set(worlds.names())
+
+
+@pytest.mark.parametrize("world", MATCHES)
+@pytest.mark.parametrize(("form", "turns"), [("array", 30), ("text", 1)])
+def test_pettingzoos_checkers(world, form, turns):
+    make = partial(parallel_env, world, form, turns=turns)
+    parallel_api_test(make(), num_cycles=110)
+    parallel_seed_test(make, num_cycles=20)
+
+
+@pytest.mark.parametrize("form", ["array", "text"])
+def test_environments_can_be_vectorized(form):
+    envs = gymnasium.make_vec("offworld/Castle-v1", 2, "sync", form=form, turns=1)
+    envs.reset(seed=1)
+    action = 0 if form == "array" else '{"name": "act", "arguments": {"turn": 1, "actions": []}}'
+    steps = [envs.step([action, action]) for _ in range(2 if form == "array" else 1)]
+    assert list(steps[-1][4]["score"]) == list(sum(step[1] for step in steps))
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: WorldEnv("aliencode", "array"), "Choose from: text"),
+        (lambda: WorldEnv("castle", turn=5), "unknown field `turn`"),
+        (lambda: WorldEnv("castle", turns="5"), "turns"),
+        (lambda: WorldEnv("castle", repeats=2), "repeats is an option of `offworld run` that does not apply"),
+        (lambda: WorldEnv("castle", opponents="openai:model"), "Unknown built-in opponent"),
+        (lambda: WorldEnv("aliencode", exam="copies"), "can be copied"),
+        (lambda: WorldEnv("castle").step(0), r"Call reset\(\) first"),
+        (lambda: parallel_env(seats=7), "1 to 6 colonies"),
+        (lambda: parallel_env().reset(seed=-1), "cannot be negative"),
+    ],
+)
+def test_mistakes_are_named(make, message):
+    with pytest.raises(UsageError, match=message):
+        make()
+
+
+@pytest.mark.parametrize("action", [-1, 10**6, 1.5, "wait", None])
+def test_a_wrong_action_changes_nothing(action):
+    env = parallel_env(seats=2, turns=1)
+    env.reset(seed=1)
+    with pytest.raises(UsageError, match="An action is a whole number"):
+        env.step({"c1": 2, "c2": action})
+    with pytest.raises(UsageError, match="no action for c2"):
+        env.step({"c1": 2})
+    observations = env.step({"c1": 0, "c2": 0})[0]
+    assert env.agents
+    assert observations["c1"]["action_mask"][2]

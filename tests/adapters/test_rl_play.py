@@ -1,0 +1,152 @@
+import json
+import re
+
+import gymnasium
+import pytest
+
+from offworld.adapters.gymnasium import WorldEnv
+from offworld.adapters.pettingzoo import parallel_env
+from offworld.adapters.rl.forms import WAITING
+from offworld.core.episode import Branch
+from offworld.runs.seat import MAX_CALLS_PER_TURN
+from tests.support.command import journals, lines, rows, succeed
+
+
+def call(name, **arguments):
+    return json.dumps({"name": name, "arguments": arguments})
+
+
+def run(folder, world, player, seed, *flags):
+    """The row of a real run, and the moves that its journal holds for the player."""
+    succeed("run", world, "--player", player, "--seeds", seed, "--out", folder, *flags)
+    (row,) = rows(folder)
+    turns = [line["moves"] for line in lines(journals(folder)[0]) if line["type"] == "bots"]
+    return row, [moves[row["seat"]] for moves in turns if row["seat"] in moves]
+
+
+def name_of(order, view):
+    """The array form's name for an order of a journal."""
+    seats = sorted([*view.rivals, view.id])
+    place = {seat: (seats.index(seat) - seats.index(view.id)) % len(seats) for seat in seats}
+    answer = "accept" if order.get("accept") else "decline"
+    match order:
+        case {"x": x, "y": y}:
+            return " ".join(filter(None, [order["kind"], order.get("structure"), f"{x},{y}"]))
+        case {"structure_id": name}:
+            return f"{order['kind']} {view.grid.name(view.estate.structures[name].cell)}"
+        case {"policy": policy, "value": value}:
+            return f"{policy} {value}"
+        case {"proposal_id": name}:
+            return f"rival {place[view.proposals[name].sender]} {answer} proposal"
+        case {"offer_id": name}:
+            sender = view.offers[name].sender
+            theirs = [each for each, offer in view.offers.items() if offer.sender == sender]
+            return f"rival {place[sender]} {answer} offer {theirs.index(name) + 1}"
+    return f"rival {place[order['target_colony_id']]} {order.get('operation', 'raid')}"
+
+
+def assert_same_result(env, steps, row):
+    *_, (_, _, terminated, truncated, info) = steps
+    assert (terminated, truncated) == (True, False)
+    assert sum(step[1] for step in steps) == info["score"] == row["score"]
+    assert info["floor"] == row["floor"]
+    assert env.unwrapped.arena.game.episode.digest() == row["digest"]
+    assert all(step[4].keys() <= {"to_move"} for step in steps[:-1])
+
+
+@pytest.mark.parametrize(
+    ("player", "seed", "scenario"), [("steward", 2, "grassland"), ("builder", 3, "snow"), ("steward", 4, "procedural")]
+)
+def test_a_bots_whole_match_fits_the_mask_and_scores_as_in_a_run(tmp_path, player, seed, scenario):
+    row, moves = run(tmp_path, "castle", player, seed, "--scenario", scenario)
+    env = gymnasium.make("offworld/Castle-v1", scenario=scenario)
+    observation, info = env.reset(seed=seed)
+    arena, steps = env.unwrapped.arena, []
+    numbers = {name: number for number, name in enumerate(arena.arrays.actions)}
+    for move in moves:
+        view = arena.game.episode.view(Branch(row["seat"]))
+        for name in [*(name_of(order, view) for order in move), "wait", "wait"][:2]:
+            assert observation["action_mask"][numbers[name]], (view.turn, name)
+            steps.append(env.step(numbers[name]))
+            observation = steps[-1][0]
+    assert info == {}
+    assert row["score"] > 250
+    assert sum(step[1] != 0 for step in steps) > 30
+    assert_same_result(env, steps, row)
+
+
+def test_a_match_in_text_scores_as_in_a_run(tmp_path):
+    row, moves = run(tmp_path, "castle", "trader", 7, "--turns", 30)
+    env = gymnasium.make("offworld/Castle-v1", form="text", turns=30)
+    observation, info = env.reset(seed=7)
+    assert observation.startswith("Turn 1 of 30")
+    assert [tool["name"] for tool in info["tools"]] == ["rules", "observe", "act", "map"]
+    steps = [env.step(call("act", turn=turn, actions=move)) for turn, move in enumerate(moves, 1)]
+    assert steps[-1][0].startswith("Match over")
+    assert_same_result(env, steps, row)
+
+
+@pytest.mark.parametrize("world", ["aliencode", "alienlogic"])
+def test_a_trajectory_scores_as_in_a_run(tmp_path, world):
+    flags = "--exam", "final", "--split", "train", "--tasks", 3, "--rounds", 2
+    row, moves = run(tmp_path, world, "scientist", 1, *flags)
+    env = WorldEnv(world, split="train", tasks=3, rounds=2)
+    text, steps = env.reset(seed=1)[0], []
+    for number, move in enumerate(moves, 1):
+        if task := re.search(r'answer\(task="(.*?)"', text):
+            action = call("answer", task=task[1], text=move["answer"])
+        elif move.get("probe") is not None and "Probes left" in text:
+            action = call("probe", number=number, text=move["probe"])
+        else:
+            action = call("end_round", round=re.match(r"Round (\d)", text)[1])
+        steps.append(env.step(action))
+        text = steps[-1][0]
+    assert row["score"] > 0
+    assert not any(step[1] for step in steps[:-1])
+    assert_same_result(env, steps, row)
+
+
+def test_rewards_of_a_shared_match_sum_to_the_scores_of_the_dead_too():
+    env = parallel_env()
+    observations, _ = env.reset(seed=5)
+    totals = dict.fromkeys(env.agents, 0)
+    for number, agent in enumerate(env.agents):
+        env.action_space(agent).seed(number)
+    while env.agents:
+        actions = {agent: env.action_space(agent).sample(observations[agent]["action_mask"]) for agent in env.agents}
+        observations, rewards, *_ = env.step(actions)
+        totals = {agent: total + rewards[agent] for agent, total in totals.items()}
+    outcome = env.arena.game.episode.outcome()
+    assert totals == {seat: each.score for seat, each in outcome.seats.items()}
+    assert len({each.axes["survival"]["turns_alive"] for each in outcome.seats.values()}) > 1
+
+
+def test_in_a_shared_text_match_a_seat_that_has_moved_waits_for_one_that_reads():
+    env = parallel_env(form="text", seats=2)
+    env.reset(seed=1)
+    texts, _, _, _, infos = env.step({"c1": call("act", turn=1, actions=[]), "c2": call("rules")})
+    assert (texts["c1"], texts["c2"][:13]) == (WAITING, "Rules, page 1")
+    assert infos == {"c1": {"to_move": False}, "c2": {"to_move": True}}
+    texts = env.step({"c2": call("act", turn=1, actions=[])})[0]
+    assert [text[:7] for text in texts.values()] == ["Turn 2 "] * 2
+
+
+@pytest.mark.parametrize("nonsense", ["", "I gather.", "[]", '{"name": "act"}', "\ud800", "[" * 100_000])
+def test_a_policy_that_never_moves_has_its_turn_passed(nonsense):
+    env = WorldEnv("castle", "text")
+    env.reset(seed=1)
+    texts = [env.step(nonsense)[0] for _ in range(MAX_CALLS_PER_TURN)]
+    assert all(text.startswith("Malformed call") for text in texts[:-1])
+    assert texts[-1].startswith("Turn 2 ")
+
+
+def test_the_key_and_the_number_pick_the_world_and_are_never_shown(monkeypatch):
+    number = 987654321
+    public = WorldEnv("castle", "text")
+    monkeypatch.setenv("OFFWORLD_KEY", "a private key")
+    private = WorldEnv("castle", "text")
+    shown = [env.reset(seed=number) for env in (public, private)]
+    assert shown[0][0] != shown[1][0]
+    assert shown[0][1] == shown[1][1]
+    assert str(number) not in repr(shown)
+    assert private.reset()[0] != private.reset()[0]
