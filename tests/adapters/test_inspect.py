@@ -14,6 +14,7 @@ from tests.support.providers import KEY, Call, Failure, Hold, Mishap, Provider, 
 _TASK = re.compile(r'answer\(task="(.+?)"')
 SMALL = {
     "castle": {"turns": 2},
+    "aliencastle": {"turns": 2, "tasks": 1},
     "aliencode": {"tasks": 2, "rounds": 1, "probes": 1, "scenario": "classic"},
     "alienlogic": {"tasks": 2, "rounds": 1, "probes": 1},
 }

@@ -18,6 +18,8 @@ ENVIRONMENTS = [
     ("offworld/Castle-v1", {}),
     ("offworld/Castle-v1", {"form": "text"}),
     ("offworld/Castle-v1", {"scenario": "procedural", "opponents": "none"}),
+    ("offworld/AlienCastle-v1", {}),
+    ("offworld/AlienCastle-v1", {"form": "text", "exam": "none"}),
     ("offworld/AlienCode-v1", {"scenario": "classic", "split": "train"}),
     ("offworld/AlienLogic-v1", {"split": "train"}),
 ]
@@ -45,7 +47,7 @@ def test_every_world_is_checked():
 @pytest.mark.parametrize("world", MATCHES)
 @pytest.mark.parametrize(("form", "turns"), [("array", 30), ("text", 1)])
 def test_pettingzoos_checkers(world, form, turns):
-    make = partial(parallel_env, world, form, turns=turns)
+    make = partial(parallel_env, world, form, turns=turns, **worlds.load(world).array_options)
     parallel_api_test(make(), num_cycles=110)
     parallel_seed_test(make, num_cycles=20)
 
@@ -68,6 +70,7 @@ def test_environments_can_be_vectorized(form):
         (lambda: WorldEnv("castle", repeats=2), "repeats is an option of `offworld run` that does not apply"),
         (lambda: WorldEnv("castle", opponents="openai:model"), "Unknown built-in opponent"),
         (lambda: WorldEnv("aliencode", exam="copies"), "can be copied"),
+        (lambda: WorldEnv("aliencastle", exam="final"), "needs exam='none'"),
         (lambda: WorldEnv("castle").step(0), r"Call reset\(\) first"),
         (lambda: parallel_env(seats=7), "1 to 6 colonies"),
         (lambda: parallel_env().reset(seed=-1), "cannot be negative"),

@@ -2,7 +2,9 @@ import json
 import re
 
 import gymnasium
+import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from offworld.adapters.gymnasium import WorldEnv
 from offworld.adapters.pettingzoo import parallel_env
@@ -45,6 +47,10 @@ def name_of(order, view):
     return f"rival {place[order['target_colony_id']]} {order.get('operation', 'raid')}"
 
 
+def names_of(move, view):
+    return [*(name_of(order, view) for order in move), "wait", "wait"][:2]
+
+
 def assert_same_result(env, steps, row):
     *_, (_, _, terminated, truncated, info) = steps
     assert (terminated, truncated) == (True, False)
@@ -65,7 +71,7 @@ def test_a_bots_whole_match_fits_the_mask_and_scores_as_in_a_run(tmp_path, playe
     numbers = {name: number for number, name in enumerate(arena.arrays.actions)}
     for move in moves:
         view = arena.game.episode.view(Branch(row["seat"]))
-        for name in [*(name_of(order, view) for order in move), "wait", "wait"][:2]:
+        for name in names_of(move, view):
             assert observation["action_mask"][numbers[name]], (view.turn, name)
             steps.append(env.step(numbers[name]))
             observation = steps[-1][0]
@@ -73,6 +79,41 @@ def test_a_bots_whole_match_fits_the_mask_and_scores_as_in_a_run(tmp_path, playe
     assert row["score"] > 250
     assert sum(step[1] != 0 for step in steps) > 30
     assert_same_result(env, steps, row)
+
+
+def test_alien_castle_scores_as_in_a_run_with_its_exam_or_as_arrays(tmp_path):
+    row, moves = run(tmp_path, "aliencastle", "literalist", 2, "--turns", 20, "--exam", "final", "--tasks", 2)
+    texts, arrays = WorldEnv("aliencastle", "text", turns=20, tasks=2), WorldEnv("aliencastle", turns=20)
+    texts.reset(seed=2)
+    arrays.reset(seed=2)
+    steps, rewards = [], []
+    for turn, move in enumerate(moves, 1):
+        if isinstance(move, dict):
+            task = re.search(r'answer\(task="(.*?)"', steps[-1][0])[1]
+            steps.append(texts.step(call("answer", task=task, text=move["answer"])))
+            continue
+        steps.append(texts.step(call("act", turn=turn, actions=move)))
+        view = arrays.arena.game.episode.view(Branch(row["seat"]))
+        rewards += [arrays.step(arrays.arena.arrays.actions.index(name))[1] for name in names_of(move, view)]
+    assert_same_result(texts, steps, row)
+    assert sum(rewards) == row["score"]
+
+
+def test_alien_castles_true_rules_change_no_array():
+    env = WorldEnv("aliencastle")
+    env.reset(seed=1)
+    episode, (branch,) = env.arena.game.episode, env.arena.game.learners.values()
+    state = episode.match.state
+
+    def seen():
+        draft = env.arena.arrays.draft(episode.view(branch))
+        farms = [number for number, name in enumerate(env.arena.arrays.actions) if name.startswith("build farm")]
+        draft.add(next(number for number in farms if draft.observe()["action_mask"][number]))
+        return draft.observe()
+
+    before = seen()
+    state.rules = replace(state.rules, costs={**state.rules.costs, "farm": {"wood": 45}, "well": {"ore": 99}})
+    np.testing.assert_equal(seen(), before)
 
 
 def test_a_match_in_text_scores_as_in_a_run(tmp_path):

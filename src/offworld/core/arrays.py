@@ -59,11 +59,3 @@ class Arrayed(Protocol):
         """The options that the array form needs."""
 
     def arrays(self, options: Options, seats: int) -> Arrays: ...
-
-
-@runtime_checkable
-class Scored(Protocol):
-    """A view that shows a running score, so that rewards need not wait for the end."""
-
-    @property
-    def score(self) -> float: ...

@@ -5,7 +5,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from offworld.core.arrays import Scored
 from offworld.core.episode import Branch
 from offworld.core.errors import UsageError
 from offworld.runs.fold import Fold
@@ -32,7 +31,6 @@ class Game:
         self._bots = {
             seat: fold.bot(seat, each.spec.model) for seat, each in header.seats.items() if not each.evaluated
         }
-        self._shows_score = isinstance(self.episode.view(next(iter(self.learners.values()))), Scored)
         self._paid = dict.fromkeys(self.learners, 0.0)
         self.advance()
 
@@ -48,15 +46,19 @@ class Game:
                 episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
 
     def pay(self, moved: bool) -> tuple[dict[str, float], dict[str, dict[str, Any]]]:
-        """Each learner's reward since the last payment, and at the end its score and floor."""
+        """Each learner's reward since the last payment, and at the end its score and floor.
+
+        Before the end, only a view that has a `score` earns anything, so a reward reveals nothing.
+        """
         results: dict[str, dict[str, Any]] = {seat: {} for seat in self.learners}
         scores = self._paid
         if moved and self.is_over:
             seats = self.episode.outcome().seats
             scores = {seat: float(seats[seat].score) for seat in self.learners}
             results = {seat: {"score": scores[seat], "floor": float(seats[seat].floor)} for seat in self.learners}
-        elif moved and self._shows_score:
-            scores = {seat: float(self.episode.view(branch).score) for seat, branch in self.learners.items()}
+        elif moved:
+            views = {seat: self.episode.view(branch) for seat, branch in self.learners.items()}
+            scores = {seat: float(getattr(view, "score", self._paid[seat])) for seat, view in views.items()}
         rewards = {seat: scores[seat] - paid for seat, paid in self._paid.items()}
         self._paid = scores
         return rewards, results

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from offworld.core.arrays import Arrays
 from offworld.core.episode import OPPONENT_SEATS, Bot, Certificate, Options, ScoreRange
 from offworld.core.errors import unknown
 from offworld.core.streams import Stream
@@ -25,6 +26,7 @@ from offworld.worlds.castle.bounds import score_range
 from offworld.worlds.castle.map import draw_scenario
 from offworld.worlds.castle.rules import Scenario
 from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.world import Castle
 
 _WORLDS_KEPT = 16
 
@@ -74,6 +76,13 @@ class AlienCastle:
         examined = [seat for seat in names if seat not in opponents and asked.milestones]
         tasks = sample(examiner.tasks, asked.tasks, Stream(seed, "sample")) if examined else []
         return ExaminedMatch(match, examiner, asked, tasks, examined)
+
+    @property
+    def array_options(self) -> Options:
+        return {"exam": "none"}
+
+    def arrays(self, options: Options, seats: int) -> Arrays:
+        return Castle(STANDARD).arrays({"scenario": options["scenario"]}, seats)
 
     def bot(self, name: str, stream: Stream) -> Bot:
         if name not in BOTS:
