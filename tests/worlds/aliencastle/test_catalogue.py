@@ -142,4 +142,4 @@ def test_a_world_has_twelve_topics_and_training_leaves_the_reserved_quarter_out(
 )
 def test_a_catalogue_that_could_break_the_range_of_scores_is_refused(kind, fault):
     with pytest.raises(UsageError, match=fault):
-        AlienCastle("mine", catalogue=(*CATALOGUE, kind))
+        AlienCastle("mine-v1", catalogue=(*CATALOGUE, kind))

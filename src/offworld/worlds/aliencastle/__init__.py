@@ -10,4 +10,5 @@ WORLD = AlienCastle()
 def variant(world_id: str, *, base: str, kinds: Catalogue) -> AlienCastle:
     """Alien Castle with kinds of change from another package."""
     catalogue = (*WORLD.catalogue, *kinds)
-    return AlienCastle(variant_name(world_id, base, WORLD.id, (kind.id for kind in catalogue)), world_id, catalogue)
+    variant_name(world_id, base, WORLD.id, (kind.id for kind in catalogue))
+    return AlienCastle(world_id, catalogue)

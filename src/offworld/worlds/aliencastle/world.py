@@ -40,11 +40,9 @@ class AlienCastle:
     demo_players = ("scientist", "literalist")
     scenarios = CASTLE.scenarios
 
-    def __init__(
-        self, name: str = "aliencastle", world_id: str = "aliencastle-v1", catalogue: Catalogue = CATALOGUE
-    ) -> None:
+    def __init__(self, world_id: str = "aliencastle-v1", catalogue: Catalogue = CATALOGUE) -> None:
         check_catalogue(catalogue)
-        self.name = name
+        self.name = world_id.rpartition("-")[0]
         self.id = world_id
         self.bots = {bot: summary for bot, (summary, _) in BOTS.items()}
         self.catalogue = catalogue
