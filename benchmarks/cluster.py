@@ -48,7 +48,7 @@ def measure(episodes: int, workers: int, turns: int) -> Measured:
             command_cpu = own_cpu(command)
             for process in (command, *dask):
                 peaks |= peak_kilobytes(process.pid)
-            time.sleep(0.05)
+            time.sleep(0.1)
         measured = Measured(time.perf_counter() - start, sum(peaks.values()) / 1024)
         if command.returncode:
             sys.exit(command.communicate()[1])
@@ -71,7 +71,7 @@ def own_cpu(process: psutil.Process) -> float:
 def main() -> None:
     episodes = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     print(f"unit: {unit():.3f} s")
-    one, two = (measure(episodes, workers, 80) for workers in (1, 2))
+    one, two = (measure(2 * episodes, workers, 80) for workers in (1, 2))
     few, many = (measure(count, 2, SHORT_TURNS) for count in (episodes, 10 * episodes))
     speedup, slower, larger = one.seconds / two.seconds, many.seconds / few.seconds, many.megabytes / few.megabytes
     print(f"Two workers are {speedup:.2f} times as fast as one (target {LEAST_SPEEDUP})")

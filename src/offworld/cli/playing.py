@@ -156,7 +156,7 @@ async def _execute(
 ) -> None:
     def stop() -> None:
         if executor.awaits_models and not executor.halted:
-            say(f"Stopping. Replies on their way get {GRACE_SECONDS:.0f} s to arrive; Ctrl-C again drops them.")
+            say(f"Stopping. Replies on their way get {GRACE_SECONDS:.0f} s to arrive; Ctrl-C again ends the wait.")
         executor.halt()
 
     with on_interrupt(stop):

@@ -64,12 +64,12 @@ def moves(folder):
 
 
 def runners(cluster):
+    # Without a pause, waiting on this costs more than what is waited for.
+    time.sleep(0.2)
     return [child for worker in cluster.workers for child in psutil.Process(worker.pid).children()]
 
 
 def open_journals(cluster):
-    # Looking costs more than a runner's start, if it is done without a pause.
-    time.sleep(0.1)
     return [file for each in runners(cluster) for file in each.open_files() if file.path.endswith(".jsonl")]
 
 
@@ -125,6 +125,9 @@ def test_the_cost_limit_holds_across_workers_and_a_killed_one_loses_only_its_req
         assert len(provider.requests) == sum(row["requests"] for row in rows(tmp_path)) + 1
 
         monkeypatch.setenv("OFFWORLD_TEST_KEY", KEY)
+        # What the unfinished episode has cost counts once, so its allowance is what is left and no more.
+        assert offworld(*command, "--scheduler", cluster.address, "--max-cost", spent + 0.001).status == 1
+        assert sum(row["dollars"] for row in rows(tmp_path)) == spent
         succeed(*command)
         assert len(provider.requests) == TURNS * SEEDS + 1 and not provider.rejections
         succeed(*command, "--out", tmp_path / "here")
@@ -161,6 +164,10 @@ def test_what_a_worker_lacks_is_named_before_anything_is_played(shared, tmp_path
         told = refusal(*command, "steward")
     assert "Worker tcp://127.0.0.1:" in told and "Set OFFWORLD_KEY" in told
 
+    # Each process finds a folder of its own at this path.
+    monkeypatch.chdir(tmp_path)
+    assert "cannot see or write the run's folder" in refusal(*command, "steward", "--out", "/proc/self/cwd/unshared")
+
     with Provider() as provider:
         monkeypatch.setenv("ONLY_HERE", KEY)
         plan = tmp_path / "plan.toml"
@@ -180,10 +187,13 @@ def test_what_a_worker_lacks_is_named_before_anything_is_played(shared, tmp_path
     assert not journals(tmp_path / "run")
 
 
-def test_a_scheduler_that_does_not_answer(tmp_path, monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+def test_a_scheduler_that_does_not_answer(tmp_path, monkeypatch, listens):
     monkeypatch.setattr(link, "WAIT_SECONDS", 0.2)
     with socket.socket() as taken:
         taken.bind(("127.0.0.1", 0))
+        if listens:
+            taken.listen()
         address = f"127.0.0.1:{taken.getsockname()[1]}"
         told = refusal("run", "castle", "--player", "steward", "--out", tmp_path, "--scheduler", address)
     assert f"Cannot reach a Dask scheduler at {address}" in told

@@ -37,14 +37,18 @@ class Batch(NamedTuple):
 
 
 class Spending(NamedTuple):
-    requests: int
-    dollars: float
+    requests: int = 0
+    dollars: float = 0.0
 
 
 class Report(NamedTuple):
-    """`statuses` lack the episodes that were not begun."""
+    """`statuses` lack the episodes that were not begun. `spending` is all that each journal now holds.
+
+    The run could read that itself, but a network file system may show it a worker's writing late.
+    """
 
     statuses: dict[Path, Status]
+    spending: dict[Path, Spending]
     in_doubt: float = 0.0
     out_of_money: bool = False
     seconds: float = 0.0
@@ -55,10 +59,13 @@ def seats_model(header: Header) -> bool:
     return any(sitter.spec.kind == "model" for sitter in header.seats.values())
 
 
-def spending_of(episodes: Iterable[tuple[Path, Header]]) -> Spending:
+def spending_of(episodes: Iterable[tuple[Path, Header]]) -> dict[Path, Spending]:
+    """Of those that have a journal and a model."""
     paid = (path for path, header in episodes if seats_model(header) and path.exists())
-    meters = [meter for summary in filter(None, map(summarize, paid)) for meter in summary.meters.values()]
-    return Spending(sum(meter.requests for meter in meters), sum(meter.dollars for meter in meters))
+    return {
+        summary.path: Spending(sum(meter.requests for meter in summary.meters.values()), summary.dollars)
+        for summary in filter(None, map(summarize, paid))
+    }
 
 
 def build() -> str:

@@ -11,12 +11,13 @@ from pathlib import Path
 from offworld.core.errors import OffworldError, UsageError
 from offworld.players.purse import Purse
 from offworld.runs.cluster.allowances import Allowance, Allowances
-from offworld.runs.cluster.batch import Batch, Terms, seats_model, spending_of
+from offworld.runs.cluster.batch import Batch, Spending, Terms, seats_model, spending_of
 from offworld.runs.cluster.lease import Lease, batch_lock
 from offworld.runs.cluster.link import Link, connect, read_address
 from offworld.runs.cluster.runner import EXIT_SECONDS
 from offworld.runs.estimate import dollars_per_episode
 from offworld.runs.executor import GRACE_SECONDS, MAX_JOBS, USUAL_JOBS, Listener
+from offworld.runs.layout import journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.records import Header
 
@@ -70,6 +71,8 @@ class Dispatcher:
     async def run(self, backlog: Mapping[Path, Header]) -> None:
         """Raises the first error that concerns the whole run, once everything has stopped."""
         self._queue.extend((path.absolute(), header) for path, header in backlog.items())
+        begun = journal_paths(self._folder)
+        self._spending = spending_of((path.absolute(), backlog[path]) for path in begun if path in backlog)
         capped = self._purse.limit is not None and any(map(seats_model, backlog.values()))
         self._allowances = Allowances(self._purse, dollars_per_episode(list(backlog.values())) if capped else 0.0)
         self._lease = Lease(self._folder)
@@ -140,11 +143,12 @@ class Dispatcher:
 
     async def _play(self, link: Link, batch: Batch, allowance: Allowance) -> None:
         try:
-            before = spending_of(batch.episodes.items())
+            before = self._spent_on(batch)
             limit = None if allowance.dollars is None else before.dollars + allowance.dollars
             report = await link.play(batch._replace(limit=limit))
             batch_lock(self._lease.path, batch.number).unlink(missing_ok=True)
-            after = spending_of(batch.episodes.items())
+            self._spending |= report.spending
+            after = self._spent_on(batch)
             self.requests += after.requests - before.requests
             self._allowances.settle(allowance, after.dollars - before.dollars, report.in_doubt, report.out_of_money)
             if report.seconds and not after.requests:
@@ -162,6 +166,10 @@ class Dispatcher:
         finally:
             del self._in_play[batch.number]
             self._changed.set()
+
+    def _spent_on(self, batch: Batch) -> Spending:
+        known = [self._spending[path] for path in batch.episodes if path in self._spending]
+        return Spending(sum(each.requests for each in known), sum(each.dollars for each in known))
 
     async def _count_threads(self, link: Link) -> None:
         """Workers come and go."""

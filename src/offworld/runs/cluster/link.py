@@ -86,28 +86,34 @@ class Link:
             raise
         # What Dask raises depends on how far it has got with noticing.
         except Exception as error:
-            raise Fault(
-                f"Lost the scheduler at {self._address}: {type(error).__name__}: {str(error)[:200].strip()}\n"
-                "Run the same command to resume."
-            ) from None
+            cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+            raise Fault(f"Lost the scheduler at {self._address}. {cause}\nRun the same command to resume.") from None
 
 
 @asynccontextmanager
 async def connect(address: str, terms: Terms) -> AsyncIterator[Link]:
     # Dask logs a traceback for each failure that it then raises.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    client: Any = Client(address, asynchronous=True, timeout=WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     try:
-        client = await Client(address, asynchronous=True, timeout=WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except Exception as error:
-        cause = str(error.__cause__ or error).rpartition(": ")[2][:200] or type(error).__name__
-        raise UsageError(
-            f"Cannot reach a Dask scheduler at {address}: {cause}.\nStart `dask scheduler`, and give the address "
-            "that it prints."
-        ) from None
-    try:
+        await _reach(client, address)
         yield Link(client, address, terms)
     finally:
         await client.close()
+
+
+async def _reach(client: Any, address: str) -> None:
+    try:
+        # Dask's own timeout leaves out the handshake, which a port of another kind never answers.
+        async with asyncio.timeout(WAIT_SECONDS + 1):
+            await client
+    except Exception as error:
+        cause = str(error.__cause__ or error).rpartition(": ")[2][:200] or "it does not answer as one"
+        raise UsageError(
+            f"Cannot reach a Dask scheduler at {address}: {cause}.\n"
+            "Start `dask scheduler`, and give the address that it prints."
+        ) from None
 
 
 def _read(worker: str, answer: bytes | None) -> Report:

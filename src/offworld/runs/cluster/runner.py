@@ -45,7 +45,7 @@ class Runner:
             lease = open_lease(terms.lease)
             roster = _prepare(terms)
         except UsageError as error:
-            self._tell(Report({}, error=error))
+            self._tell(Report({}, {}, error=error))
             return
         self._inbox.put_nowait(first)
         grace = GRACE_SECONDS if any(spec.kind == "model" for spec in terms.players.values()) else 0.0
@@ -58,7 +58,7 @@ class Runner:
     async def _play(self, batch: Batch, terms: Terms, roster: Roster) -> Report:
         statuses: dict[Path, Status] = {}
         if not batch.episodes:
-            return Report(statuses)
+            return Report({}, {})
         try:
             with writing(terms.lease.parents[1]):
                 lock = batch_lock(terms.lease, batch.number).open("ab")
@@ -68,15 +68,16 @@ class Runner:
                         return await self._play_alone(batch, roster, statuses)
                     await asyncio.sleep(_POLL_SECONDS)
         except OffworldError as error:
-            return Report(statuses, error=error)
-        return Report(statuses)
+            return Report(statuses, {}, error=error)
+        return Report({}, {})
 
     async def _play_alone(self, batch: Batch, roster: Roster, statuses: dict[Path, Status]) -> Report:
         start = time.monotonic()
-        purse = Purse(batch.limit, spending_of(batch.episodes.items()).dollars)
+        purse = Purse(batch.limit, sum(each.dollars for each in spending_of(batch.episodes.items()).values()))
         self._executor = Executor(roster, purse, batch.jobs, statuses.__setitem__)
         await self._executor.run(batch.episodes)
-        return Report(statuses, purse.in_doubt, purse.exhausted, time.monotonic() - start)
+        spending = spending_of(batch.episodes.items())
+        return Report(statuses, spending, purse.in_doubt, purse.exhausted, time.monotonic() - start)
 
     def _tell(self, report: Report) -> None:
         with suppress(BrokenPipeError):
