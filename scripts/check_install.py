@@ -21,6 +21,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
 NEEDS = {
     "cluster": ["-m", "offworld", "run", "castle", "--player", "steward", "--scheduler", "127.0.0.1:8786"],
     "rl": ["-c", "import offworld.adapters.pettingzoo"],
+    "inspect": ["-c", "import offworld.adapters.inspect"],
 }
 
 
