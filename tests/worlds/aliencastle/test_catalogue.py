@@ -65,7 +65,7 @@ WORKED = [
     ("camp-season", 1, scene(("lumber_camp", 3, 5), turns=2, **CAMP), "of wood", 34, 36),
     ("mine-product", 0, scene(("mine", 3, 5), deposits={(3, 6): "ore"}), "of stone", 30, 32),
     ("workshop-recipe", 2, scene(("workshop", 1, 1)), "of ore", 28, 29),
-    ("two-hands", 0, scene(("farm", 1, 1), ("farm", 5, 1), ("well", 1, 5), people=3), "of water", 31, 29),
+    ("two-hands", 0, scene(("farm", 1, 1), ("well", 5, 1), ("well", 1, 5), people=4), "of water", 33, 31),
     ("staffing-order", 0, scene(("farm", 1, 1), ("market", 5, 1), people=1), "of influence", 30, 32),
     ("ration-skew", 1, scene(), "of water", 28, 27),
     ("ration-upkeep", 0, scene(), "of wood", 30, 29),

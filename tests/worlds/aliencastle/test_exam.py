@@ -80,4 +80,4 @@ def test_the_certificate_sees_a_rule_that_never_shows_and_a_world_that_kills(mon
     problems = certify(CastleExaminer(WORLD.catalogue, laws, 1), STANDARD.scenarios["grassland"], 1, []).problems
     assert f"{idle.kind.id} showed in no play of 30 turns." in problems
     assert f"{idle.kind.id} decides no question." in problems
-    assert any("who knows the rules ends with" in problem for problem in problems)
+    assert "No play was found that ends with as many people as began." in problems

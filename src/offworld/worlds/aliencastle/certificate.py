@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from offworld.core.episode import Bot, Branch, Certificate
-from offworld.core.play import play
+from offworld.core.episode import Branch, Certificate
 from offworld.core.streams import Stream
 from offworld.worlds.aliencastle.bots import BOTS
-from offworld.worlds.aliencastle.catalogue.kinds import without
+from offworld.worlds.aliencastle.catalogue.kinds import Topic, without
+from offworld.worlds.aliencastle.catalogue.production import FARM
 from offworld.worlds.aliencastle.evidence import Before, evidence_of
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
 from offworld.worlds.aliencastle.exam.questions import QUESTIONS, needs_of
@@ -32,11 +32,8 @@ def certify(examiner: CastleExaminer, scenario: Scenario, seed: int, rivals: Seq
         f"It has {counts[name]} {name}, not {count}." for name, count in wanted.items() if counts[name] != count
     ]
 
-    match, bots = _table(laws, scenario, seed, ["steward", *rivals])
-    outcome = play(match, bots).seats[_PLAYER.seat]
-    people = match.state.colonies[_PLAYER.seat].folk.population
-    if people < laws.rules.people.at_start or outcome.score <= outcome.floor:
-        problems.append(f"A steward who knows the rules ends with {people} people and {outcome.score} points.")
+    if not (people := survivors(laws, scenario, seed, rivals)):
+        problems.append("No play was found that ends with as many people as began.")
 
     shown_on = {law.kind.id: first_showing(laws, law, scenario, seed, rivals) for law in altered}
     problems += [f"{name} showed in no play of {SHOWS_WITHIN} turns." for name, turn in shown_on.items() if not turn]
@@ -54,32 +51,55 @@ def certify(examiner: CastleExaminer, scenario: Scenario, seed: int, rivals: Seq
     return Certificate(counts | facts, problems)
 
 
+def survivors(laws: Laws, scenario: Scenario, seed: int, rivals: Sequence[str]) -> int:
+    """The people left by the first play found that ends with as many as began, and above the floor. 0 if none is."""
+    for attempt in range(_MOST_PLAYS):
+        stream = Stream(seed, "surviving", attempt)
+        table = _Table(laws, scenario, seed, rivals)
+        while not table.match.is_done(_PLAYER):
+            table.play_turn(FARM if attempt and stream.chance(10) else None, stream)
+        people, outcome = table.view.folk.population, table.match.outcome().seats[_PLAYER.seat]
+        if people >= laws.rules.people.at_start and outcome.score > outcome.floor:
+            return people
+    return 0
+
+
 def first_showing(laws: Laws, law: Law, scenario: Scenario, seed: int, rivals: Sequence[str]) -> int:
-    """The turn of a play without refusals that the true rules account for, and that they do not with this one put back.
+    """A turn of a play without refusals that the true rules account for, and fail to with this one put back.
 
     It is 0 if no such play is found.
     """
     put_back = without(laws.changes, law.kind.topic.id)
     for attempt in range(_MOST_PLAYS):
-        match, bots = _table(laws, scenario, seed, ["idle", *rivals])
         stream = Stream(seed, "tinkering", law.kind.id, attempt)
-        view = match.view(_PLAYER)
-        while view.turn <= SHOWS_WITHIN and not match.is_done(_PLAYER):
-            before = Before.of(view)
-            for branch in tuple(match.waiting()):
-                own = branch == _PLAYER
-                move = tinker(view, law.kind.topic, stream) if own else bots[branch.seat].decide(match.view(branch))
-                match.submit(branch, move)
-            view = match.view(_PLAYER)
-            if any(result.code not in (DONE, MISSED) for result in view.results):
+        table = _Table(laws, scenario, seed, rivals)
+        # Some rules show only in a colony that grows, which takes a steward.
+        percent_tinkered = 25 if attempt % 2 else 100
+        while table.view.turn <= SHOWS_WITHIN and not table.match.is_done(_PLAYER):
+            before = Before.of(table.view)
+            table.play_turn(law.kind.topic if stream.chance(percent_tinkered) else None, stream)
+            if any(result.code not in (DONE, MISSED) for result in table.view.results):
                 break
-            seen = evidence_of(before, view)
+            seen = evidence_of(before, table.view)
             if seen and seen.surprises(put_back) and not seen.surprises(laws.rules):
                 return before.position.turn
     return 0
 
 
-def _table(laws: Laws, scenario: Scenario, seed: int, players: Sequence[str]) -> tuple[AlienMatch, dict[str, Bot]]:
-    seats = colony_ids(len(players))
-    bots = {seat: BOTS[name][1](Stream(seed, "bot", seat), ()) for seat, name in zip(seats, players, strict=True)}
-    return AlienMatch(laws, scenario, seed, len(seats), informed=seats), bots
+class _Table:
+    """A steward and its rivals, who all know the rules."""
+
+    def __init__(self, laws: Laws, scenario: Scenario, seed: int, rivals: Sequence[str]) -> None:
+        players = dict(zip(colony_ids(1 + len(rivals)), ["steward", *rivals], strict=True))
+        self._bots = {seat: BOTS[name][1](Stream(seed, "bot", seat), ()) for seat, name in players.items()}
+        self.match = AlienMatch(laws, scenario, seed, len(players), informed=players)
+        self.view = self.match.view(_PLAYER)
+
+    def play_turn(self, tinkered: Topic | None, stream: Stream) -> None:
+        match = self.match
+        for branch in tuple(match.waiting()):
+            if tinkered and branch == _PLAYER:
+                match.submit(branch, tinker(self.view, tinkered, stream))
+            else:
+                match.submit(branch, self._bots[branch.seat].decide(match.view(branch)))
+        self.view = match.view(_PLAYER)

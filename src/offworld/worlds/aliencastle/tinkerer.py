@@ -4,6 +4,7 @@ from offworld.core.streams import Stream
 from offworld.worlds.aliencastle.catalogue.kinds import Topic
 from offworld.worlds.castle.bots import housekeeping
 from offworld.worlds.castle.bots.plan import Plan
+from offworld.worlds.castle.bots.siting import outpost_site
 from offworld.worlds.castle.goods import Resource
 from offworld.worlds.castle.grid import cells_in
 from offworld.worlds.castle.moves import Diplomacy, Move, Scout, TradeOffer
@@ -48,6 +49,8 @@ def _build(plan: Plan, kind: Kind, stream: Stream) -> None:
     for resource, extractor in view.rules.extractors.items():
         if kind == extractor:
             sites &= grid.around(view.chart.deposits[resource], view.rules.extractor_range)
+            if not sites and plan.can_build("farm") and (outpost := outpost_site(plan, resource)) is not None:
+                plan.build("farm", outpost)
     if not sites:
         return
     newest = next(reversed(view.estate.structures.values())).cell

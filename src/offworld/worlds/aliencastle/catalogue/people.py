@@ -91,7 +91,7 @@ def _houses(kind: Building, *sizes: int) -> list[Change]:
 
 
 KINDS = (
-    Kind("two-hands", STAFFING, [_two_hands(kind) for kind in ("farm", "well", "lumber_camp", "market")]),
+    Kind("two-hands", STAFFING, [_two_hands(kind) for kind in ("well", "lumber_camp", "quarry", "market")]),
     Kind("staffing-order", STAFFING, [_staffed("market", True), _staffed("lumber_camp", False)], reserved=True),
     Kind(
         "ration-size",
