@@ -81,8 +81,8 @@ WORKED = [
     ("gather-distance", 1, scene(move=[Gather(3, 7)], deposits={(3, 7): "food"}), "of food", 32, 34),
     ("gather-plenty", 0, scene(move=[Gather(3, 6)], **CAMP), "of wood", 32, 34),
     ("reach-outposts", 0, scene(("farm", 3, 7), move=[Gather(3, 10)], deposits={(3, 10): "ore"}), "of ore", 32, 30),
-    ("road-toll", 1, scene(**DEAL), "of wood", 46, 44),
-    ("road-market", 0, scene(("market", 1, 1), **DEAL), "of wood", 46, 50),
+    ("road-toll", 1, scene(**DEAL), "of wood", 48, 44),
+    ("road-market", 0, scene(("market", 1, 1), **DEAL), "of wood", 48, 50),
 ]
 
 

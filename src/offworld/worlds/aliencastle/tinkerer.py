@@ -7,7 +7,7 @@ from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import outpost_site
 from offworld.worlds.castle.goods import Resource
 from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.moves import Diplomacy, Move, Scout, TradeOffer
+from offworld.worlds.castle.moves import Diplomacy, Move, Repair, Scout, TradeOffer
 from offworld.worlds.castle.rules import Kind
 from offworld.worlds.castle.view import View
 
@@ -16,7 +16,10 @@ _GATHERED: tuple[Resource, ...] = ("wood", "wood", "stone", "stone", "food", "wa
 
 def tinker(view: View, topic: Topic, stream: Stream) -> Move:
     plan, deed = Plan(view), stream.choice(topic.deeds)
-    if deed != "burn":
+    mendable = [each for each in view.estate.damaged if not (each.burning or each.repair_left)]
+    if deed == "repair" and mendable:
+        plan.order(Repair(mendable[0].id), view.rules.repair_cost(mendable[0].kind))
+    elif deed != "burn":
         housekeeping.tend_damage(plan)
     if deed == "scout" and view.folk.able > 1:
         plan.order(Scout(*view.grid.xy(view.home + 1)), view.rules.scout_cost)

@@ -2,7 +2,6 @@
 
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
-from offworld.worlds.castle.estate import Structure
 from offworld.worlds.castle.goods import SUPPLIES, Resource, percent_up
 from offworld.worlds.castle.moves import Demolish, Extinguish, Repair
 from offworld.worlds.castle.rules import Kind
@@ -17,7 +16,7 @@ def tend_damage(plan: Plan) -> None:
     for structure in estate.damaged:
         if structure.burning:
             water = rules.damage.dousing_with_well if estate.working["well"] else rules.damage.dousing
-            given_up = _is_dry(plan, structure) or "dousing" in plan.forgone
+            given_up = plan.view.is_dry(structure) or "dousing" in plan.forgone
             if given_up or not plan.order(Extinguish(structure.id), {"water": water}):
                 plan.order(Demolish(structure.id))
     for structure in estate.damaged:
@@ -27,7 +26,7 @@ def tend_damage(plan: Plan) -> None:
             # Once it is gone, the usual duties build it anew.
             if structure.kind != "headquarters":
                 plan.order(Demolish(structure.id))
-        elif plan.turns_left >= rules.damage.repair_turns and not _is_dry(plan, structure):
+        elif plan.turns_left >= rules.damage.repair_turns and not plan.view.is_dry(structure):
             cost = rules.repair_cost(structure.kind)
             if not plan.order(Repair(structure.id), cost):
                 plan.set_aside(cost)
@@ -91,10 +90,3 @@ def shelter(plan: Plan) -> None:
         and "clinic" not in plan.forgone
     ):
         erect(plan, "clinic")
-
-
-def _is_dry(plan: Plan, structure: Structure) -> bool:
-    for resource, extractor in plan.rules.extractors.items():
-        if structure.kind == extractor:
-            return not plan.view.chart.deposits[resource] & plan.grid.discs[plan.rules.extractor_range][structure.cell]
-    return False
