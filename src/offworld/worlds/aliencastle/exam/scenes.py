@@ -17,6 +17,7 @@ from offworld.worlds.castle.standard import STANDARD
 _SCENARIO = replace(STANDARD.scenarios["grassland"], size=14)
 _GRID = grid_of(_SCENARIO.size)
 _DUG_BY = {kind: resource for resource, kind in STANDARD.extractors.items()}
+_BYSTANDERS: tuple[Kind, ...] = ("house", "farm", "well", "mine", "market", "warehouse")
 _TRADED: tuple[Resource, ...] = ("wood", "stone", "ore")
 _STOCK: dict[Resource, tuple[int, int]] = {
     "food": (15, 99),
@@ -34,6 +35,9 @@ def draw_scene(topic: Topic, stream: Stream) -> Scene:
     for kind in stream.shuffled(topic.buildings):
         if stream.chance(75):
             sketch.add(kind)
+    # Under another altered rule, the topic's structures may need one of these before they do anything.
+    if stream.chance(30):
+        sketch.add(stream.choice(_BYSTANDERS))
     move = sketch.act(stream.choice(topic.deeds), topic)
     stock: Stock = {resource: stream.between(*amounts) for resource, amounts in _STOCK.items()}
     houses = sum(each.kind == "house" for each in sketch.structures)
