@@ -18,7 +18,7 @@ def changed(text):
 
 
 def test_a_file_changes_only_what_it_names():
-    rules, line = changed("reach = 5\n[costs.monument]\nwood = 30\nfood = 7\nwater = 0")
+    rules, line = changed("reach = 5\n[costs.monument]\nwood = 30\nfood = '7'\nwater = 0")
     assert line == "costs.monument.food = 7, costs.monument.wood = 30"
     assert rules.costs["monument"] == {**STANDARD.costs["monument"], "wood": 30, "food": 7}
     assert structs.replace(rules, costs=STANDARD.costs) == STANDARD
@@ -45,7 +45,7 @@ def test_the_rulebook_the_length_and_the_range_follow():
         ("costs.monument = 30", "costs.monument must be a table"),
         ("reach = 2.5", "reach must be a whole number"),
         ("reach = true", "reach must be a whole number"),
-        ("reach = '3'", "reach must be a whole number"),
+        ("reach = 'far'", "reach must be a whole number"),
         ("reach = 21", "reach must be a whole number from 1 to 20"),
         (f"reach = [0x{'f' * 5000}]", "reach must be a whole number"),
         ("people.per_ration = 0", "people.per_ration must be"),

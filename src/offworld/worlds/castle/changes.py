@@ -5,6 +5,7 @@ hold that line, sorted and without what changes nothing, so that equal rules are
 """
 
 import json
+import re
 import reprlib
 import tomllib
 from collections.abc import Mapping
@@ -86,7 +87,10 @@ def _list(old: tuple[Any, ...], new: object, key: str) -> tuple[Any, ...]:
 
 
 def _number(new: object, key: str) -> int:
+    """It may be in quotes, as in an experiment file."""
     low, high = range_of(key)
+    if isinstance(new, str) and re.fullmatch(r"-?[0-9]{1,9}", new):
+        new = int(new)
     if type(new) is not int or not low <= new <= high:
         raise _mistake(key, f"a whole number from {low} to {high}", new)
     return new

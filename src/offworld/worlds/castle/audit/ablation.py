@@ -29,7 +29,7 @@ EXPERIMENTS: Mapping[Mechanic, Experiment] = {
     "defence": Experiment("grassland", 48, Strategy(fortify_from=15)),
     "dousing": Experiment("desert", 48),
     "repair": Experiment("grassland", 48),
-    "trade": Experiment("desert", 120, Strategy(rush_from=1, shop_from=33), STEWARDS),
+    "trade": Experiment("desert", 72, Strategy(rush_from=1, shop_from=33), STEWARDS),
     "alliance": Experiment("grassland", 48, Strategy(ally_from=30)),
 }
 

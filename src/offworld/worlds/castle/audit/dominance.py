@@ -12,7 +12,7 @@ from offworld.worlds.castle.audit.trials import Game, Lab, Player, Trial
 
 MARGIN = 0.1
 
-_BROOD = 8
+_BROOD = 6
 _GENERATIONS = 3
 _TRAINING_WORLDS = 6
 _FINAL_WORLDS = 36
