@@ -64,19 +64,21 @@ def seconds_to_replay(env: Any, number: int, script: Script) -> float:
     return time.process_time() - started
 
 
+def steps_a_second(env: Any, world: str) -> float:
+    scripts = {number: record(env.arena, world, number) for number in WORLDS}
+    seconds = sum(min(seconds_to_replay(env, *each) for _ in range(REPEATS)) for each in scripts.items())
+    return sum(len(step) for script in scripts.values() for step in script) / seconds
+
+
 def main() -> None:
-    print(f"unit: {unit():.3f} s")
+    print(f"unit: {unit():.3f} s. A colony's turn is two steps.")
     rates = []
     for world in (name for name in worlds.names() if isinstance(worlds.load(name), Arrayed)):
-        for label, env in (("PettingZoo, four learners", parallel_env(world)), ("Gymnasium", WorldEnv(world))):
-            scripts = {number: record(env.arena, world, number) for number in WORLDS}
-            seconds = sum(min(seconds_to_replay(env, *each) for _ in range(REPEATS)) for each in scripts.items())
-            rates.append(sum(len(step) for script in scripts.values() for step in script) / seconds)
-            print(
-                f"{world}, {label}: {rates[-1]:,.0f} colony-steps a second (target: at least {TARGET:,}), "
-                f"which is {rates[-1] / env.arena.arrays.steps:,.0f} colony-turns"
-            )
-    sys.exit(min(rates) < TARGET)
+        rates.append(steps_a_second(parallel_env(world), world))
+        print(f"{world}, PettingZoo: {rates[-1]:,.0f} colony-steps a second (target: at least {TARGET:,})")
+        alone = steps_a_second(WorldEnv(world), world)
+        print(f"{world}, Gymnasium: {alone:,.0f} steps a second of the one learner, while three bots play too")
+    sys.exit(int(min(rates) < TARGET))
 
 
 if __name__ == "__main__":

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 
 import inspect_ai
 import pytest
+from inspect_ai._util.error import PrerequisiteError
 
 from offworld import worlds
-from offworld.core.errors import UsageError
 from tests.support.command import journals, rows, succeed
-from tests.support.providers import KEY, Call, Failure, Hold, Mishap, Provider, Raw, Reply, play_castle
+from tests.support.providers import KEY, Call, Failure, Hold, Mishap, Provider, Raw, Reply, play_castle, turn_of
 
 _TASK = re.compile(r'answer\(task="(.+?)"')
 SMALL = {
@@ -83,9 +83,9 @@ def tool_events(sample):
 @pytest.mark.parametrize("world", worlds.names())
 def test_each_world_scores_as_the_same_model_does_in_a_run(serve, tmp_path, world):
     provider, own = serve(), serve()
-    log = evaluate(provider, world, seeds="1-2", out="inspected")
+    log = evaluate(provider, world, out="inspected")
     flags = [each for name, value in SMALL[world].items() for each in (f"--{name}", value)]
-    succeed("run", world, "--player", own.player, "--seeds", "1-2", "--out", "ran", *flags)
+    succeed("run", world, "--player", own.player, "--seeds", 1, "--out", "ran", *flags)
     expected = rows("ran")
 
     assert log.status == "success", log.error
@@ -93,9 +93,6 @@ def test_each_world_scores_as_the_same_model_does_in_a_run(serve, tmp_path, worl
     scores = [sample.scores["world_score"] for sample in log.samples]
     found = [(score.value, score.metadata["floor"], score.metadata["digest"]) for score in scores]
     assert found == [(row["score"], row["floor"], row["digest"]) for row in expected]
-    metrics = log.results.scores[0].metrics
-    assert metrics["mean"].value == pytest.approx((found[0][0] + found[1][0]) / 2)
-    assert metrics["stderr"].value == pytest.approx(abs(found[0][0] - found[1][0]) / 2)
     assert [len(tool_events(sample)) for sample in log.samples] == [row["tool_calls"] for row in expected]
     assert sorted((each.system, each.texts) for each in provider.requests) == sorted(
         (each.system, each.texts) for each in own.requests
@@ -103,7 +100,24 @@ def test_each_world_scores_as_the_same_model_does_in_a_run(serve, tmp_path, worl
 
     assert sum(row["input_tokens"] + row["output_tokens"] for row in rows("inspected")) == provider.billed.total
     succeed("replay", "inspected")
-    assert json.loads(succeed("compare", "inspected", "ran", "--json").out)["difference"] == 0
+
+
+def test_the_metrics_are_over_worlds_and_agree_with_a_comparison(serve):
+    scouting = [{"kind": "scout", "x": 0, "y": 0}]
+    provider = serve(policy=lambda request: Reply([Call("act", {"turn": turn_of(request), "actions": scouting})]))
+    log = evaluate(provider, seeds=[1, 4], repeats=2, out="run", player="mine")
+    played = rows("run")
+    assert [(row["player"], row["seed"], row["repeat"]) for row in played] == [
+        ("mine", seed, repeat) for seed in (1, 4) for repeat in (1, 2)
+    ]
+    first, second = played[0]["score"], played[2]["score"]
+    metrics = log.results.scores[0].metrics
+    assert first != second
+    assert (metrics["mean"].value, metrics["stderr"].value) == pytest.approx(
+        ((first + second) / 2, abs(first - second) / 2)
+    )
+    succeed("run", "castle", "--player", "idle", "--seeds", "1,4", "--turns", 2, "--jobs", 1, "--out", "run")
+    assert json.loads(succeed("compare", "run", "--json").out)["worlds"] == 2
 
 
 def test_a_copy_sees_one_task_and_the_exploring_conversation_none(serve):
@@ -116,7 +130,7 @@ def test_a_copy_sees_one_task_and_the_exploring_conversation_none(serve):
 
 def test_a_long_match_restarts_its_context(serve):
     provider = serve(script={2: Mishap.OVERFLOW})
-    (sample,) = evaluate(provider, turns=9, context_turns=3).samples
+    (sample,) = evaluate(provider, turns=6, context_turns=3).samples
     assert max(len(request.texts) for request in provider.requests) == 3
     assert "Noted in turn" in provider.requests[-1].texts[0]
     assert tool_events(sample)[-1].result.startswith("Match over")
@@ -165,10 +179,9 @@ def test_a_sample_that_runs_out_of_time_has_no_score(serve):
     assert not sample.scores
 
 
-def test_epochs_are_repeats_and_a_folder_refuses_other_settings(serve):
+def test_a_folder_refuses_other_settings(serve):
     provider = serve()
-    evaluate(provider, repeats=2, out="run", player="mine")
-    assert [(row["player"], row["repeat"]) for row in rows("run")] == [("mine", 1), ("mine", 2)]
+    evaluate(provider, out="run", player="mine")
     log = evaluate(provider, config={"temperature": 0.5}, out="run", player="mine")
     assert "settings.temperature was not set and is now 0.5" in log.error.message
 
@@ -179,6 +192,6 @@ def test_epochs_are_repeats_and_a_folder_refuses_other_settings(serve):
 )
 def test_wrong_options_are_named_before_any_request(serve, options, message):
     provider = serve()
-    with pytest.raises(UsageError, match=message):
+    with pytest.raises(PrerequisiteError, match=message):
         evaluate(provider, **options)
     assert not provider.requests

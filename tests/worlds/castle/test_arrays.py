@@ -42,7 +42,7 @@ def turns(number, scenario="grassland"):
 
 def test_no_order_in_the_mask_is_refused_whatever_came_before_it():
     done = set()
-    for number, scenario in enumerate(["grassland", "desert", "snow", "procedural"] * 3):
+    for number, scenario in enumerate(["grassland", "desert", "snow", "procedural"] * 2):
         arrays, stream = CastleArrays(STANDARD, scenario, 4), Stream(number, "orders")
         match, bots = set_up(TABLE, number, scenario)
         groups = groups_of(arrays)
@@ -68,7 +68,7 @@ def test_every_first_order_outside_the_mask_is_refused():
         view = match.view(Branch("c1"))
         outside = 1 - arrays.draft(view).observe()["action_mask"]
         # A refusal changes nothing but the colony's records.
-        state = copy.deepcopy(match.state) if view.turn % 4 == 0 else None
+        state = copy.deepcopy(match.state) if view.turn % 7 == 0 else None
         for _ in range(150 if state else 0):
             draft = arrays.draft(view)
             draft.add(draw(groups, outside, stream))

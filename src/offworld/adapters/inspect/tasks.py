@@ -4,21 +4,27 @@ from collections.abc import Mapping
 from typing import Any
 
 from inspect_ai import Task
+from inspect_ai._util.error import PrerequisiteError
 from inspect_ai.dataset import Sample
 from inspect_ai.model import get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
+from rich.markup import escape
 
 from offworld import worlds
 from offworld.adapters.inspect.evaluation import Evaluation
-from offworld.core.errors import Fault
+from offworld.core.errors import Fault, UsageError
 
 _RESULT = "offworld_result"
 _IN_METADATA = ("floor", "won", "digest", "failure_rate", "axes", "milestones", "seat", "world_id", "key")
 
 
 def make_task(world: str, seeds: object, options: Mapping[str, Any]) -> Task:
-    evaluation = Evaluation(world, {"seeds": seeds, **options})
+    try:
+        evaluation = Evaluation(world, {"seeds": seeds, **options})
+    except UsageError as mistake:
+        # The one error that Inspect's command prints without a traceback.
+        raise PrerequisiteError(escape(str(mistake))) from None
     series = evaluation.series
 
     @solver(name="play")

@@ -74,8 +74,7 @@ class ArrayForm:
         return {}
 
     def _open_turn(self) -> None:
-        view = self._game.episode.view
-        self._drafts = {seat: self.arrays.draft(view(branch)) for seat, branch in self._game.learners.items()}
+        self._drafts = {seat: self.arrays.draft(view) for seat, view in self._game.views.items()}
         self._step = 0
 
     def _number(self, action: Any) -> int:
@@ -135,7 +134,8 @@ class TextForm:
             if reply.effect is Effect.MOVE:
                 self._calls_without_move[seat], moved = 0, True
             self._replies[seat] = reply.text
-        game.advance()
+        if moved:
+            game.advance()
         return moved
 
     def observe(self, seat: str) -> str:

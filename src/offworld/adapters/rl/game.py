@@ -39,11 +39,12 @@ class Game:
         return not self.episode.waiting()
 
     def advance(self) -> None:
-        """Plays the opponents until a learner is waited for. Once no learner is left, they play to the end."""
+        """Follows any move. Plays the opponents until a learner is waited for, or to the end if none is left."""
         episode, bots = self.episode, self._bots
         while bots and (due := [branch for branch in episode.waiting() if branch.seat in bots]):
             for branch in due:
                 episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
+        self.views = {seat: episode.view(branch) for seat, branch in self.learners.items()}
 
     def pay(self, moved: bool) -> tuple[dict[str, float], dict[str, dict[str, Any]]]:
         """Each learner's reward since the last payment, and at the end its score and floor.
@@ -57,8 +58,7 @@ class Game:
             scores = {seat: float(seats[seat].score) for seat in self.learners}
             results = {seat: {"score": scores[seat], "floor": float(seats[seat].floor)} for seat in self.learners}
         elif moved:
-            views = {seat: self.episode.view(branch) for seat, branch in self.learners.items()}
-            scores = {seat: float(getattr(view, "score", self._paid[seat])) for seat, view in views.items()}
+            scores = {seat: float(getattr(view, "score", self._paid[seat])) for seat, view in self.views.items()}
         rewards = {seat: scores[seat] - paid for seat, paid in self._paid.items()}
         self._paid = scores
         return rewards, results
