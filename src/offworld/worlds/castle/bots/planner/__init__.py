@@ -15,7 +15,6 @@ _TURNS_BETWEEN_SEARCHES = 6
 # In imagined turns. No search starts once the match's budget is spent, and no further choice once its own is.
 _MATCH_BUDGET = 12_000
 _SEARCH_BUDGET = 600
-_GAIN = 0
 
 
 class Planner:
@@ -50,9 +49,11 @@ class Planner:
             if foresight.turns_played >= _SEARCH_BUDGET:
                 break
             for strategy in variations(self.strategy, next(self._choices)):
-                if (prospect := foresight.of(strategy))[:2] > (best.finished, best.merit + _GAIN):
+                prospect = foresight.of(strategy)
+                if (prospect.finished, prospect.merit) > (best.finished, best.merit):
                     best, self.strategy = prospect, strategy
         if not best.finished:
+            # Giving up is hard to undo, so it takes more than a guess at what rivals will dig.
             best = foresight.of(self.strategy, contested=False)
         self.builds = foresight.beats_steward(best)
         self.turns_played += foresight.turns_played

@@ -23,7 +23,7 @@ _RIVALS_GATHERS = 2
 
 
 class Prospect(NamedTuple):
-    """How a rollout ends. The greater is the better.
+    """How a rollout ends.
 
     `merit` is the turns to spare if the monument is `finished`, and otherwise the worth that it lacks, as a negative.
     `composite` is the colony's own when the rollout stops.
