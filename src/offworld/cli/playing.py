@@ -1,7 +1,7 @@
 """Plays or rehearses a plan for the person at the terminal: progress, Ctrl-C, and what is left to do."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
@@ -14,14 +14,14 @@ from offworld.cli import flags
 from offworld.cli.messages import say, say_log
 from offworld.cli.play_flags import PlayFlags
 from offworld.cli.progress import ProgressDisplay
-from offworld.cli.references import play_references
+from offworld.cli.references import MakeExecutor, play_references
 from offworld.cli.signals import on_interrupt
 from offworld.core.extras import needing_extra
 from offworld.players.purse import Purse
 from offworld.reports.forecast import print_forecast
 from offworld.reports.pilot import print_detectable
 from offworld.runs.estimate import forecast
-from offworld.runs.executor import GRACE_SECONDS, Executor, Listener
+from offworld.runs.executor import GRACE_SECONDS, Executor
 from offworld.runs.folder import survey, take_folder
 from offworld.runs.plan import Plan
 from offworld.runs.records import Header
@@ -122,13 +122,14 @@ def play_plan(
             with ProgressDisplay(total, lambda: (len(finished), executor.requests, purse.spent)):
                 asyncio.run(_execute(executor, backlog.to_play, folder, serving))
         decided = umpire is not None and umpire.decided
-        references_left = _add_skill(plan, folder, finished, jobs) if decided or not executor.halted else 0
+        elsewhere = make_executor if scheduler else None
+        references_left = _add_skill(plan, folder, finished, jobs, elsewhere) if decided or not executor.halted else 0
     if remaining := 0 if decided else total - len(finished):
         say(_what_is_left(remaining, total, len(faults), purse))
     return Ending(rows_with_skill(folder, sorted(finished)), remaining + references_left)
 
 
-def _add_skill(plan: Plan, folder: Path, finished: list[Path], jobs: int | None) -> int:
+def _add_skill(plan: Plan, folder: Path, finished: list[Path], jobs: int | None, elsewhere: MakeExecutor | None) -> int:
     """Returns how many reference episodes are left unfinished."""
     lineups = (lineup for series in plan.series if series.skill for lineup in series.lineups)
     tracks = {track_name(lineup.conditions, lineup.sitters) for lineup in lineups}
@@ -136,19 +137,17 @@ def _add_skill(plan: Plan, folder: Path, finished: list[Path], jobs: int | None)
     def is_wanted(header: Header) -> bool:
         return track_name(header.conditions, header.seats.values()) in tracks
 
-    return play_references(missing_references(folder, finished, is_wanted), jobs) if tracks else 0
+    return play_references(missing_references(folder, finished, is_wanted), jobs, elsewhere) if tracks else 0
 
 
-def _prepare(
-    plan: Plan, folder: Path, capped: bool, scheduler: str | None
-) -> Callable[[Purse, int | None, Listener], "Executor | Dispatcher"]:
+def _prepare(plan: Plan, folder: Path, capped: bool, scheduler: str | None) -> MakeExecutor:
     """Raises `UsageError` before the folder is touched. On a cluster, it is the workers that need the keys."""
     if scheduler is None:
         return partial(Executor, Roster(plan.players, capped))
     with needing_extra("cluster"):
         from offworld.runs.cluster.dispatcher import Dispatcher, check_plan
     check_plan(scheduler, plan)
-    return partial(Dispatcher, scheduler, folder, plan)
+    return partial(Dispatcher, scheduler, folder)
 
 
 async def _execute(

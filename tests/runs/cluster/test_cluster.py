@@ -49,12 +49,13 @@ def statuses(folder):
 def model_run(folder, provider, **fields):
     plan = folder / "plan.toml"
     table = provider.toml("model", api_key_env="OFFWORLD_TEST_KEY", **fields)
-    plan.write_text(table + f'[[runs]]\nworld = "castle"\nseeds = "1-{SEEDS}"\nturns = {TURNS}')
+    plan.write_text(table + f'[[runs]]\nworld = "castle"\nseeds = "1-{SEEDS}"\nturns = {TURNS}\nskill = false')
     return "run", plan, "--out", folder
 
 
 def held_run(folder):
-    return "run", "castle", "--player", "py:tests.support.agents:Held", "--seeds", "1-3", "--turns", 5, "--out", folder
+    player = "--player", "py:tests.support.agents:Held", "--no-skill"
+    return "run", "castle", *player, "--seeds", "1-3", "--turns", 5, "--out", folder
 
 
 def moves(folder):
@@ -83,11 +84,18 @@ def test_a_cluster_gives_the_digests_of_a_local_run_and_stays_on_loopback(cluste
     monkeypatch.setenv("OFFWORLD_KEY", PRIVATE)
     monkeypatch.chdir(tmp_path)
     players = "--player", "steward", "--player", "py:tests.support.agents:Scout"
-    command = "run", "castle", *players, "--seeds", "1-12", "--turns", 6
+    command = "run", "castle", *players, "--seeds", "1-5", "--turns", 3
+    checks = sum(each.log.read_text().count("try_out") for each in cluster.workers)
     succeed(*command, "--out", "there", "--scheduler", cluster.address)
     succeed(*command, "--out", "here", "--jobs", 1)
-    assert digests("there") == digests("here") and statuses("there") == ["finished"] * 24
+    assert digests("there") == digests("here") and statuses("there") == ["finished"] * 10
     assert sorted(os.listdir("there")) == sorted(os.listdir("here"))  # noqa: PTH208
+    # Each worker is checked once for the episodes, and once for their references.
+    assert sum(each.log.read_text().count("try_out") for each in cluster.workers) - checks == 4
+    references = [
+        {each.name: lines(each)[-1] for each in Path(out, "references").iterdir()} for out in ("there", "here")
+    ]
+    assert references[0] == references[1] and len(references[0]) == 10
     wait_until(lambda: not runners(cluster))
     processes = [psutil.Process(each.pid) for each in (cluster.scheduler, *cluster.workers)]
     assert {each.laddr.ip for process in processes for each in process.net_connections()} == {"127.0.0.1"}

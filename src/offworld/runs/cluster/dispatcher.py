@@ -43,16 +43,13 @@ def check_plan(address: str, plan: Plan) -> None:
 class Dispatcher:
     """Stands in for an `Executor`, and is stopped and watched like one."""
 
-    def __init__(
-        self, address: str, folder: Path, plan: Plan, purse: Purse, jobs: int | None, on_end: Listener
-    ) -> None:
+    def __init__(self, address: str, folder: Path, purse: Purse, jobs: int | None, on_end: Listener) -> None:
         self._address = read_address(address)
         self._folder = folder
-        self._plan = plan
         self._purse = purse
         self._jobs = jobs
         self._on_end = on_end
-        self._kinds = {spec.kind for spec in plan.players.values()}
+        self._has_models = False
         self._queue: deque[tuple[Path, Header]] = deque()
         self._numbers = count(1)
         self._in_play: dict[int, Batch] = {}
@@ -66,19 +63,22 @@ class Dispatcher:
 
     @property
     def awaits_models(self) -> bool:
-        return "model" in self._kinds and bool(self._in_play)
+        return self._has_models and bool(self._in_play)
 
     async def run(self, backlog: Mapping[Path, Header]) -> None:
         """Raises the first error that concerns the whole run, once everything has stopped."""
         self._queue.extend((path.absolute(), header) for path, header in backlog.items())
         begun = journal_paths(self._folder)
         self._spending = spending_of((path.absolute(), backlog[path]) for path in begun if path in backlog)
-        capped = self._purse.limit is not None and any(map(seats_model, backlog.values()))
+        self._has_models = any(map(seats_model, backlog.values()))
+        capped = self._purse.limit is not None and self._has_models
         self._allowances = Allowances(self._purse, dollars_per_episode(list(backlog.values())) if capped else 0.0)
         self._lease = Lease(self._folder)
-        conditions = [lineup.conditions for lineup in self._plan.lineups]
+        players = {each.player: each.spec for header in backlog.values() for each in header.seats.values()}
+        played = (header.conditions for header in backlog.values())
+        conditions = list({(each.world_id, each.key): each for each in played}.values())
         self._work = asyncio.create_task(
-            self._dispatch(Terms(self._lease.path, Path.cwd(), self._plan.players, conditions, capped))
+            self._dispatch(Terms(self._lease.path, Path.cwd(), players, conditions, capped))
         )
         try:
             await asyncio.wait([self._work])
@@ -117,7 +117,7 @@ class Dispatcher:
 
     def _next_batch(self) -> tuple[Batch, Allowance] | None:
         playing = sum(batch.jobs for batch in self._in_play.values())
-        usual = USUAL_JOBS["model"] if "model" in self._kinds else self._threads
+        usual = USUAL_JOBS["model"] if self._has_models else self._threads
         at_once = min(self._jobs or usual, playing + len(self._queue))
         idle = self._threads - len(self._in_play)
         if idle <= 0 or at_once <= playing:
