@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from offworld.players.spec import PlayerSpec
-from offworld.runs.layout import references_folder
+from offworld.runs.layout import journal_paths, references_folder
 from offworld.runs.records import Header, Result, Sitter
 
 # Where the two references lie closer than this share of their scores, skill would mostly magnify chance.
@@ -30,12 +30,16 @@ class BotTable(NamedTuple):
         bots = tuple((sitter.spec.model, sitter.draw(header.repeat)) for sitter in header.seats.values())
         return cls(terms, header.seed, bots)
 
+    def journal_name(self, world: str) -> str:
+        return f"{world}-s{self.seed}-{hashlib.blake2b(msgspec.json.encode(self), digest_size=8).hexdigest()}.jsonl"
+
 
 class References:
     """The scores of the reference players, from among a run's own episodes or else from its `references` folder."""
 
     def __init__(self, path: Path) -> None:
         self.folder = references_folder(path)
+        self.unread = {each.name: each for each in journal_paths(self.folder)} if self.folder.is_dir() else {}
         self.scores: dict[BotTable, dict[str, int | float]] = {}
 
     def note(self, header: Header, result: Result | None) -> None:
@@ -44,10 +48,6 @@ class References:
         scale = header.skill_scale or ()
         if result and any(spec.model in scale for spec in specs) and all(spec.kind == "bot" for spec in specs):
             self.scores[BotTable.of(header)] = result.scores
-
-    def path_of(self, header: Header) -> Path:
-        mark = hashlib.blake2b(msgspec.json.encode(BotTable.of(header)), digest_size=8).hexdigest()
-        return self.folder / f"{header.conditions.world}-s{header.seed}-{mark}.jsonl"
 
 
 def has_scale(header: Header, seat: str) -> bool:

@@ -82,7 +82,7 @@ def rows_with_skill(
     for summary in filter(None, map(summarize, journals)):
         references.note(summary.header, summary.result)
         found += [(row, summary.header) for row in rows_of(summary, place_of(summary.header))]
-    if not (references.scores or references.folder.is_dir()):
+    if not (references.scores or references.unread):
         return [row for row, _ in found]
 
     def with_skill(row: Row, header: Header) -> Row:
@@ -105,15 +105,17 @@ def missing_references(
         references.note(summary.header, summary.result)
         finished += [summary.header] if summary.result and is_wanted(summary.header) else []
     lacking = (header for header in references_for(finished) if not _scores_in(references, header, summarize))
-    return {references.path_of(header): header for header in lacking}
+    return {references.folder / BotTable.of(header).journal_name(header.conditions.world): header for header in lacking}
 
 
 def _scores_in(
     references: References, header: Header, summarize: Callable[[Path], Summary | None]
 ) -> dict[str, int | float] | None:
     table = BotTable.of(header)
-    if table not in references.scores and (path := references.path_of(header)).is_file() and (found := summarize(path)):
-        references.note(found.header, found.result)
+    if table not in references.scores:
+        path = references.unread.pop(table.journal_name(header.conditions.world), None)
+        if found := path and summarize(path):
+            references.note(found.header, found.result)
     return references.scores.get(table)
 
 
