@@ -11,7 +11,7 @@ from offworld.worlds.castle.standard import STANDARD
 STAFFING = Topic(
     "staffing",
     "who works where",
-    ("farm", "farm", "well", "well", "lumber_camp", "lumber_camp", "quarry", "workshop", "market"),
+    ("farm", "farm", "well", "well", "lumber_camp", "lumber_camp", "quarry", "workshop", "market", "house"),
 )
 RATIONS = Topic("rations", "what people consume", ("house", "farm", "well"))
 STORE = Topic("store", "how food and water keep", ("warehouse", "farm", "farm", "well", "well"), ("wait", "gather"))

@@ -15,7 +15,7 @@ QUESTIONS = 30
 _PER_ALTERED_RULE = 3
 # A question that rests on its own rule alone is looked for this long, and any that its rule decides for much longer.
 _CHOOSY_SCENES = 25
-_MOST_SCENES = 5_000
+_MOST_SCENES = 20_000
 
 
 def set_questions(laws: Laws, seed: int) -> list[Task]:
