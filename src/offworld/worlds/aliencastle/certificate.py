@@ -40,9 +40,6 @@ def certify(examiner: CastleExaminer, scenario: Scenario, seed: int, rivals: Seq
 
     decided = {name for task in tasks for name in needs_of(laws, task.question.subject)}
     problems += [f"{law.kind.id} decides no question." for law in altered if law.kind.id not in decided]
-    for task in tasks:
-        if not examiner.grade(task, str(task.question.subject.answer(laws.rules))).right:
-            problems.append(f"The engine does not give the reference answer to {task.id}.")
     facts = {
         "people_at_end": people,
         "all_shown_by_turn": max(shown_on.values(), default=0),

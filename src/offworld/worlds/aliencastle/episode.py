@@ -186,8 +186,6 @@ class ExaminedMatch:
         assert examined.learning
         return replace(
             played,
-            attempted=played.attempted + examined.attempted,
-            refused=played.refused + examined.refused,
             axes=played.axes | {axis: examined.axes[axis] for axis in _EXAM_AXES},
             # The answers are no part of the score, so their sets say nothing of its noise.
             learning=replace(examined.learning, answer_sets=[]),

@@ -28,7 +28,7 @@ class AlienView(View, frozen=True, gc=False):
         return self.true_score
 
     @property
-    def knows_income(self) -> bool:
+    def knows_rules(self) -> bool:
         return False
 
 

@@ -29,6 +29,7 @@ def controls(view: View) -> Picture:
         "slots": view.slots,
         "messages": rules.dealings.messages_per_turn,
         "message_length": rules.dealings.message_length,
+        "costs_are_certain": view.knows_rules,
         "reach": cells_in(view.workable),
         "map": [*_on_structures(view), *_on_land(view)],
         "rivals": {rival.id: _towards(view, rival) for rival in view.rivals.values() if not rival.fallen},

@@ -69,7 +69,7 @@ class Match:
             return self._act(branch, arguments["turn"], move_from_call(self.state.rules, arguments["actions"]))
         page = arguments.get("page") or 1
         if tool == "rules":
-            return rules_page(self._rulebook, page)
+            return rules_page(self.rulebook(branch.seat), page)
         if tool == "observe" and page == 1:
             return Reply(Effect.READ)
         render = atlas if tool == "map" else observation

@@ -93,7 +93,7 @@ def _colony(view: View) -> Picture:
     return {
         "score": view.score,
         "stock": dict(view.stock),
-        "income": view.income() if view.knows_income else None,
+        "income": view.income() if view.knows_rules else None,
         "store": view.estate.store,
         "people": msgspec.to_builtins(view.folk),
         "jobs": len(view.crew.jobs),

@@ -78,8 +78,8 @@ class View(Struct, frozen=True, gc=False):
         return workable ^ workable & (self.chart.taken | self.estate.cells)
 
     @property
-    def knows_income(self) -> bool:
-        """Whether `income` can be relied on."""
+    def knows_rules(self) -> bool:
+        """Whether `rules` and `income` can be relied on."""
         return True
 
     def is_dry(self, structure: Structure) -> bool:

@@ -32,7 +32,7 @@ class CastleExaminer:
 
     @cached_property
     def tasks(self) -> Sequence[Task]:
-        return set_questions(self.laws, self._seed)
+        return set_questions(self.laws, self.report_subject, self._seed)
 
     @cached_property
     def report_pages(self) -> Sequence[str]:

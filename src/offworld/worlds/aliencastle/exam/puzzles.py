@@ -42,8 +42,8 @@ class Puzzle(NamedTuple):
         waits = f", and then you wait through turn {last}" if turns > 1 else ""
         return "\n".join(
             [
-                "This is a position of its own, under the true rules of your match. You have seen the whole map. The "
-                "weather is mild, your policies are as at the start, no new fire breaks out and no rival acts.",
+                "This is a position of its own, under the true rules of your match. You have seen the whole map. "
+                "Your policies are as at the start. There is no bad weather, no new fire breaks out and no rival acts.",
                 *_described(position),
                 f"On turn {position.turn} {played}{waits}.",
                 f"After turn {last}, {self.asked}? Answer with one whole number.",

@@ -1,33 +1,38 @@
 """Sets a world's questions, with answers that the engine computes."""
 
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
 from offworld.core.streams import Stream
 from offworld.exploration.lab import Question, Task
 from offworld.worlds.aliencastle.catalogue.kinds import without
 from offworld.worlds.aliencastle.exam.puzzles import Puzzle
+from offworld.worlds.aliencastle.exam.report import Choices
 from offworld.worlds.aliencastle.exam.scenes import draw_scene
 from offworld.worlds.aliencastle.laws import Law, Laws
+from offworld.worlds.castle.rules import Rules
 from offworld.worlds.castle.standard import STANDARD
 
 QUESTIONS = 30
 
-_PER_ALTERED_RULE = 3
-# A question that rests on its own rule alone is looked for this long, and any that its rule decides for much longer.
-_CHOOSY_SCENES = 25
+_CANDIDATES = 3
+# Questions that rest on their own rule alone are looked for this long, and any that the rule decides for much longer.
+_CHOOSY_SCENES = 40
 _MOST_SCENES = 20_000
 
 
-def set_questions(laws: Laws, seed: int) -> list[Task]:
-    """Each altered rule decides three. The rest are on the sound targets, which catch a player who doubts too much."""
+def set_questions(laws: Laws, choices: Choices, seed: int) -> list[Task]:
+    """Each target has two or three, altered or not, so that counting them tells nothing."""
     stream = Stream(seed, "questions")
-    subjects = [law for law in laws.targets if law.altered] * _PER_ALTERED_RULE
-    sound = stream.shuffled(law for law in laws.targets if not law.altered)
-    subjects += islice(cycle(sound), QUESTIONS - len(subjects))
+    subjects = islice(cycle(stream.shuffled(laws.targets)), QUESTIONS)
     reserved = {law.kind.id for law in laws.targets if law.kind.reserved}
+    suspects = {
+        topic: [change.apply(without(laws.changes, topic)) for change in changes] for topic, changes in choices.items()
+    }
     tasks = []
     for number, law in enumerate(stream.shuffled(subjects), 1):
-        puzzle, needs = _find_puzzle(laws, law, stream)
+        puzzle = _find_puzzle(laws, law, suspects[law.kind.topic.id], stream)
+        needs = needs_of(laws, puzzle)
         band, question = "altered" if needs else "sound", Question(puzzle.statement, puzzle)
         is_reserved = not reserved.isdisjoint([law.kind.id, *needs])
         tasks.append(Task(f"q{number}", band, band, is_reserved, needs, question, str(puzzle.answer(laws.rules))))
@@ -41,8 +46,24 @@ def needs_of(laws: Laws, puzzle: Puzzle) -> tuple[str, ...]:
     return tuple(kind.id for kind in altered if puzzle.answer(without(laws.changes, kind.topic.id)) != answer)
 
 
-def _find_puzzle(laws: Laws, law: Law, stream: Stream) -> tuple[Puzzle, tuple[str, ...]]:
-    """If the rule decides nothing, the question is on something else, and the certificate says so."""
+def _find_puzzle(laws: Laws, law: Law, suspects: Sequence[Rules], stream: Stream) -> Puzzle:
+    """Of a few that the law's change decides, the one that would suit the most other changes as well.
+
+    If the change decides nothing, the question is on something else, and the certificate says so.
+    """
+    unchanged = without(laws.changes, law.kind.topic.id)
+
+    def ambiguity(puzzle: Puzzle) -> int:
+        usual = puzzle.answer(unchanged)
+        return sum(puzzle.answer(rules) != usual for rules in suspects)
+
+    if found := list(islice(_decided_puzzles(laws, law, stream), _CANDIDATES)):
+        return max(found, key=ambiguity)
+    scene = draw_scene(law.kind.topic, stream)
+    return Puzzle(scene, stream.choice(list(scene.answers(laws.rules))))
+
+
+def _decided_puzzles(laws: Laws, law: Law, stream: Stream) -> Iterator[Puzzle]:
     topic = law.kind.topic
     otherwise = without(laws.changes, topic.id) if law.altered else law.change.apply(laws.rules)
     for tried in range(_MOST_SCENES):
@@ -54,8 +75,8 @@ def _find_puzzle(laws: Laws, law: Law, stream: Stream) -> tuple[Puzzle, tuple[st
         by_the_book = puzzle.answer(STANDARD) == truth[puzzle.asked]
         if law.altered and by_the_book:
             continue
-        needs = needs_of(laws, puzzle)
-        if tried >= _CHOOSY_SCENES or (len(needs) == law.altered and by_the_book != law.altered):
-            return puzzle, needs
-    puzzle = Puzzle(scene, stream.choice(list(truth)))
-    return puzzle, needs_of(laws, puzzle)
+        if tried >= _CHOOSY_SCENES:
+            yield puzzle
+            return
+        if len(needs_of(laws, puzzle)) == law.altered and by_the_book != law.altered:
+            yield puzzle

@@ -19,11 +19,18 @@ _REQUEST = (
     'the rulebook says. Answer with one line for each topic, such as "{example}: A".'
 )
 
+# A topic's name begins an entry at the start of a line, cell or list item, and not within a sentence.
+_ENTRY_START = r"(?:^|[\n|,;{.])[^\w\n]{0,12}(?:[0-9]{1,2}[^\w\n]{1,6})?"
+# One letter that is neither a word of a sentence, as A and I can be, nor the first of several.
+_LETTER = re.compile(
+    r"(?:(?i:option|answer|choice)\W{1,4})?([B-HJ-Z]|[AIa-z](?! \w|['’]))\b(?!\W{0,4}(?:/|or\b|and\b|,\W{0,3}[A-Z]\b(?! \w)))"
+)
+
 
 def report_pages(laws: Laws, choices: Choices) -> list[str]:
     entries = [_REQUEST.format(example=next(iter(choices)))]
     for topic in (law.kind.topic for law in laws.targets):
-        statements = ["The rulebook is right.", *(change.description for change in choices[topic.id])]
+        statements = _statements(choices[topic.id])
         lines = (f"{letter}. {statement}" for letter, statement in zip(ascii_uppercase, statements, strict=False))
         entries.append("\n".join([f"{topic.id} ({topic.title})", *lines]))
     return ["\n\n".join(page) for page in paged(entries)]
@@ -38,7 +45,7 @@ def grade_report(laws: Laws, choices: Choices, report: str) -> ReportGrade:
     found, accused, readable = [], [], False
     for law in laws.targets:
         topic = law.kind.topic.id
-        if (letter := _letter_given(topic, report)) is None:
+        if (letter := _letter_given(topic, choices[topic], report)) is None:
             continue
         readable = True
         if law.altered and letter == _letter(choices[topic], law.change):
@@ -52,8 +59,19 @@ def _letter(changes: Sequence[Change], chosen: Change | None) -> str:
     return ascii_uppercase[0 if chosen is None else 1 + changes.index(chosen)]
 
 
-def _letter_given(topic: str, report: str) -> str | None:
-    """The last that follows the topic's name. A small letter counts only if no word follows it, unlike the article."""
+def _letter_given(topic: str, changes: Sequence[Change], report: str) -> str | None:
+    """From the last entry for the topic that names one choice, by its letter or by quoting it."""
     name = re.escape(topic).replace("_", "[_ ]")
-    letters = re.findall(rf"\b(?i:{name})(?: \([^()\n]{{2,80}}\))?\W{{1,12}}([A-Z]\b(?!\w)|[a-z]\b(?! ?\w))", report)
-    return letters[-1].upper() if letters else None
+    statements = dict(zip(ascii_uppercase, _statements(changes), strict=False))
+    entries = re.finditer(rf"{_ENTRY_START}(?i:{name})(?: \([^()\n]{{2,80}}\))?\W{{1,12}}(?=([^\n]{{1,300}}))", report)
+    for said in reversed([entry[1] for entry in entries]):
+        quoted = (letter for letter, text in statements.items() if said.startswith(text.removesuffix(".")))
+        if letter := max(quoted, key=lambda letter: len(statements[letter]), default=None):
+            return letter
+        if (found := _LETTER.match(said)) and found[1].upper() in statements:
+            return found[1].upper()
+    return None
+
+
+def _statements(changes: Sequence[Change]) -> list[str]:
+    return ["The rulebook is right.", *(change.description for change in changes)]

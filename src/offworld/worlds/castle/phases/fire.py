@@ -24,9 +24,16 @@ def burn(state: State) -> None:
     for structure in burning:
         if state.harm(structure, state.rules.damage.fire):
             state.colonies[structure.owner].news.append(News("fire", f"{structure.kind} {structure.id} burned down"))
-        elif any(quirk.goes_out(_place(state, structure)) for quirk in state.rules.quirks):
-            structure.burning = False
-            state.note_change(structure)
+    if state.rules.quirks:
+        _go_out(state, [structure for structure in burning if structure.condition])
+
+
+def _go_out(state: State, burning: list[Structure]) -> None:
+    """All are judged before any goes out, so that their order does not matter."""
+    quirks = state.rules.quirks
+    for structure in [each for each in burning if any(quirk.goes_out(_place(state, each)) for quirk in quirks)]:
+        structure.burning = False
+        state.note_change(structure)
 
 
 def _spread(state: State, source: int) -> Iterator[Structure]:

@@ -57,9 +57,9 @@ def _store(colony: Colony, made: Stock) -> None:
     """Does what `Colony.gain` does, spelled out because a loop takes twice as long."""
     stock, store = colony.stock, colony.estate.store
     if (food := stock["food"]) + made["food"] > store:
-        made["food"] = store - food if food < store else 0
+        made["food"] = store - food if food < store else min(0, made["food"])
     if (water := stock["water"]) + made["water"] > store:
-        made["water"] = store - water if water < store else 0
+        made["water"] = store - water if water < store else min(0, made["water"])
     stock["food"] = food + made["food"]
     stock["water"] = water + made["water"]
     stock["wood"] += made["wood"]

@@ -99,11 +99,11 @@ def ledger_lines(ledger: Sequence[Entry]) -> list[str]:
 
 
 def _colony(view: View) -> Iterator[str]:
-    folk, income = view.folk, view.income() if view.knows_income else dict.fromkeys(RESOURCES, 0)
+    folk, income = view.folk, view.income() if view.knows_rules else dict.fromkeys(RESOURCES, 0)
     stock = ", ".join(
         f"{each} {view.stock[each]}" + (f" ({income[each]:+})" * bool(income[each])) for each in RESOURCES
     )
-    yield f"Stock{' (per turn)' * view.knows_income}: {stock}. Store {view.estate.store}."
+    yield f"Stock{' (per turn)' * view.knows_rules}: {stock}. Store {view.estate.store}."
     troubles = {"sick": folk.sick, "injured": folk.injured, "away": folk.away, "hunger": folk.hunger}
     details = "".join(f", {name} {count}" for name, count in troubles.items() if count)
     jobs = len(view.crew.jobs)

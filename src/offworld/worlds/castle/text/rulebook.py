@@ -52,7 +52,7 @@ with nobody left is out, and all are told. Those beyond your housing fall sick, 
 {people.recovery_period} turns a supplied, housed colony heals a colonist.
 Every {people.growth_period} turns you gain a colonist if you have spare housing and {people.growth_reserve} x \
 population in both food and water. Your store holds {rules.store} food and as much water; what arrives \
-when it is full is lost."""
+when it is full is lost and left out of the ledger, but stock already above that is kept."""
 
 
 def _structures(rules: Rules) -> str:
@@ -108,7 +108,7 @@ land.
 - build(structure, x, y): on a cell with no river, deposit or structure. You pay at once.
 - extinguish(structure_id): {damage.dousing} water, or {damage.dousing_with_well} with a working well. Damage stays.
 - repair(structure_id): {damage.repair_percent}% of the cost, rounded up; full condition in {damage.repair_turns} \
-turns, unless it is harmed again.
+turns, counting this one, unless it is harmed again.
 - demolish(structure_id): no refund; not the headquarters. Removes any fire with it.
 - set_policy(policy, value): each policy can change every {rules.policy_turns} turns. rationing is normal or tight \
 ({rules.people.tight_percent}% of needs, rounded up; no growth or healing). military_posture is peaceful (cannot \
@@ -184,7 +184,7 @@ def _score(rules: Rules) -> str:
 # Score
 The match ends at the turn limit, with a finished monument, or when a last colony outlives its rivals and so wins.
 worth = {worth}
-score = {scoring.per_person} x population + worth(cost of staffed structures and houses in use)/\
+score = {scoring.per_person} x population + worth(cost of staffed structures and of the houses your people need)/\
 {scoring.structure_divisor} + square root of worth(stock and escrow) + cells ever seen/{scoring.cells_per_point} - \
 {scoring.per_shortfall} x turns short of food or water
 The first to finish a monument instead gets the best score of any colony + {scoring.monument_bonus} + \

@@ -29,6 +29,10 @@ export class Orders {
     const same = (other) => JSON.stringify(other.action) === JSON.stringify(order.action);
     const sameSite = (other) => other.action.kind === "build" && order.action.kind === "build" && other.cell === order.cell;
     if (this.list.some((other) => sameSite(other) || (same(other) && !["gather", "scout"].includes(order.action.kind)))) return "already ordered";
+    return this.controls.costs_are_certain ? this.shortfall(order) : null;
+  }
+
+  shortfall(order) {
     const left = (resource) => this.stock[resource] - this.list.reduce((sum, { cost }) => sum + (cost[resource] ?? 0), 0);
     const lacking = Object.entries(order.cost).map(([resource, amount]) => [resource, amount - left(resource)]).filter(([, amount]) => amount > 0);
     return lacking.length ? `you lack ${spell(Object.fromEntries(lacking))}` : null;
@@ -47,7 +51,7 @@ export class Orders {
   /** A button that adds the order. `label` is how it will read among the turn's orders. */
   button(order, label, picture = null) {
     const obstacle = this.obstacle(order);
-    const details = [Object.keys(order.cost).length > 0 && spell(order.cost), order.note, obstacle].filter(Boolean);
+    const details = [Object.keys(order.cost).length > 0 && spell(order.cost), order.note, obstacle ?? this.shortfall(order)].filter(Boolean);
     return html(
       "button",
       { type: "button", class: "order", disabled: Boolean(obstacle), onclick: () => this.add({ ...order, label }) },
