@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -14,3 +15,8 @@ def own_environment(monkeypatch):
         if name.endswith(("_API_KEY", "_AUTH_TOKEN", "_BASE_URL")) or name in ("OFFWORLD_KEY", "FORCE_COLOR"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("COLUMNS", "80")
+
+
+def pytest_collection_finish():
+    # Collection imports every extra, and each full garbage collection would walk all of their objects.
+    gc.freeze()

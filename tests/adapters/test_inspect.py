@@ -195,3 +195,8 @@ def test_wrong_options_are_named_before_any_request(serve, options, message):
     with pytest.raises(PrerequisiteError, match=message):
         evaluate(provider, **options)
     assert not provider.requests
+
+
+def test_epochs_that_a_folders_plan_would_not_show_are_refused(serve):
+    log = evaluate(serve(), config={"epochs": 2}, out="run")
+    assert "-T repeats=N in place of --epochs" in log.error.message

@@ -31,7 +31,9 @@ def test_the_paper_preset_gives_every_measure(run, tmp_path):
 def test_a_short_run_splits_accuracy_and_leaves_out_what_it_cannot_give(run, tmp_path):
     run("--player", "scientist", "--rounds", 1, "--milestones", "M1")
     axes = rows(tmp_path)[0]["axes"]
-    assert axes["accuracy"] == pytest.approx({"one": 50, "many": 50, "sum": 50, "reserved": 0, "not_reserved": 500 / 9})
+    assert axes["accuracy"] == pytest.approx(
+        {"all": 50, "one": 50, "many": 50, "sum": 50, "reserved": 0, "not_reserved": 500 / 9}
+    )
     assert axes["floor"]["one"] == 25
     assert axes["know_versus_use"] == {"rules_known": 100, "rules_not_known": 0}
     assert axes["keystones"] == {"found": 2, "score_with_all": None, "score_without": 50}

@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from offworld.runs.fold import Fold
+from offworld.runs.journal import read_journal
 from tests.support.command import offworld, rows, succeed
 
 SECRET = "0f3c5a7e9b1d2f4a6c8e0b2d4f6a8c1e"
@@ -63,3 +65,22 @@ def test_a_key_that_could_be_guessed_or_cannot_be_checked_needs_a_flag(tmp_path,
         ran = offworld("export", "scores", tmp_path, "--out", tmp_path / "scores.csv")
         assert (ran.status, reason in ran.err, (tmp_path / "scores.csv").exists()) == (2, True, False)
     assert len(published(tmp_path, "--trust-key")) == 1
+
+
+def test_a_run_that_is_not_whole_is_refused(tmp_path):
+    succeed(*["run", "castle", "--player", "idle", "--turns", "2", "--seeds", "1-3", "--out"], tmp_path)
+    next((tmp_path / "episodes").glob("*.jsonl")).unlink()
+    ran = offworld("export", "scores", tmp_path, "--out", tmp_path / "scores.csv")
+    assert (ran.status, "1 planned episode never started" in ran.err) == (2, True)
+
+
+def test_nothing_published_lets_a_reader_test_a_guess_at_a_world_or_path(tmp_path, monkeypatch):
+    monkeypatch.setenv("OFFWORLD_KEY", SECRET)
+    succeed(*["run", "castle", "--player", "idle", "--turns", "2", "--out"], tmp_path)
+    (first,), (second,) = published(tmp_path), published(tmp_path)
+    assert first["journal"] != second["journal"]
+    records = read_journal(next((tmp_path / "episodes").glob("*.jsonl")))
+    fold = Fold(records[0])
+    for record in records[1:-1]:
+        fold.apply(record)
+    assert first["digest"] == fold.result().digest != fold.episode.digest()

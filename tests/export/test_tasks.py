@@ -140,6 +140,7 @@ def test_a_row_that_cannot_be_graded_raises_rather_than_scoring_zero(exported):
         ({"grader": row["grader"][:-5]}, "", "needs the `grader` column"),
         ({"grader": row["grader"].replace("-v1", "-v0")}, "", "Export it again"),
         ({"grader": row["grader"].replace('"codes":{"', '"codes":{"x')}, "", "does not have"),
+        ({"grader": '{"world":"aliencode","world_id":"aliencode-v1","key":{"changes":[]}}'}, "", "needs the `grader`"),
         (row, [{"content": ""}], "must be text"),
     ):
         with pytest.raises(UsageError, match=reason):

@@ -40,7 +40,9 @@ class WorldEnv(gymnasium.Env[Any, Any]):
 def _register() -> None:
     for world in worlds.installed()[0]:
         name, version = world.name, world.id.removeprefix(world.name)
-        gymnasium.register(f"offworld/{worlds.title(name)}{version}", f"{__name__}:WorldEnv", kwargs={"world": name})
+        # Two names can have one title. A plug-in then goes by its own name, and never replaces another world.
+        title = name if f"offworld/{worlds.title(name)}{version}" in gymnasium.registry else worlds.title(name)
+        gymnasium.register(f"offworld/{title}{version}", f"{__name__}:WorldEnv", kwargs={"world": name})
 
 
 _register()

@@ -65,7 +65,7 @@ def chats(
     from offworld.core.errors import UsageError, unknown
     from offworld.export.chats import chats_of
     from offworld.export.files import replacing, write_lines
-    from offworld.reports.html.redaction import names_in, public_names
+    from offworld.reports.redaction import names_in, public_names
     from offworld.runs.layout import journal_paths
     from offworld.runs.results import read_rows
 
@@ -101,19 +101,23 @@ def scores(
     """
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say
+    from offworld.core.errors import UsageError
     from offworld.export.files import replacing
     from offworld.export.scores import publishable, refuse_guessable_keys
     from offworld.reports.spreadsheet import write_csv
     from offworld.runs.results import read_rows, unstarted
 
     rows = read_rows(path)
+    if missing := unstarted(path):
+        raise UsageError(
+            f"{counted(missing, 'planned episode')} never started, and the file would not show that its verdicts are "
+            "provisional.\nThe same `offworld run` command resumes."
+        )
     if not trust_key:
         refuse_guessable_keys(rows)
     with replacing(out, ".csv") as draft:
         write_csv(publishable(rows), draft)
     say(f"Wrote {counted(len(rows), 'row')} to {out}.")
-    if missing := unstarted(path):
-        say(f"Warning: the file does not show {counted(missing, 'planned episode')} that never started.")
 
 
 def _caution(rows: "list[Row]") -> None:

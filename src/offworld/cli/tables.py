@@ -53,7 +53,7 @@ def hand_over(
     table: TableId,
     seat: Annotated[str, typer.Argument(help="The abandoned seat, such as c2.")],
     out: flags.Folder,
-    bot: Annotated[str | None, typer.Option(metavar="P", help="[default: the first player of the world's demo]")] = None,
+    bot: Annotated[str | None, typer.Option(metavar="P", help="[default: the world's first demo player]")] = None,
 ) -> None:
     """Give an abandoned seat to a built-in player.
 

@@ -208,11 +208,18 @@ class World(Protocol):
     def start(self, seed: int, options: Options, seats: int) -> Episode:
         """`options` come from `resolve`.
 
-        They may also hold `OPPONENT_SEATS`, the seats that only fill the table, and in the `replay` arm `replayed`,
-        the probes by round.
+        In an `Uneven` world they also hold `OPPONENT_SEATS`, and in the `replay` arm `replayed`, the probes by round.
         """
 
     def bot(self, name: str, stream: Stream) -> Bot: ...
+
+
+@runtime_checkable
+class Uneven(Protocol):
+    """A world that treats the seats which only fill the table differently from the players under test."""
+
+    @property
+    def favours_opponents(self) -> bool: ...
 
 
 @runtime_checkable

@@ -12,7 +12,7 @@ from offworld.core.episode import Copied
 from offworld.core.keys import VARIABLE
 from offworld.export.messages import ChatMessage, tool_definition
 from offworld.export.transcripts import Transcripts
-from offworld.reports.html.redaction import HIDDEN, KEY_SHAPE
+from offworld.reports.redaction import HIDDEN, KEY_SHAPE
 from offworld.runs.fold import at_line, begin_fold
 from offworld.runs.journal import read_journal
 from offworld.runs.records import Header, Result

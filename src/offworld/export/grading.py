@@ -44,3 +44,5 @@ def explain(row: Mapping[str, Any], answer: str | None) -> Grade:
         return world.subject.grade(grader.key, (answer or "").encode(errors="replace").decode())
     except KeyError as missing:
         raise UsageError(f"The task names {missing}, which {world.id} does not have. {_NOT_A_ROW}") from None
+    except (AttributeError, SyntaxError, TypeError, ValueError) as damage:
+        raise UsageError(_NOT_A_ROW) from damage

@@ -8,7 +8,7 @@ from pathlib import Path
 from offworld.core.errors import UsageError
 from offworld.core.keys import VARIABLE, key_for
 from offworld.core.streams import PUBLIC
-from offworld.reports.html.redaction import names_in, public_names, redacted_rows, redacted_settings
+from offworld.reports.redaction import names_in, public_names, redacted_rows, redacted_settings
 from offworld.runs.rows import Row
 
 SHORTEST_KEY = 20
@@ -24,14 +24,15 @@ _PUBLISHED = (
 
 
 def publishable(rows: Sequence[Row]) -> list[Row]:
+    salt = os.urandom(16)
     return [
         Row(
             **{name: getattr(row, name) for name in _PUBLISHED},
             options=redacted_settings(row.options),
             axes={},
             fault=None,
-            # It still tells which seats shared a match.
-            journal=hashlib.blake2b(os.fsencode(Path(row.journal).resolve()), digest_size=8).hexdigest(),
+            # It still tells which seats shared a match, and no guess at the path can be tested against it.
+            journal=hashlib.blake2b(os.fsencode(Path(row.journal).resolve()), digest_size=8, key=salt).hexdigest(),
         )
         for row in redacted_rows(rows, public_names(names_in(rows)))
     ]

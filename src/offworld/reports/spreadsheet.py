@@ -10,8 +10,8 @@ import msgspec
 from offworld.analysis.averages import measures_in
 from offworld.analysis.sheets.rows import RANGE_COLUMNS
 from offworld.analysis.wording import printable
-from offworld.core.errors import UsageError
 from offworld.core.seat import Usage
+from offworld.reports.files import writing_report
 from offworld.runs.rows import Place, Row
 
 _NESTED = ("usage", "options", "axes", "curves", "milestones", "rules", "score_range", "place")
@@ -21,8 +21,6 @@ _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 
 def write_csv(rows: Sequence[Row], path: Path) -> None:
     """Raises `UsageError` if the file cannot be written."""
-    if path.suffix in (".jsonl", ".json"):
-        raise UsageError(f"Cannot write CSV to {path}: a run's own files are named so. Give a name ending in .csv.")
     columns = [
         *(field for field in Row.__struct_fields__ if field not in _NESTED),
         *RANGE_COLUMNS,
@@ -32,13 +30,10 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
         *sorted({f"M{milestone}" for row in rows for milestone in row.milestones or ()}),
         *(f"{axis}.{measure}" for axis, measure in measures_in(rows)),
     ]
-    try:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(map(_cell, columns))
-            writer.writerows([_cell(flat.get(column)) for column in columns] for flat in map(_flatten, rows))
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}. Give --csv a file in a writable folder.") from error
+    with writing_report(path, "csv"), path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_cell, columns))
+        writer.writerows([_cell(flat.get(column)) for column in columns] for flat in map(_flatten, rows))
 
 
 def _flatten(row: Row) -> dict[str, object]:

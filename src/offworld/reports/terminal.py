@@ -20,8 +20,8 @@ _LEGEND = (
 )
 _LEARNING_LEGEND = (
     "M0 is the exam before any probe or turn, and the last milestone the one at the end. Keystones are the three rules "
-    "that most tasks need. Reserved tasks are those that training leaves out. A dash is a measure that this run cannot give. "
-    "`offworld serve` shows each answer, and why it failed."
+    "that most tasks need. Reserved tasks are those that training leaves out. A dash is a measure that this run "
+    "cannot give. `offworld serve` shows each answer, and why it failed."
 )
 
 

@@ -1,5 +1,6 @@
 """The state that a journal's lines add up to. Live play, resume and replay all go through it."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from offworld.core.episode import MAIN, OPPONENT_SEATS, Bot, Branch, Effect, Rep
 from offworld.core.errors import JournalError
 from offworld.core.keys import key_for
 from offworld.core.play import call_tool
-from offworld.core.streams import Stream
+from offworld.core.streams import PUBLIC, Stream
 from offworld.runs.records import BotMoves, Call, Header, Meter, Record, Result, Retire, SeatLine, Skip
 
 _RETIRED = {
@@ -30,7 +31,8 @@ class Fold:
             raise JournalError(f"it was played on {conditions.world_id}, and this Offworld has {self.world.id}")
         self.seed = key_for(conditions.key).seed(conditions.world_id, header.seed)
         options = conditions.options | ({"replayed": header.replayed} if header.replayed else {})
-        options[OPPONENT_SEATS] = [seat for seat, sitter in header.seats.items() if not sitter.evaluated]
+        if conditions.uneven:
+            options[OPPONENT_SEATS] = [seat for seat, sitter in header.seats.items() if not sitter.evaluated]
         self.episode = self.world.start(self.seed, options, len(header.seats))
         self.meters = {seat: Meter() for seat in header.seats}
         self._retired: set[str] = set()
@@ -108,7 +110,14 @@ class Fold:
     def result(self) -> Result:
         outcome = self.episode.outcome()
         scores = {seat: each.score for seat, each in outcome.seats.items() if not self.meters[seat].handed_to}
-        return Result(scores, self.episode.digest(), outcome, self.meters)
+        return Result(scores, self._digest(), outcome, self.meters)
+
+    def _digest(self) -> str:
+        """A private world's seed goes in, or a reader could try each small world against a published digest."""
+        digest = self.episode.digest()
+        if self.header.conditions.key == PUBLIC:
+            return digest
+        return hashlib.sha256(f"{self.seed} {digest}".encode()).hexdigest()
 
     def _awaited(self, seat: str, name: str) -> Branch:
         branch = self.branch(seat, name)

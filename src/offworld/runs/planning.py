@@ -11,7 +11,7 @@ import msgspec
 
 from offworld import worlds
 from offworld.core import plugins
-from offworld.core.episode import ReferencePlayers, Scaled, World
+from offworld.core.episode import ReferencePlayers, Scaled, Uneven, World
 from offworld.core.errors import UsageError, unknown
 from offworld.core.streams import Key
 from offworld.players.plugged import plugged_in
@@ -117,7 +117,8 @@ def _resolve(entry: Entry, named: Mapping[str, PlayerSpec], key: Key) -> Series:
             raise UsageError(
                 "A budget does not go with an exam by copies. Add --exam final, or limit max_tokens instead."
             )
-        conditions = Conditions(world.name, world.id, key.fingerprint, options, *budgets, world.is_one_world(options))
+        one_world, uneven = world.is_one_world(options), isinstance(world, Uneven) and world.favours_opponents
+        conditions = Conditions(world.name, world.id, key.fingerprint, options, *budgets, one_world, uneven)
         replayed = best_probes(Path(entry.source), conditions, sitters[0].player, seeds) if entry.source else {}
         lineups.append(Lineup(conditions, sitters, replayed, world.score_range(options), scale))
     if len({lineup.conditions.options.get("exam") for lineup in lineups}) > 1:

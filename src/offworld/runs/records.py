@@ -28,7 +28,7 @@ class Sitter(msgspec.Struct, frozen=True):
 class Conditions(msgspec.Struct, frozen=True, omit_defaults=True):
     """All that must be equal, beside the opponents, for scores to be comparable. `key` is a fingerprint.
 
-    `one_world` says that every seed gives the same world.
+    `one_world` says that every seed gives the same world, and `uneven` that opponents play on other terms than players.
     """
 
     world: str
@@ -38,6 +38,7 @@ class Conditions(msgspec.Struct, frozen=True, omit_defaults=True):
     token_budget: int | None = None
     thinking_budget: float | None = None
     one_world: bool = False
+    uneven: bool = False
 
 
 class Line(msgspec.Struct, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):

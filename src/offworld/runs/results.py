@@ -184,9 +184,11 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
 
 
 def _who_played(summary: Summary, seat: str) -> str:
-    """Players with one model and different settings are different opponents."""
-    spec, bot = summary.header.seats[seat].spec, summary.meters[seat].handed_to
-    model = spec.model
+    """Players with one model and different settings, or on different terms, are different opponents."""
+    sitter, bot = summary.header.seats[seat], summary.meters[seat].handed_to
+    spec, model = sitter.spec, sitter.spec.model
+    if sitter.evaluated and summary.header.conditions.uneven:
+        model += " (as a player)"
     if spec.settings or spec.context_turns:
         settings = msgspec.json.encode([spec.settings, spec.context_turns], order="sorted")
         model += f" (settings {zlib.crc32(settings):08x})"

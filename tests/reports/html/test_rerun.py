@@ -8,8 +8,8 @@ import pytest
 from offworld import worlds
 from offworld.core.streams import Key
 from offworld.players.spec import PlayerSpec, Price
-from offworld.reports.html.redaction import public_names
 from offworld.reports.html.rerun import experiment_files, given_names
+from offworld.reports.redaction import public_names
 from offworld.runs.experiment import read_experiment
 from offworld.runs.journal import read_header
 from offworld.runs.planning import Entry, make_plan

@@ -95,7 +95,7 @@ def test_a_colony_that_dies_early_sits_one_exam_for_the_milestones_left():
     outcome = play(episode, seat_bots(episode, "idle", "steward")).seats
     assert outcome["c1"].axes["survival"]["turns_alive"] < 100
     assert list(outcome["c1"].learning.milestones) == ["0", "1", "2"]
-    assert outcome["c1"].attempted == 2 * 3
+    assert [exam.milestone for exam in episode._rooms["c1"].exams] == [0, 2]
     assert outcome["c2"].learning is None
 
 
@@ -114,7 +114,7 @@ def test_the_scientist_learns_from_play_alone_and_the_open_book_is_compared_by_a
     found = {(row["player"], row["arm"], row["seed"]): row["milestones"] for row in rows(tmp_path)}
     for seed in (1, 2):
         floor = found["literalist", "explore", seed]["2"]
-        assert found["scientist", "explore", seed]["0"] == floor <= 25
+        assert found["scientist", "explore", seed]["0"] == floor <= 40
         assert found["scientist", "explore", seed]["2"] >= floor + 30
         assert set(found["literalist", "open-before", seed].values()) == {100}
     compared = succeed("compare", tmp_path, "--label-a", "literalist", "--label-b", "literalist")
@@ -148,3 +148,25 @@ def test_an_option_of_another_world_is_refused(tmp_path, flags, message):
     ran = offworld("run", "aliencastle", "--player", "idle", "--out", tmp_path, *flags)
     assert ran.status == 2
     assert message in ran.err
+
+
+def test_rivals_with_the_true_rulebook_are_not_taken_for_the_same_bots_without_it(tmp_path):
+    common = ["--turns", "3", "--seeds", "1-3", "--exam", "none"]
+    succeed("run", "aliencastle", "--seats", "literalist,steward", *common, "--out", tmp_path / "a")
+    succeed("run", "aliencastle", "--player", "literalist", "--opponents", "steward", *common, "--out", tmp_path / "b")
+    ran = offworld("compare", tmp_path / "a", tmp_path / "b", "--label-a", "literalist")
+    assert (ran.status, "steward (as a player) against steward" in ran.err) == (2, True), ran.err
+
+
+def test_the_match_itself_shows_only_the_seats_rulebook():
+    match = start().match
+    assert match.rulebook("c1")[0] in match.call(ME, "rules", {}).text
+    assert match.rulebook("c1")[0] != match.rulebook("c2")[0]
+
+
+def test_exam_answers_do_not_dilute_the_failure_rate():
+    attempts = []
+    for exam in ("copies", "none"):
+        episode = start(turns=4, exam=exam, tasks=3)
+        attempts.append(play(episode, seat_bots(episode, "literalist", "idle")).seats["c1"].attempted)
+    assert attempts[0] == attempts[1] > 0

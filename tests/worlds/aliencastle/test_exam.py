@@ -35,8 +35,7 @@ def test_an_answer_is_the_one_number_on_its_last_line(answer, right, readable):
 
 
 def test_recall_fails_the_questions_that_need_a_rule_and_passes_the_others():
-    needing = [task for task in EXAMINER.tasks if task.needs]
-    assert (len(EXAMINER.tasks), len(needing)) == (30, 24)
+    assert 18 <= sum(bool(task.needs) for task in EXAMINER.tasks) <= 22
     for task in EXAMINER.tasks:
         assert EXAMINER.grade(task, EXAMINER.floor_answer(task)).right != bool(task.needs)
         assert not any(law.change.description in task.question.statement for law in EXAMINER.laws.targets)
@@ -53,6 +52,39 @@ def test_a_report_is_read_in_the_forms_that_players_write(form):
     )
     graded = EXAMINER.grade_report(report)
     assert (len(graded.found), graded.accused) == (8, ())
+
+
+@pytest.mark.parametrize(
+    ("said", "credited"),
+    [
+        ("{topic}: {letter}\nNot sure about the {topic}. I guessed.", True),
+        ("| 3. | {topic} | option {letter} |", True),
+        ("{topic}: {statement}", True),
+        ("{topic}: {letter}, I think", True),
+        ("{topic}: {letter} or A", False),
+        ("{topic}: {letter}/A", False),
+        ("{topic}: {letter}, A", False),
+    ],
+)
+def test_a_report_gets_credit_for_one_clear_choice(said, credited):
+    letters = dict(
+        line.split(": ") for line in write_report(EXAMINER.report_subject, EXAMINER.laws.changes).splitlines()
+    )
+    for law in (law for law in EXAMINER.laws.targets if law.altered):
+        topic = law.kind.topic.id
+        report = said.format(topic=topic, letter=letters[topic], statement=law.change.description)
+        assert EXAMINER.grade_report(report).found == (law.kind.id,) * credited
+
+
+@pytest.mark.parametrize("said", ["I don't know", "N/A", "I'm unsure", "Z", "?"])
+def test_doubt_accuses_no_rule(said):
+    report = "\n".join(f"{topic}: {said}" for topic in EXAMINER.report_subject)
+    assert EXAMINER.grade_report(report) == ((), (), False)
+
+
+def test_a_sound_topic_has_as_many_questions_as_an_altered_one():
+    counts = [sum(not task.needs for task in WORLD.examiner(seed, "all").tasks) for seed in (1, 2, 3)]
+    assert all(8 <= count <= 12 for count in counts)
 
 
 def test_a_report_that_doubts_everything_or_hedges_gains_nothing():

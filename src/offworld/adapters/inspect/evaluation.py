@@ -54,6 +54,9 @@ class Evaluation:
 
     async def play(self, model: Model, state: TaskState) -> Row:
         """Raises `Fault` unless the episode reaches its end."""
+        if self._folder and state.epoch > self.series.repeats:
+            # The folder's plan would not show that repeats were added, and its intervals depend on that.
+            raise UsageError("With -T out, give -T repeats=N in place of --epochs.")
         spec = spec_of(model, self._own.context_turns)
         plan = self._plan(spec)
         series = msgspec.structs.replace(plan.series[0], seeds=[int(state.sample_id)], repeats=state.epoch)

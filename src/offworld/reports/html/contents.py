@@ -9,10 +9,10 @@ from offworld.reports.charts.palette import Looks, looks_of
 from offworld.reports.doubts import provisional
 from offworld.reports.html.judging import verdict_of
 from offworld.reports.html.omissions import Omission, omissions_of
-from offworld.reports.html.redaction import names_in, public_names, redacted_rows
 from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names
 from offworld.reports.html.sections import Section, overviews_of, sections_of
 from offworld.reports.html.verdict import Verdict
+from offworld.reports.redaction import names_in, public_names, redacted_rows
 from offworld.runs.records import Header
 from offworld.runs.rows import Row
 

@@ -12,9 +12,9 @@ from markupsafe import Markup, escape
 from offworld.analysis.averages import measures_in
 from offworld.analysis.summary import PlayerSummary
 from offworld.analysis.wording import counted, excerpt, printable
-from offworld.core.errors import UsageError
 from offworld.reports import numbers
 from offworld.reports.charts.inline import inline_svg
+from offworld.reports.files import writing_report
 from offworld.reports.html.contents import Report
 from offworld.reports.scores import describe, score_interval
 from offworld.reports.skill import missing_skill, skill_table
@@ -75,12 +75,8 @@ def page_of(report: Report) -> str:
 
 def write_page(report: Report, path: Path) -> None:
     """Raises `UsageError` if the file cannot be written."""
-    if path.suffix in (".jsonl", ".json"):
-        raise UsageError(f"Cannot write HTML to {path}: a run's own files are named so. Give a name ending in .html.")
-    try:
+    with writing_report(path, "html"):
         path.write_bytes(page_of(report).encode())
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}. Give --html a file in a writable folder.") from error
 
 
 def _shown(value: object) -> object:

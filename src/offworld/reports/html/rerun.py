@@ -15,7 +15,7 @@ from offworld.core.keys import VARIABLE
 from offworld.core.streams import PUBLIC
 from offworld.players.spec import PlayerSpec
 from offworld.reports.html.entries import entries_of, given_name
-from offworld.reports.html.redaction import ELIDED, HIDDEN, redacted_settings
+from offworld.reports.redaction import ELIDED, HIDDEN, redacted_settings
 from offworld.runs.records import Header
 
 OUT = "runs/again"

@@ -32,10 +32,11 @@ _WORLDS_KEPT = 16
 
 
 class AlienCastle:
-    """Implements `core.episode.World` and `core.episode.Certified`. Another catalogue needs another name."""
+    """Implements `World`, `Certified` and `Uneven` of `core.episode`. Another catalogue needs another name."""
 
     summary = "Castle with a rulebook that is partly wrong, where every experiment costs a turn's work."
     demo_worlds = 6
+    favours_opponents = True
     default_opponents = CASTLE.default_opponents
     demo_players = ("scientist", "literalist")
     scenarios = CASTLE.scenarios

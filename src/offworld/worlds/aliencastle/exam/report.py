@@ -23,7 +23,8 @@ _REQUEST = (
 _ENTRY_START = r"(?:^|[\n|,;{.])[^\w\n]{0,12}(?:[0-9]{1,2}[^\w\n]{1,6})?"
 # One letter that is neither a word of a sentence, as A and I can be, nor the first of several.
 _LETTER = re.compile(
-    r"(?:(?i:option|answer|choice)\W{1,4})?([B-HJ-Z]|[AIa-z](?! \w|['’]))\b(?!\W{0,4}(?:/|or\b|and\b|,\W{0,3}[A-Z]\b(?! \w)))"
+    r"(?:(?i:option|answer|choice)\W{1,4})?([B-HJ-Z]|[AIa-z](?! \w|['\u2019]))\b"
+    r"(?!\W{0,4}(?:/|or\b|and\b|,\W{0,3}[A-Z]\b(?! \w)))"
 )
 
 

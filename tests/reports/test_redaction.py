@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.reports.html.redaction import public_names, redacted, redacted_settings
+from offworld.reports.redaction import public_names, redacted, redacted_settings
 
 
 @pytest.mark.parametrize(
