@@ -1,7 +1,8 @@
 """The price of ignorance in Alien Castle, and how much of it the scientist wins back."""
 
 import sys
-from statistics import fmean
+from collections import Counter
+from statistics import fmean, mode
 from time import process_time
 
 from benchmarks.unit import unit
@@ -10,6 +11,8 @@ from offworld.core.play import play
 from offworld.core.streams import Key, Stream
 from offworld.stats.estimate import estimate_mean
 from offworld.worlds.aliencastle import WORLD
+from offworld.worlds.aliencastle.exam.report import write_report
+from offworld.worlds.castle.standard import STANDARD
 
 SEEDS = 30
 SIDES = {
@@ -26,6 +29,24 @@ def played(player, arm, number):
     episode = WORLD.start(seed, WORLD.resolve({"arm": arm}) | {OPPONENT_SEATS: seats[1:]}, len(seats))
     bots = {seat: WORLD.bot(name, Stream(seed, "bot", seat)) for seat, name in zip(seats, names, strict=True)}
     return play(episode, bots).seats[seats[0]]
+
+
+def guessed(number):
+    """The percent right and the rules found from the exam paper alone, and the rules that blind guesses would find."""
+    examiner = WORLD.examiner(Key().seed(WORLD.id, number), "all")
+    choices = examiner.report_subject
+    suspects = {(topic, change): change.apply(STANDARD) for topic in choices for change in choices[topic]}
+    suspicion, right = Counter(), 0
+    for task in examiner.tasks:
+        puzzle = task.question.subject
+        usual = puzzle.answer(STANDARD)
+        others = {each: answer for each, rules in suspects.items() if (answer := puzzle.answer(rules)) != usual}
+        right += mode(others.values() or [usual]) == int(task.reference)
+        suspicion.update({each: 1 / len(others) for each in others})
+    likeliest = {topic: max(choices[topic], key=lambda change: suspicion[topic, change]) for topic in choices}
+    found = examiner.grade_report(write_report(choices, likeliest)).found
+    chance = sum(1 / len(choices[law.kind.topic.id]) for law in examiner.laws.targets if law.altered)
+    return 100 * right / len(examiner.tasks), len(found), chance
 
 
 def with_interval(values):
@@ -46,6 +67,8 @@ def main():
             "rules found {:.1f}, wrongly accused {:.2f}; ".format(*rules)
             + f"{(process_time() - start) / len(own) / seconds:.1f} units a match"
         )
+    guesses = map(fmean, zip(*map(guessed, numbers), strict=True))
+    print("guesser: percent right {:.1f}; rules found {:.1f}, against {:.1f} by chance".format(*guesses))
     gap, won = (
         [own.score - base.score for own, base in zip(outcomes[side], outcomes["literalist"], strict=True)]
         for side in ("open book", "scientist")

@@ -22,6 +22,8 @@ from tests.support.command import wait_until
 LEAST_SPEEDUP, MOST_TIME, MOST_MEMORY = 1.6, 12, 2
 # The long run takes matches of this length, which keeps it to minutes and gives a task's own cost more weight.
 SHORT_TURNS = 20
+# A machine's speed drifts between two runs, so the speed-up is the median of this many pairs.
+PAIRS = 3
 
 
 class Measured(NamedTuple):
@@ -71,10 +73,13 @@ def own_cpu(process: psutil.Process) -> float:
 def main() -> None:
     episodes = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     print(f"unit: {unit():.3f} s")
-    one, two = (measure(2 * episodes, workers, 80) for workers in (1, 2))
+    pairs = [[measure(2 * episodes, workers, 80).seconds for workers in (1, 2)] for _ in range(PAIRS)]
+    least, speedup, most = sorted(one / two for one, two in pairs)
     few, many = (measure(count, 2, SHORT_TURNS) for count in (episodes, 10 * episodes))
-    speedup, slower, larger = one.seconds / two.seconds, many.seconds / few.seconds, many.megabytes / few.megabytes
-    print(f"Two workers are {speedup:.2f} times as fast as one (target {LEAST_SPEEDUP})")
+    slower, larger = many.seconds / few.seconds, many.megabytes / few.megabytes
+    print(
+        f"Two workers are {speedup:.2f} times as fast as one, from {least:.2f} to {most:.2f} (target {LEAST_SPEEDUP})"
+    )
     print(f"Ten times the matches take {slower:.1f} times the time (target {MOST_TIME})")
     print(f"Ten times the matches take {larger:.2f} times the memory (target {MOST_MEMORY})")
     sys.exit(speedup < LEAST_SPEEDUP or slower > MOST_TIME or larger > MOST_MEMORY)
