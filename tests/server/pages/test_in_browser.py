@@ -170,6 +170,13 @@ def test_a_person_plays_alien_castle_and_sits_its_exam(site, visit):
     expect(page.locator("#last")).to_contain_text("Ledger: needs")
     expect(page.locator("#summary")).not_to_contain_text("a turn")
     expect(page.locator("#notebook")).to_contain_text("Turn 1")
+    # The rulebook's price may be wrong, so an order that seems too dear can still be tried.
+    for cell in page.locator(".tiles .land.reach").all():
+        cell.click(force=True)
+        if (monument := page.get_by_role("button", name="Build monument")).count():
+            break
+    expect(monument).to_contain_text("you lack")
+    expect(monument).to_be_enabled()
     press(page, "End turn 2")
     expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
     press(page, "Give up")

@@ -72,7 +72,11 @@ KINDS = (
         "repair-time",
         REPAIR,
         [
-            setting(f"A repair takes {n} turn(s), counting the one on which it is ordered.", "damage", repair_turns=n)
+            setting(
+                f"A repair takes {n} turn{'s' * (n > 1)}, counting the one on which it is ordered.",
+                "damage",
+                repair_turns=n,
+            )
             for n in (1, 4)
         ],
     ),

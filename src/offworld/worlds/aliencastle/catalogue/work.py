@@ -61,7 +61,7 @@ def _costs(kind: Building, **cost: int) -> Change:
 
 
 def _takes(kind: Building, turns: int) -> Change:
-    text = f"A {kind} takes {turns} turn(s) to build, counting the one on which it is ordered."
+    text = f"A {kind} takes {turns} turn{'s' * (turns > 1)} to build, counting the one on which it is ordered."
     return setting(text, "build_turns", **{kind: turns})
 
 
