@@ -6,9 +6,10 @@ from statistics import fmean, mode
 from time import process_time
 
 from benchmarks.unit import unit
-from offworld.core.episode import OPPONENT_SEATS
 from offworld.core.play import play
-from offworld.core.streams import Key, Stream
+from offworld.core.streams import Key
+from offworld.runs.fold import Fold
+from offworld.runs.planning import Entry, make_plan
 from offworld.stats.estimate import estimate_mean
 from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.exam.report import write_report
@@ -23,12 +24,12 @@ SIDES = {
 
 
 def played(player, arm, number):
-    """The outcome of the player's seat against the default opponents."""
-    seed, names = Key().seed(WORLD.id, number), [player, *WORLD.default_opponents]
-    seats = WORLD.seat_names(len(names))
-    episode = WORLD.start(seed, WORLD.resolve({"arm": arm}) | {OPPONENT_SEATS: seats[1:]}, len(seats))
-    bots = {seat: WORLD.bot(name, Stream(seed, "bot", seat)) for seat, name in zip(seats, names, strict=True)}
-    return play(episode, bots).seats[seats[0]]
+    """The outcome of the player's seat, as `run` plays it."""
+    (header,) = make_plan([Entry(WORLD.name, number, player, arm=arm)], {}, Key()).episodes()
+    fold = Fold(header)
+    bots = {seat: fold.bot(seat, sitter.spec.model) for seat, sitter in header.seats.items()}
+    (own,) = (seat for seat, sitter in header.seats.items() if sitter.evaluated)
+    return play(fold.episode, bots).seats[own]
 
 
 def guessed(number):

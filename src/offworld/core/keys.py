@@ -22,5 +22,5 @@ def key_for(fingerprint: str) -> Key:
     """The key of an episode that recorded this fingerprint."""
     key = Key() if fingerprint == PUBLIC else current_key()
     if key.fingerprint != fingerprint:
-        raise UsageError(f"This episode was played with the private key {fingerprint}. Set {VARIABLE} to that key.")
+        raise UsageError(f"This run uses the private key {fingerprint}. Set {VARIABLE} to that key.")
     return key

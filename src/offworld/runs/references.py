@@ -79,7 +79,7 @@ def references_for(headers: Iterable[Header]) -> Iterator[Header]:
 
 
 def skill_of(score: float, at_0: float, at_100: float) -> float | None:
-    """None where the stronger reference is not clearly ahead, as in a match of a few turns."""
+    """None where the stronger reference is not clearly ahead, as in a match of one turn."""
     if at_100 - at_0 <= _NARROWEST_SCALE * max(abs(at_0), abs(at_100)):
         return None
     return 100 * ((score - at_0) / (at_100 - at_0))
