@@ -12,4 +12,6 @@ def without_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        # The command is about to exit, and a last search of all that it has loaded would take another tenth.
+        gc.freeze()
         gc.enable()
