@@ -66,8 +66,8 @@ def _on_structures(view: View) -> Iterator[Picture]:
     for name, each in view.estate.structures.items():
         cell = 1 << each.cell
         if each.burning:
-            water = damage.dousing_with_well if view.estate.working["well"] else damage.dousing
-            yield _order("Put out the fire", moves.Extinguish(name), {"water": water}, cell)
+            cost = rules.dousing_cost(view.estate.working["well"] > 0)
+            yield _order("Put out the fire", moves.Extinguish(name), cost, cell)
         elif each.condition < damage.full_condition and not each.repair_left:
             yield _order("Repair", moves.Repair(name), rules.repair_cost(each.kind), cell)
         if each.kind != "headquarters":
@@ -77,7 +77,7 @@ def _on_structures(view: View) -> Iterator[Picture]:
 def _towards(view: View, rival: Rival) -> Picture:
     rules = view.rules
     proposing = any(each.recipient == rival.id for each in view.proposals_out)
-    betrayal: Goods = {"influence": rules.dealings.betrayal_cost} if rival.relation == "allied" else {}
+    betrayal: Goods = rules.betrayal_cost() if rival.relation == "allied" else {}
     orders = [
         _order(_OPERATIONS[operation], moves.Diplomacy(rival.id, operation), betrayal)
         for operation, transition in TRANSITIONS.items()

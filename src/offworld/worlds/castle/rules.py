@@ -218,6 +218,12 @@ class Rules(Struct, frozen=True):
             steps = quirk.reach(kind, steps)
         return steps
 
+    def dousing_cost(self, has_well: bool) -> Goods:
+        return {"water": self.damage.dousing_with_well if has_well else self.damage.dousing}
+
+    def betrayal_cost(self) -> Goods:
+        return {"influence": self.dealings.betrayal_cost}
+
     def repair_cost(self, kind: Kind) -> Stock:
         percent = self.damage.repair_percent
         return {resource: percent_up(amount, percent) for resource, amount in self.costs[kind].items()}

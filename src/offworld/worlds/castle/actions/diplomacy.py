@@ -73,7 +73,7 @@ def _declare_war(state: State, colony: Colony, other: Colony) -> None:
 
 
 def _betray(state: State, colony: Colony, ally: Colony) -> None:
-    pay(colony, {"influence": state.rules.dealings.betrayal_cost})
+    pay(colony, state.rules.betrayal_cost())
     colony.tally.betrayals += 1
     colony.tally.betrayals_after_talk += colony.just_wrote_to(ally.id, state.turn)
     for witness in state.living:

@@ -82,8 +82,7 @@ def extinguish(state: State, colony: Colony, action: Extinguish) -> str:
     structure = own_structure(colony, action.structure_id)
     if not structure.burning:
         raise Refusal("not_burning", f"{structure.id} is not on fire")
-    damage = state.rules.damage
-    pay(colony, {"water": damage.dousing_with_well if colony.estate.working["well"] else damage.dousing})
+    pay(colony, state.rules.dousing_cost(colony.estate.working["well"] > 0))
     structure.burning = False
     state.note_change(structure)
     colony.tally.doused += 1

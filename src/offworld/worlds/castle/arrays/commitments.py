@@ -6,10 +6,6 @@ from offworld.worlds.castle.goods import Goods
 from offworld.worlds.castle.view import View
 
 
-def betrayal_cost(view: View) -> Goods:
-    return {"influence": view.rules.dealings.betrayal_cost}
-
-
 class Commitments:
     """It assumes the worst of each order, since a rival who acts first can make one miss.
 
@@ -38,8 +34,7 @@ class Commitments:
 
     @property
     def dousing_cost(self) -> Goods:
-        damage = self._view.rules.damage
-        return {"water": damage.dousing_with_well if self._wells else damage.dousing}
+        return self._view.rules.dousing_cost(bool(self._wells))
 
     def add(self, order: moves.Action) -> None:
         self.slots -= 1
@@ -93,7 +88,7 @@ class Commitments:
         match order:
             case moves.Diplomacy(rival):
                 self.names.add(rival)
-                return betrayal_cost(view) if view.rivals[rival].relation == "allied" else {}
+                return view.rules.betrayal_cost() if view.rivals[rival].relation == "allied" else {}
             case moves.Raid(rival):
                 self.names.add(rival)
                 self.raiding = True

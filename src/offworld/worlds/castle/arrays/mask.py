@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from offworld.worlds.castle.arrays import orders as numbers
 from offworld.worlds.castle.arrays.bits import padded, unpack
-from offworld.worlds.castle.arrays.commitments import Commitments, betrayal_cost
+from offworld.worlds.castle.arrays.commitments import Commitments
 from offworld.worlds.castle.goods import RESOURCES, SUPPLIES, covers
 from offworld.worlds.castle.records import Rival
 from offworld.worlds.castle.relations import TRADING, TRANSITIONS
@@ -71,7 +71,7 @@ def _towards(view: View, rival: Rival, taken: Commitments, affordable_offers: in
     proposing = any(each.recipient == rival.id for each in view.proposals_out)
     for place, transition in enumerate(TRANSITIONS.values()):
         if relation in transition.before and not (transition.needs_acceptance and proposing):
-            flags |= (relation != "allied" or covers(taken.spare, betrayal_cost(view))) << place
+            flags |= (relation != "allied" or covers(taken.spare, view.rules.betrayal_cost())) << place
     flags |= _may_raid(view, rival, taken) << numbers.RAID
     if view.proposals and (proposal := numbers.proposal_from(view, rival)):
         acceptable = relation in TRANSITIONS[view.proposals[proposal].operation].before

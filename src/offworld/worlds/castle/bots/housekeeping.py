@@ -15,9 +15,9 @@ def tend_damage(plan: Plan) -> None:
     estate, rules = plan.view.estate, plan.rules
     for structure in estate.damaged:
         if structure.burning:
-            water = rules.damage.dousing_with_well if estate.working["well"] else rules.damage.dousing
+            cost = rules.dousing_cost(estate.working["well"] > 0)
             given_up = plan.view.is_dry(structure) or "dousing" in plan.forgone
-            if given_up or not plan.order(Extinguish(structure.id), {"water": water}):
+            if given_up or not plan.order(Extinguish(structure.id), cost):
                 plan.order(Demolish(structure.id))
     for structure in estate.damaged:
         if structure.burning or structure.repair_left or structure.is_sound(rules):

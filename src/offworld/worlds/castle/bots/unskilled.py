@@ -76,7 +76,7 @@ class Random:
         rival = pick(living)
         operation = pick([name for name, transition in TRANSITIONS.items() if rival.relation in transition.before])
         if not view.proposals_out:
-            betrayal: Goods = {"influence": rules.dealings.betrayal_cost} if rival.relation == "allied" else {}
+            betrayal: Goods = rules.betrayal_cost() if rival.relation == "allied" else {}
             yield moves.Diplomacy(rival.id, operation), betrayal
         if rival.relation != "unknown":
             yield moves.Message(rival.id, "Hello."), {}
