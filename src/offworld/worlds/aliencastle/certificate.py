@@ -9,7 +9,7 @@ from offworld.worlds.aliencastle.catalogue.kinds import Topic, without
 from offworld.worlds.aliencastle.catalogue.production import FARM
 from offworld.worlds.aliencastle.evidence import Before, evidence_of
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
-from offworld.worlds.aliencastle.exam.questions import QUESTIONS, needs_of
+from offworld.worlds.aliencastle.exam.questions import QUESTIONS
 from offworld.worlds.aliencastle.laws import ALTERED, TARGETS, Law, Laws
 from offworld.worlds.aliencastle.match import AlienMatch
 from offworld.worlds.aliencastle.tinkerer import tinker
@@ -38,7 +38,7 @@ def certify(examiner: CastleExaminer, scenario: Scenario, seed: int, rivals: Seq
     shown_on = {law.kind.id: first_showing(laws, law, scenario, seed, rivals) for law in altered}
     problems += [f"{name} showed in no play of {SHOWS_WITHIN} turns." for name, turn in shown_on.items() if not turn]
 
-    decided = {name for task in tasks for name in needs_of(laws, task.question.subject)}
+    decided = {name for task in tasks for name in task.needs}
     problems += [f"{law.kind.id} decides no question." for law in altered if law.kind.id not in decided]
     facts = {
         "people_at_end": people,
