@@ -71,7 +71,7 @@ def test_a_player_against_itself_ends_undecided_and_can_play_on(tmp_path):
         assert (ran.status, verdict(ran)["verdict"], verdict(ran)["worlds"]) == (0, "undecided", limit)
     ran = duel(tmp_path, "steward", "steward", "--seeds", "5-20")
     assert ran.status == 2
-    assert "cannot choose its worlds after seeing them" in ran.err
+    assert "cannot choose its seeds after seeing them" in ran.err
 
 
 def test_a_fault_holds_the_duel_up_and_a_resume_ends_as_if_it_had_not_happened(tmp_path, monkeypatch):

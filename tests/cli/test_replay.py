@@ -70,7 +70,8 @@ def test_an_edited_score_reaches_no_report(journal):
     edited[-1]["scores"]["c1"] += 1
     save(journal, edited)
     ran = offworld("report", journal)
-    assert (ran.status, ran.out) == (1, "")
+    assert "It has no score" in ran.err
+    assert {row["score"] for row in rows(journal.parent)} == {None}
     assert f"line {len(edited)}" in ran.err
 
 

@@ -1,5 +1,6 @@
 import io
 import json
+from codecs import BOM_UTF8
 
 import pytest
 
@@ -41,6 +42,14 @@ def test_a_journal_saved_again_reads_the_same(journal, resave):
     journal.write_bytes(resave(journal.read_bytes()))
     assert read_journal(journal) == records
     assert read_ends(journal) == (records[0], records[-1])
+
+
+def test_a_torn_journal_with_a_byte_order_mark_goes_on_from_its_last_whole_line(journal):
+    whole, records = journal.read_bytes(), read_journal(journal)
+    journal.write_bytes(BOM_UTF8 + whole[:-9])
+    with open_journal(journal, records[0]) as (opened, _):
+        opened.append(records[-1])
+    assert journal.read_bytes() == BOM_UTF8 + whole
 
 
 def test_a_journal_has_one_writer(journal):

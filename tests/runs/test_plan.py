@@ -36,6 +36,15 @@ def test_a_shared_match_seats_players_as_listed_and_numbers_namesakes():
     assert evaluated(header) == [("c1", "idle"), ("c2", "raider"), ("c3", "idle#2")]
 
 
+def test_over_several_seeds_the_players_of_a_shared_match_move_round_the_seats_unless_told_not_to():
+    def seats_of_idle(**flags):
+        planned = episodes(seeds="1-4", seats="idle,raider,trader", **flags)
+        return [seat for header in planned for seat, player in evaluated(header) if player == "idle"]
+
+    assert seats_of_idle() == ["c1", "c2", "c3", "c1"]
+    assert seats_of_idle(rotate=False) == ["c1"] * 4
+
+
 def test_none_plays_alone():
     (header,) = episodes(seeds=2, player="idle", opponents="none")
     assert list(header.seats) == ["c1"]

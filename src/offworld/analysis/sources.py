@@ -10,7 +10,7 @@ from offworld.analysis.sheets.rows import read_sheet
 from offworld.analysis.sides import Source
 from offworld.core.episode import ScoreRange
 from offworld.core.errors import UsageError
-from offworld.runs.results import read_rows, unstarted
+from offworld.runs.results import noted, read_run, unstarted
 
 
 def read_sources(paths: Sequence[Path], score_range: str | None = None) -> list[Source]:
@@ -22,7 +22,9 @@ def read_sources(paths: Sequence[Path], score_range: str | None = None) -> list[
     read: dict[Path, Source] = {}
     for path in paths:
         if path.resolve() not in read:
-            read[path.resolve()] = Source(str(path), read_sheet(path) if _is_sheet(path) else read_rows(path))
+            read[path.resolve()] = Source(
+                str(path), read_sheet(path) if _is_sheet(path) else noted(read_run(path)).rows
+            )
     if stated:
         if all(row.score_range for source in read.values() for row in source.rows):
             raise UsageError("--range is for scores that state no range, and these all do. Leave it out.")
@@ -32,7 +34,7 @@ def read_sources(paths: Sequence[Path], score_range: str | None = None) -> list[
 
 def unstarted_in(paths: Sequence[Path]) -> int:
     """The planned episodes that have no journal yet."""
-    return sum(map(unstarted, {path.resolve() for path in paths}))
+    return sum(map(unstarted, {path.resolve() for path in paths if not _is_sheet(path)}))
 
 
 def _is_sheet(path: Path) -> bool:

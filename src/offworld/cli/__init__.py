@@ -11,6 +11,7 @@ from offworld.cli.demo import demo
 from offworld.cli.duel import duel
 from offworld.cli.exec import execute
 from offworld.cli.export import export
+from offworld.cli.messages import say, say_log
 from offworld.cli.open import open_table
 from offworld.cli.prove import prove
 from offworld.cli.rank import rank
@@ -47,10 +48,9 @@ app.add_typer(export)
 
 
 def main() -> None:
+    say_log()
     try:
         app()
     except OffworldError as error:
-        from offworld.cli.messages import say
-
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError | AccessFault) else 1)

@@ -13,10 +13,10 @@ from offworld.cli.orders import Order, is_experiment, order_of, read_wishes
 from offworld.cli.play_flags import PlayFlags
 from offworld.core.errors import OffworldError, UsageError
 from offworld.reports.funnel import Funnel
-from offworld.runs.journal import read_ends
+from offworld.runs.inventory import summarize, take_inventory
 from offworld.runs.layout import journal_paths
 from offworld.runs.plan import Plan
-from offworld.runs.results import rows_of, summarize
+from offworld.runs.results import rows_of
 from offworld.runs.rows import Place, Row
 from offworld.runs.tracks import places, read_tracks, track_name
 from offworld.stats.rule import Rule
@@ -99,7 +99,7 @@ class DuelUmpire:
 
     def _rows(self, journals: Iterable[Path]) -> list[list[Row]]:
         sides: list[list[Row]] = [[], []]
-        for summary in filter(None, map(summarize, journals)):
+        for summary in take_inventory(journals).summaries:
             header = summary.header
             if (name := track_name(header.conditions, header.seats.values())) in self._tracks:
                 side = self._tracks.index(name)
@@ -109,5 +109,6 @@ class DuelUmpire:
 
 
 def _is_handed_over(row: Row) -> bool:
-    """Its journal is finished, unlike that of any other fault."""
-    return row.status == "fault" and read_ends(Path(row.journal)) is not None
+    """Whether it is a fault that no resume can mend: its journal is finished, or damaged."""
+    summary = summarize(Path(row.journal)) if row.status == "fault" else None
+    return bool(summary and (summary.result or summary.damage))

@@ -67,9 +67,9 @@ def chats(
     from offworld.export.files import replacing, write_lines
     from offworld.reports.redaction import names_in, public_names
     from offworld.runs.layout import journal_paths
-    from offworld.runs.results import read_rows
+    from offworld.runs.results import noted, read_run
 
-    rows = read_rows(path)
+    rows = noted(read_run(path)).rows
     players = dict.fromkeys(row.player for row in rows)
     for name in player or ():
         if name not in players:
@@ -105,10 +105,10 @@ def scores(
     from offworld.export.files import replacing
     from offworld.export.scores import publishable, refuse_guessable_keys
     from offworld.reports.spreadsheet import write_csv
-    from offworld.runs.results import read_rows, unstarted
+    from offworld.runs.results import noted, read_run
 
-    rows = read_rows(path)
-    if missing := unstarted(path):
+    rows, _, _, missing, _ = noted(read_run(path))
+    if missing:
         raise UsageError(
             f"{counted(missing, 'planned episode')} never started, and the file would not show that its verdicts are "
             "provisional.\nThe same `offworld run` command resumes."

@@ -2,12 +2,18 @@
 
 import logging
 import sys
+from collections.abc import Iterable
 
 from offworld.analysis import wording
 
 
 def say(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+def say_all(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(note)
 
 
 def printable(text: str) -> str:
@@ -20,7 +26,10 @@ class Sayer(logging.Handler):
         say(self.format(record))
 
 
+_SAYER = Sayer()
+
+
 def say_log() -> None:
     """Shows what the package logs, and the warnings of its libraries."""
-    logging.basicConfig(format="%(message)s", handlers=[Sayer()])
+    logging.getLogger().addHandler(_SAYER)
     logging.getLogger("offworld").setLevel(logging.INFO)

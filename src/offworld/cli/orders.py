@@ -35,7 +35,7 @@ def read_wishes(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Expe
     if play.pilot and not play.dry_run:
         raise UsageError("--pilot only informs an estimate. Add --dry-run, or leave it out.")
     shared = {name: value for name, value in vars(play).items() if name in Entry.__struct_encode_fields__}
-    entry_flags = given(**own_flags | shared | {"from": play.source, "rotate": play.rotate or None})
+    entry_flags = given(**own_flags | shared | {"from": play.source})
     if not is_experiment(target):
         entry_flags |= given(rules=read_changes(play.rules))
         entry = read_table({"world": target, "seeds": "1"} | entry_flags, Entry, "The flags")

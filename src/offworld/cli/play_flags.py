@@ -41,7 +41,13 @@ class PlayFlags:
         str | None, typer.Option("--from", metavar="DIR", help="The run whose probes --arm replay shows.")
     ] = None
     repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each world N times.")] = None
-    rotate: Annotated[bool, typer.Option("--rotate", help="Play each world from every seat.")] = False
+    rotate: Annotated[
+        bool | None,
+        typer.Option(
+            "--rotate/--no-rotate",
+            help="Play each seed from every seat, or keep --seats as listed.  [default: move one seat on each seed]",
+        ),
+    ] = None
     opponents: flags.Opponents = None
     skill: Annotated[
         bool | None,

@@ -11,7 +11,7 @@ from offworld.analysis.pilot import detectable_gaps
 from offworld.analysis.sources import read_sources
 from offworld.analysis.wording import counted
 from offworld.cli import flags
-from offworld.cli.messages import say, say_log
+from offworld.cli.messages import say, say_all
 from offworld.cli.play_flags import PlayFlags
 from offworld.cli.progress import ProgressDisplay
 from offworld.cli.references import MakeExecutor, play_references
@@ -23,12 +23,14 @@ from offworld.reports.pilot import print_detectable
 from offworld.runs.estimate import forecast
 from offworld.runs.executor import GRACE_SECONDS, Executor
 from offworld.runs.folder import survey, take_folder
+from offworld.runs.inventory import Summary, first_few, summarize
 from offworld.runs.plan import Plan
 from offworld.runs.records import Header
-from offworld.runs.results import missing_references, rows_with_skill, summarize
+from offworld.runs.results import missing_references, rows_with_skill
 from offworld.runs.roster import Roster
 from offworld.runs.rows import Row, Status
-from offworld.runs.tracks import track_name
+from offworld.runs.setups import told_apart
+from offworld.runs.tracks import track_name, track_of
 
 if TYPE_CHECKING:
     from offworld.runs.cluster.dispatcher import Dispatcher
@@ -72,6 +74,7 @@ class Umpire(Protocol):
 
 def rehearse_plan(plan: Plan, folder: Path, max_cost: float | None, pilot: Path | None = None) -> None:
     backlog = survey(folder, plan)
+    say_all(backlog.notes)
     forecasts = forecast(backlog.to_play.values())
     prices = {each.player: each.dollars and each.dollars / each.episodes for each in forecasts}
     gaps = detectable_gaps(plan, read_sources([pilot])[0], prices, max_cost) if pilot else []
@@ -90,9 +93,9 @@ def play_plan(
     scheduler: str | None = None,
 ) -> Ending:
     """An `umpire` takes worlds in order, so after a fault no further episode is started."""
-    say_log()
     make_executor = _prepare(plan, folder, max_cost is not None, scheduler)
     with take_folder(folder, plan) as backlog:
+        say_all(backlog.notes)
         if umpire:
             umpire.begin()
             if umpire.decided:
@@ -105,7 +108,7 @@ def play_plan(
 
         def on_end(path: Path, status: Status) -> None:
             if status == "finished":
-                finished.append(path)
+                finished.extend(filter(None, [summarize(path)]))
                 if umpire and not umpire.decided:
                     umpire.note(path)
                     if umpire.decided and not executor.halted:
@@ -116,7 +119,7 @@ def play_plan(
                 if len(faults) <= _FAULTS_SHOWN and (summary := summarize(path)):
                     say(f"Fault on seed {summary.header.seed}. {summary.fault}")
 
-        total = len(finished) + len(backlog.to_play)
+        total = len(finished) + len(backlog.to_play) + len(backlog.blocked)
         executor = make_executor(purse, jobs, on_end)
         if backlog.to_play:
             with ProgressDisplay(total, lambda: (len(finished), executor.requests, purse.spent)):
@@ -124,18 +127,26 @@ def play_plan(
         decided = umpire is not None and umpire.decided
         elsewhere = make_executor if scheduler else None
         references_left = _add_skill(plan, folder, finished, jobs, elsewhere) if decided or not executor.halted else 0
-    if remaining := 0 if decided else total - len(finished):
+    remaining = 0 if decided else total - len(finished)
+    if remaining > len(backlog.blocked):
         say(_what_is_left(remaining, total, len(faults), purse))
-    return Ending(rows_with_skill(folder, sorted(finished)), remaining + references_left)
+    if remaining:
+        advice = "Restore {}, or move it out of the folder to play that episode again."
+        say_all(first_few([advice.format(path) for path in backlog.blocked]))
+    rows, notes = told_apart(rows_with_skill(folder, sorted(finished, key=lambda summary: summary.path)))
+    say_all(notes)
+    return Ending(rows, remaining + references_left)
 
 
-def _add_skill(plan: Plan, folder: Path, finished: list[Path], jobs: int | None, elsewhere: MakeExecutor | None) -> int:
+def _add_skill(
+    plan: Plan, folder: Path, finished: list[Summary], jobs: int | None, elsewhere: MakeExecutor | None
+) -> int:
     """Returns how many reference episodes are left unfinished."""
     lineups = (lineup for series in plan.series if series.skill for lineup in series.lineups)
     tracks = {track_name(lineup.conditions, lineup.sitters) for lineup in lineups}
 
     def is_wanted(header: Header) -> bool:
-        return track_name(header.conditions, header.seats.values()) in tracks
+        return track_of(header) in tracks
 
     return play_references(missing_references(folder, finished, is_wanted), jobs, elsewhere) if tracks else 0
 

@@ -13,6 +13,7 @@ from offworld.cli.signals import on_interrupt
 from offworld.players.purse import Purse
 from offworld.runs.executor import Executor, Listener
 from offworld.runs.folder import writing
+from offworld.runs.journal import discard
 from offworld.runs.records import Header
 from offworld.runs.roster import Roster
 from offworld.runs.rows import Status
@@ -35,6 +36,9 @@ def play_references(
     folder = next(iter(backlog)).parent
     with writing(folder):
         folder.mkdir(exist_ok=True)
+        # Built-in players play alike every time, so nothing is lost with a journal that is unfinished or damaged.
+        for path in filter(Path.exists, backlog):
+            discard(path)
     say(f"Playing {counted(len(backlog), 'reference episode')} for skill. They use built-in players only.")
     ended: list[Status] = []
     if len(backlog) <= _FEW:

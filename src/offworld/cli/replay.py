@@ -15,9 +15,10 @@ def replay(path: Annotated[Path, typer.Argument(help="A run's folder, or one jou
     from offworld.cli.messages import say
     from offworld.core.errors import JournalError, UsageError
     from offworld.runs import replay as replays
+    from offworld.runs.inventory import without_strays
     from offworld.runs.layout import REFERENCES, journal_paths
 
-    journals = journal_paths(path)
+    journals = without_strays(journal_paths(path))
     if not journals:
         raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.")
     if (path / REFERENCES).is_dir():

@@ -9,7 +9,7 @@ from offworld.cli.collection import without_collection
 
 if TYPE_CHECKING:
     from offworld.reports.html.contents import Report
-    from offworld.runs.rows import Row
+    from offworld.runs.results import Run
 
 ChartFormat = Literal["svg", "png"]
 
@@ -35,18 +35,19 @@ def report(
     from offworld.reports.documents import report_json
     from offworld.reports.spreadsheet import write_csv
     from offworld.reports.terminal import print_report
-    from offworld.runs.results import read_rows, unstarted
+    from offworld.runs.results import noted, read_run
 
     if chart_format and charts is None:
         raise UsageError("--chart-format is the format of saved charts. Add --charts DIR.")
     if skill:
         _add_references(path)
-    rows, not_started = read_rows(path), unstarted(path)
+    run = noted(read_run(path))
+    rows, not_started = run.rows, run.unstarted
     if csv is not None:
         write_csv(rows, csv)
         typer.echo(f"Wrote {csv}", err=True)
     if html is not None or charts is not None:
-        _share(_contents(path, rows, not_started), html, charts, chart_format or "svg")
+        _share(_contents(run), html, charts, chart_format or "svg")
     if as_json:
         typer.echo(report_json(rows, not_started))
     else:
@@ -55,21 +56,18 @@ def report(
 
 def _add_references(path: Path) -> None:
     from offworld.cli.references import play_references
+    from offworld.runs.inventory import take_inventory
     from offworld.runs.layout import journal_paths
     from offworld.runs.results import missing_references
 
-    if play_references(missing_references(path, journal_paths(path))):
+    if play_references(missing_references(path, take_inventory(journal_paths(path)).summaries)):
         raise typer.Exit(1)
 
 
-def _contents(path: Path, rows: "list[Row]", not_started: int) -> "Report":
+def _contents(run: "Run") -> "Report":
     from offworld.reports.html.contents import report_of
-    from offworld.runs.journal import read_header
-    from offworld.runs.layout import stored_plan
 
-    headers = [read_header(Path(journal)) for journal in dict.fromkeys(row.journal for row in rows)]
-    plan = stored_plan(path)
-    return report_of(rows, headers, not_started, list(plan.players) if plan else [])
+    return report_of(run.rows, list(run.headers.values()), run.unstarted, list(run.plan.players) if run.plan else [])
 
 
 def _share(contents: "Report", html: Path | None, charts: Path | None, kind: ChartFormat) -> None:

@@ -26,7 +26,7 @@ def serve(
     import shlex
 
     from offworld.analysis.wording import counted
-    from offworld.cli.messages import say, say_log
+    from offworld.cli.messages import say
     from offworld.cli.orders import check_cost_limit
     from offworld.cli.signals import on_interrupt
     from offworld.core.keys import current_key
@@ -53,5 +53,4 @@ def serve(
 
     check_cost_limit(max_cost)
     current_key()
-    say_log()
     asyncio.run(serve_until_stopped())

@@ -1,21 +1,24 @@
 """Takes a folder for a run, and works out what is left to play in it."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 import msgspec
 from filelock import lock_descriptor
 
 from offworld.core.errors import UsageError
+from offworld.core.files import replacing
+from offworld.runs.inventory import Summary, take_inventory
 from offworld.runs.journal import discard
-from offworld.runs.layout import EPISODES, LOCK, PLAN, TRACKS, episode_path, journal_paths
+from offworld.runs.layout import EPISODES, LOCK, PLAN, TRACKS, episode_name, journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.records import Conditions, Header, Sitter
-from offworld.runs.results import Summary, summarize
-from offworld.runs.tracks import Track, tracks_with
+from offworld.runs.setups import differences, setup_of
+from offworld.runs.tracks import Track, count_episodes, keeping_seats, read_tracks, tracks_with
 
 # Episodes that differ in one of these share a folder freely.
 _SIDE_BY_SIDE = ("world", "scenario", "arm", "exam")
@@ -23,13 +26,19 @@ _FIX = "Put that back, or use another --out folder."
 
 
 class Backlog(NamedTuple):
-    """`spent` covers the whole folder. `blank` journals hold no work, and stand in no plan's way."""
+    """`spent` covers the whole folder. `blank` journals hold no work, and stand in no plan's way.
 
+    `blocked` are the files that planned episodes would have to go on from, and cannot. They are left as they are.
+    """
+
+    plan: Plan
     to_play: dict[Path, Header]
-    finished: list[Path]
+    finished: list[Summary]
+    blocked: list[Path]
     spent: float
     blank: list[Path]
     tracks: list[Track]
+    notes: list[str]
 
 
 @contextmanager
@@ -43,54 +52,62 @@ def take_folder(folder: Path, plan: Plan) -> Iterator[Backlog]:
             raise UsageError(f"Another run is using {folder}. Wait for it to end, or use another --out folder.")
         backlog = survey(folder, plan)
         with writing(folder):
+            # Shows that journals can be written, before anything is paid for.
+            TemporaryFile(dir=folder / EPISODES).close()
             for path in backlog.blank:
                 discard(path)
-            for name, contents in ((TRACKS, backlog.tracks), (PLAN, plan)):
-                # Written beside the journals, which also shows that they can be written.
-                draft = folder / EPISODES / f".{name}"
-                draft.write_bytes(msgspec.json.encode(contents))
-                draft.replace(folder / name)
+            for name, contents in ((TRACKS, backlog.tracks), (PLAN, backlog.plan)):
+                with replacing(folder / name) as draft:
+                    draft.write_bytes(msgspec.json.encode(contents))
         yield backlog
 
 
 def survey(folder: Path, plan: Plan) -> Backlog:
     """Changes nothing. Raises `UsageError`, naming the difference, if the plan contradicts what the folder holds."""
-    planned = {episode_path(folder, header): header for header in plan.episodes()}
+    episodes = folder / EPISODES
+    inventory = take_inventory(journal_paths(episodes) if os.path.isdir(episodes) else [])  # noqa: PTH112
+    held = [(name, each) for name, files in inventory.episodes.items() for each in files]
+    worked = [(name, summary) for name, summary in held if not _is_blank(summary)]
+    tracks = read_tracks(folder, inventory.notes)
+    plan = keeping_seats(plan, tracks, count_episodes(summary.header for _, summary in worked))
+    # Journals are matched by their headers, so that a renamed one is not played and paid for again.
+    planned = {episode_name(header): header for header in plan.episodes()}
+    # A table that was opened for an agent outside this plan is still waiting for it.
+    blank = [each.path for name, each in held if _is_blank(each) and (name in planned or not _is_invited(each))]
     guard = _Guard(folder, plan, planned.values())
-    finished, blank, spent = [], [], 0.0
-    begun: dict[Path, Header] = {}
-    scored: list[Header] = []
-    for path in journal_paths(folder / EPISODES) if os.path.isdir(folder / EPISODES) else []:  # noqa: PTH112
-        summary = summarize(path)
-        if summary is None or _is_blank(summary):
-            # A table that was opened for an agent outside this plan is still waiting for it.
-            if (
-                not summary
-                or path in planned
-                or all(each.spec.kind != "invited" for each in summary.header.seats.values())
-            ):
-                blank.append(path)
-            continue
+    to_play: dict[Path, Header] = {}
+    finished, blocked = [], []
+    for name, summary in worked:
         guard.check(summary.header)
-        spent += summary.dollars
+        if not (header := planned.pop(name, None)):
+            continue
+        if header.replayed != summary.header.replayed:
+            raise UsageError(f"{folder} holds a replay of other probes on seed {header.seed}: --from differs.\n{_FIX}")
         if summary.result:
-            scored.append(summary.header)
-        # Matched by its header, so that a renamed journal is not played and paid for again.
-        if header := planned.pop(episode_path(folder, summary.header), None):
-            if header.replayed != summary.header.replayed:
-                raise UsageError(
-                    f"{folder} holds a replay of other probes on seed {header.seed}: --from differs.\n{_FIX}"
-                )
-            if summary.result:
-                finished.append(path)
-            else:
-                begun[path] = header
-    return Backlog(begun | planned, finished, spent, blank, tracks_with(folder, plan, scored))
+            finished.append(summary)
+        elif summary.damage:
+            blocked.append(summary.path)
+        else:
+            to_play[summary.path] = header
+    taken = inventory.unreadable.keys() | {summary.path for _, summary in worked}
+    for name, header in planned.items():
+        if (path := episodes / name) in taken:
+            blocked.append(path)
+        else:
+            to_play[path] = header
+    seen = count_episodes(summary.header for _, summary in worked if summary.result)
+    added = tracks_with(folder, tracks, plan, seen)
+    return Backlog(plan, to_play, finished, blocked, inventory.spent, blank, added, inventory.notes)
+
+
+def _is_invited(summary: Summary) -> bool:
+    return any(each.spec.kind == "invited" for each in summary.header.seats.values())
 
 
 def _is_blank(summary: Summary) -> bool:
     """True of a first attempt that failed on a mistyped model or URL, say."""
-    return not summary.result and not any(meter.calls or meter.requests for meter in summary.meters.values())
+    has_work = any(meter.calls or meter.requests for meter in summary.meters.values())
+    return not (summary.result or summary.damage or has_work)
 
 
 @contextmanager
@@ -118,25 +135,17 @@ class _Guard:
             if now != was:
                 raise UsageError(
                     f"{self._folder} holds episodes of another player named {sitter.player!r}: "
-                    f"{_differences(was, now)}.\nPut that back, rename the player, or use another --out folder."
+                    f"{differences(was, now)}.\nPut that back, rename the player, or use another --out folder."
                 )
         was = _terms(stored.conditions, list(stored.seats.values()))
         rivals = [now for now in self._terms if all(now.get(key) == was.get(key) for key in _SIDE_BY_SIDE)]
-        changes = [_differences(was, now) for now in rivals]
+        changes = [_changed_terms(was, now) for now in rivals]
         if changes and all(changes):
             raise UsageError(f"{self._folder} holds {was['world']} episodes of another plan: {changes[0]}.\n{_FIX}")
 
 
 def _identity(sitter: Sitter, header: Header) -> dict[str, Any]:
-    spec = sitter.spec
-    return {
-        "model": spec.model,
-        "base_url": spec.base_url,
-        "context_turns": spec.context_turns,
-        "context policy": header.context_policy if spec.kind == "model" else None,
-        "deadline": header.deadline if spec.is_outside else None,
-        "price": msgspec.to_builtins(spec.price),
-    } | {f"settings.{name}": value for name, value in msgspec.json.decode(msgspec.json.encode(spec.settings)).items()}
+    return setup_of(sitter, header) | {"price": msgspec.to_builtins(sitter.spec.price)}
 
 
 def _terms(conditions: Conditions, lineup: list[Sitter]) -> dict[str, Any]:
@@ -148,10 +157,6 @@ def _terms(conditions: Conditions, lineup: list[Sitter]) -> dict[str, Any]:
     return terms
 
 
-def _differences(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
-    def show(value: object) -> str:
-        return "not set" if value is None else str(value)
-
-    names = [name for name in {**was, **now} if name != "opponents" or (name in was and name in now)]
-    changed = [name for name in names if was.get(name) != now.get(name)]
-    return "; ".join(f"{name} was {show(was.get(name))} and is now {show(now.get(name))}" for name in changed)
+def _changed_terms(was: dict[str, Any], now: dict[str, Any]) -> str:
+    shared = "opponents" not in was or "opponents" not in now
+    return differences(*(each | {"opponents": None} if shared else each for each in (was, now)))

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +19,25 @@ _encode = msgspec.json.Encoder().encode
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 _decode_record = msgspec.json.Decoder(Record).decode
 _HEADER_START = b'{"type":"header","format":%d,' % FORMAT
+# A header however it is spaced, or as much of one as a writer that was killed may have left.
+_OPENING = b'{"type":"header"'
+_OPENING_BYTES = 256
 _TAIL_BYTES = 8192
+
+
+class NoJournal(JournalError):
+    """The file does not begin as a journal does."""
+
+
+class Damaged(JournalError):
+    """A line is not as it was written. `sound` holds the lines before it."""
+
+    def __init__(self, path: Path, place: str, sound: list[Record]) -> None:
+        super().__init__(path, place, sound)
+        self.path, self.place, self.sound = path, place, sound
+
+    def __str__(self) -> str:
+        return f"{self.path}, {self.place}."
 
 
 class Contents(NamedTuple):
@@ -59,11 +79,11 @@ def open_journal(path: Path, header: Header) -> Iterator[tuple[Journal, list[Rec
     with _open(path, "a+b", buffering=0) as file:
         if not lock_descriptor(file.fileno(), blocking=False):
             raise JournalError(f"Another process is writing {path}. Wait for it to end.")
-        file.seek(0)
+        start = _seek_header(path, file)
         data = file.read()
         records, checksum, length = _parse(path, data)
         if length < len(data):
-            file.truncate(length)
+            file.truncate(start + length)
         elif data and not data.endswith(b"\n"):
             file.write(b"\n")
         journal = Journal(path, file, checksum)
@@ -82,12 +102,14 @@ def discard(path: Path) -> None:
 def read_journal(path: Path) -> list[Record]:
     """Every whole line, checked. The first is a header, unless the list is empty."""
     with _open(path, "rb") as file:
+        _seek_header(path, file)
         return _parse(path, file.read()).records
 
 
 def read_header(path: Path) -> Header:
     """The checked first line, without reading the rest."""
     with _open(path, "rb") as file:
+        _seek_header(path, file)
         records = _parse(path, file.readline()).records
     header = records[0] if records else None
     if not isinstance(header, Header):
@@ -101,6 +123,7 @@ def read_ends(path: Path) -> tuple[Header, Result] | None:
     None if they are not both there and sound, in which case `read_journal` tells why.
     """
     with _open(path, "rb") as file:
+        _seek_header(path, file)
         first = file.readline()
         size = file.seek(0, os.SEEK_END)
         reach = _TAIL_BYTES
@@ -123,6 +146,16 @@ def _open(path: Path, mode: str, buffering: int = -1) -> BinaryIO:
         return cast(BinaryIO, path.open(mode, buffering))
     except OSError as error:
         raise JournalError(f"Cannot open {path}: {error.strerror}.") from error
+
+
+def _seek_header(path: Path, file: BinaryIO) -> int:
+    """Goes past any byte order mark. Another kind of file is refused unread, so it is never taken for a torn line."""
+    file.seek(0)
+    opening = file.read(_OPENING_BYTES)
+    start = file.seek(len(BOM_UTF8) if opening.startswith(BOM_UTF8) else 0)
+    if not _OPENING.startswith(re.sub(rb"\s", b"", opening[start:])[: len(_OPENING)]):
+        raise NoJournal(f"{path}, line 1: not a journal's header in UTF-8.")
+    return start
 
 
 def _chain(previous: str, body: bytes) -> str:
@@ -162,12 +195,12 @@ def _parse(path: Path, data: bytes) -> Contents:
                 record, checksum = _check(line, checksum)
             except (ValueError, RecursionError):
                 if line.endswith((b"\n", b"\r")):
-                    raise JournalError(f"{path}, line {number}: not a JSON object.") from None
+                    raise Damaged(path, f"line {number}: not a JSON object", records) from None
                 break
             except JournalError as error:
-                raise JournalError(f"{path}, line {number}: {error}.") from None
+                raise Damaged(path, f"line {number}: {error}", records) from None
             if isinstance(record, Header) == bool(records) or (records and isinstance(records[-1], Result)):
-                raise JournalError(f"{path}, line {number}: a journal has one header, first, and ends at its result.")
+                raise Damaged(path, f"line {number}: a journal has one header, first, and ends at its result", records)
             records.append(record)
         length += len(line)
     return Contents(records, checksum, length)

@@ -24,6 +24,8 @@ class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):
 class Series(msgspec.Struct, frozen=True):
     """An entry with every name and default resolved. Each line-up plays each seed.
 
+    With `rotate` it does so from every seat. Otherwise the seed chooses the seat, except that the players of a shared
+    match sit as listed on all but the `moved` seeds.
     With `skill`, the reference players then take the seats of the episodes that were finished.
     """
 
@@ -34,6 +36,7 @@ class Series(msgspec.Struct, frozen=True):
     rotate: bool
     deadline: float | None
     skill: bool = False
+    moved: frozenset[int] = frozenset()
 
     @property
     def per_world(self) -> int:
@@ -70,7 +73,7 @@ class Series(msgspec.Struct, frozen=True):
         if self.rotate:
             return range(len(self.seat_names))
         shared = all(sitter.evaluated for sitter in self.lineups[0].sitters)
-        return [0 if shared else (seed - 1) % len(self.seat_names)]
+        return [0 if shared and seed not in self.moved else (seed - 1) % len(self.seat_names)]
 
 
 class Plan(msgspec.Struct, frozen=True):

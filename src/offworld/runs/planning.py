@@ -55,7 +55,7 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     player: Names | None = None
     seats: Names | None = None
     opponents: Names | None = None
-    rotate: bool = False
+    rotate: bool | None = None
     skill: bool | None = None
     repeats: Annotated[int, msgspec.Meta(ge=1)] | None = None
     token_budget: Annotated[int, msgspec.Meta(ge=1)] | None = None
@@ -126,9 +126,9 @@ def _resolve(entry: Entry, named: Mapping[str, PlayerSpec], key: Key) -> Series:
             "Only some of these players can be copied, so their exams differ. To compare them, add --exam final."
         )
     repeats = entry.repeats or world.usual_repeats(given)
-    return Series(
-        seat_names, lineups, seeds, repeats, entry.rotate, entry.deadline or None, _skill(entry, scale, tables)
-    )
+    moved = frozenset(seeds if entry.seats is not None and entry.rotate is None and len(seeds) > 1 else ())
+    skill = _skill(entry, scale, tables)
+    return Series(seat_names, lineups, seeds, repeats, bool(entry.rotate), entry.deadline or None, skill, moved)
 
 
 def _skill(entry: Entry, scale: ReferencePlayers | None, tables: list[list[Sitter]]) -> bool:

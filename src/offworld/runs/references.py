@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from offworld.players.spec import PlayerSpec
-from offworld.runs.layout import journal_paths, references_folder
+from offworld.runs.layout import REFERENCES, journal_paths, run_folder
 from offworld.runs.records import Header, Result, Sitter
 
 # Where the two references lie closer than this share of their scores, skill would mostly magnify chance.
@@ -38,7 +38,7 @@ class References:
     """The scores of the reference players, from among a run's own episodes or else from its `references` folder."""
 
     def __init__(self, path: Path) -> None:
-        self.folder = references_folder(path)
+        self.folder = run_folder(path) / REFERENCES
         self.unread = {each.name: each for each in journal_paths(self.folder)} if self.folder.is_dir() else {}
         self.scores: dict[BotTable, dict[str, int | float]] = {}
 

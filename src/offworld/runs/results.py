@@ -1,85 +1,101 @@
 """Results, as a pure function of journals."""
 
+import logging
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from offworld.core.episode import Axes, SeatOutcome
-from offworld.core.errors import UsageError
-from offworld.runs.journal import read_ends, read_journal
-from offworld.runs.layout import EPISODES, episode_name, journal_paths, stored_plan
-from offworld.runs.records import Faulted, Header, Meter, Result, SeatLine
+from offworld.core.errors import JournalError, UsageError
+from offworld.runs.inventory import Summarize, Summary, summarize, take_inventory
+from offworld.runs.layout import EPISODES, episode_name, journal_paths, run_folder, stored_plan
+from offworld.runs.plan import Plan
+from offworld.runs.records import Header, Meter
 from offworld.runs.references import BotTable, References, has_scale, reference_headers, references_for, skill_of
-from offworld.runs.rows import DUELS, Place, Row, Status
-from offworld.runs.tracks import places, read_tracks, track_name
+from offworld.runs.rows import DUELS, Place, Row
+from offworld.runs.setups import fingerprint, told_apart
+from offworld.runs.tracks import count_episodes, places_unless_fixed, read_tracks, track_of
+
+_log = logging.getLogger(__name__)
 
 
-class Summary(NamedTuple):
-    """Where one journal stands."""
+class Run(NamedTuple):
+    """What a folder holds. `headers` are by journal, and `notes` name each file that does not count, and why.
 
-    path: Path
-    header: Header
-    meters: dict[str, Meter]
-    result: Result | None
-    fault: str | None
+    `unstarted` counts the episodes of the latest plan that have no journal. A duel's plan is only a limit.
+    """
 
-    @property
-    def status(self) -> Status:
-        if self.result:
-            return "finished"
-        return "unfinished" if self.fault is None else "fault"
-
-    @property
-    def dollars(self) -> float:
-        """What is known to have been paid, for the opponents too."""
-        return sum(meter.dollars for meter in self.meters.values())
+    rows: list[Row]
+    headers: dict[str, Header]
+    plan: Plan | None
+    unstarted: int
+    notes: list[str]
 
 
-def summarize(path: Path) -> Summary | None:
-    """None for a journal whose writer was killed before it had written the header."""
-    if ends := read_ends(path):
-        return Summary(path, ends[0], ends[1].meters, ends[1], None)
-    records = read_journal(path)
-    if not records:
-        return None
-    header, last = records[0], records[-1]
-    assert isinstance(header, Header)
-    meters = {seat: Meter() for seat in header.seats}
-    for record in records:
-        if isinstance(record, SeatLine):
-            meters[record.seat].count(record)
-    fault = f"{header.seats[last.seat].player}: {last.message}" if isinstance(last, Faulted) else None
-    return Summary(path, header, meters, last if isinstance(last, Result) else None, fault)
-
-
-def read_rows(path: Path, summarize: Callable[[Path], Summary | None] = summarize) -> list[Row]:
+def read_run(path: Path, summarize: Summarize = summarize) -> Run:
     """A row for each evaluated seat in a run's folder, or in one journal. `summarize` may be a cached one."""
-    placed = {name: found for name, track in read_tracks(path).items() if (found := places(track))}
-
-    def place_of(header: Header) -> Place | None:
-        return placed.get(track_name(header.conditions, header.seats.values()), {}).get(header.seed) if placed else None
-
-    rows = rows_with_skill(path, journal_paths(path), place_of, summarize)
-    if not rows:
+    folder, is_whole = run_folder(path), not path.is_file()
+    inventory = take_inventory(journal_paths(path), summarize)
+    summaries, notes = inventory.summaries, inventory.notes
+    if not summaries:
         inner = sorted(each.parent.name for each in path.glob(f"*/{EPISODES}"))
         runs = f" Inside it are the runs {', '.join(inner[:10])}." if inner else ""
-        raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.{runs}")
-    return sorted(rows, key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat))
+        advice = f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.{runs}"
+        raise UsageError("\n".join([*notes, advice]))
+    plan = stored_plan(folder, notes) if is_whole else None
+    placed = _places(folder, inventory.episodes.values(), notes) if is_whole else {}
+
+    def place_of(header: Header) -> Place | None:
+        return placed.get(track_of(header), {}).get(header.seed) if placed else None
+
+    rows, renamed = told_apart(rows_with_skill(path, summaries, place_of, summarize))
+    planned = set(map(episode_name, plan.episodes())) if plan and plan.stopping not in DUELS else set()
+    return Run(
+        sorted(rows, key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat)),
+        {str(summary.path): summary.header for summary in summaries},
+        plan,
+        len(planned - inventory.episodes.keys()),
+        notes + renamed,
+    )
+
+
+def noted(run: Run) -> Run:
+    """Logs the run's notes."""
+    for note in run.notes:
+        _log.warning("%s", note)
+    return run
+
+
+def read_rows(path: Path) -> list[Row]:
+    return read_run(path).rows
+
+
+def unstarted(path: Path) -> int:
+    return read_run(path).unstarted
+
+
+def _places(folder: Path, episodes: Collection[list[Summary]], notes: list[str]) -> dict[bytes, dict[int, Place]]:
+    begun = count_episodes(first.header for first, *_ in episodes)
+    finished = count_episodes(files[0].header for files in episodes if all(each.result for each in files))
+    tracks = read_tracks(folder, notes)
+    placed = {name: places_unless_fixed(tracks.get(name), begun[name], finished[name]) for name in begun}
+    return {name: found for name, found in placed.items() if found}
 
 
 def rows_with_skill(
     path: Path,
-    journals: Iterable[Path],
+    summaries: Iterable[Summary],
     place_of: Callable[[Header], Place | None] = lambda _: None,
-    summarize: Callable[[Path], Summary | None] = summarize,
+    summarize: Summarize = summarize,
 ) -> list[Row]:
     """The rows of some journals of the run at `path`."""
     references = References(path)
     found: list[tuple[Row, Header]] = []
-    for summary in filter(None, map(summarize, journals)):
+    for summary in summaries:
         references.note(summary.header, summary.result)
         found += [(row, summary.header) for row in rows_of(summary, place_of(summary.header))]
     if not (references.scores or references.unread):
@@ -97,34 +113,26 @@ def rows_with_skill(
 
 
 def missing_references(
-    path: Path, journals: Iterable[Path], is_wanted: Callable[[Header], bool] = lambda _: True
+    path: Path, summaries: Iterable[Summary], is_wanted: Callable[[Header], bool] = lambda _: True
 ) -> dict[Path, Header]:
     """The episodes to play, so that each finished one of these journals has its skill."""
     references, finished = References(path), []
-    for summary in filter(None, map(summarize, journals)):
+    for summary in summaries:
         references.note(summary.header, summary.result)
         finished += [summary.header] if summary.result and is_wanted(summary.header) else []
     lacking = (header for header in references_for(finished) if not _scores_in(references, header, summarize))
     return {references.folder / BotTable.of(header).journal_name(header.conditions.world): header for header in lacking}
 
 
-def _scores_in(
-    references: References, header: Header, summarize: Callable[[Path], Summary | None]
-) -> dict[str, int | float] | None:
+def _scores_in(references: References, header: Header, summarize: Summarize) -> dict[str, int | float] | None:
     table = BotTable.of(header)
     if table not in references.scores:
         path = references.unread.pop(table.journal_name(header.conditions.world), None)
-        if found := path and summarize(path):
-            references.note(found.header, found.result)
+        # One that cannot be read counts as missing, and is played again.
+        with suppress(JournalError):
+            if found := path and summarize(path):
+                references.note(found.header, found.result)
     return references.scores.get(table)
-
-
-def unstarted(path: Path) -> int:
-    """How many episodes of the folder's latest plan have no journal yet. A duel's plan is only a limit."""
-    plan = stored_plan(path)
-    if plan is None or plan.stopping in DUELS:
-        return 0
-    return len(set(map(episode_name, plan.episodes())) - {journal.name for journal in journal_paths(path)})
 
 
 def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
@@ -171,6 +179,7 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
             curves=outcome.curves if outcome else {},
             **(msgspec.structs.asdict(outcome.learning) if outcome and outcome.learning else {}),
             model=sitter.spec.model,
+            setup=fingerprint(sitter, header),
             served=tuple(meter.served),
             key=conditions.key,
             options=conditions.options,

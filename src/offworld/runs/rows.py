@@ -8,7 +8,7 @@ from offworld.core.episode import Axes, ReferencePlayers, RuleFound, ScoreRange
 from offworld.core.seat import Usage
 
 Status = Literal["finished", "unfinished", "fault"]
-# How the number of worlds came about: it was fixed beforehand, it grew after results were in, or a duel chose it.
+# How the number of seeds came about: it was fixed beforehand, it may have depended on the results, or a duel chose it.
 Stopping = Literal["fixed", "extended", "duel", "strict-duel"]
 DUELS = ("duel", "strict-duel")
 
@@ -69,8 +69,10 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     milestones: dict[str, float] | None = None
     answer_sets: list[float] | None = None
     rules: list[RuleFound] | None = None
-    # What the player's name stands for, such as `openai:MODEL`, and the model ids that answered.
+    # What the player's name stands for, such as `openai:MODEL`, a hash of that with its settings, and the model ids
+    # that answered.
     model: str
+    setup: str = ""
     served: tuple[str, ...]
     # The conditions of play. `opponents` holds the other seats' players in sorted order.
     key: str
@@ -78,7 +80,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     opponents: tuple[str, ...]
     token_budget: int | None
     thinking_budget: float | None
-    # None if the worlds were fixed before any result was seen.
+    # None if the seeds were fixed before any result was seen, and all are played.
     place: Place | None = None
     fault: str | None
     # The journal's path. Rows with the same one shared a match.

@@ -15,10 +15,10 @@ from offworld.players.invitation import Invitation
 from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
 from offworld.runs.executor import GRACE_SECONDS
+from offworld.runs.inventory import summarize, take_inventory
 from offworld.runs.layout import EPISODES, episode_path, journal_paths, table_id
 from offworld.runs.planning import Entry, make_plan
 from offworld.runs.records import Header
-from offworld.runs.results import summarize
 from offworld.runs.roster import Roster
 from offworld.runs.sitting import Sitting
 from offworld.runs.table import open_table
@@ -72,16 +72,14 @@ class Lobby:
     def survey(self) -> None:
         """Reads the folder. It comes before any table opens, since the cost limit counts all that was spent."""
         invited = {ticket.journal for ticket in self._host.tickets.lasting().values()}
-        for path in journal_paths(self._host.folder / EPISODES):
-            try:
-                summary = summarize(path)
-            except OffworldError as error:
-                _log.warning("%s is left as it is: %s", path.name, error)
-                continue
-            self._purse.spent += summary.dollars if summary else 0.0
-            # Nobody can reach a table with no token, such as one of `stdio`, and holding it would lock its owner out.
-            if summary and not summary.result and path.name in invited:
-                self._invited.append(path.name)
+        inventory = take_inventory(journal_paths(self._host.folder / EPISODES))
+        for note in inventory.notes:
+            _log.warning("%s", note)
+        self._purse.spent += inventory.spent
+        # Nobody can reach a table with no token, such as one of `stdio`, and holding it would lock its owner out.
+        self._invited = [
+            each.path.name for each in inventory.summaries if not each.result and each.path.name in invited
+        ]
 
     async def take_up_all(self) -> int:
         """Gives the number of unfinished tables that are open again."""

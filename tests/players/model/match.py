@@ -5,10 +5,10 @@ import asyncio
 from offworld.core.streams import Key
 from offworld.players import model
 from offworld.players.purse import Purse
+from offworld.runs.inventory import summarize
 from offworld.runs.journal import read_journal
 from offworld.runs.planning import Entry, make_plan
 from offworld.runs.records import Said
-from offworld.runs.results import summarize
 from offworld.runs.sitting import Sitting
 from offworld.runs.table import open_table
 from tests.support.providers import Call, Reply

@@ -6,7 +6,7 @@ import pytest
 
 from offworld.core.errors import AccessFault
 from offworld.players.spec import PlayerSpec
-from offworld.runs.results import summarize
+from offworld.runs.inventory import summarize
 from tests.players.model.match import meter, play
 from tests.support.providers import KEY, Failure, Hold, Mishap, Raw
 

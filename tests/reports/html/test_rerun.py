@@ -30,6 +30,8 @@ PLANS = {
     "a player named twice": [Entry("castle", "1-2", ["idle", "raider", "idle"], opponents="idle,raider")],
     "alone, with the turns left to the seed": [Entry("castle", 4, "idle", opponents="none", scenario="procedural")],
     "shared matches": [Entry("castle", "1-2", seats="trader,idle,raider"), Entry("castle", 2, seats="idle,trader")],
+    "shared matches as listed": [Entry("castle", "1-5", seats="trader,idle", rotate=False)],
+    "namesakes who move": [Entry("castle", "2-6", seats="trader,idle,trader", repeats=2)],
     "namesakes in rotation": [Entry("castle", "1-2", seats="trader,idle,trader", rotate=True, repeats=2)],
     "a model with budgets": [Entry("castle", 1, "new one", opponents=["new one"], token_budget=9, thinking_budget=1.5)],
     "outside agents": [Entry("castle", 1, ["mcp", "cmd:agent {url} {token} '#1', \"b\"", "idle"], deadline=0)],

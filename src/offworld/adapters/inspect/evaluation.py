@@ -19,11 +19,12 @@ from offworld.players.model import ModelPlayer
 from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
 from offworld.runs.folder import take_folder
+from offworld.runs.inventory import summarize
 from offworld.runs.journal import open_journal
 from offworld.runs.layout import EPISODES, episode_path
 from offworld.runs.plan import Plan
 from offworld.runs.planning import make_plan
-from offworld.runs.results import rows_of, summarize
+from offworld.runs.results import rows_of
 from offworld.runs.rows import Row
 from offworld.runs.sitting import Sitting
 

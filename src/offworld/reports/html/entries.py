@@ -29,6 +29,8 @@ class _Chair(NamedTuple):
 
 
 _Seating = tuple[_Chair, ...]
+# The repeats of each seating, by terms, line-up and seed.
+_Played = dict[tuple[bytes, _Seating, int], dict[_Seating, int]]
 
 
 class _Run(NamedTuple):
@@ -40,19 +42,20 @@ class _Run(NamedTuple):
     rotate: bool
     repeats: int
     players: tuple[str, ...] = ()
+    moved: bool = False
 
 
 def entries_of(headers: Iterable[Header], names: Mapping[str, str]) -> Entries:
     """`names` gives the name to write for each `given_name`."""
-    played: dict[tuple[bytes, _Seating, int], dict[_Seating, int]] = defaultdict(dict)
+    played: _Played = defaultdict(dict)
     for header in headers:
         seating = tuple(_chair(sitter, names) for sitter in header.seats.values())
         lineup = min(_rotations(seating), key=lambda each: (not _is_as_listed(each), each))
         repeats = played[_terms(header), lineup, header.seed]
         repeats[seating] = max(header.repeat, repeats.get(seating, 0))
 
-    planned = 0
-    seeds: dict[_Run, list[int]] = defaultdict(list)
+    seeds = defaultdict(list, _take_moved(played))
+    planned = sum(run.repeats * len(own) for run, own in seeds.items())
     rivals: dict[tuple[_Run, int], Counter[str]] = defaultdict(Counter)
     for (terms, lineup, seed), repeats in played.items():
         rotated = _repeats_in_rotation(lineup, seed, repeats)
@@ -72,6 +75,21 @@ def given_name(sitter: Sitter) -> tuple[str, int]:
     """The name as the user wrote it, and which mention of it this is."""
     again = None if sitter.player == sitter.spec.model else _NAMED_AGAIN.fullmatch(sitter.player)
     return (again[1], int(again[2])) if again else (sitter.player, 1)
+
+
+def _take_moved(played: _Played) -> dict[_Run, list[int]]:
+    """Removes the shared matches whose players moved one seat on each seed, and gives their runs."""
+    found: dict[_Run, dict[tuple[bytes, _Seating, int], _Seating]] = defaultdict(dict)
+    for (terms, lineup, seed), repeats in played.items():
+        (seating, count), *others = repeats.items()
+        listed = _rotations(seating)[(seed - 1) % len(seating)]
+        if _is_shared(listed) and _is_as_listed(listed) and not others:
+            run = _Run(terms, (), True, False, count, tuple(chair.name for chair in listed), moved=True)
+            found[run][terms, lineup, seed] = seating
+    moved = {run: own for run, own in found.items() if len(set(own.values())) > 1}
+    for key in (key for own in moved.values() for key in own):
+        del played[key]
+    return {run: [seed for *_, seed in own] for run, own in moved.items()}
 
 
 def _chair(sitter: Sitter, names: Mapping[str, str]) -> _Chair:
@@ -139,4 +157,5 @@ def _table(run: _Run, seeds: Iterable[int]) -> dict[str, Any]:
     else:
         table |= {"player": run.players, "opponents": run.opponents or "none"}
     table |= {name: ",".join(map(str, value)) if isinstance(value, list) else value for name, value in terms.items()}
-    return table | {"repeats": run.repeats} | ({"rotate": True} if run.rotate else {})
+    says_rotate = run.rotate or (run.shared and not run.moved)
+    return table | {"repeats": run.repeats} | ({"rotate": run.rotate} if says_rotate else {})

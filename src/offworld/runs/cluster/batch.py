@@ -9,8 +9,8 @@ from typing import NamedTuple
 import offworld
 from offworld.core.errors import OffworldError
 from offworld.players.spec import PlayerSpec
+from offworld.runs.inventory import summarize
 from offworld.runs.records import Conditions, Header
-from offworld.runs.results import summarize
 from offworld.runs.rows import Status
 
 

@@ -6,11 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from offworld.core.errors import OffworldError, UsageError
-from offworld.runs.layout import EPISODES, stored_plan
-from offworld.runs.records import Header
-from offworld.runs.results import Summary, read_rows, summarize
-from offworld.runs.rows import Row
+from offworld.core.errors import UsageError
+from offworld.runs.inventory import Summary, summarize
+from offworld.runs.layout import EPISODES, has_journal_name, journal_paths, stored_plan
+from offworld.runs.results import Run, read_run
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"
@@ -27,14 +26,6 @@ class Listing(NamedTuple):
     players: list[str]
 
 
-class Contents(NamedTuple):
-    """`headers` are by journal. `problems` has a line for each journal that cannot be read."""
-
-    rows: list[Row]
-    headers: dict[str, Header]
-    problems: list[str]
-
-
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -49,31 +40,17 @@ class Catalog:
 
     def journal(self, run: str, name: str) -> Path:
         """Names are looked up in listings, and never joined to a path as they came."""
-        for entry in _journals(self.folder(run)):
-            if entry.name == f"{name}.jsonl":
-                return Path(entry.path)
+        for path in journal_paths(self.folder(run)):
+            if path.stem == name:
+                return path
         raise UsageError("There is no such episode.")
 
-    def contents(self, run: str) -> Contents:
+    def contents(self, run: str) -> Run:
         folder = self.folder(run)
-        headers, problems = {}, []
-
-        def cached(path: Path) -> Summary | None:
-            try:
-                stat = path.stat()
-                summary = _summary(path, stat.st_size, stat.st_mtime_ns)
-            except (OffworldError, OSError) as error:
-                problems.append(str(error))
-                return None
-            if summary and path.parent.name == EPISODES:
-                headers[str(path)] = summary.header
-            return summary
-
         try:
-            rows = read_rows(folder, cached) if _journals(folder) else []
+            return read_run(folder, _cached_summary) if journal_paths(folder) else Run([], {}, None, 0, [])
         except UsageError as error:
-            rows, problems = [], problems or [str(error)]
-        return Contents(rows, headers, problems)
+            return Run([], {}, None, 0, [str(error)])
 
     def planned_players(self, run: str) -> list[str]:
         return _planned_players(self.folder(run))
@@ -92,15 +69,18 @@ class Catalog:
         raise UsageError("There is no such run.")
 
     def _listing(self, name: str, folder: Path) -> Listing:
-        journals = _journals(folder)
+        journals = journal_paths(folder)
         changed = datetime.fromtimestamp((folder / EPISODES).stat().st_mtime)
-        worlds = sorted({entry.name.partition("-")[0] for entry in journals})
+        worlds = sorted({path.name.partition("-")[0] for path in journals if has_journal_name(path)})
         return Listing(name, self.title(name), len(journals), changed, worlds, _planned_players(folder))
 
 
-def _journals(folder: Path) -> list[os.DirEntry[str]]:
-    with os.scandir(folder / EPISODES) as entries:
-        return [entry for entry in entries if entry.name.endswith(".jsonl") and not entry.name.startswith(".")]
+def _cached_summary(path: Path) -> Summary | None:
+    try:
+        stat = path.stat()
+    except OSError:
+        return summarize(path)
+    return _summary(path, stat.st_size, stat.st_mtime_ns)
 
 
 @lru_cache(_JOURNALS_KEPT)
@@ -110,9 +90,6 @@ def _summary(path: Path, _size: int, _changed: int) -> Summary | None:
 
 
 def _planned_players(folder: Path) -> list[str]:
-    try:
-        plan = stored_plan(folder)
-    except UsageError:
-        return []
+    plan = stored_plan(folder)
     sitters = (sitter for lineup in plan.lineups for sitter in lineup.sitters) if plan else ()
     return list(dict.fromkeys(sitter.player for sitter in sitters if sitter.evaluated))

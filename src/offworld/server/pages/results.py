@@ -17,7 +17,6 @@ from offworld.reports.html.comparisons import comparison_verdict
 from offworld.reports.html.contents import report_of
 from offworld.reports.html.judging import leaderboard_verdict
 from offworld.reports.html.verdict import Verdict
-from offworld.runs.results import unstarted
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import page
 
@@ -45,17 +44,15 @@ class ResultPages:
             player=player,
             number=number,
             pages=pages,
-            problems=contents.problems,
+            problems=contents.notes,
         )
 
     def report(self, request: Request) -> Response:
         run = request.path_params["run"]
-        rows, headers, problems = self._catalog.contents(run)
+        rows, headers, _, not_started, problems = self._catalog.contents(run)
         if not rows:
             raise UsageError(" ".join(["This run holds no episodes that can be read.", *problems[:1]]))
-        report = report_of(
-            rows, list(headers.values()), unstarted(self._catalog.folder(run)), self._catalog.planned_players(run)
-        )
+        report = report_of(rows, list(headers.values()), not_started, self._catalog.planned_players(run))
         return page("run_report.html", **self._heading(run), report=report, problems=problems)
 
     def compare(self, request: Request) -> Response:
@@ -100,7 +97,7 @@ class ResultPages:
     def _qualified(self, verdict: Verdict | None, runs: Iterable[str]) -> Verdict | None:
         if verdict is None:
             return None
-        sentence = provisional(verdict.opening.sentence, sum(unstarted(self._catalog.folder(run)) for run in runs))
+        sentence = provisional(verdict.opening.sentence, sum(self._catalog.contents(run).unstarted for run in runs))
         return verdict._replace(opening=verdict.opening._replace(sentence=sentence))
 
     def _heading(self, run: str) -> dict[str, str]:
@@ -114,7 +111,7 @@ class ResultPages:
         read = {run: self._catalog.contents(run) for run in runs}
         found = {run: contents for run, contents in read.items() if contents.rows}
         sources = [Source(self._catalog.title(run), contents.rows) for run, contents in found.items()]
-        return list(found), sources, [problem for contents in read.values() for problem in contents.problems]
+        return list(found), sources, [problem for contents in read.values() for problem in contents.notes]
 
 
 def _episodes(source: Source) -> set[tuple[str, str]]:
