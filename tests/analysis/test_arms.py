@@ -55,18 +55,26 @@ def test_the_higher_scorer_can_be_the_lesser_explorer():
     rows = [each for name, arm, own in played for each in on_worlds(name, own, dollars=1.0, **terms(arm))]
     (finding,) = compared(rows, gain_over="none").findings
     expected = stats.ttest_rel([5, 1, 8, 2], [30, 38, 22, 29]).confidence_interval()
-    assert (finding.verdict, finding.dollars_per_world) == ("b", 4)
+    assert (finding.losses, finding.dollars_per_world) == (4, 4)
     assert (finding.low, finding.high) == pytest.approx(expected)
     assert finding.robust_low < -100
     with pytest.raises(UsageError, match="needs q's episodes in that arm"):
         compared(rows[:-4], gain_over="none")
     comparison = compared([*rows[:-2], rows[-1], row("q", 3, None, fault="503", **terms("none"))], gain_over="none")
-    assert (comparison.findings[0].worlds, comparison.findings[0].survives_worst_case) == (3, False)
+    assert (comparison.findings[0].worlds, comparison.findings[0].unscored) == (3, 1)
     assert [(each.side, each.reason, each.episodes) for each in comparison.left_out] == [
         ("a", "unmatched", 2),
         ("b", "fault", 1),
         ("b", "unmatched", 1),
     ]
+
+
+def test_a_missing_control_score_could_turn_a_gain():
+    played = [("p", "explore", 80), ("p", "none", 10), ("q", "explore", 50), ("q", "none", 40)]
+    rows = [each for name, arm, score in played for each in on_worlds(name, [score] * 7, **terms(arm))]
+    assert compared(rows, gain_over="none").verdict == "a"
+    rows[7] = row("p", 1, None, fault="503", **terms("none"))
+    assert compared(rows, gain_over="none").findings[0].withheld == "unscored"
 
 
 def test_on_one_world_the_controls_noise_counts():
@@ -79,4 +87,4 @@ def test_on_one_world_the_controls_noise_counts():
 
 def test_where_every_seed_is_the_same_world_seeds_are_its_repeats():
     (finding,) = compare_players(on_worlds("p", HIGH, world_number=0), on_worlds("q", LOW, world_number=0)).findings
-    assert (finding.worlds, finding.method, finding.observations) == (1, "welch", (4, 4))
+    assert (finding.worlds, finding.method, finding.observations) == (1, "sign", (4, 4))

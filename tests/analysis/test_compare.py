@@ -2,6 +2,8 @@ import pytest
 from scipy import stats
 
 from offworld.analysis.compare import compare_players
+from offworld.analysis.rank import rank_players
+from offworld.analysis.sides import Source
 from offworld.core.errors import UsageError
 from tests.analysis.made_rows import on_repeats, on_worlds, paid, row, shared_match
 
@@ -18,16 +20,16 @@ def split(rows):
     return [[each for each in rows if each.player == name] for name in "ab"]
 
 
-def test_worlds_are_paired_by_seed_whatever_the_order_and_seat():
-    finding = finding_of(on_worlds("a", A), on_worlds("b", B, seat="c3")[::-1])
-    assert (finding.verdict, finding.worlds, finding.difference) == ("a", 5, 11)
+def test_seeds_are_paired_by_seed_whatever_the_order():
+    finding = finding_of(on_worlds("a", A), on_worlds("b", B)[::-1])
+    assert (finding.wins, finding.worlds, finding.difference, finding.p) == (5, 5, 11, 1 / 16)
     assert (finding.low, finding.high) == pytest.approx(stats.ttest_rel(A, B).confidence_interval())
 
 
 def test_swapping_the_sides_mirrors_the_result():
-    forward = finding_of(on_worlds("a", A), on_worlds("b", B))
-    back = finding_of(on_worlds("b", B), on_worlds("a", A))
-    assert (back.verdict, back.low, back.high) == ("b", -forward.high, -forward.low)
+    forward = finding_of(on_worlds("a", A * 2), on_worlds("b", B * 2))
+    back = finding_of(on_worlds("b", B * 2), on_worlds("a", A * 2))
+    assert (back.verdict, back.losses, back.low, back.high) == ("b", 10, -forward.high, -forward.low)
 
 
 def test_copies_of_a_world_do_not_narrow_the_interval():
@@ -44,8 +46,44 @@ def test_one_match_each_is_undecided():
 def test_repeats_of_one_world_get_welchs_interval():
     a, b = [165, 127, 93], [60, 75, 70, 58]
     finding = finding_of(on_repeats("a", a), on_repeats("b", b))
-    assert (finding.worlds, finding.method, finding.observations) == (1, "welch", (3, 4))
+    assert (finding.worlds, finding.method, finding.observations) == (1, "sign", (3, 4))
+    assert (finding.wins, finding.losses) == (3, 0)
     assert (finding.low, finding.high) == pytest.approx(stats.ttest_ind(a, b, equal_var=False).confidence_interval())
+
+
+def test_repeats_are_paired_in_an_order_that_ignores_their_scores():
+    a, b = [n + 0.5 for n in range(30)], range(30)
+    assert finding_of(on_repeats("a", a)[::-1], on_repeats("b", b)).wins == 30
+    # Another tool's file, sorted by score. Row against row, A would win every time.
+    finding = finding_of(on_repeats("a", a, journal=""), on_repeats("b", b, journal=""))
+    assert (finding.verdict, finding.wins + finding.losses) == ("undecided", 30)
+
+
+@pytest.mark.parametrize("elsewhere", [{}, {"journal": ""}])
+def test_a_player_does_not_beat_itself_by_playing_more_repeats(elsewhere):
+    scores = [91, 0, 0]
+    many = [each for seed in range(90) for each in on_repeats("a", (scores * 2)[seed % 3 :][:3], seed, **elsewhere)]
+    single = [row("b", seed, scores[seed // 30] - 0.1 * (-1) ** seed, **elsewhere) for seed in range(90)]
+    # The mean of three would win 60 seeds of the 90.
+    finding = finding_of(many, single)
+    (gap,) = rank_players([Source("", many + single)]).boards[0].pairs
+    assert (finding.verdict, finding.withheld, gap.verdict, gap.withheld) == ("undecided", None) * 2
+    assert 37 <= finding.wins <= 53
+
+
+@pytest.mark.parametrize("swapped", [0, 2])
+def test_a_seats_advantage_is_not_the_players(swapped):
+    seatings = [("b", "a")] * swapped + [("a", "b")] * (30 - swapped)
+    rows = [each for n, (first, last) in enumerate(seatings) for each in shared_match(n, {first: 90, last: 10})]
+    finding = finding_of(*split(rows))
+    assert (finding.verdict, finding.withheld, finding.wins) == ("undecided", "seats", 30 - swapped)
+
+
+def test_players_who_took_turns_in_the_seats_get_a_verdict():
+    rows = [
+        each for n in range(6) for scores in ({"a": 90, "b": 5}, {"b": 50, "a": 10}) for each in shared_match(n, scores)
+    ]
+    assert finding_of(*split(rows)).verdict == "a"
 
 
 def test_the_seats_of_one_world_are_not_repeats():
@@ -103,16 +141,16 @@ def test_nothing_to_pair_names_the_difference(change, reason):
 
 
 def test_several_conditions_share_the_five_percent():
-    a, b = [2, 2, 3, 4, 2], [0, 0, 0, 0, 2]
-    assert 0.025 < stats.ttest_rel(a, b).pvalue < 0.05
-    rows_a = [*on_worlds("a", a), *on_worlds("a", A, scenario="harsh")]
-    rows_b = [*on_worlds("b", b), *on_worlds("b", B, scenario="harsh")]
+    a, b = [2, 2, 3, 4, 2, 1], [0] * 6
+    assert finding_of(on_worlds("a", a), on_worlds("b", b)).verdict == "a"
+    rows_a = [*on_worlds("a", a), *on_worlds("a", A * 2, scenario="harsh")]
+    rows_b = [*on_worlds("b", b), *on_worlds("b", B * 2, scenario="harsh")]
     basic, harsh = compare_players(rows_a, rows_b).findings
     assert (basic.verdict, harsh.verdict) == ("undecided", "a")
     assert (basic.low, basic.high) == pytest.approx(stats.ttest_rel(a, b).confidence_interval(0.975))
 
 
-@pytest.mark.parametrize(("gap", "worlds"), [(7, 418), (15, 93), (30, 25)])
+@pytest.mark.parametrize(("gap", "worlds"), [(7, 664), (15, 147), (30, 40)])
 def test_worlds_needed_and_their_price(gap, worlds):
     scores = [165, 127, 93]
     finding = finding_of(on_repeats("a", scores, dollars=2.0), on_repeats("b", scores, dollars=0.5), gap=gap)
@@ -131,13 +169,14 @@ def test_a_lead_that_never_varies_needs_six_worlds():
     assert few.low is few.high is enough.low is enough.high is None
 
 
-def test_other_axes_are_holm_adjusted():
-    def rows(name, clear, faint):
-        axes = [{"x": {"clear": one, "faint": other, "flat": 0}} for one, other in zip(clear, faint, strict=True)]
-        return [row(name, seed, seed, axes=each) for seed, each in enumerate(axes)]
+def test_other_axes_get_sign_tests_and_are_holm_adjusted():
+    def rows(name, **measures):
+        return [row(name, n, n, axes={"x": {key: each[n] for key, each in measures.items()}}) for n in range(12)]
 
-    faint_a, faint_b = [2, 2, 3, 4, 2], [0, 0, 0, 0, 2]
-    clear, faint, flat = finding_of(rows("a", A, faint_a), rows("b", B, faint_b)).exploratory
-    assert clear.p_holm == pytest.approx(3 * stats.ttest_rel(A, B).pvalue)
-    assert faint.p_holm == pytest.approx(2 * stats.ttest_rel(faint_a, faint_b).pvalue)
-    assert (clear.differs, faint.differs, flat.differs) == (True, False, False)
+    zeros = [0] * 12
+    a = rows("a", clear=range(1, 13), faint=[5] * 10 + [-1] * 2, collapsing=[1] * 11 + [-50], flat=zeros)
+    b = rows("b", clear=zeros, faint=zeros, collapsing=zeros, flat=zeros)
+    clear, faint, *_ = found = finding_of(a, b).exploratory
+    assert clear.p_holm == pytest.approx(4 * stats.binomtest(12, 12).pvalue)
+    assert faint.p_holm == pytest.approx(3 * stats.binomtest(10, 12).pvalue)
+    assert [each.differs for each in found] == [True, False, False, False]

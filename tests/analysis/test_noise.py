@@ -7,7 +7,7 @@ from offworld.exploration.protocol import resolve
 from tests.analysis.made_rows import on_repeats, on_worlds, row
 
 
-@pytest.mark.parametrize(("gap", "worlds"), [(7, 418), (15, 93), (30, 25)])
+@pytest.mark.parametrize(("gap", "worlds"), [(7, 664), (15, 147), (30, 40)])
 def test_three_runs_on_one_world(gap, worlds):
     (noise,) = noise_of(on_repeats("p", [165, 127, 93], dollars=1.5), gap)
     assert (noise.runs, round(noise.mean, 1), round(noise.sd, 1), noise.spread) == (3, 128.3, 36.0, 72)

@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import pytest
 from scipy import stats
@@ -34,7 +35,10 @@ def test_twins_share_a_rank_and_intervals_are_scipys_corrected_for_six_pairs():
     for gap in board.pairs:
         expected = stats.ttest_rel(scores(gap.a), scores(gap.b)).confidence_interval(1 - 0.05 / 6)
         assert (gap.low, gap.high) == pytest.approx(expected)
-    assert board_sentence(board) == "strong leads on castle-v1 (basic) (4 players, 12 worlds)."
+    assert (
+        board_sentence(board)
+        == "strong wins more often than it loses against every other player on castle-v1 (basic) (4 players, 12 seeds)."
+    )
 
 
 def test_below_ten_worlds_players_are_listed_by_name():
@@ -51,13 +55,34 @@ def test_strict_and_extended_boards_use_their_own_intervals():
     assert board_of(field(place=Place("extended", 0, 1))).pairs[0].low < plain.pairs[0].low
 
 
+def test_players_who_beat_each_other_in_a_circle_get_only_true_ranks():
+    dice = {"p": [2, 4, 9], "q": [1, 6, 8], "r": [3, 5, 7.5]}
+    throws = list(product(range(3), repeat=3)) * 30
+    board = board_of(
+        [each for n, name in enumerate(dice) for each in on_worlds(name, [dice[name][t[n]] for t in throws])]
+    )
+    # p beats q, q beats r and r beats p, five times in nine. So each is beaten by one.
+    assert all(each.best_rank <= 2 <= each.worst_rank and each.rank == 1 for each in board.players)
+    assert {(gap.a, gap.b): gap.claim or gap.withheld for gap in board.pairs} == {
+        ("r", "p"): "wins",
+        ("r", "q"): "mean_disagrees",
+        ("p", "q"): "mean_disagrees",
+    }
+
+
+def test_seeds_that_a_third_player_lacks_cannot_decide_a_pair():
+    a, b = on_worlds("a", [9] * 12 + [1] * 12), on_worlds("b", [5] * 24)
+    board = board_of([*a, *b, *on_worlds("c", [0] * 12 + [None] * 12)])
+    assert [(gap.wins, gap.withheld) for gap in board.pairs] == [(12, "unscored")] * 3
+
+
 def test_a_latecomer_and_a_fault_are_left_out_and_named():
     rows = [row("weak", 1, None, fault="503"), *field()[1:], *on_worlds("late", [99, 99])]
     board = board_of(rows)
     assert (board.worlds, board.ordered, len(board.players)) == (11, True, 4)
     assert {(each.player, each.detail) for each in board.left_out} >= {
         ("weak", "fault"),
-        ("late", "too few worlds in common with the others"),
+        ("late", "too few seeds in common with the others"),
     }
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from offworld.analysis.compare import compare_players
 from offworld.core.errors import UsageError
-from offworld.reports.sentences import cautions
+from offworld.reports.notes import notes_on
 from tests.analysis.made_rows import on_worlds, row
 
 RANGED = {"score_range": (0, 100)}
@@ -11,7 +11,7 @@ RANGED = {"score_range": (0, 100)}
 def judged(a, b, **options):
     comparison = compare_players(a, b, **options)
     (finding,) = comparison.findings
-    return finding, " ".join(cautions(comparison, finding))
+    return finding, " ".join(notes_on(comparison, finding))
 
 
 def lead(points, worlds, **changes):
@@ -19,10 +19,10 @@ def lead(points, worlds, **changes):
     return a, on_worlds("b", [20 + seed % 2 for seed in range(worlds)], **changes)
 
 
-def test_a_small_steady_lead_is_a_verdict_but_not_a_robust_one():
+def test_a_small_steady_lead_wins_but_proves_no_higher_mean():
     finding, notes = judged(*lead(10, 10, **RANGED))
-    assert (finding.verdict, finding.robust) == ("a", False)
-    assert f"becomes robust at about {finding.worlds_needed_robust} worlds" in notes
+    assert (finding.verdict, finding.claim, finding.robust) == ("a", "wins", False)
+    assert f"in the mean takes about {finding.worlds_needed_robust} seeds" in notes
     assert judged(*lead(10, finding.worlds_needed_robust + 1, **RANGED))[0].robust
 
 
@@ -32,9 +32,17 @@ def test_strict_gives_only_robust_verdicts():
     assert small.low < 0 < large.low
 
 
-def test_equivalence_is_robust_only_if_the_betting_interval_is_within_the_margin():
+def test_strict_advises_on_the_gap_that_is_given():
+    small, large = (judged(*lead(10, 12, **RANGED), strict=True, gap=gap)[0].worlds_needed for gap in (5, 40))
+    assert judged(*lead(5, small, **RANGED), strict=True)[0].verdict == "a"
+    assert judged(*lead(40, large, **RANGED), strict=True)[0].verdict == "a"
+    assert large < 20 < 70 < small < 110
+
+
+def test_equivalence_holds_only_if_the_betting_interval_is_within_the_margin():
     findings = [judged(*lead(0, worlds, **RANGED), margin=10)[0] for worlds in (10, 100)]
-    assert [(each.verdict, each.robust) for each in findings] == [("equivalent", False), ("equivalent", True)]
+    assert [(each.claim, each.no_worse) for each in findings] == [(None, False), ("mean", True)]
+    assert findings[1].verdict == "equivalent"
 
 
 def test_a_score_outside_its_range_is_never_robust():
@@ -52,15 +60,28 @@ def test_without_a_range_robustness_is_unknown_and_strict_is_refused():
         judged(*lead(70, 40), strict=True)
 
 
-@pytest.mark.parametrize(("points", "survives", "words"), [(60, True, "stands even"), (3, False, "would overturn")])
+@pytest.mark.parametrize("stated", [RANGED, {}])
 @pytest.mark.parametrize("swapped", [False, True])
-def test_worst_case_scores_for_what_is_missing(points, survives, words, swapped):
-    a, b = lead(points, 12, **RANGED)
-    a[0], b[1] = row("a", 1, None, fault="503", **RANGED), row("b", 2, None, **RANGED)
+@pytest.mark.parametrize(("seeds", "survives"), [(12, True), (11, False)])
+def test_a_verdict_has_to_stand_whatever_the_missing_scores_are(seeds, survives, swapped, stated):
+    a, b = lead(3, seeds, **stated)
+    a[0], b[1] = row("a", 1, None, fault="503", **stated), row("b", 2, None, **stated)
     finding, notes = judged(*((b, a) if swapped else (a, b)))
-    assert (finding.worlds, finding.verdict) == (10, "b" if swapped else "a")
-    assert (finding.unscored, finding.survives_worst_case) == (2, survives)
-    assert words in notes
+    assert (finding.worlds, finding.unscored, finding.survives_worst_case) == (seeds - 2, 2, survives)
+    assert (finding.verdict, finding.withheld) == (("ab"[swapped], None) if survives else ("undecided", "unscored"))
+    assert ("stands even" in notes) == survives
+
+
+def test_missing_scores_weaken_claims_about_the_mean_first():
+    a, b = lead(50, 16, **RANGED)
+    assert judged(a[2:], b[2:])[0].claim == "mean"
+    assert (
+        judged([*on_worlds("a", [None] * 2, **RANGED), *a[2:]], [*on_worlds("b", [90] * 2, **RANGED), *b[2:]])[0].claim
+        == "wins"
+    )
+    a, b = lead(0, 100, **RANGED)
+    finding, _ = judged([*on_worlds("a", [None] * 20, **RANGED), *a[20:]], b, margin=10)
+    assert (finding.verdict, finding.withheld, finding.robust_high > 10) == ("undecided", "unscored", True)
 
 
 def test_a_fault_on_a_world_that_the_other_never_began_cannot_matter():

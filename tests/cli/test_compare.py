@@ -29,16 +29,17 @@ def test_the_verdict_is_scipys_on_the_reported_scores(both):
     a, b = ([each["score"] for each in rows(both) if each["player"] == name] for name in ("steward", "idle"))
     document = compared(both)
     assert (document["worlds"], document["verdict"], document["robust"]) == (6, "a", False)
+    assert [document[key] for key in ("claim", "wins", "losses", "ties")] == ["wins", 6, 0, 0]
     assert (document["low"], document["high"]) == pytest.approx(stats.ttest_rel(a, b).confidence_interval())
     first, *rest = succeed("compare", both).out.splitlines()
     assert first == document["sentence"]
-    assert first.startswith("steward is better than idle")
+    assert first.startswith("steward wins more often than idle")
     assert max(map(len, rest)) <= 80
 
 
 def test_two_paths_give_the_verdict_of_one(both, steward):
     document = compared(steward, both, "--label-a", "new", "--label-b", "idle")
-    assert document["sentence"].startswith("new is better than idle")
+    assert document["sentence"].startswith("new wins more often than idle")
     assert document["low"] == compared(both)["low"]
 
 

@@ -56,7 +56,7 @@ def test_steward_beats_idle_and_the_folder_and_its_csv_say_the_same(tmp_path):
     found = verdict(ran)
     assert (found["verdict"], found["method"]) == ("a", "anytime")
     assert found["worlds"] <= 10
-    assert re.findall(r"^world +(\d+)", ran.err, re.MULTILINE) == [str(n + 1) for n in range(found["worlds"])]
+    assert re.findall(r"^seed +(\d+)", ran.err, re.MULTILINE) == [str(n + 1) for n in range(found["worlds"])]
     succeed("report", tmp_path, "--csv", tmp_path / "all.csv")
     assert verdict(succeed("compare", tmp_path, "--json")) == found
     assert verdict(succeed("compare", tmp_path / "all.csv", "--label-a", "steward", "--json")) == found
@@ -117,7 +117,13 @@ def test_only_seeds_added_after_results_make_a_run_sequential(tmp_path):
         succeed("run", "castle", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
         return verdict(succeed("compare", tmp_path, "--json"))["method"]
 
-    assert [method(seeds) for seeds in ("1-4", "1-4", "2", "5-7", "1-7")] == ["t", "t", "t", "anytime", "anytime"]
+    assert [method(seeds) for seeds in ("1-4", "1-4", "2", "5-7", "1-7")] == [
+        "sign",
+        "sign",
+        "sign",
+        "anytime",
+        "anytime",
+    ]
 
 
 def test_a_stopped_run_is_provisional_and_cutting_its_plan_short_does_not_hide_that(tmp_path):
@@ -130,4 +136,4 @@ def test_a_stopped_run_is_provisional_and_cutting_its_plan_short_does_not_hide_t
         journal.unlink()
     for command in ("compare", "rank"):
         assert succeed(command, tmp_path).out.splitlines()[0].endswith("Provisional: 2 planned episodes not started.")
-    assert [play("1-3"), play("1-4")] == ["anytime", "t"]
+    assert [play("1-3"), play("1-4")] == ["anytime", "sign"]

@@ -1,4 +1,5 @@
 import json
+import re
 from statistics import stdev
 
 import pytest
@@ -9,6 +10,7 @@ from offworld.core.streams import Key
 from offworld.reports.numbers import number
 from offworld.runs.planning import Entry, make_plan
 from offworld.stats.power import smallest_gap
+from offworld.stats.verdict import Rule
 from tests.analysis.made_rows import on_repeats
 from tests.support.command import offworld, rows, succeed
 
@@ -26,9 +28,9 @@ def test_the_gap_follows_from_as_many_of_the_pilots_repeats_as_the_plan_has(pilo
     a, b = (
         [each["score"] for each in rows(pilot) if (each["player"], each["repeat"]) == (name, 1)] for name in RUN[3:6:2]
     )
-    gap = smallest_gap(40, stdev(x - y for x, y in zip(a, b, strict=True)))
+    gap = smallest_gap(40, stdev(x - y for x, y in zip(a, b, strict=True)), Rule())
     ran = succeed(*RUN, "--turns", 15, "--seeds", "1-40", "--dry-run", "--pilot", pilot, "--out", tmp_path)
-    assert f"40 worlds detect with 80% power is {number(gap)} points" in " ".join(ran.out.split())
+    assert f"40 seeds detect with 80% power is about {number(gap)} points" in " ".join(ran.out.split())
 
 
 @pytest.mark.parametrize(("flags", "message"), [((), "Add --dry-run"), (("--dry-run",), "turns 80")])
@@ -43,7 +45,29 @@ def test_a_cost_limit_buys_worlds_at_the_pilots_price_or_else_the_forecasts():
     options = plan.lineups[0].conditions.options
     seen = Source("pilot", on_repeats("openai:seen", [165, 127, 93], dollars=1.5, options=options))
     (found,) = detectable_gaps(plan, seen, {"openai:seen": 9.0, "openai:new": 0.5}, max_cost=186)
-    assert (found.basis, found.affordable, round(found.affordable_gap)) == ("repeats", 93, 15)
+    assert (found.basis, found.affordable, round(found.affordable_gap)) == ("repeats", 93, 19)
+
+
+def test_a_strict_duel_detects_only_larger_gaps(pilot, tmp_path):
+    def gap(*flags):
+        ran = succeed(
+            "duel",
+            "castle",
+            "steward",
+            "random",
+            *RUN[6:],
+            "--turns",
+            15,
+            "--dry-run",
+            "--pilot",
+            pilot,
+            "--out",
+            tmp_path,
+            *flags,
+        )
+        return float(re.search(r"about\s+([\d.]+)\s+points", ran.out)[1])
+
+    assert gap("--strict") > 2 * gap()
 
 
 def test_within_reports_each_player_of_a_folder(pilot):

@@ -46,7 +46,7 @@ def test_a_file_is_compared_and_ranked_with_the_range_that_is_given(tmp_path):
     path = saved(tmp_path, EUROPEAN)
     document = compared(path)
     assert (document["low"], document["high"]) == pytest.approx(stats.ttest_rel(*SCORES.values()).confidence_interval())
-    assert (document["label_a"], document["verdict"], document["robust"]) == ("né", "a", None)
+    assert (document["label_a"], document["wins"], document["robust"]) == ("né", 4, None)
     assert compared(path, "--range", "-20,2000")["robust"] is False
     assert compared(path, "--range", "-20,2000", "--strict")["verdict"] == "undecided"
     assert succeed("rank", path).out.startswith("No order is claimed")
@@ -55,7 +55,7 @@ def test_a_file_is_compared_and_ranked_with_the_range_that_is_given(tmp_path):
 def test_a_file_without_players_is_one_player_and_a_seed_that_comes_again_is_a_repeat(tmp_path):
     noisy = saved(tmp_path, "seed,score\n17,165\n17,127\n17,93\n", "noisy.csv")
     noise = compared("--within", noisy, "--gap", 7)
-    assert [noise[key] for key in ("player", "runs", "spread", "worlds_needed")] == ["noisy", 3, 72, 418]
+    assert [noise[key] for key in ("player", "runs", "spread", "worlds_needed")] == ["noisy", 3, 72, 664]
     one, other = (saved(tmp_path, f"seed,score\n17,{score}\n", f"{score}.csv") for score in (139, 132))
     assert compared(one, other)["sentence"].startswith("Undecided: not enough data to compare 139 with 132")
 
@@ -66,8 +66,9 @@ def test_seats_on_one_world_may_have_shared_a_match_and_are_paired(tmp_path):
         for n, lead in enumerate([9, -4, 7])
         for name, sign in [("a", 1), ("b", -1)]
     ]
-    assert (
-        compared(saved(tmp_path, "\n".join(["player,seed,repeat,seat,score", *lines])))["findings"][0]["method"] == "t"
+    document = compared(saved(tmp_path, "\n".join(["player,seed,repeat,seat,score", *lines])))
+    assert (document["low"], document["high"]) == pytest.approx(
+        stats.ttest_1samp([18, -8, 14], 0).confidence_interval()
     )
 
 
@@ -87,6 +88,7 @@ def test_seats_on_one_world_may_have_shared_a_match_and_are_paired(tmp_path):
         ("seed,score\n1,nan", "row 2: score 'nan' is not a usable number"),
         ("seed,score\n1,1e999", "row 2: score '1e999' is not a usable number"),
         ("seed,score\n1,5\nTotal,5", "row 3: seed 'Total'"),
+        ("player,seed,score\na,1,5\na,2,6\nGrand Total,3,11", "row 4: 'Grand Total' looks like a row of totals"),
         ("seed,repeat,score\n1,1,5\n1,1,6", "row 3: it is the same episode as row 2"),
         ("player,seed,score\np,1,5\n,2,6", "row 3: the player is empty"),
         ("player,seed,score\nGPT,1,5\ngpt,2,6", "row 3: the player 'gpt' is nearly 'GPT' of row 2"),

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -8,7 +9,9 @@ from offworld.reports.documents import comparison_json
 from offworld.reports.sentences import headline
 from tests.analysis.made_rows import on_repeats, on_worlds, row
 
-BASE = on_worlds("old", [100, 200, 300])
+RANGED = {"score_range": (0, 100)}
+BASE = on_worlds("old", [10, 20, 30])
+UNDECIDED = "Undecided between new and old on castle-v1 (basic): "
 
 
 def new(*scores, **changes):
@@ -16,65 +19,65 @@ def new(*scores, **changes):
 
 
 @pytest.mark.parametrize(
-    ("rows", "margin", "sentence"),
+    ("scores", "margin", "sentence"),
     [
         (
-            new(109, 210, 311),
+            [25] * 6 + [20] * 2 + [26] * 2,
             None,
-            "new is better than old on castle-v1 (basic) by 10.0 points (95% interval 7.5 to 12.5, 3 worlds).",
+            "new wins more often than old on castle-v1 (basic): 8 wins, 0 losses and 2 ties in 10 seeds. "
+            "It leads by 4.2 points, but a higher mean is not proven.",
         ),
         (
-            new(91, 190, 289),
+            [15] * 9 + [25],
             None,
-            "old is better than new on castle-v1 (basic) by 10.0 points (95% interval 7.5 to 12.5, 3 worlds).",
+            "old wins more often than new on castle-v1 (basic): 9 wins and 1 loss in 10 seeds. "
+            "It leads by 4.0 points, but a higher mean is not proven.",
         ),
         (
-            new(100, 195, 290),
+            [100] * 10,
             None,
-            "Undecided between new and old on castle-v1 (basic): "
-            "old leads by 5.0 points (95% interval -7.4 to 17.4, 3 worlds).",
+            "new is better on average than old on castle-v1 (basic), by 80.0 points "
+            "(95% betting interval # to #): 10 wins and 0 losses in 10 seeds.",
+        ),
+        ([10, 15, 21], None, UNDECIDED + "old leads by 4.7 points, with 2 wins and 1 loss in 3 seeds."),
+        (
+            [21] * 17 + [1] * 3,
+            None,
+            UNDECIDED + "new wins more often (17 wins and 3 losses in 20 seeds), "
+            "but it lost so heavily on 3 seeds that its mean is 2.0 points lower.",
         ),
         (
-            new(100, 205, 310),
+            [25] * 8 + [None] * 3,
+            None,
+            UNDECIDED + "new leads by 5.0 points, with 8 wins and 0 losses in 8 seeds, "
+            "but 3 episodes without a score could overturn that.",
+        ),
+        (
+            [19, 61] * 10,
             8,
-            "Undecided between new and old on castle-v1 (basic): new leads by 5.0 points "
-            "(95% interval -7.4 to 17.4, 3 worlds); new is at least no worse than old, to within 8 points.",
+            UNDECIDED + "new leads by 20.0 points, with 10 wins and 10 losses in 20 seeds. "
+            "On average new is no worse than old, to within 8 points.",
         ),
         (
-            new(99, 200, 301),
-            3,
-            "new and old are equivalent to within 3 points on castle-v1 (basic): "
-            "the difference is 0.0 points (95% interval -2.5 to 2.5, 3 worlds).",
+            [19, 21] * 30,
+            10,
+            "new and old are equivalent on average on castle-v1 (basic), to within 10 points "
+            "(95% betting interval # to #, 60 seeds).",
         ),
+        ([20] * 3, 5, UNDECIDED + "they scored the same on all 3 seeds."),
         (
-            new(104, 204, 304),
-            None,
-            "Undecided between new and old on castle-v1 (basic): "
-            "new leads by 4.0 points (the same on all 3 worlds, p 0.250 by the sign test).",
-        ),
-        (
-            new(100, 200, 300),
-            5,
-            "Undecided between new and old on castle-v1 (basic): they scored the same on all 3 worlds.",
-        ),
-        (
-            new(139),
+            [39],
             None,
             "Undecided: not enough data to compare new with old, "
-            "who scored 139.0 against 100.0 on one world of castle-v1 (basic).",
-        ),
-        (
-            new(109, 210, 311, seat="c2"),
-            None,
-            "new in seat c2 is better than old in seat c1 on castle-v1 (basic) "
-            "by 10.0 points (95% interval 7.5 to 12.5, 3 worlds).",
+            "who scored 39.0 against 20.0 on one seed of castle-v1 (basic).",
         ),
     ],
 )
-def test_the_first_line_is_the_whole_verdict(capsys, rows, margin, sentence):
-    print_comparison(compare_players(rows, BASE, margin=margin))
+def test_the_first_line_is_the_whole_verdict(capsys, scores, margin, sentence):
+    old = on_worlds("old", [20] * len(scores), **RANGED)
+    print_comparison(compare_players(new(*scores, **RANGED), old, margin=margin))
     first, *rest = capsys.readouterr().out.splitlines()
-    assert first == sentence
+    assert re.sub(r"interval \S+ to [\d.]+", "interval # to #", first) == sentence
     assert max(map(len, rest)) <= 80
 
 
@@ -86,9 +89,9 @@ def printed(capsys, comparison):
 def test_one_world_speaks_for_itself_and_the_worlds_needed_have_a_price(capsys):
     a, b = (on_repeats(name, [165, 127, 93], dollars=1.0) for name in "ab")
     text = printed(capsys, compare_players(a, b, gap=30))
-    assert "speaks of that world alone" in text
-    assert "a gap of 30 points with 80% power takes at least 25 worlds" in text
-    assert "At $2.00 a world that is $50.00" in text
+    assert "speaks of that seed alone" in text
+    assert "a gap of 30 points with 80% power takes at least 40 seeds" in text
+    assert "At $2.00 a seed that is $80.00" in text
 
 
 def test_many_faults_are_cut_short_but_counted(capsys):
@@ -100,13 +103,19 @@ def test_many_faults_are_cut_short_but_counted(capsys):
 
 def test_several_conditions_have_no_single_difference():
     harsh = {"scenario": "harsh"}
-    a, b = [*new(109, 210, 311), *new(1, 9, **harsh)], [*BASE, *on_worlds("old", [5, 4], **harsh)]
+    a, b = [*new(*[5] * 7), *new(1, 9, **harsh)], [*on_worlds("old", [1] * 7), *on_worlds("old", [5, 4], **harsh)]
     comparison = compare_players(a, b)
     document = json.loads(comparison_json(comparison))
-    assert (document["verdict"], document["worlds"], document["difference"]) == ("undecided", 5, None)
+    assert (document["verdict"], document["worlds"], document["difference"]) == ("undecided", 9, None)
+    assert [document[key] for key in ("claim", "wins", "losses", "ties")] == [None, 8, 1, 0]
     assert [(each["verdict"], each["confidence"]) for each in document["findings"]] == [
         ("a", 0.975),
         ("undecided", 0.975),
     ]
-    assert headline(comparison).endswith("new is better in 1, and it is undecided in 1.")
-    assert "97.5% interval" in document["findings"][0]["sentence"]
+    assert headline(comparison).endswith("new wins more often than old in 1, and it is undecided in 1.")
+
+
+def test_where_wins_and_mean_disagree_the_advice_is_not_more_seeds(capsys):
+    text = printed(capsys, compare_players(new(21, 21, 21, 1), on_worlds("old", [20] * 4)))
+    assert "more seeds bring no verdict" in text
+    assert "80% power" not in text

@@ -9,7 +9,6 @@ from offworld.reports.sentences import headline
 from tests.analysis.made_rows import on_worlds, row, shared_match
 
 RANGE = {"score_range": (0, 100)}
-FRAGILE = "but this is not robust to rare collapses."
 
 
 def pair(lead, worlds=12, **changes):
@@ -21,24 +20,10 @@ def leader(rows):
     return board_sentence(rank_players([Source("dir", rows)]).boards[0])
 
 
-def test_a_verdict_that_is_not_robust_says_so_wherever_it_is_quoted():
-    a, b = pair(5)
-    assert headline(compare_players(a, b)).endswith(f"12 worlds), {FRAGILE}")
-    assert headline(compare_players(a, b, margin=10)).endswith(FRAGILE)
-    assert leader(a + b) == f"a leads on castle-v1 (basic) (2 players, 12 worlds), {FRAGILE}"
-    snow_a, snow_b = pair(90, scenario="snow")
-    assert headline(compare_players(a + snow_a, b + snow_b)).endswith("some of this is not robust to rare collapses.")
-
-
-def test_a_robust_or_undecided_verdict_stands_alone():
-    for a, b in (pair(90), pair(0)):
-        assert headline(compare_players(a, b)).endswith("12 worlds).")
-        assert leader(a + b).endswith("12 worlds).")
-
-
-def test_no_worse_is_a_claim_too():
-    a, b = on_worlds("a", [50, 55, 60], **RANGE), on_worlds("b", [50] * 3, **RANGE)
-    assert headline(compare_players(a, b, margin=8)).endswith(f"no worse than b, to within 8 points, {FRAGILE}")
+def test_only_a_claim_about_the_mean_says_better():
+    for lead, proven in ((5, False), (90, True)):
+        a, b = pair(lead)
+        assert ("better" in headline(compare_players(a, b))) == ("better" in leader(a + b)) == proven
 
 
 def test_missing_scores_are_in_the_sentence():
@@ -46,22 +31,27 @@ def test_missing_scores_are_in_the_sentence():
     for seed in range(13, 23):
         a.append(row("a", seed, None, fault="503", **RANGE))
         b.append(row("b", seed, 99, **RANGE))
-    assert headline(compare_players(a, b)).endswith("but 10 episodes without a score could overturn this.")
-    assert leader(a + b).endswith("but this leaves out 10 episodes without a score.")
+    assert headline(compare_players(a, b)).endswith("but 10 episodes without a score could overturn that.")
+    assert leader(a + b).endswith("since episodes without a score could change the result.")
 
 
-def test_a_leader_who_kept_its_seat_is_quoted_with_that():
+def test_a_player_who_kept_its_seat_does_not_lead():
     rows = [each for seed in range(12) for each in shared_match(seed, {"a": 90 + seed % 3, "b": 10})]
-    assert leader(rows).endswith("but the players sat in different seats.")
+    assert leader(rows).startswith("No player can be told from another")
+    assert leader(rows).endswith("since the players sat in different seats.")
+    sentence = headline(compare_players(rows[::2], rows[1::2]))
+    assert sentence.startswith("Undecided") and sentence.endswith("but they sat in different seats.")
 
 
 def test_the_one_player_that_nobody_beats_is_named_alone():
     a, b = pair(90)
     (board,) = rank_players([Source("dir", a + b)]).boards
     sharing = replace(board, players=[replace(each, rank=1) for each in board.players])
-    assert board_sentence(sharing) == "Only a is unbeaten on castle-v1 (basic) (2 players, 12 worlds)."
+    assert board_sentence(sharing) == "Only a is unbeaten on castle-v1 (basic) (2 players, 12 seeds)."
 
 
 def test_a_page_of_a_stopped_run_opens_as_provisional():
     a, b = pair(90)
-    assert report_of(a + b, [], 4).verdict.opening.sentence.endswith("). Provisional: 4 planned episodes not started.")
+    assert report_of(a + b, [], 4).verdict.opening.sentence.endswith(
+        "seeds. Provisional: 4 planned episodes not started."
+    )

@@ -39,24 +39,19 @@ def test_one_observation_has_a_mean_and_nothing_else():
 @pytest.mark.parametrize("n", [2, 5, 6, 20])
 def test_equal_differences_get_the_sign_test_and_no_interval(n):
     estimate = estimate_paired(range(3, n + 3), range(n))
-    assert (estimate.mean, estimate.low, estimate.high, estimate.method) == (3, None, None, "sign")
+    assert (estimate.mean, estimate.low, estimate.high) == (3, None, None)
     assert estimate.p == pytest.approx(stats.binomtest(n, n).pvalue)
 
 
 def test_rounding_error_is_neither_a_spread_nor_a_difference():
     thirds = [100 / 3, 1000 / 3, 10 / 3]
-    assert estimate_paired([each + 0.1 for each in thirds], thirds).method == "sign"
+    assert estimate_paired([each + 0.1 for each in thirds], thirds).sd == 0
     same = estimate_paired([0.1 + 0.2] * 10, [0.3] * 10)
     assert (same.mean, same.p) == (0, 1)
 
 
-def test_two_constant_samples_get_the_permutation_test():
-    a, b = [9] * 4, [5] * 3
-    estimate = estimate_welch(a, b)
-    assert (estimate.low, estimate.high) == (None, None)
-    # Of the 35 ways to pick three of the seven for B, one is this extreme, and the test is two-sided.
-    assert estimate.p == pytest.approx(2 / 35)
-    assert estimate_welch(a, a).p == 1
+def test_two_constant_samples_have_no_interval():
+    assert estimate_welch([9] * 4, [5] * 3) == Estimate(4, sd=0)
 
 
 def test_one_constant_sample_leaves_the_spread_of_the_other():

@@ -1,36 +1,48 @@
 import pytest
 
-from offworld.stats.estimate import estimate_mean
 from offworld.stats.holm import holm
-from offworld.stats.verdict import decide, is_no_worse
+from offworld.stats.verdict import Evidence, Rule, decide
+
+UNDECIDED = ("undecided", None, None)
+
+
+def decided(differences, margin=None, **rule):
+    return decide(Evidence.complete(sum(differences) / len(differences), differences), Rule(**rule), margin)
 
 
 @pytest.mark.parametrize(
-    ("differences", "margin", "verdict"),
+    ("differences", "rule", "decision"),
     [
-        ([9, 10, 11], None, "a"),
-        ([-9, -10, -11], None, "b"),
-        ([-1, 0, 1], None, "undecided"),
-        ([100], None, "undecided"),
-        ([-1, 0, 1], 3, "equivalent"),
-        ([-1, 0, 1], 2, "undecided"),
-        ([9, 10, 11], 13, "equivalent"),
-        ([9, 10, 11], 12, "a"),
-        ([4] * 5, None, "undecided"),
-        ([4] * 6, None, "a"),
-        ([0] * 50, None, "undecided"),
-        ([0] * 3, 5, "undecided"),
+        ([9, 10, 11], {}, UNDECIDED),
+        ([4] * 5, {}, UNDECIDED),
+        ([4] * 6, {}, ("a", "wins", None)),
+        ([4] * 6 + [0] * 50, {}, ("a", "wins", None)),
+        ([4] * 6, {"anytime": True}, UNDECIDED),
+        ([4] * 7, {"anytime": True}, ("a", "wins", None)),
+        ([0] * 50, {}, UNDECIDED),
+        ([4] * 12, {"reach": 100}, ("a", "wins", None)),
+        ([70] * 12, {"reach": 100}, ("a", "mean", None)),
+        ([70] * 12, {}, ("a", "wins", None)),
+        ([4] * 12, {"reach": 100, "strict": True}, UNDECIDED),
+        ([70] * 12, {"reach": 100, "strict": True}, ("a", "mean", None)),
+        ([10] * 17 + [-60] * 3, {"reach": 100}, ("undecided", None, "mean_disagrees")),
+        ([1] * 18 + [-9] * 2, {"reach": 100}, ("undecided", None, "mean_disagrees")),
+        # The mean is tested only after the wins, however clear it is.
+        ([100, -1] * 20, {"reach": 100}, UNDECIDED),
+        ([100, -1] * 20, {"reach": 100, "strict": True}, ("a", "mean", None)),
     ],
 )
-def test_verdicts(differences, margin, verdict):
-    assert decide(estimate_mean(differences), margin=margin) == verdict
+def test_decisions_and_their_mirror_images(differences, rule, decision):
+    assert decided(differences, **rule) == decision
+    mirrored = decision[0].replace("a", "b"), *decision[1:]
+    assert decided([-each for each in differences], **rule) == mirrored
 
 
-def test_no_worse_needs_only_the_lower_end():
-    wide = estimate_mean([0, 5, 10])  # -7.4 to 17.4
-    assert is_no_worse(wide, 8)
-    assert not is_no_worse(wide, 7)
-    assert not is_no_worse(estimate_mean([5]), 8)
+def test_equivalence_is_a_claim_about_the_mean():
+    assert decided([-1, 0, 1] * 3, margin=10, reach=100) == UNDECIDED
+    assert decided([-1, 0, 1] * 20, margin=10) == UNDECIDED
+    assert decided([-1, 0, 1] * 20, margin=10, reach=100) == ("equivalent", "mean", None)
+    assert decided([1] * 60, margin=10, reach=100) == ("equivalent", "mean", None)
 
 
 def test_holm_steps_down_and_never_reorders():

@@ -8,7 +8,7 @@ from offworld.analysis.conditions import ARM_TERMS, EXAM_SAMPLING, Conditions, L
 from offworld.analysis.ranges import bounds_of
 from offworld.analysis.sides import Side, in_different_arms
 from offworld.runs.rows import Row, Stopping
-from offworld.stats.rule import Rule
+from offworld.stats.verdict import Rule
 
 Tables = dict[Conditions, list[Row]]
 
@@ -38,9 +38,14 @@ class Contest(NamedTuple):
         return self.regrouped(list(filter(wanted, group)) for group in self.groups)
 
     def scored(self) -> Self:
-        """The finished episodes on the worlds where every group has one."""
+        """The finished episodes on the seeds where every group has one."""
         worlds = set.intersection(*({row.world_number for row in finished(group)} for group in self.groups))
         return self.keeping(lambda row: row.status == "finished" and row.world_number in worlds)
+
+    def begun(self) -> Self:
+        """The episodes, scored or not, on the seeds that every group began."""
+        seeds = set.intersection(*({row.world_number for row in group} for group in self.groups))
+        return self.keeping(lambda row: row.world_number in seeds)
 
     def rule(self, alpha: float, strict: bool) -> Rule:
         """A gain is a difference of two scores, so a difference of gains reaches twice as far."""

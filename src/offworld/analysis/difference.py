@@ -9,25 +9,33 @@ import msgspec
 from offworld.analysis.averages import score_of, trajectory_of, unit_means, world_of
 from offworld.analysis.contests import Contest
 from offworld.analysis.measures import Measure, known, measure_means
+from offworld.analysis.repeats import evened, in_blind_order
 from offworld.runs.rows import DUELS, Row
-from offworld.stats.estimate import Estimate, differences_of
+from offworld.stats.estimate import differences_of
 from offworld.stats.holm import holm
-from offworld.stats.rule import Rule
+from offworld.stats.signs import record_of, sign_p
+from offworld.stats.verdict import Rule
 
 
 class Sample(NamedTuple):
-    """Each side's mean on each world, or on each repeat of a single world. With controls they are gains."""
+    """Each side's mean on each seed, or on each repeat of a single seed. With controls they are gains."""
 
     a: list[float]
     b: list[float]
     paired: bool
 
-    def estimate(self, rule: Rule) -> Estimate:
-        return rule.estimate(self.a, self.b, self.paired)
+    @property
+    def differences(self) -> list[float]:
+        """Independent repeats may be paired in any order that ignores their scores. Those left over have no pair."""
+        count = min(len(self.a), len(self.b))
+        return differences_of(self.a[:count], self.b[:count])
 
 
 class AxisDifference(msgspec.Struct, frozen=True, kw_only=True):
-    """An exploratory finding. `p_holm` is adjusted for all the measures tested beside it."""
+    """It `differs` if the side with the higher mean is also higher on more seeds than chance explains.
+
+    `p_holm` is the sign test's, adjusted for all the measures tested beside it.
+    """
 
     axis: str
     measure: str
@@ -39,21 +47,39 @@ class AxisDifference(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def score_sample(scored: Contest) -> Sample | None:
-    """None if there is no world, or no repeat of a single one, on which both sides have a score."""
+    """None if there is no seed, or no repeat of a single one, on which both sides have a score."""
     unit, paired = _design(scored)
     a, b, *controls = (unit_means(group, score_of, unit) for group in scored.groups)
     if controls:
         a, b = _gains(a, controls[0]), _gains(b, controls[1])
-    units_a = [unit for unit in a if unit in b] if paired else list(a)
-    units_b = units_a if paired else list(b)
-    return Sample([a[unit] for unit in units_a], [b[unit] for unit in units_b], paired) if units_a and units_b else None
+    if paired:
+        units = [unit for unit in a if unit in b]
+        scores_a, scores_b = [a[unit] for unit in units], [b[unit] for unit in units]
+    else:
+        orders = ([unit(repeat[0]) for repeat in in_blind_order(rows)] for rows in (scored.a, scored.b))
+        scores_a, scores_b = (
+            [own[each] for each in order if each in own] for own, order in zip((a, b), orders, strict=True)
+        )
+    return Sample(scores_a, scores_b, paired) if scores_a and scores_b else None
 
 
-def axis_differences(scored: Contest, alpha: float) -> list[AxisDifference]:
-    """These are hints, so they get the plain t interval whatever decides the verdict."""
+def score_differences(scored: Contest) -> list[float]:
+    """What a verdict rests on: A - B on each observation, from equally many repeats of both."""
+    sample = score_sample(_evened(scored))
+    return sample.differences if sample else []
+
+
+def axis_differences(scored: Contest, rule: Rule, unscored: int, same_seats: bool) -> list[AxisDifference]:
+    """Each of the `unscored` episodes is taken to turn one of the leader's wins into a loss."""
     samples = _axis_samples(scored) if any(row.axes for row in scored.a) else {}
-    estimates = {name: sample.estimate(Rule(alpha)) for name, sample in samples.items()}
-    tested = {name: estimate.p for name, estimate in estimates.items() if estimate.p is not None}
+    leads = {name: differences_of([fmean(each.a)], [fmean(each.b)])[0] for name, each in samples.items()}
+    even = _evened(scored) if samples else scored
+    tested = {}
+    for name, sample in (samples if len(even.rows) == len(scored.rows) else _axis_samples(even)).items():
+        if same_seats and len(differences := sample.differences) > 1:
+            record = record_of(differences)
+            wins, losses, _ = record if leads[name] > 0 else record.reversed
+            tested[name] = sign_p(wins - unscored, losses + unscored, rule.anytime) if leads[name] else 1.0
     adjusted = dict(zip(tested, holm(list(tested.values())), strict=True))
     return [
         AxisDifference(
@@ -61,27 +87,34 @@ def axis_differences(scored: Contest, alpha: float) -> list[AxisDifference]:
             measure=measure,
             a=fmean(sample.a),
             b=fmean(sample.b),
-            difference=estimates[axis, measure].mean,
+            difference=leads[axis, measure],
             p_holm=adjusted.get((axis, measure)),
-            differs=adjusted.get((axis, measure), 1.0) < alpha,
+            differs=adjusted.get((axis, measure), 1.0) < rule.alpha,
         )
         for (axis, measure), sample in samples.items()
     ]
 
 
 def _design(scored: Contest) -> tuple[Callable[[Row], Hashable], bool]:
-    """What one observation is, and whether the two sides' observations are paired. Worlds are.
+    """What one observation is, and whether the two sides' observations are paired. Seeds are.
 
-    On a single world the repeats are the observations. They are independent, hence Welch's interval, unless the two
-    shared each match: one's gain can then be the other's loss, and only pairing by match allows for that.
+    On a single seed the repeats are the observations. They are independent unless the two shared each match: one's
+    gain can then be the other's loss, and only pairing by match allows for that.
     """
     if scored.stopping in DUELS:
         return _seed_of, True
     if len({row.world_number for row in scored.a}) > 1:
         return world_of, True
     # Scores from elsewhere have no journal to say whether the seats were those of one match.
-    seated_elsewhere = any(row.seat and not row.journal for row in scored.a)
+    seated_elsewhere = len({row.seat for row in scored.rows if not row.journal}) > 1
     return trajectory_of, scored.conditions.lineup is not None or scored.stopping != "fixed" or seated_elsewhere
+
+
+def _evened(scored: Contest) -> Contest:
+    unit, _ = _design(scored)
+    if unit is trajectory_of:
+        return scored
+    return scored.regrouped([*evened([scored.a, scored.b], unit), *evened(scored.controls, unit)])
 
 
 def _axis_samples(scored: Contest) -> dict[Measure, Sample]:

@@ -1,5 +1,6 @@
-"""Who can be ranked against whom, and on which worlds."""
+"""Who can be ranked against whom, and on which seeds."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from offworld.analysis.sides import Source
 from offworld.analysis.summary import tables_of
 from offworld.runs.rows import Row
 
-# Below this many worlds, the corrected intervals lean too hard on the shape of the scores.
+# With fewer seeds, even winning them all can fall short of the corrected tests, and an order would rest on nothing.
 FEWEST_WORLDS = 10
 # The details of episodes that are left out for want of a score.
 UNSCORED = ("fault", "unfinished")
@@ -29,10 +30,14 @@ class Omitted(msgspec.Struct, frozen=True):
 
 
 class Field(NamedTuple):
-    """Each player's finished episodes on the worlds that all of them finished."""
+    """`players` holds each one's finished episodes on the seeds that all of them finished.
+
+    `begun` holds its episodes, scored or not, on the seeds that all of them began.
+    """
 
     conditions: Conditions
     players: Players
+    begun: Players
     worlds: list[int]
     anytime: bool
     left_out: list[Omitted]
@@ -67,7 +72,7 @@ def _field(conditions: Conditions, players: Players) -> Field:
         admitted, worlds = _largest_field(players, 1)
     groups = [players[player] for player in admitted]
     anytime = stopping_of([row for rows in groups for row in rows]) != "fixed"
-    behind = set(seeds_behind_unfinished(groups)) if anytime else set()
+    behind = set(seeds_behind_unfinished(groups)) if anytime and groups else set()
     worlds = {
         row.world_number for rows in groups for row in rows if row.world_number in worlds and row.seed not in behind
     }
@@ -76,9 +81,9 @@ def _field(conditions: Conditions, players: Players) -> Field:
         if row.status != "finished":
             return row.status
         if player not in admitted:
-            return "too few worlds in common with the others"
+            return "too few seeds in common with the others"
         if row.seed in behind:
-            return "worlds count in the order planned, and this or an earlier one is not finished"
+            return "seeds count in the order planned, and this or an earlier one is not finished"
         return "" if row.world_number in worlds else "another player has no finished episode there"
 
     counted, left_out = {}, []
@@ -89,11 +94,16 @@ def _field(conditions: Conditions, players: Players) -> Field:
         left_out += [
             Omitted(player, len(own), sorted({row.seed for row in own}), why) for why, own in by_reason.items()
         ]
-    return Field(conditions, counted, sorted(worlds), anytime, left_out)
+    in_scope = {player: [row for row in players[player] if row.seed not in behind] for player in counted}
+    starts = Counter(seed for rows in in_scope.values() for seed in {row.world_number for row in rows})
+    begun = {
+        player: [row for row in rows if starts[row.world_number] == len(counted)] for player, rows in in_scope.items()
+    }
+    return Field(conditions, counted, begun, sorted(worlds), anytime, left_out)
 
 
 def _largest_field(players: Players, fewest: int) -> tuple[list[str], set[int]]:
-    """Admits players, those with the most worlds first, as long as all have `fewest` worlds in common."""
+    """Admits players, those with the most seeds first, as long as all have `fewest` seeds in common."""
     played = {player: {row.world_number for row in finished(rows)} for player, rows in players.items()}
     admitted: list[str] = []
     common: set[int] = set()

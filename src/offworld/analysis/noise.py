@@ -15,10 +15,11 @@ from offworld.core.errors import UsageError
 from offworld.runs.rows import Row
 from offworld.stats.power import observations_needed
 from offworld.stats.variance import pooled_variance
+from offworld.stats.verdict import Rule
 
 
 class Noise(msgspec.Struct, frozen=True, kw_only=True):
-    """`sd` is pooled over repeats of the same world and seat, and `spread` is the mean of their best less their worst.
+    """`sd` is pooled over repeats of the same seed and seat, and `spread` is the mean of their best less their worst.
 
     `worlds_needed` is for two players this noisy, whose differences have √2 times the sd.
     """
@@ -52,7 +53,7 @@ def noise_of(rows: Sequence[Row], gap: float | None = None) -> list[Noise]:
 
 
 def repeated_scores(scored: Sequence[Row]) -> list[list[float]]:
-    """The scores of each world and seat that was played more than once."""
+    """The scores of each seed and seat that was played more than once."""
     cells = grouped(scored, lambda row: (row.world_number, row.seat)).values()
     return [[row.score or 0 for row in cell] for cell in cells if len(cell) > 1]
 
@@ -61,7 +62,7 @@ def _noise(conditions: Conditions, rows: Sequence[Row], gap: float | None) -> No
     scored = finished(rows)
     repeats = repeated_scores(scored)
     variance = pooled_variance(repeats)
-    needed = observations_needed(gap, math.sqrt(2 * variance)) if gap and variance else None
+    needed = observations_needed(gap, math.sqrt(2 * variance), Rule()) if gap and variance else None
     dollars = total_dollars(scored)
     split = split_variance(scored, variance)
     return Noise(

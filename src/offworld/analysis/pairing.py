@@ -1,4 +1,4 @@
-"""Matches two players' episodes world by world, and accounts for every episode that finds no match."""
+"""Matches two players' episodes seed by seed, and accounts for every episode that finds no match."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -20,8 +20,8 @@ Letter = Literal["a", "b"]
 
 _DETAILS: dict[Reason, str] = {
     "unmatched": "the other side has no finished episode there",
-    "waiting": "worlds count in the order planned, and this or an earlier one is not finished",
-    "after_verdict": "planned after the world that decided the duel",
+    "waiting": "seeds count in the order planned, and this or an earlier one is not finished",
+    "after_verdict": "planned after the seed that decided the duel",
 }
 
 
@@ -40,7 +40,7 @@ class LeftOut(msgspec.Struct, frozen=True):
 
 
 class Matching(NamedTuple):
-    """Each contest holds the episodes in scope, scored or not, and has a world to pair. Each gets `alpha`."""
+    """Each contest holds the episodes in scope, scored or not, and has a seed to pair. Each gets `alpha`."""
 
     contests: list[Contest]
     alpha: float
@@ -48,7 +48,7 @@ class Matching(NamedTuple):
 
 
 def pair(a: Side, b: Side) -> tuple[list[Contest], list[LeftOut]]:
-    """The finished episodes that count. In each contest both sides cover the same worlds."""
+    """The finished episodes that count. In each contest both sides cover the same seeds."""
     matching = match_sides(a, b)
     return [contest.scored() for contest in matching.contests], matching.left_out
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from offworld.analysis.averages import finished, grouped, score_of, unit_means
 from offworld.analysis.cost import total_dollars
 from offworld.analysis.noise import repeated_scores
+from offworld.analysis.ranges import bounds_of
 from offworld.analysis.sides import Source
 from offworld.core.errors import UsageError
 from offworld.runs.plan import Plan, Series
@@ -16,15 +17,16 @@ from offworld.runs.rows import Row
 from offworld.stats.estimate import ALPHA, differences_of
 from offworld.stats.power import smallest_gap
 from offworld.stats.variance import pooled_variance
+from offworld.stats.verdict import Rule
 
-Basis = Literal["pairs", "repeats", "worlds"]
+Basis = Literal["pairs", "repeats", "seeds"]
 
 # A pilot that differs in one of these has scores on another scale, or with other noise.
 _MUST_AGREE = ("scenario", "arm", "turns", "tasks", "rules")
 
 
 class Detectable(NamedTuple):
-    """`sd` is that of one world's difference. `affordable` is set if the cost limit buys fewer than `planned`."""
+    """`sd` is that of one seed's difference. `affordable` is set if the cost limit buys fewer than `planned`."""
 
     title: str
     sd: float
@@ -39,7 +41,7 @@ def detectable_gaps(
     plan: Plan, pilot: Source, forecast_prices: Mapping[str, float | None], max_cost: float | None
 ) -> list[Detectable]:
     """One for each series. `forecast_prices` give an episode's dollars for players whom the pilot does not price."""
-    alpha, anytime = ALPHA / len(plan.series), plan.stopping != "fixed"
+    rule = Rule(ALPHA / len(plan.series), plan.stopping != "fixed", plan.stopping == "strict-duel")
     pilots = [_matching(series, pilot) for series in plan.series]
     costs = [_cost(series, rows, forecast_prices) for series, rows in zip(plan.series, pilots, strict=True)]
     total = None if None in costs else sum(filter(None, costs))
@@ -49,7 +51,8 @@ def detectable_gaps(
         sd, basis = _difference_sd(series, rows, pilot.name)
         planned = len(series.seeds)
         affordable = None if share is None else math.floor(share * planned + 1e-9)
-        gap, reduced = (smallest_gap(worlds or 0, sd, alpha, anytime) for worlds in (planned, affordable))
+        test = rule._replace(reach=bounds_of(rows).width)
+        gap, reduced = (smallest_gap(seeds or 0, sd, test) for seeds in (planned, affordable))
         found.append(Detectable(_title(series), sd, basis, planned, gap, affordable, reduced))
     return found
 
@@ -80,17 +83,17 @@ def _difference_sd(series: Series, rows: Sequence[Row], name: str) -> tuple[floa
     planned = {sitter.player for lineup in series.lineups for sitter in lineup.sitters if sitter.evaluated}
     if len(planned & players.keys()) > 1:
         players = {player: own for player, own in players.items() if player in planned}
-    # A pilot with more episodes a world than the plan would otherwise look quieter than the plan will be.
+    # A pilot with more episodes a seed than the plan would otherwise look quieter than the plan will be.
     means = [unit_means(_first(series.per_world, own), score_of, lambda row: row.seed) for own in players.values()]
     pairs = [_paired_variance(a, b) for a, b in combinations(means, 2)]
     repeats = [2 * (pooled_variance(repeated_scores(own)) or 0) / series.per_world for own in players.values()]
-    worlds = [2 * (pooled_variance([list(own.values())]) or 0) for own in means]
-    estimates: dict[Basis, list[float]] = {"pairs": pairs, "repeats": repeats, "worlds": worlds}
+    seeds = [2 * (pooled_variance([list(own.values())]) or 0) for own in means]
+    estimates: dict[Basis, list[float]] = {"pairs": pairs, "repeats": repeats, "seeds": seeds}
     for basis, variances in estimates.items():
         if any(variances):
             return math.sqrt(max(variances)), basis
     raise UsageError(
-        f"{name} shows no noise to plan by. A pilot needs two or more worlds or repeats whose scores differ."
+        f"{name} shows no noise to plan by. A pilot needs two or more seeds or repeats whose scores differ."
     )
 
 

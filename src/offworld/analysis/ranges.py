@@ -1,4 +1,4 @@
-"""The range that scores are stated to lie in, on which a robust verdict rests."""
+"""The range that scores are stated to lie in, on which every claim about the mean rests."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

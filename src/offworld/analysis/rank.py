@@ -1,9 +1,13 @@
-"""Who leads? A board for each set of conditions, in which all claims hold together with 95% confidence."""
+"""Who leads? A board for each set of conditions, in which all claims hold together with 95% confidence.
+
+Winning more often is not transitive, so a rank is defined by pairs alone: one more than the number who beat the player.
+"""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import comb
 from statistics import fmean
+from typing import NamedTuple
 
 import msgspec
 
@@ -13,19 +17,22 @@ from offworld.analysis.cost import Cost
 from offworld.analysis.extremes import extremes_of, scores_by_world
 from offworld.analysis.fields import FEWEST_WORLDS, UNSCORED, Field, Omitted, fields_of
 from offworld.analysis.ranges import bounds_of
+from offworld.analysis.repeats import evened
+from offworld.analysis.seats import seat_shares
 from offworld.analysis.sides import Source
 from offworld.analysis.summary import summarize_player
+from offworld.analysis.worst_case import filled
 from offworld.core.errors import UsageError
-from offworld.stats.estimate import ALPHA
+from offworld.stats.estimate import ALPHA, differences_of
 from offworld.stats.ranks import shared_ranks, spearman
-from offworld.stats.rule import Rule
-from offworld.stats.verdict import Verdict, decide, supports
+from offworld.stats.signs import record_of
+from offworld.stats.verdict import Claim, Evidence, Rule, Verdict, Withheld, decide, mean_bounds
 
 _FEWEST_TO_CORRELATE = 3
 
 
 class Gap(msgspec.Struct, frozen=True, kw_only=True):
-    """A - B, where A has the higher mean. The interval holds together with all the others."""
+    """A - B, where A has the higher mean. The fields are those of a comparison's `Finding`."""
 
     a: str
     b: str
@@ -33,6 +40,11 @@ class Gap(msgspec.Struct, frozen=True, kw_only=True):
     low: float | None
     high: float | None
     verdict: Verdict
+    claim: Claim | None
+    withheld: Withheld | None
+    wins: int
+    losses: int
+    ties: int
     robust: bool | None
 
 
@@ -87,16 +99,30 @@ class Leaderboard(msgspec.Struct, frozen=True):
     correlations: list[Correlation]
 
 
+class _Scores(NamedTuple):
+    """One player's, by seed. `means` are of all its repeats, and the others of as many as everyone has.
+
+    `lowest` and `highest` cover all seeds begun, with the missing scores filled in.
+    """
+
+    player: str
+    means: list[float]
+    seen: list[float]
+    lowest: list[float]
+    highest: list[float]
+    seats: dict[str, float]
+
+
 def rank_players(sources: Sequence[Source], strict: bool = False) -> Leaderboard:
     """Each of the m pairs on all ordered boards is judged at 5% / m (Bonferroni).
 
-    Raises `UsageError` if no two players have a world in common.
+    Raises `UsageError` if no two players have a seed in common.
     """
     fields = fields_of(sources)
     if all(len(field.players) < 2 for field in fields):
         players = dict.fromkeys(row.player for source in sources for row in source.rows)
         raise UsageError(
-            f"No two players have finished a world under the same conditions. Found: {', '.join(players)}.\n"
+            f"No two players have finished a seed under the same conditions. Found: {', '.join(players)}.\n"
             "`offworld compare` names what differs between two."
         )
     pairs = sum(comb(len(field.players), 2) for field in fields if _can_be_ordered(field))
@@ -109,15 +135,14 @@ def _can_be_ordered(field: Field) -> bool:
 
 
 def _board(field: Field, alpha: float, strict: bool) -> Board:
-    means = {player: unit_means(rows, score_of) for player, rows in field.players.items()}
-    scores = {player: [own[world] for world in field.worlds] for player, own in means.items()}
+    bounds = bounds_of([row for rows in field.begun.values() for row in rows])
+    scores = {each.player: each for each in _scores(field, ranged=bounds.width is not None)}
     ordered = _can_be_ordered(field)
-    order = sorted(scores, key=lambda player: -fmean(scores[player])) if ordered else list(scores)
-    bounds = bounds_of([row for rows in field.players.values() for row in rows])
+    order = sorted(scores, key=lambda player: -fmean(scores[player].means)) if ordered else list(scores)
     if strict and ordered:
         bounds.require()
     rule = Rule(alpha, field.anytime, strict, bounds.width)
-    pairs = [_gap(a, b, scores, rule, bool(bounds.stated)) for a, b in combinations(order, 2) if ordered]
+    pairs = [_gap(scores[a], scores[b], rule, bool(bounds.stated)) for a, b in combinations(order, 2) if ordered]
     wins = {(order.index(gap.a), order.index(gap.b)) for gap in pairs if gap.verdict == "a"}
     ranks = shared_ranks(len(order), wins)
     trajectories = {player: scores_by_world(rows) for player, rows in field.players.items()}
@@ -132,7 +157,7 @@ def _board(field: Field, alpha: float, strict: bool) -> Board:
             rank=ranks[index] if ordered else None,
             best_rank=1 + sum(loser == index for _, loser in wins) if ordered else None,
             worst_rank=len(order) - sum(winner == index for winner, _ in wins) if ordered else None,
-            score=fmean(scores[player]),
+            score=fmean(scores[player].means),
             low=summary.low,
             high=summary.high,
             floor=summary.floor,
@@ -149,7 +174,7 @@ def _board(field: Field, alpha: float, strict: bool) -> Board:
         anytime=field.anytime,
         confidence=1 - alpha,
         k=k,
-        unequal_seats=len({frozenset(row.seat for row in rows) for rows in field.players.values()}) > 1,
+        unequal_seats=any(a.seats != b.seats for a, b in pairwise(scores.values())),
         unscored=sum(each.episodes for each in field.left_out if each.detail in UNSCORED and each.player in scores),
         players=[standing(index, player) for index, player in enumerate(order)],
         pairs=pairs,
@@ -157,18 +182,38 @@ def _board(field: Field, alpha: float, strict: bool) -> Board:
     )
 
 
-def _gap(a: str, b: str, scores: dict[str, list[float]], rule: Rule, has_range: bool) -> Gap:
-    estimate = rule.estimate(scores[a], scores[b])
-    verdict = decide(estimate, rule.alpha)
-    robust = verdict != "undecided" and (rule.strict or supports(rule.bet(scores[a], scores[b]), verdict, rule.alpha))
+def _scores(field: Field, ranged: bool) -> Iterator[_Scores]:
+    scored, begun = list(field.players.values()), list(field.begun.values())
+    extremes = (evened([filled(rows, high, ranged) for rows in begun]) for high in (False, True))
+    for player, *versions in zip(field.players, scored, evened(scored), *extremes, strict=True):
+        means, seen, lowest, highest = (
+            [mean for _, mean in sorted(unit_means(rows, score_of).items())] for rows in versions
+        )
+        yield _Scores(player, means, seen, lowest, highest, seat_shares(field.begun[player]))
+
+
+def _gap(a: _Scores, b: _Scores, rule: Rule, has_range: bool) -> Gap:
+    estimate = rule.describe(a.means, b.means)
+    seen = lowest = highest = differences_of(a.seen, b.seen)
+    if not (a.lowest == a.seen == a.highest and b.lowest == b.seen == b.highest):
+        lowest, highest = differences_of(a.lowest, b.highest), differences_of(a.highest, b.lowest)
+    evidence = Evidence(estimate.mean, seen, lowest, highest, a.seats == b.seats)
+    verdict, claim, withheld = decide(evidence, rule)
+    low, high = (mean_bounds(evidence, rule) or (None, None)) if rule.strict else (estimate.low, estimate.high)
+    wins, losses, ties = record_of(seen)
     return Gap(
-        a=a,
-        b=b,
+        a=a.player,
+        b=b.player,
         difference=estimate.mean,
-        low=estimate.low,
-        high=estimate.high,
+        low=low,
+        high=high,
         verdict=verdict,
-        robust=robust if has_range else None,
+        claim=claim,
+        withheld=withheld,
+        wins=wins,
+        losses=losses,
+        ties=ties,
+        robust=claim == "mean" if has_range else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""Which worlds count when their number depended on the results.
+"""Which seeds count when their number may have depended on the results.
 
 They are taken in the order planned. Taking them as they finish would favour whoever's bad episodes run longest.
 """
@@ -7,12 +7,15 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
+from typing import NamedTuple
 
+from offworld.analysis.averages import grouped
+from offworld.analysis.seats import same_seats
 from offworld.runs.rows import DUELS, Row, Stopping
-from offworld.stats.betting import Gamblers
+from offworld.stats.betting import Gambler
 from offworld.stats.estimate import differences_of
-from offworld.stats.rule import Rule
-from offworld.stats.sequential import MixtureT
+from offworld.stats.signs import Record, sign_p
+from offworld.stats.verdict import Rule
 
 
 def stopping_of(rows: Sequence[Row]) -> Stopping:
@@ -29,32 +32,43 @@ def stopping_of(rows: Sequence[Row]) -> Stopping:
 
 
 def seeds_behind_unfinished(groups: Sequence[Sequence[Row]]) -> list[int]:
-    """Of the seeds that every group began, in the order planned: the first with an unfinished episode, and the rest."""
-    begun = set.intersection(*({row.seed for row in rows} for rows in groups))
-    indexes: dict[int, float] = dict.fromkeys(begun, math.inf)
-    unfinished = set()
-    for row in (row for rows in groups for row in rows if row.seed in begun):
-        if row.place:
-            indexes[row.seed] = min(indexes[row.seed], row.place.index)
-        if row.status == "unfinished":
-            unfinished.add(row.seed)
-    order = sorted(begun, key=lambda seed: (indexes[seed], seed))
-    return next((order[index:] for index, seed in enumerate(order) if seed in unfinished), [])
+    """Of the seeds that every group began, in the order planned: the first that is still in play, and the rest.
+
+    None of them if that would leave nothing. Unfinished episodes then count as missing scores, which is valid too.
+    """
+    by_seed = [grouped(rows, lambda row: row.seed) for rows in groups]
+    begun = {seed: [own[seed] for own in by_seed] for seed in set.intersection(*map(set, by_seed))}
+
+    def planned(seed: int) -> tuple[float, int]:
+        return min((row.place.index for rows in begun[seed] for row in rows if row.place), default=math.inf), seed
+
+    order = sorted(begun, key=planned)
+    first = next((index for index, seed in enumerate(order) if _in_play(begun[seed])), 0)
+    return order[first:] if first else []
+
+
+class Step(NamedTuple):
+    """Where a duel stands. `lead` is the mean of A - B, and `p` is the evidence for whoever has that lead."""
+
+    record: Record = Record()
+    lead: float = 0.0
+    p: float = 1.0
 
 
 class Referee:
-    """Takes a duel's episodes in any order, and counts a world once it and all before it are whole.
+    """Takes a duel's episodes in any order, and counts a seed once it and all before it are whole.
 
-    It stops at the first verdict, so a live duel and a later look at its folder count the same worlds.
+    It stops at the first verdict, so a live duel and a later look at its folder count the same seeds.
     """
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
         self.seeds: list[int] = []
-        self.a: list[float] = []
-        self.b: list[float] = []
+        self.steps: list[Step] = []
         self.decided = False
-        self._evidence = MixtureT() if not rule.strict else Gamblers(rule.reach or math.inf)
+        # What A has gained on the seeds that it won, and B on those that it did.
+        self._gains = [0.0, 0.0]
+        self._gamblers = [Gambler(rule.reach) for _ in "ab"] if rule.strict and rule.reach else []
         self._waiting: defaultdict[int, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
 
     def add(self, a: Sequence[Row] = (), b: Sequence[Row] = ()) -> None:
@@ -68,15 +82,34 @@ class Referee:
             self.count(fmean(row.score or 0 for row in rows_a), fmean(row.score or 0 for row in rows_b))
 
     def count(self, a: float, b: float) -> None:
-        """Takes the two players' mean scores on the next world."""
-        self.a.append(a)
-        self.b.append(b)
+        """Takes the two players' mean scores on the next seed."""
         (difference,) = differences_of([a], [b])
-        if self.rule.reach is not None and abs(difference) > self.rule.reach and self.rule.strict:
-            # The range is broken, and no bet can be trusted again.
-            self.rule, self._evidence = self.rule._replace(reach=None), Gamblers(math.inf)
-        self._evidence.add(difference)
-        self.decided = self._evidence.p < self.rule.alpha
+        wins, losses, ties = self.steps[-1].record if self.steps else Record()
+        record = Record(wins + (difference > 0), losses + (difference < 0), ties + (not difference))
+        self._gains[difference < 0] += abs(difference)
+        (total,) = differences_of(self._gains[:1], self._gains[1:])
+        if abs(difference) > (self.rule.reach or math.inf):
+            # The range is broken, and no bet on the mean can be trusted again.
+            self._gamblers = []
+        for gambler, sign in zip(self._gamblers, (1, -1), strict=False):
+            gambler.add(sign * difference)
+        self.steps.append(Step(record, total / sum(record), self._p(record, total)))
+        self.decided = self.steps[-1].p < self.rule.alpha
+
+    def _p(self, record: Record, lead: float) -> float:
+        if not lead:
+            return 1.0
+        if self.rule.strict:
+            return self._gamblers[lead < 0].p if self._gamblers else 1.0
+        wins, losses, _ = record if lead > 0 else record.reversed
+        return sign_p(wins, losses, anytime=True)
+
+
+def _in_play(groups: Sequence[Sequence[Row]]) -> bool:
+    """Whether one seed has an unfinished episode, or lacks some that would even out the seats."""
+    if any(row.status == "unfinished" for rows in groups for row in rows):
+        return True
+    return any(rows[0].place and not _is_whole(rows) for rows in groups) and not same_seats(*groups)
 
 
 def _is_whole(rows: Sequence[Row]) -> bool:

@@ -30,16 +30,17 @@ def compare(
     ] = None,
     within: Annotated[bool, typer.Option("--within", help="Measure how much A differs from itself.")] = False,
     gap: Annotated[
-        float | None, typer.Option(metavar="POINTS", help="Count the worlds needed for this gap, not the observed one.")
+        float | None, typer.Option(metavar="POINTS", help="Count the seeds needed for this gap, not the observed one.")
     ] = None,
     margin: Annotated[
-        float | None, typer.Option(metavar="POINTS", help="Call the two equivalent if they are surely this close.")
+        float | None,
+        typer.Option(metavar="POINTS", help="Call the two equivalent if their means are surely this close."),
     ] = None,
     strict: flags.Strict = False,
     score_range: flags.Range = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Say whether player A is better than player B, on the worlds that both played."""
+    """Say whether player A is better than player B, on the seeds that both played."""
     from offworld.analysis.arms import Pick, choose_sides
     from offworld.analysis.compare import compare_sides
     from offworld.analysis.sources import read_sources, unstarted_in

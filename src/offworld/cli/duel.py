@@ -19,16 +19,16 @@ def duel(
     b: Annotated[str, typer.Argument(metavar="B", help="The other.")],
     max_worlds: Annotated[
         int | None,
-        typer.Option(metavar="N", min=2, help="End undecided after N worlds.  [default: 100, or all of --seeds]"),
+        typer.Option(metavar="N", min=2, help="End undecided after N seeds.  [default: 100, or all of --seeds]"),
     ] = None,
     seeds: Annotated[
         str | None,
-        typer.Option("--seeds", "--seed", metavar="SEEDS", help="The worlds, in order.  [default: from 1 up]"),
+        typer.Option("--seeds", "--seed", metavar="SEEDS", help="The seeds, in order.  [default: from 1 up]"),
     ] = None,
     strict: flags.Strict = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Play two players on the same worlds until the verdict is in. Running the same command again resumes."""
+    """Play two players on the same seeds until the verdict is in. Running the same command again resumes."""
     from offworld.analysis.compare import NothingToPair, compare_sides
     from offworld.cli.duelling import DuelBlocked, DuelUmpire, read_duel
     from offworld.cli.messages import say
@@ -48,9 +48,9 @@ def duel(
     try:
         show_comparison(compare_sides(*umpire.sides()), as_json)
     except NothingToPair:
-        say("Both players have yet to finish the first world, so there is nothing to compare.")
+        say("Both players have yet to finish the first seed, so there is nothing to compare.")
         raise typer.Exit(1) from None
     if not ended:
         raise typer.Exit(1)
     if not umpire.decided:
-        say("The limit of worlds is reached. A higher --max-worlds plays on, and the verdict stays valid.")
+        say("The limit of seeds is reached. A higher --max-worlds plays on, and the verdict stays valid.")

@@ -12,20 +12,20 @@ from offworld.cli.messages import say
 from offworld.cli.orders import Order, is_experiment, order_of, read_wishes
 from offworld.cli.play_flags import PlayFlags
 from offworld.core.errors import OffworldError, UsageError
-from offworld.reports.funnel import Funnel
+from offworld.reports.duel import duel_heading, duel_line
 from offworld.runs.inventory import summarize, take_inventory
 from offworld.runs.layout import journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.results import rows_of
 from offworld.runs.rows import Place, Row
 from offworld.runs.tracks import places, read_tracks, track_name
-from offworld.stats.rule import Rule
+from offworld.stats.verdict import Rule
 
 USUAL_WORLDS = 100
 
 
 class DuelBlocked(OffworldError):
-    """The next world to count has an episode that ended without a score, which no resume can give it."""
+    """The next seed to count has an episode that ended without a score, which no resume can give it."""
 
 
 def read_duel(
@@ -51,7 +51,7 @@ def read_duel(
 
 
 class DuelUmpire:
-    """Hands finished episodes to a `Referee`, and shows each world that it counts. Implements `playing.Umpire`."""
+    """Hands finished episodes to a `Referee`, and shows each seed that it counts. Implements `playing.Umpire`."""
 
     def __init__(self, plan: Plan, folder: Path) -> None:
         self._folder = folder
@@ -61,7 +61,6 @@ class DuelUmpire:
         score_range = plan.lineups[0].score_range
         reach = score_range[1] - score_range[0] if score_range else None
         self._referee = Referee(Rule(anytime=True, strict=plan.stopping == "strict-duel", reach=reach))
-        self._funnel = Funnel()
         self._handed_over: dict[int, Row] = {}
 
     @property
@@ -71,7 +70,8 @@ class DuelUmpire:
     def begin(self) -> None:
         tracks = read_tracks(self._folder)
         self._places = [places(tracks[name]) for name in self._tracks]
-        say(Funnel.heading(*self._players))
+        a, b = self._players
+        say(duel_heading(a, b, self._referee.rule.strict))
         self._take(journal_paths(self._folder))
 
     def note(self, journal: Path) -> None:
@@ -87,13 +87,13 @@ class DuelUmpire:
         shown = len(referee.seeds)
         a, b = self._rows(journals)
         referee.add(a, b)
-        for worlds in range(shown + 1, len(referee.seeds) + 1):
-            say(self._funnel.line(worlds, referee.rule.estimate(referee.a[:worlds], referee.b[:worlds])))
+        for seed, step in zip(referee.seeds[shown:], referee.steps[shown:], strict=True):
+            say(duel_line(seed, step, referee.rule.alpha))
         self._handed_over |= {row.place.index: row for row in (*a, *b) if row.place and _is_handed_over(row)}
-        # Passing over the world would flatter a player whose seat is handed over when it is losing.
+        # Passing over the seed would flatter a player whose seat is handed over when it is losing.
         if not referee.decided and (row := self._handed_over.get(len(referee.seeds))):
             raise DuelBlocked(
-                f"Seed {row.seed} has no score, and a duel passes over no world. {row.fault}\n"
+                f"Seed {row.seed} has no score, and a duel passes over no seed. {row.fault}\n"
                 f"Move {row.journal} out of the folder, and the same command plays that episode again."
             )
 

@@ -41,9 +41,7 @@ Probes = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: few
 Split = Annotated[
     str | None, typer.Option(metavar="all|train", help="Alien worlds: `train` leaves out what is reserved for testing.")
 ]
-Strict = Annotated[
-    bool, typer.Option("--strict", help="Give only robust verdicts, which assume nothing of scores but their range.")
-]
+Strict = Annotated[bool, typer.Option("--strict", help="Test only which mean is higher, not who wins more seeds.")]
 Range = Annotated[
     str | None, typer.Option("--range", metavar="LOW,HIGH", help="The lowest and highest possible score in a CSV file.")
 ]

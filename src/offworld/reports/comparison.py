@@ -7,10 +7,11 @@ from offworld.analysis.difference import AxisDifference
 from offworld.analysis.wording import counted
 from offworld.reports.axes import measure_labels
 from offworld.reports.doubts import provisional
+from offworld.reports.notes import notes_on
 from offworld.reports.numbers import number, p_value
 from offworld.reports.page import Page
 from offworld.reports.scores import describe, print_scores
-from offworld.reports.sentences import cautions, headline, need_sentence, verdict_sentence
+from offworld.reports.sentences import headline, verdict_sentence
 
 _MOST_FAULTS = 6
 
@@ -42,7 +43,7 @@ def _print_finding(page: Page, comparison: Comparison, finding: Finding) -> None
         ],
     )
     page.blank()
-    for sentence in (*cautions(comparison, finding), need_sentence(comparison, finding)):
+    for sentence in notes_on(comparison, finding):
         page.say(sentence)
 
 
@@ -53,7 +54,7 @@ def _print_left_out(page: Page, comparison: Comparison, unstarted: int) -> None:
     if hidden:
         lines.append(f"{counted(sum(entry.episodes for entry in hidden), 'more fault')}: see --json")
     if unstarted:
-        lines.append(f"{counted(unstarted, 'planned episode')} not started: a verdict needs the whole run")
+        lines.append(f"{counted(unstarted, 'planned episode')} not started")
     if lines:
         page.blank()
         page.say("Left out:", style="bold")
@@ -69,8 +70,8 @@ def _print_exploratory(page: Page, comparison: Comparison, finding: Finding) -> 
     if len(comparison.findings) > 1:
         page.say(describe(finding.conditions))
     page.say(
-        f"Other axes are exploratory: hints to test, not verdicts. p is Holm-adjusted over "
-        f"{counted(len(finding.exploratory), 'measure')}, and * marks those that differ.",
+        "The other measures are no part of the verdict. A * marks one in which the same player is higher more often "
+        f"than chance explains (sign test, corrected for {counted(len(finding.exploratory), 'measure')}).",
     )
     page.blank()
     labels = measure_labels([(each.axis, each.measure) for each in shown])

@@ -3,17 +3,23 @@
 from offworld.analysis.fields import FEWEST_WORLDS
 from offworld.analysis.rank import Board, Leaderboard, Standing
 from offworld.analysis.wording import counted, seed_list
-from offworld.reports.doubts import claim_of_boards, provisional
+from offworld.reports.doubts import UNEQUAL_SEATS, provisional
 from offworld.reports.numbers import ABSENT, dollars, interval, number
 from offworld.reports.page import Page
 from offworld.reports.scores import describe
-from offworld.reports.sentences import SEAT_AS_SKILL
+from offworld.stats.verdict import Withheld
 
 _LEGEND = (
-    "A new rank begins only where every player above beats every player below, and `could be` spans the ranks that the "
-    "data allow. Ranks rest on paired differences, whose intervals all hold together with 95% confidence; --json has "
-    "them. The interval shown is that of one mean score alone."
+    "One player beats another if it wins more seeds than it loses, by more than chance explains (with --strict, if its "
+    "mean is proven higher). A new rank begins only where every player above beats every player below, and "
+    '"could be" spans the ranks that the pairs leave open. All this holds together with 95% confidence. The intervals '
+    "only describe the scores."
 )
+_WITHHELD: dict[Withheld, str] = {
+    "seats": "the players sat in different seats",
+    "unscored": "episodes without a score could change the result",
+    "mean_disagrees": "the player who wins more often does not have the higher mean",
+}
 
 
 def print_leaderboard(leaderboard: Leaderboard, unstarted: int = 0) -> None:
@@ -34,21 +40,24 @@ def print_leaderboard(leaderboard: Leaderboard, unstarted: int = 0) -> None:
 
 
 def board_sentence(board: Board) -> str:
-    where, worlds = board.conditions.title, counted(board.worlds, "world")
+    where, seeds = board.conditions.title, counted(board.worlds, "seed")
     if len(board.players) < 2:
-        return f"No order on {where}: no two players have finished the same world."
+        return f"No order on {where}: no two players have finished the same seed."
     if not board.ordered:
-        return f"No order is claimed on {where}: that takes {FEWEST_WORLDS} worlds, and the players share {worlds}."
-    leaders = [each.player for each in board.players if each.rank == 1]
-    sample = f"{len(board.players)} players, {worlds}"
-    if len(leaders) == 1:
-        return claim_of_boards(f"{leaders[0]} leads on {where} ({sample})", [board])
-    contenders = [each.player for each in board.players if each.best_rank == 1]
-    if len(contenders) == len(board.players):
-        return f"No player can be told from another on {where} ({sample})."
-    if len(contenders) == 1:
-        return claim_of_boards(f"Only {contenders[0]} is unbeaten on {where} ({sample})", [board])
-    return claim_of_boards(f"The leader on {where} is one of {', '.join(contenders)} ({sample})", [board])
+        return f"No order is claimed on {where}: that takes {FEWEST_WORLDS} seeds, and the players share {seeds}."
+    where += f" ({len(board.players)} players, {seeds})"
+    first, *others = board.players
+    if all(each.rank != 1 for each in others):
+        if all(gap.claim == "mean" for gap in board.pairs if gap.a == first.player):
+            return f"{first.player} is better on average than every other player on {where}."
+        return f"{first.player} wins more often than it loses against every other player on {where}."
+    unbeaten = [each.player for each in board.players if each.best_rank == 1]
+    if len(unbeaten) == 1:
+        return f"Only {first.player} is unbeaten on {where}."
+    if len(unbeaten) < len(board.players):
+        return f"No leader is proven on {where}: {', '.join(unbeaten[:-1])} and {unbeaten[-1]} are unbeaten."
+    reasons = [reason for withheld, reason in _WITHHELD.items() if any(gap.withheld == withheld for gap in board.pairs)]
+    return f"No player can be told from another on {where}{f', since {reasons[0]}' if reasons else ''}."
 
 
 def _print_board(page: Page, board: Board) -> None:
@@ -92,13 +101,14 @@ def _costs(standing: Standing) -> list[str]:
 
 def board_notes(board: Board) -> list[str]:
     notes = []
-    if decided := [gap for gap in board.pairs if gap.verdict != "undecided"]:
-        robust = f"{sum(bool(gap.robust) for gap in decided)} of them robustly"
-        if decided[0].robust is None:
-            robust = "and whether robustly is unknown, since the scores state no range"
-        notes.append(f"Told apart: {len(decided)} of {counted(len(board.pairs), 'pair')}, {robust}.")
+    if claims := [gap.claim for gap in board.pairs if gap.claim]:
+        told = f"Told apart: {len(claims)} of {counted(len(board.pairs), 'pair')}."
+        notes.append(f"{told} A higher mean is proven in {claims.count('mean') or 'none'} of them.")
+    for withheld, reason in _WITHHELD.items():
+        if pairs := sum(gap.withheld == withheld for gap in board.pairs):
+            notes.append(f"No verdict on {counted(pairs, 'pair')}, since {reason}.")
     if board.unequal_seats:
-        notes.append(f"The players sat in different seats, so {SEAT_AS_SKILL}")
+        notes.append(UNEQUAL_SEATS)
     if board.ordered and board.anytime:
-        notes.append("The intervals stay valid whenever play stops, since a duel or a changed plan chose the worlds.")
+        notes.append("The tests hold whenever play stops, since a run was a duel, was extended or is not finished.")
     return notes

@@ -26,18 +26,18 @@ def print_noise(noises: Sequence[Noise]) -> None:
 
 def noise_sentence(noise: Noise) -> str:
     scored = f"{noise.player} scores a mean of {number(noise.mean)} on {noise.conditions.title}"
-    sample = f"{counted(noise.runs, 'run')} on {counted(noise.worlds, 'world')}"
+    sample = f"{counted(noise.runs, 'run')} on {counted(noise.worlds, 'seed')}"
     if noise.sd is None:
-        return f"Not enough data for noise: {scored}, but played no world twice from one seat ({sample})."
+        return f"Not enough data for noise: {scored}, but played no seed twice from one seat ({sample})."
     return (
         f"{scored}, and its repeats have an sd of {number(noise.sd)} and a spread of {number(noise.spread)} ({sample})."
     )
 
 
 def _print_split(page: Page, split: Split) -> None:
-    parts = {"world": split.world, "trajectory": split.trajectory, "answer": split.answer}
+    parts = {"seed": split.world, "trajectory": split.trajectory, "answer": split.answer}
     if split.trajectory is None:
-        parts = {"world and trajectory": split.world, "answer": split.answer}
+        parts = {"seed and trajectory": split.world, "answer": split.answer}
     known = {name: part for name, part in parts.items() if part is not None}
     if len(known) > 1 and (total := sum(known.values())):
         page.blank()
@@ -51,21 +51,21 @@ def _need(noise: Noise) -> str:
     if noise.sd is None:
         return "Play it with --repeats 3 to measure its noise."
     if not noise.sd:
-        return "Its repeats never differ, so they add nothing, and cannot show how many worlds a claim needs."
+        return "Its repeats never differ, so they add nothing, and cannot show how many seeds a claim needs."
     if noise.gap is None:
-        return "Give --gap POINTS for the worlds that it takes to find such a gap between two players this noisy."
+        return "Give --gap POINTS for the seeds that it takes to find such a gap between two players this noisy."
     if noise.worlds_needed is None:
-        return f"No practical number of worlds finds a gap of {noise.gap:g} points."
+        return f"No practical number of seeds finds a gap of {noise.gap:g} points."
     price = f" At this player's price the two cost {dollars(noise.dollars_needed)}." if noise.dollars_needed else ""
     return (
         f"Finding a gap of {noise.gap:g} points between two players this noisy, with 80% power, takes at least "
-        f"{counted(noise.worlds_needed, 'world')}.{price}"
+        f"{counted(noise.worlds_needed, 'seed')}.{price}"
     )
 
 
 def _advice(noise: Noise) -> str | None:
     if noise.mix is None:
-        return "Play two or more worlds to learn where the budget should go." if noise.worlds == 1 else None
+        return "Play two or more seeds to learn where the budget should go." if noise.worlds == 1 else None
     return (
         f"The cheapest way to a mean as precise as this one is {_plan(noise.mix)}, at {noise.mix.cost_share:.0%} of "
         "this run's cost."
@@ -74,7 +74,7 @@ def _advice(noise: Noise) -> str | None:
 
 def _plan(mix: Mix) -> str:
     answers = f" with {counted(mix.answers, 'answer')} to each task" if mix.answers else ""
-    return f"{counted(mix.worlds, 'world')}, each played once{answers}"
+    return f"{counted(mix.worlds, 'seed')}, each played once{answers}"
 
 
 def _unscored(noise: Noise) -> str | None:

@@ -10,7 +10,7 @@ from offworld.reports.page import Page
 _BASES: dict[Basis, str] = {
     "pairs": "as in the pilot's pairs",
     "repeats": "from one player's repeats, which is a lower bound",
-    "worlds": "from one player's worlds, which pairing should improve on",
+    "seeds": "from one player's seeds, which pairing should improve on",
 }
 
 
@@ -24,7 +24,7 @@ def print_detectable(gaps: Sequence[Detectable]) -> None:
         page.say(f"That takes the sd of a difference to be {number(each.sd)}, {_BASES[each.basis]}.")
 
 
-def _finds(worlds: int, gap: float | None) -> str:
+def _finds(seeds: int, gap: float | None) -> str:
     if gap is None:
-        return f"no gap can be detected with {counted(worlds, 'world')}"
-    return f"the smallest gap that {counted(worlds, 'world')} detect with 80% power is {number(gap)} points"
+        return f"no gap can be detected with {counted(seeds, 'seed')}"
+    return f"the smallest gap that {counted(seeds, 'seed')} detect with 80% power is about {number(gap)} points"

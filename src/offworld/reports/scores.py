@@ -20,7 +20,7 @@ def describe(conditions: Conditions) -> str:
 def print_scores(page: Page, players: Sequence[tuple[str, PlayerSummary]]) -> None:
     """`players` holds each summary with the name to show it under."""
     page.table(
-        ["player", "worlds", "score", "95% interval", "floor", "failures", "wins"],
+        ["player", "seeds", "score", "95% interval", "floor", "failures", "matches won"],
         [
             [
                 name,

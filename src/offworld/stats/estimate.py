@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Literal
 
 import msgspec
 
@@ -12,14 +11,12 @@ ALPHA = 0.05
 # Averaging leaves errors near 1e-16 of a value. A t statistic would take them for a very small and very real spread.
 _ROUNDING = 1e-12
 
-Method = Literal["t", "welch", "sign", "permutation", "anytime", "betting"]
-
 
 class Estimate(msgspec.Struct, frozen=True):
     """`p` is two-sided, against a true mean of zero. `sd` is that of one observation, or of one difference.
 
     With fewer than two observations there is only a `mean`. Observations that are all equal say nothing of how far
-    the next one may fall, so they have no interval either, and `p` comes from an exact test.
+    the next one may fall, so they have no interval either. In one sample, `p` is then the sign test's.
     """
 
     mean: float
@@ -27,7 +24,6 @@ class Estimate(msgspec.Struct, frozen=True):
     low: float | None = None
     high: float | None = None
     p: float | None = None
-    method: Method | None = None
 
 
 def estimate_mean(values: Sequence[float], alpha: float = ALPHA) -> Estimate:
@@ -44,7 +40,6 @@ def estimate_welch(a: Sequence[float], b: Sequence[float], alpha: float = ALPHA)
     """Welch's interval for mean(a) - mean(b).
 
     With v = sd² / n on each side, the standard error is √(va + vb) and df = (va + vb)² / Σ v² / (n - 1).
-    Two constant samples get the permutation test: 2 of the C(na + nb, na) splits keep them apart.
     """
     noise = _noise_floor([*a, *b])
     mean = _denoise(fmean(a) - fmean(b), noise)
@@ -52,10 +47,10 @@ def estimate_welch(a: Sequence[float], b: Sequence[float], alpha: float = ALPHA)
         return Estimate(mean)
     sd_a, sd_b = _denoise(_sd(a), noise), _denoise(_sd(b), noise)
     if not (sd_a or sd_b):
-        return Estimate(mean, sd=0.0, p=2 / math.comb(len(a) + len(b), len(a)) if mean else 1.0, method="permutation")
+        return Estimate(mean, sd=0.0)
     va, vb = sd_a**2 / len(a), sd_b**2 / len(b)
     df = (va + vb) ** 2 / (va**2 / (len(a) - 1) + vb**2 / (len(b) - 1))
-    return _student(mean, math.hypot(sd_a, sd_b), math.sqrt(va + vb), df, alpha, "welch")
+    return _student(mean, math.hypot(sd_a, sd_b), math.sqrt(va + vb), df, alpha)
 
 
 def differences_of(a: Sequence[float], b: Sequence[float]) -> list[float]:
@@ -75,15 +70,15 @@ def _one_sample(values: Sequence[float], noise: float, alpha: float) -> Estimate
         return Estimate(mean)
     sd = _denoise(_sd(values), noise)
     if not sd:
-        return Estimate(mean, sd=0.0, p=sign_test(n) if mean else 1.0, method="sign")
-    return _student(mean, sd, sd / math.sqrt(n), n - 1, alpha, "t")
+        return Estimate(mean, sd=0.0, p=sign_test(n) if mean else 1.0)
+    return _student(mean, sd, sd / math.sqrt(n), n - 1, alpha)
 
 
-def _student(mean: float, sd: float, error: float, df: float, alpha: float, method: Method) -> Estimate:
+def _student(mean: float, sd: float, error: float, df: float, alpha: float) -> Estimate:
     from scipy.special import stdtr, stdtrit
 
     reach = float(stdtrit(df, 1 - alpha / 2)) * error
-    return Estimate(mean, sd, mean - reach, mean + reach, 2 * float(stdtr(df, -abs(mean) / error)), method)
+    return Estimate(mean, sd, mean - reach, mean + reach, 2 * float(stdtr(df, -abs(mean) / error)))
 
 
 def _sd(values: Sequence[float]) -> float:

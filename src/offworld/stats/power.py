@@ -1,59 +1,70 @@
-"""How many observations a claim needs."""
+"""How many observations a claim needs. These are estimates: they take the differences to be normal."""
 
 import math
 from bisect import bisect_left
-from itertools import count
+from functools import lru_cache
+from statistics import NormalDist
 
-from offworld.stats.estimate import ALPHA, sign_test
-from offworld.stats.sequential import critical_t
+from offworld.stats.betting import STAKES, p_of_wealths
+from offworld.stats.signs import chance_of_at_least, sign_p
+from offworld.stats.verdict import Rule
 
 POWER = 0.8
 _MOST = 10**9
-_LARGEST_EFFECT = 100.0
-_EFFECT_STEP = 1e-6
+# The power of an exact test rises in a sawtooth, so a few observations less than a bisection finds may do.
+_SAWTOOTH = 50
+_GAP_STEPS = 10**7
+# At this many standard deviations every observation is a win.
+_LARGEST_EFFECT = 10
+_NORMAL = NormalDist()
 
 
-def power(n: int, effect: float, alpha: float = ALPHA, anytime: bool = False) -> float:
-    """The chance that a two-sided t test on n differences finds a true mean of `effect` standard deviations.
+def sign_power(n: int, chance: float, rule: Rule) -> float:
+    """How often n observations pass the sign test, if each is a win with this `chance`."""
+    return chance_of_at_least(_wins_needed(n, rule.alpha, rule.anytime), n, chance)
 
-    It is P(|T| > t(1 - alpha/2, n - 1)), where T is noncentral t with n - 1 degrees of freedom and shift effect · √n.
-    If `anytime`, T has to pass the critical value of the anytime-valid interval instead.
+
+def observations_needed(gap: float, sd: float, rule: Rule) -> int | None:
+    """The fewest differences with this `sd` in which the rule's first test finds `gap` four times in five.
+
+    None if a billion would not.
     """
-    from scipy.special import nctdtr, stdtrit
-
-    critical = critical_t(n, alpha) if anytime else float(stdtrit(n - 1, 1 - alpha / 2))
-    if critical == math.inf:
-        return 0.0
-    shift = abs(effect) * math.sqrt(n)
-    below_upper, below_lower = (float(nctdtr(n - 1, shift, bound)) for bound in (critical, -critical))
-    # scipy answers NaN far out in the lower tail, where the probability is too small to matter.
-    return 1 - _zero_if_nan(below_upper) + _zero_if_nan(below_lower)
-
-
-def observations_needed(gap: float, sd: float, alpha: float = ALPHA, anytime: bool = False) -> int | None:
-    """The fewest differences with this `sd` that find `gap` with 80% power. None if a billion would not."""
-    # Two observations find a gap of 10,000 standard deviations, and scipy is slow to say so of larger ones.
-    effect = min(abs(gap) / sd, 1e4)
     most = 2
-    while power(most, effect, alpha, anytime) < POWER:
+    while not _finds(most, abs(gap), sd, rule):
         if most > _MOST:
             return None
         most *= 2
-    return bisect_left(range(most + 1), POWER, lo=2, key=lambda n: power(n, effect, alpha, anytime))
+    enough = bisect_left(range(most), True, lo=most // 2, key=lambda n: _finds(n, abs(gap), sd, rule))
+    return next(n for n in range(max(1, enough - _SAWTOOTH), enough + 1) if _finds(n, abs(gap), sd, rule))
 
 
-def smallest_gap(n: int, sd: float, alpha: float = ALPHA, anytime: bool = False) -> float | None:
-    """The gap that n differences with this `sd` find with 80% power. None if they are too few to find any."""
-    if n < 2 or power(n, _LARGEST_EFFECT, alpha, anytime) < POWER:
-        return None
-    steps = range(round(_LARGEST_EFFECT / _EFFECT_STEP))
-    return sd * _EFFECT_STEP * bisect_left(steps, POWER, key=lambda step: power(n, step * _EFFECT_STEP, alpha, anytime))
+def smallest_gap(n: int, sd: float, rule: Rule) -> float | None:
+    """The gap that n differences with this `sd` find four times in five. None if they are too few to find any."""
+    step = ((rule.reach or 0) if rule.strict else _LARGEST_EFFECT * sd) / _GAP_STEPS
+    steps = bisect_left(range(_GAP_STEPS), True, key=lambda steps: _finds(n, steps * step, sd, rule))
+    return steps * step if steps < _GAP_STEPS else None
 
 
-def agreeing_signs_needed(alpha: float = ALPHA) -> int:
-    """The fewest differences that pass the sign test by all pointing one way."""
-    return next(n for n in count(2) if sign_test(n) < alpha)
+def _finds(n: int, gap: float, sd: float, rule: Rule) -> bool:
+    if not gap:
+        return False
+    if rule.strict:
+        return rule.reach is not None and gap <= rule.reach and _unlucky_p(n, gap, sd, rule.reach) < rule.alpha
+    return sign_power(n, _NORMAL.cdf(gap / sd) if sd else 1.0, rule) >= POWER
 
 
-def _zero_if_nan(value: float) -> float:
-    return 0.0 if math.isnan(value) else value
+@lru_cache(maxsize=4096)
+def _wins_needed(n: int, alpha: float, anytime: bool) -> int:
+    """More than n if no number would do."""
+    return bisect_left(range(n + 1), True, key=lambda wins: sign_p(wins, n - wins, anytime) < alpha)
+
+
+def _unlucky_p(n: int, gap: float, sd: float, reach: float) -> float:
+    """The betting test's p-value in a run that four in five surpass.
+
+    A stake's log wealth is a sum of n terms, whose mean and spread are taken from the differences gap ± sd.
+    """
+    odds = [min(1.0, max(-1.0, (gap + spread) / reach)) for spread in (sd, -sd)]
+    terms = [[math.log1p(stake * each) for each in odds] for stake in STAKES]
+    shortfall = _NORMAL.inv_cdf(POWER) * math.sqrt(n)
+    return p_of_wealths([(n * (up + down) - shortfall * (up - down)) / 2 for up, down in terms])

@@ -1,15 +1,15 @@
 """Ranks, and how far two rankings agree."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
-from statistics import correlation
 
 
 def spearman(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     """Pearson's correlation of the ranks, where ties share their mean rank. None if either side is all one tie."""
     if len(set(xs)) < 2 or len(set(ys)) < 2:
         return None
-    return correlation(_mean_ranks(xs), _mean_ranks(ys))
+    from scipy.stats import spearmanr
+
+    return float(spearmanr(xs, ys).statistic)
 
 
 def shared_ranks(count: int, wins: Collection[tuple[int, int]]) -> list[int]:
@@ -22,8 +22,3 @@ def shared_ranks(count: int, wins: Collection[tuple[int, int]]) -> list[int]:
         apart = all((above, below) in wins for above in range(cut) for below in range(cut, count))
         ranks.append(cut + 1 if apart else ranks[-1])
     return ranks
-
-
-def _mean_ranks(values: Sequence[float]) -> list[float]:
-    ordered = sorted(values)
-    return [(bisect_left(ordered, value) + bisect_right(ordered, value) + 1) / 2 for value in values]

@@ -37,7 +37,7 @@ def test_scores_show_the_floor_the_interval_and_the_mean():
 def test_differences_are_paired_by_world_and_read_as_the_leaders_lead():
     chart = charts_of(on_worlds("a", [10, 20, 33, 7]) + on_worlds("b", [15, 40, 30]))["differences"]
     assert [bar.get_height() for bar in drawn(chart).containers[0]] == [5, 20, -3]
-    assert chart.caption.startswith("b is ahead of a on 2 of 3 worlds, and behind on 1.")
+    assert chart.caption.startswith("b is ahead of a on 2 of 3 seeds, and behind on 1.")
 
 
 def test_many_differences_become_a_histogram_that_holds_every_world():

@@ -22,7 +22,9 @@ def page():
 
 
 def test_the_verdict_comes_first(page):
-    assert page.texts["h1"][0].startswith(f"{SHOWN} is better than plain on castle-v1 (basic) by 20.7 points")
+    assert page.texts["h1"][0].startswith(
+        f"Undecided between {SHOWN} and plain on castle-v1 (basic): {SHOWN} leads by 20.7"
+    )
     assert page.source.index("<h1") < page.source.index("<h2")
     assert "plain 4 25.0 4.5 to 45.5 10.0 0.0% 0/4" in page.rows
 
@@ -48,7 +50,7 @@ def test_the_page_needs_nothing_else_and_keeps_to_a_strict_policy(page):
 def test_every_chart_takes_its_colours_from_the_stylesheet(page):
     assert page.values("aria-label") == [
         "Scores",
-        "Paired differences by world",
+        "Paired differences by seed",
         "Score against cost",
         "Over the turns",
     ]
@@ -74,7 +76,7 @@ def test_a_run_with_no_score_yet_says_so():
 
 def test_one_player_gets_its_score_and_floor():
     assert report_of(on_worlds("a", [20, 30, 40]), []).verdict.opening.sentence == (
-        "a scored 30.0 on castle-v1 (basic), against a floor of 10.0 (95% interval 5.2 to 54.8, 3 worlds)."
+        "a scored 30.0 on castle-v1 (basic), against a floor of 10.0 (the mean of 3 seeds)."
     )
 
 
@@ -107,20 +109,22 @@ def field(worlds, **changes):
 
 def test_three_players_get_a_leaderboard_with_ties_and_no_pairwise_verdict():
     page = read_page([*field(12), row("top", 99, 0)])
-    assert page.texts["h1"] == ["top leads on castle-v1 (basic) (3 players, 12 worlds)."]
+    assert page.texts["h1"] == [
+        "top wins more often than it loses against every other player on castle-v1 (basic) (3 players, 12 seeds)."
+    ]
     assert page.rows[1] == "1 top 1 91.0 10.0"
     assert page.rows[2].startswith("2= odd 2 to 3 51.5 10.0 39.5 ")
     assert page.rows[3].startswith("2= even 2 to 3 51.0 10.0 40.0 ")
     assert [each.split()[0] for each in page.rows[5:8]] == ["top", "odd", "even"]
-    assert "is better than" not in page.source
-    assert "top is ahead of odd on 12 of 12 worlds" in page.source
+    assert "wins more often than odd" not in page.source
+    assert "top is ahead of odd on 12 of 12 seeds" in page.source
     assert any(each.startswith("top seed 99 1 Not in the verdict") for each in page.rows)
 
 
 def test_several_leaderboards_are_summed_up():
     verdict = report_of(field(12) + field(3, scenario="snow"), []).verdict
     assert verdict.opening.sentence == (
-        "Of 2 leaderboards, 1 has top in the lead, and 1 has too few worlds for an order."
+        "Of 2 leaderboards, 1 has top beating all others, and 1 has too few seeds for an order."
     )
     assert [part.board.ordered for part in verdict.parts] == [True, False]
 
@@ -132,30 +136,30 @@ def test_players_with_nothing_in_common_get_no_verdict():
 
 
 def test_two_players_in_different_arms_are_paired_as_compare_pairs_them():
-    report = report_of(on_worlds("a", [50, 60, 72], arm="explore") + on_worlds("b", [1, 9, 20], arm="none"), [])
-    assert report.verdict.opening.sentence.startswith("a (explore) is better than b (none)")
+    report = report_of(on_worlds("a", [50, 60, 72] * 2, arm="explore") + on_worlds("b", [1, 9, 20] * 2, arm="none"), [])
+    assert report.verdict.opening.sentence.startswith("a (explore) wins more often than b (none)")
     assert ["differences" in section.charts for section in report.sections] == [True, False]
 
 
-def test_a_duel_keeps_its_own_interval_and_lists_each_late_episode_once():
+def test_a_duel_keeps_its_own_test_and_lists_each_late_episode_once():
     def duellist(player, scores):
         return [row(player, index + 1, score, place=Place("duel", index, 1)) for index, score in enumerate(scores)]
 
     report = report_of(duellist("a", [90, 91, 92] * 4) + duellist("b", [10] * 11 + [None]), [])
-    assert "anytime-valid interval" in report.verdict.opening.sentence
+    assert "7 wins and 0 losses in 7 seeds" in report.verdict.opening.sentence
     paired = len(report.verdict.paired[0].differences())
     assert paired < 11
     assert sum(each.episodes for each in report.left_out) == 24 - 2 * paired
 
 
 def test_a_pair_for_each_world_gets_comparisons_that_are_corrected_together():
-    grass = on_worlds("a", [1, 2, 3, 9]) + on_worlds("b", [51, 53, 52])
+    grass = on_worlds("a", range(8)) + on_worlds("b", range(50, 57))
     snow = on_worlds("c", [5, 9, 1], scenario="snow") + on_worlds("a", [6, 2, 4], scenario="snow")
     report = report_of(grass + snow, [])
     assert report.verdict.opening.sentence == (
-        "Of 2 comparisons, corrected for their number, b is better than a in 1, and 1 is undecided."
+        "Of 2 comparisons, corrected for their number, b wins more often than a in 1, and 1 is undecided."
     )
     first, second = (part.sentence for part in report.verdict.parts)
-    assert first.startswith("b is better than a on castle-v1 (basic) by 50.0 points (97.5% interval")
+    assert first.startswith("b wins more often than a on castle-v1 (basic): 7 wins and 0 losses")
     assert second.startswith("Undecided between a and c on castle-v1 (snow)")
-    assert [(each.player, each.where) for each in report.left_out] == [("a", "seed 4")]
+    assert [(each.player, each.where) for each in report.left_out] == [("a", "seed 8")]

@@ -27,6 +27,7 @@ _OWN_COLUMNS = {"world_id", "world_number", "journal"}
 _OWN_NUMBERS = ("thinking_budget", "failure_rate")
 # The apostrophe that keeps our own text from running as a formula.
 _GUARD = re.compile(r"""(^|;)'(?=[\s"]*[=+\-@])""")
+_TOTAL = re.compile(r"(.* )?(sub)?totals?:?|(sum|average|avg|mean|median|overall):?", re.IGNORECASE)
 
 
 def read_sheet(path: Path) -> list[Row]:
@@ -34,6 +35,7 @@ def read_sheet(path: Path) -> list[Row]:
     delimiter, lines = read_grid(path)
     own = lines[0].cells.keys() >= _OWN_COLUMNS
     if not own:
+        _refuse_totals(lines)
         _refuse_near_names(lines)
         _refuse_players_by_another_name(lines)
     columns = {name: read_numbers(lines, name, delimiter) for name in (*_NUMBERS, *(_OWN_NUMBERS if own else ()))}
@@ -56,6 +58,16 @@ def read_sheet(path: Path) -> list[Row]:
         earlier.append(line)
         rows.append(Row(**fields | (_own_fields(line, numbers) if own else {})))
     return rows
+
+
+def _refuse_totals(lines: Sequence[Line]) -> None:
+    """A spreadsheet sums the seeds too, so its row of totals can pass for an episode. A real player has more seeds."""
+    for column in _NAMING:
+        totals = [line for line in lines if _TOTAL.fullmatch(_text(line, column))]
+        for line in {_text(line, column): line for line in totals}.values():
+            name, seed = line.cells[column], line.cells["seed"]
+            if all(other.cells["seed"] == seed for other in totals if other.cells[column] == name):
+                raise line.error(f"{name!r} looks like a row of totals. Remove the row, or rename that {column}.")
 
 
 def _refuse_near_names(lines: Sequence[Line]) -> None:

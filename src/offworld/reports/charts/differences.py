@@ -1,4 +1,4 @@
-"""Two players' differences, world by world."""
+"""Two players' differences, seed by seed."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _BAR_OPACITY = 0.72
 
 
 def differences_chart(differences: Mapping[int, float], mean: Estimate, a: Look, b: Look) -> Chart | None:
-    """`differences` holds A - B by seed, and `mean` is the verdict's estimate of it."""
+    """`differences` holds A - B by seed, and `mean` is their mean."""
     if len(differences) < 2 or not any(differences.values()):
         return None
     if mean.mean < 0:
@@ -46,11 +46,11 @@ def differences_chart(differences: Mapping[int, float], mean: Estimate, a: Look,
         draw_legend(figure, ahead)
 
     caption = (
-        f"{a.label} is ahead of {b.label} on {sum(each > 0 for each in values):,} of {len(values):,} worlds, and "
+        f"{a.label} is ahead of {b.label} on {sum(each > 0 for each in values):,} of {len(values):,} seeds, and "
         f"behind on {sum(each < 0 for each in values):,}. The dashed line is the mean"
-        f"{'' if mean.low is None else ', and the band is the interval that the verdict rests on'}."
+        f"{'' if mean.low is None else ', and the band is its t interval, which only describes these seeds'}."
     )
-    return Chart("differences", "Paired differences by world", caption, 2 + legend_height(ahead), draw)
+    return Chart("differences", "Paired differences by seed", caption, 2 + legend_height(ahead), draw)
 
 
 def _bars(axes: Axes, differences: Mapping[int, float], a: Look, b: Look) -> None:
@@ -77,4 +77,4 @@ def _histogram(axes: Axes, differences: Mapping[int, float], a: Look, b: Look) -
         places = [value or sign * nudge for value in own]
         axes.hist(places, edges, weights=weights, color=look.colour, alpha=_BAR_OPACITY, rwidth=0.85)
     axes.locator_params("y", integer=True)
-    axes.set(xlabel="difference in score", ylabel="worlds")
+    axes.set(xlabel="difference in score", ylabel="seeds")

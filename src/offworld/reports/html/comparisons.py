@@ -13,9 +13,9 @@ from offworld.analysis.pairing import LeftOut, pair
 from offworld.analysis.sides import Side
 from offworld.analysis.summary import tables_of
 from offworld.analysis.wording import listed
-from offworld.reports.doubts import claim_of_findings
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
-from offworld.reports.sentences import cautions, headline, need_sentence, verdict_sentence
+from offworld.reports.notes import notes_on
+from offworld.reports.sentences import claim_phrase, headline, verdict_sentence
 from offworld.runs.rows import DUELS, Row
 from offworld.stats.estimate import Estimate
 
@@ -66,10 +66,7 @@ def _compared(a: Side, b: Side) -> Comparison | None:
 
 
 def _statement(comparison: Comparison, finding: Finding) -> Statement:
-    notes = [*cautions(comparison, finding), need_sentence(comparison, finding)]
-    # The page has no table that says who A and B are.
-    notes = [note.replace("A - B", f"{comparison.label_a} less {comparison.label_b}") for note in notes]
-    return Statement(verdict_sentence(comparison, finding), notes, finding.conditions)
+    return Statement(verdict_sentence(comparison, finding), notes_on(comparison, finding), finding.conditions)
 
 
 def _paired(a: Sequence[Row], b: Sequence[Row], finding: Finding) -> Paired:
@@ -77,15 +74,11 @@ def _paired(a: Sequence[Row], b: Sequence[Row], finding: Finding) -> Paired:
 
 
 def _tally(findings: Sequence[Finding]) -> str:
-    wins = Counter(
-        (each.a.player, each.b.player) if each.verdict == "a" else (each.b.player, each.a.player)
-        for each in findings
-        if each.verdict in ("a", "b")
-    )
-    phrases = [f"{winner} is better than {loser} in {count}" for (winner, loser), count in wins.most_common()]
-    if undecided := len(findings) - wins.total():
+    claims = Counter(claim_phrase(each, each.a.player, each.b.player) for each in findings if each.claim)
+    phrases = [f"{claim} in {count}" for claim, count in claims.most_common()]
+    if undecided := len(findings) - claims.total():
         phrases.append(f"{undecided} {'is' if undecided == 1 else 'are'} undecided")
-    return claim_of_findings(f"Of {len(findings)} comparisons, corrected for their number, {listed(phrases)}", findings)
+    return f"Of {len(findings)} comparisons, corrected for their number, {listed(phrases)}."
 
 
 def _finished_of(entries: Sequence[LeftOut], a: Side, b: Side) -> list[Omitted]:

@@ -10,11 +10,10 @@ from offworld.analysis.rank import Board, rank_players
 from offworld.analysis.sides import Source, sides_within
 from offworld.analysis.summary import PlayerSummary, Summary
 from offworld.analysis.wording import counted, listed
-from offworld.reports.doubts import claim_of_boards
 from offworld.reports.html.comparisons import comparison_verdict, matchups_verdict
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
 from offworld.reports.leaderboard import board_notes, board_sentence
-from offworld.reports.numbers import interval, number
+from offworld.reports.numbers import number
 from offworld.runs.rows import Row
 from offworld.stats.estimate import Estimate
 
@@ -31,7 +30,7 @@ def verdict_of(rows: Sequence[Row], summaries: Sequence[Summary], order: Sequenc
 
 
 def leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:
-    """None if no two players have a world in common."""
+    """None if no two players have a seed in common."""
     fields = fields_of(sources)
     if all(len(field.players) < 2 for field in fields):
         return None
@@ -48,12 +47,12 @@ def leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:
 def _boards_sentence(boards: Sequence[Board]) -> str:
     firsts = [[each.player for each in board.players if each.rank == 1] for board in boards if board.ordered]
     leads = Counter(players[0] for players in firsts if len(players) == 1)
-    tally = {f"{player} in the lead": count for player, count in leads.most_common()} | {
+    tally = {f"{player} beating all others": count for player, count in leads.most_common()} | {
         "no clear leader": len(firsts) - leads.total(),
-        "too few worlds for an order": len(boards) - len(firsts),
+        "too few seeds for an order": len(boards) - len(firsts),
     }
     phrases = [f"{count} {'has' if count == 1 else 'have'} {phrase}" for phrase, count in tally.items() if count]
-    return claim_of_boards(f"Of {len(boards)} leaderboards, {listed(phrases)}", boards)
+    return f"Of {len(boards)} leaderboards, {listed(phrases)}."
 
 
 def _top_two(field: Field, board: Board) -> Paired | None:
@@ -74,17 +73,12 @@ def _scores_verdict(summaries: Sequence[Summary], players: int) -> Verdict:
         return Verdict(Statement("No episode has finished, so there is no score yet."))
     summary = f"{scored[0][0].player} has a score under each of {len(scored)} sets of conditions."
     if players > 1:
-        summary = f"No verdict: no two of the {players} players have finished a world under the same conditions."
+        summary = f"No verdict: no two of the {players} players have finished a seed under the same conditions."
     return summed_up(summary, [Statement(_score_sentence(*each), (), each[1]) for each in scored])
 
 
 def _score_sentence(player: PlayerSummary, conditions: Conditions) -> str:
-    evidence = counted(player.worlds, "world")
-    if player.low is not None and player.high is not None:
-        evidence = f"95% interval {interval(player.low, player.high)}, {evidence}"
-    else:
-        evidence += ", too few for an interval" if player.worlds < 2 else ", the same on each"
     return (
         f"{player.player} scored {number(player.score)} on {conditions.title}, against a floor of "
-        f"{number(player.floor)} ({evidence})."
+        f"{number(player.floor)} (the mean of {counted(player.worlds, 'seed')})."
     )

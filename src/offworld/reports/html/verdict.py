@@ -21,7 +21,7 @@ class Statement(NamedTuple):
 
 
 class Paired(NamedTuple):
-    """Two players' episodes on the same worlds. `mean` is the verdict's estimate of A - B."""
+    """Two players' episodes on the same seeds. `mean` is the verdict's estimate of A - B."""
 
     a: Sequence[Row]
     b: Sequence[Row]
