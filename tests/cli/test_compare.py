@@ -47,7 +47,7 @@ def test_a_player_against_itself_is_undecided_and_has_no_interval(both, steward)
     document = compared(steward, both, "--label-b", "steward")
     assert (document["verdict"], document["difference"], document["worlds"]) == ("undecided", 0, 6)
     assert document["low"] is document["high"] is document["worlds_needed"] is None
-    assert document["label_a"] == f"steward ({steward})"
+    assert document["label_a"] == f"steward (.../{steward.name})"
 
 
 def test_gap_and_margin(both):

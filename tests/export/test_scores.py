@@ -49,7 +49,10 @@ def test_the_file_gives_the_verdicts_of_its_folder(tmp_path, monkeypatch, words)
 def test_nothing_of_the_worlds_the_key_or_the_machine_is_published(tmp_path, monkeypatch):
     monkeypatch.setenv("OFFWORLD_KEY", SECRET)
     offworld("run", "lockbox", "--player=scientist", f"--player=py:{__name__}:Quotes", "--jobs", 1, "--out", tmp_path)
-    assert any("a holds" in (row["fault"] or "") for row in rows(tmp_path))
+    assert any(
+        "a holds" in (row["fault"] or "")
+        for row in json.loads(succeed("report", tmp_path, "--json", "--unredacted").out)["episodes"]
+    )
     sheet = published(tmp_path)
     assert sorted(each["status"] for each in sheet) == ["fault", "finished"]
     text = (tmp_path / "scores.csv").read_text()

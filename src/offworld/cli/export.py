@@ -33,7 +33,7 @@ def tasks(
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say
     from offworld.core.keys import current_key
-    from offworld.export.files import replacing, write_lines
+    from offworld.export.files import exporting, write_lines
     from offworld.export.tasks import tasks_of, world_with_tasks
     from offworld.runs.seeds import parse_seeds
 
@@ -48,7 +48,7 @@ def tasks(
                 say(f"{world.name}, seed {number}: {counted(len(batch.rows), 'task')}{unsettled}")
                 yield from batch.rows
 
-    with replacing(out, ".jsonl") as draft:
+    with exporting(out, ".jsonl") as draft:
         count = write_lines(rows(), draft)
     say(f"Wrote {counted(count, 'task')} to {out}. Show a model only `prompt`: `reference` and `grader` hold answers.")
 
@@ -63,9 +63,10 @@ def chats(
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say
     from offworld.core.errors import UsageError, unknown
+    from offworld.core.redaction import public_names
     from offworld.export.chats import chats_of
-    from offworld.export.files import replacing, write_lines
-    from offworld.reports.redaction import names_in, public_names
+    from offworld.export.files import exporting, write_lines
+    from offworld.reports.redaction import names_in
     from offworld.runs.layout import journal_paths
     from offworld.runs.results import noted, read_run
 
@@ -79,7 +80,7 @@ def chats(
     names = public_names(names_in(rows))
     shown = {row.player: names[row.player] for row in finished}
     journals = dict.fromkeys(Path(row.journal) for row in finished)
-    with replacing(out, ".jsonl", journal_paths(path)) as draft:
+    with exporting(out, ".jsonl", journal_paths(path)) as draft:
         count = write_lines((chat for journal in journals for chat in chats_of(journal, shown)), draft)
         if not count:
             raise UsageError(f"{path} holds no finished episode that can be written as a chat.")
@@ -102,9 +103,9 @@ def scores(
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say
     from offworld.core.errors import UsageError
-    from offworld.export.files import replacing
+    from offworld.export.files import exporting
     from offworld.export.scores import publishable, refuse_guessable_keys
-    from offworld.reports.spreadsheet import write_csv
+    from offworld.reports.spreadsheet import write_rows
     from offworld.runs.results import noted, read_run
 
     rows, _, _, missing, _ = noted(read_run(path))
@@ -115,8 +116,8 @@ def scores(
         )
     if not trust_key:
         refuse_guessable_keys(rows)
-    with replacing(out, ".csv") as draft:
-        write_csv(publishable(rows), draft)
+    with exporting(out, ".csv") as draft:
+        write_rows(publishable(rows), draft)
     say(f"Wrote {counted(len(rows), 'row')} to {out}.")
 
 

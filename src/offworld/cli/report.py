@@ -29,10 +29,14 @@ def report(
     skill: Annotated[
         bool, typer.Option("--skill", help="First play the reference episodes that the scores lack for their skill.")
     ] = False,
+    unredacted: Annotated[
+        bool, typer.Option("--unredacted", help="Keep paths, secrets and private rules in --json and --csv.")
+    ] = False,
 ) -> None:
     """Show each player's score with its interval, its cost and its axes."""
     from offworld.core.errors import UsageError
     from offworld.reports.documents import report_json
+    from offworld.reports.redaction import json_rows, sheet_rows
     from offworld.reports.spreadsheet import write_csv
     from offworld.reports.terminal import print_report
     from offworld.runs.results import noted, read_run
@@ -44,12 +48,12 @@ def report(
     run = noted(read_run(path))
     rows, not_started = run.rows, run.unstarted
     if csv is not None:
-        write_csv(rows, csv)
+        write_csv(rows if unredacted else sheet_rows(rows), csv)
         typer.echo(f"Wrote {csv}", err=True)
     if html is not None or charts is not None:
         _share(_contents(run), html, charts, chart_format or "svg")
     if as_json:
-        typer.echo(report_json(rows, not_started))
+        typer.echo(report_json(rows if unredacted else json_rows(rows), not_started))
     else:
         print_report(rows, not_started)
 

@@ -1,6 +1,5 @@
 """Finished trajectories as chats, each with its score."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,17 +8,14 @@ from typing import Any
 import msgspec
 
 from offworld.core.episode import Copied
-from offworld.core.keys import VARIABLE
+from offworld.core.redaction import KEY_SHAPE
+from offworld.core.secrets import HIDDEN, known_secrets
 from offworld.export.messages import ChatMessage, tool_definition
 from offworld.export.transcripts import Transcripts
-from offworld.reports.redaction import HIDDEN, KEY_SHAPE
 from offworld.runs.fold import at_line, begin_fold
 from offworld.runs.journal import read_journal
 from offworld.runs.records import Header, Result
 from offworld.runs.replay import check_result
-
-# A shorter secret could be any word of the text.
-_SHORTEST_SECRET = 8
 
 
 class ChatRow(msgspec.Struct, frozen=True):
@@ -85,11 +81,10 @@ def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
 
 def _secrets(header: Header) -> re.Pattern[str]:
     """Offworld puts no secret in a chat, but an agent can repeat one that it holds."""
-    variables = [VARIABLE, *(each.spec.api_key_env or "" for each in header.seats.values())]
-    values = (os.environ.get(variable, "").strip() for variable in variables)
+    known = known_secrets(each.spec.api_key_env for each in header.seats.values())
     # In a call's arguments, which are JSON text, a key may follow an escape such as \n.
     shapes = KEY_SHAPE, r"(?<=\\[nrt])" + KEY_SHAPE.removeprefix(r"\b")
-    return re.compile("|".join([*(re.escape(value) for value in values if len(value) >= _SHORTEST_SECRET), *shapes]))
+    return re.compile("|".join([known.pattern, *shapes]))
 
 
 def _without(secrets: re.Pattern[str], value: Any) -> Any:

@@ -1,6 +1,5 @@
 """Writes an export whole or not at all."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,26 +7,22 @@ from pathlib import Path
 import msgspec
 
 from offworld.core.errors import UsageError
+from offworld.core.files import replacing
 from offworld.runs.layout import EPISODES
 
 
 @contextmanager
-def replacing(out: Path, suffix: str, journals: Sequence[Path] = ()) -> Iterator[Path]:
+def exporting(out: Path, suffix: str, journals: Sequence[Path] = ()) -> Iterator[Path]:
     """Gives a draft, which takes the place of `out` unless there is an error."""
     if out.suffix.lower() != suffix:
         raise UsageError(f"--out must be a file whose name ends in {suffix}, not {out}.")
     target = out.resolve()
     if target.parent.name == EPISODES or target in {journal.resolve() for journal in journals}:
         raise UsageError(f"{out} would be taken for a journal, or replace one. Give --out a file in another folder.")
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch()
-        try:
+        with replacing(out) as draft:
             yield draft
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot write {out}: {error.strerror}. Give --out a file in a writable folder.") from None
 

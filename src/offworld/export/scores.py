@@ -7,8 +7,9 @@ from pathlib import Path
 
 from offworld.core.errors import UsageError
 from offworld.core.keys import VARIABLE, key_for
+from offworld.core.redaction import lasting_names
 from offworld.core.streams import PUBLIC
-from offworld.reports.redaction import names_in, public_names, redacted_rows, redacted_settings
+from offworld.reports.redaction import names_in, redacted_rows
 from offworld.runs.rows import Row
 
 SHORTEST_KEY = 20
@@ -16,7 +17,7 @@ SHORTEST_KEY = 20
 # Only what is named here is published. Axes, curves and rules describe the world, and a fault can quote it.
 _PUBLISHED = (
     *("world", "world_id", "scenario", "seed", "world_number", "repeat", "seat", "arm", "key", "place"),
-    *("player", "model", "served", "opponents", "token_budget", "thinking_budget"),
+    *("player", "model", "served", "opponents", "options", "token_budget", "thinking_budget"),
     *("status", "score", "floor", "score_range", "won", "milestones", "answer_sets", "failure_rate", "digest"),
     *("skill", "skill_scale", "score_at_0", "score_at_100"),
     *("input_tokens", "output_tokens", "usage", "dollars", "requests", "tool_calls", "thinking_seconds"),
@@ -28,13 +29,12 @@ def publishable(rows: Sequence[Row]) -> list[Row]:
     return [
         Row(
             **{name: getattr(row, name) for name in _PUBLISHED},
-            options=redacted_settings(row.options),
             axes={},
             fault=None,
             # It still tells which seats shared a match, and no guess at the path can be tested against it.
             journal=hashlib.blake2b(os.fsencode(Path(row.journal).resolve()), digest_size=8, key=salt).hexdigest(),
         )
-        for row in redacted_rows(rows, public_names(names_in(rows)))
+        for row in redacted_rows(rows, lasting_names(names_in(rows)))
     ]
 
 

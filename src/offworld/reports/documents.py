@@ -11,6 +11,7 @@ from offworld.analysis.summary import summarize
 from offworld.reports.doubts import provisional
 from offworld.reports.leaderboard import board_sentence
 from offworld.reports.noise import noise_sentence
+from offworld.reports.redaction import redacted_document
 from offworld.reports.sentences import headline, verdict_sentence
 from offworld.runs.rows import Row
 
@@ -19,7 +20,8 @@ _FROM_THE_FINDING = ("difference", "low", "high", "worlds_needed", "dollars_need
 
 
 def report_json(rows: Sequence[Row], unstarted: int = 0) -> str:
-    return _encode({"summaries": summarize(rows), "unstarted": unstarted, "episodes": rows})
+    """`rows` are shown as they are given."""
+    return _formatted({"summaries": summarize(rows), "unstarted": unstarted, "episodes": rows})
 
 
 def comparison_json(comparison: Comparison, unstarted: int = 0) -> str:
@@ -60,4 +62,8 @@ def leaderboard_json(leaderboard: Leaderboard, unstarted: int = 0) -> str:
 
 
 def _encode(document: object) -> str:
+    return _formatted(redacted_document(document))
+
+
+def _formatted(document: object) -> str:
     return msgspec.json.format(msgspec.json.encode(document)).decode()

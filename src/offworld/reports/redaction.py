@@ -1,89 +1,146 @@
-"""Keeps secrets and the paths of this machine off a page.
+"""What a page, a spreadsheet or a JSON document may show of results.
 
-Commands, a Python player's settings and fault messages are free text, so this goes by what such things look like.
+Each is made to be passed on, so none holds a secret, a user's folders or the rules of a private world.
 """
 
+import hashlib
+import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from offworld.core.redaction import ELIDED, is_personal, lasting_names, public_names, redacted, redacted_settings
+from offworld.core.streams import PUBLIC
 from offworld.runs.rows import Row
 
-HIDDEN = "REDACTED"
-ELIDED = "..."
+WITHHELD = "The message is withheld, since it may quote a private world. `offworld report` prints it."
 
-_SECRET_WORD = r"(?:key|token|secret|passw(?:or)?d|credentials?|cookie|auth(?:ori[sz]ation)?)"
-_SECRET_NAME = re.compile(rf".*{_SECRET_WORD}", re.IGNORECASE)
-# Not a placeholder such as {token}, which `cmd:` fills in for each episode.
-_VALUE = r"""(?!["']?(?:Bearer )?\{\w+\}|-|//)(?:"[^"]*"|'[^']*'|(?:Bearer |Basic )?[^\s"'&,]+)"""
-# Keys with a well-known prefix, and a seat's token.
-KEY_SHAPE = r"\b(?:sk-|gh[pousr]_|hf_|xox[a-z]-|AIza|AKIA|ow_)[\w-]{12,}"
-_SECRET_FORMS = (
-    rf"""((?<![\w-])--?[\w-]*{_SECRET_WORD}\s+|{_SECRET_WORD}(?:=|["']: ?)){_VALUE}""",
-    rf"((?:[-_]{_SECRET_WORD}|authori[sz]ation|cookie|password): ){_VALUE}",
-    r"(Bearer )[\w.~+/=-]{8,}",
-    r"(://)[^\s/@]+(?=@)",
-    KEY_SHAPE,
-)
-_SECRETS = re.compile("|".join(_SECRET_FORMS), re.IGNORECASE)
-_ROOT = r"(?:(?:file://|~\w*|\.\.)?/|[A-Za-z]:[/\\]|(?:~|\.\.|\\)\\)(?![/\s])"
-_START = r"(?<![\w./\\\]}<])"
-_QUOTED_FOLDERS = re.compile(rf"""(?<=["']){_ROOT}[^"'\n]*[/\\](?=[^"'/\\\n]*["'])""")
-_FOLDERS = re.compile(rf"""{_START}{_ROOT}(?:[^\s"'/\\:,;]+[/\\]+)+|(?<![^\s"'])[^\s"':]+/logs/""")
-_HOMES = re.compile(rf"""{_START}(?:/home|/Users|[A-Za-z]:\\Users)[/\\][^\s"'/\\]+""")
-_HOME_MARK = "~"
-
-
-@lru_cache(maxsize=1024)
-def redacted(text: str) -> str:
-    """A path keeps its last part, so that a reader can still tell what was run."""
-    text = _SECRETS.sub(lambda found: "".join(filter(None, found.groups())) + HIDDEN, text)
-    # A space would end the path early and leave half of the user's name.
-    if " " in (home := str(Path.home())):
-        text = text.replace(home, _HOME_MARK)
-    text = _HOMES.sub(_HOME_MARK, _QUOTED_FOLDERS.sub(f"{ELIDED}/", text))
-    return _FOLDERS.sub(f"{ELIDED}/", text)
-
-
-def redacted_settings(value: Any, name: str = "") -> Any:
-    if isinstance(value, dict):
-        return {key: redacted_settings(inner, key) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [redacted_settings(inner, name) for inner in value]
-    if isinstance(value, str):
-        return HIDDEN if _SECRET_NAME.fullmatch(name) else redacted(value)
-    return value
-
-
-def public_names(names: Iterable[str]) -> dict[str, str]:
-    """Names that differ only in what is hidden are numbered, so that their results stay apart."""
-    public = {name: name for name in names}
-    for name in sorted(public):
-        if (shown := redacted(name)) != name:
-            taken = set(public.values())
-            numbered = (f"{shown} ({number})" for number in range(2, len(taken) + 3))
-            public[name] = next(each for each in (shown, *numbered) if each not in taken)
-    return public
+# The keys of a document under which players are named.
+_NAMING = ("player", "players", "model", "label_a", "label_b", "a", "b", "opponents", "lineup")
+_PLAYERS_IN_FILE_NAME = re.compile(r"(-s\d+-r\d+-).*(?=-[0-9a-f]{10})")
 
 
 def names_in(rows: Iterable[Row]) -> set[str]:
-    return {name for row in rows for name in (row.player, row.model, *row.opponents)}
+    return {name for row in rows for name in (row.player, row.model, *row.opponents, *row.served)}
 
 
 def redacted_rows(rows: Sequence[Row], names: Mapping[str, str]) -> list[Row]:
-    """`names` comes from `public_names`, and covers `names_in(rows)`."""
+    """For a page, which shows no journal. `names` comes from `public_names`, and covers `names_in(rows)`."""
+    shown_text = cache(redacted)
+    shown_setting = cache(redacted_settings)
+
+    def shown_option(name: str, value: Any) -> Any:
+        return (shown_setting if isinstance(value, str) else redacted_settings)(value, name)
+
     return [
         msgspec.structs.replace(
             row,
             player=names[row.player],
             model=names[row.model],
-            opponents=tuple(names[name] for name in row.opponents),
-            served=tuple(map(redacted, row.served)),
-            fault=row.fault and redacted(row.fault),
+            opponents=tuple(sorted(names[name] for name in row.opponents)),
+            served=tuple(names[name] for name in row.served),
+            options={name: shown_option(name, value) for name, value in row.options.items()},
+            fault=row.fault and (WITHHELD if _hides_rules(row.key, row.arm) else shown_text(row.fault)),
+            rules=row.rules
+            if row.key == PUBLIC or row.rules is None
+            else [msgspec.structs.replace(rule, id=f"rule {number}") for number, rule in enumerate(row.rules, 1)],
         )
         for row in rows
     ]
+
+
+def json_rows(rows: Sequence[Row]) -> list[Row]:
+    """A script can still open each journal."""
+    return _with_journals(redacted_rows(rows, public_names(names_in(rows))), _journals(rows))
+
+
+def sheet_rows(rows: Sequence[Row]) -> list[Row]:
+    """A sheet is read back beside others, so names and journals that differ must do so from one sheet to the next."""
+
+    def without_folders(path: Path) -> str:
+        mark = hashlib.blake2b(os.fsencode(path.parent), digest_size=3).hexdigest()
+        return f"{ELIDED}/{mark}/{path.name}"
+
+    journals = {
+        journal: without_folders(Path(shown)) if shown.startswith(("~", "..")) or Path(shown).is_absolute() else shown
+        for journal, shown in _journals(rows).items()
+    }
+    return _with_journals(redacted_rows(rows, lasting_names(names_in(rows))), journals)
+
+
+def redacted_document(document: object) -> Any:
+    """For a verdict, which is reached on the true names, so that the labels that a user gives match them."""
+    document = msgspec.to_builtins(document)
+    names = public_names(text for key, value in _items(document) if key in _NAMING for text in _texts(value))
+    changed = {name: shown for name, shown in names.items() if shown != name}
+    tables = [value for key, value in _items(document) if key == "conditions" and isinstance(value, dict)]
+    withhold = any(_hides_rules(table["key"], table["arm"]) for table in tables)
+    named = re.compile(f"({'|'.join(map(re.escape, sorted(changed, key=len, reverse=True))) or '(?!)'})")
+
+    @cache
+    def shown_text(text: str) -> str:
+        return "".join(changed.get(part) or redacted(part) for part in named.split(text))
+
+    def shown(value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {shown_text(str(name)): shown(inner, name) for name, inner in value.items()}
+        if isinstance(value, list | tuple):
+            return [shown(inner, key) for inner in value]
+        if not isinstance(value, str):
+            return value
+        if withhold and key == "message":
+            return WITHHELD
+        return f"fault: {WITHHELD}" if withhold and value.startswith("fault: ") else shown_text(value)
+
+    return shown(document)
+
+
+def _hides_rules(key: str, arm: str | None) -> bool:
+    """Only a world with rules to discover has arms."""
+    return key != PUBLIC and arm is not None
+
+
+def _journals(rows: Sequence[Row]) -> dict[str, str]:
+    """A journal's name is made of its players' names. Where those give something away, `*` stands for them."""
+    personal = set(filter(is_personal, {row.player for row in rows}))
+    telling = {row.journal for row in rows if row.player in personal}
+    here, home = Path.cwd(), Path.home()
+    folder_shown = cache(lambda folder: _without_home(folder, here, home))
+    journals = {}
+    for journal in {row.journal for row in rows}:
+        folder, name = os.path.split(journal)
+        name = _PLAYERS_IN_FILE_NAME.sub(r"\1*", name) if journal in telling else name
+        journals[journal] = os.path.join(folder_shown(folder), name)  # noqa: PTH118 (quicker, for many rows)
+    return journals
+
+
+def _without_home(folder: str, here: Path, home: Path) -> str:
+    """The folder as it was given, unless that is by way of the current folder or the user's home."""
+    path = Path(os.path.normpath(here / folder))
+    if not (Path(folder).is_absolute() or folder.startswith("..")):
+        return folder
+    if path.is_relative_to(here) and here.name:
+        return os.path.relpath(path, here)
+    if path.is_relative_to(home) and home.name:
+        return os.path.relpath(path, here) if here.is_relative_to(home) else str("~" / path.relative_to(home))
+    return folder
+
+
+def _with_journals(rows: Sequence[Row], journals: Mapping[str, str]) -> list[Row]:
+    return [msgspec.structs.replace(row, journal=journals[row.journal]) for row in rows]
+
+
+def _items(value: Any) -> Iterator[tuple[str, Any]]:
+    """Every key with its value, at any depth."""
+    if isinstance(value, dict):
+        yield from value.items()
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ():
+        yield from _items(inner)
+
+
+def _texts(value: Any) -> list[str]:
+    return [each for each in (value if isinstance(value, list | tuple) else [value]) if isinstance(each, str)]

@@ -21,6 +21,11 @@ _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 
 def write_csv(rows: Sequence[Row], path: Path) -> None:
     """Raises `UsageError` if the file cannot be written."""
+    with writing_report(path, "csv") as draft:
+        write_rows(rows, draft)
+
+
+def write_rows(rows: Sequence[Row], draft: Path) -> None:
     columns = [
         *(field for field in Row.__struct_fields__ if field not in _NESTED),
         *RANGE_COLUMNS,
@@ -30,7 +35,7 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
         *sorted({f"M{milestone}" for row in rows for milestone in row.milestones or ()}),
         *(f"{axis}.{measure}" for axis, measure in measures_in(rows)),
     ]
-    with writing_report(path, "csv"), path.open("w", encoding="utf-8", newline="") as file:
+    with draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, columns))
         writer.writerows([_cell(flat.get(column)) for column in columns] for flat in map(_flatten, rows))

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from offworld import worlds
+from offworld.core.redaction import public_names
 from offworld.core.streams import Key
 from offworld.players.spec import PlayerSpec, Price
 from offworld.reports.html.rerun import experiment_files, given_names
-from offworld.reports.redaction import public_names
 from offworld.runs.experiment import read_experiment
 from offworld.runs.journal import read_header
 from offworld.runs.planning import Entry, make_plan

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from offworld.analysis.summary import summarize, tables_of
+from offworld.core.redaction import public_names
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks, looks_of
 from offworld.reports.doubts import provisional
@@ -12,7 +13,7 @@ from offworld.reports.html.omissions import Omission, omissions_of
 from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names
 from offworld.reports.html.sections import Section, overviews_of, sections_of
 from offworld.reports.html.verdict import Verdict
-from offworld.reports.redaction import names_in, public_names, redacted_rows
+from offworld.reports.redaction import names_in, redacted_rows
 from offworld.runs.records import Header
 from offworld.runs.rows import Row
 
@@ -37,7 +38,7 @@ class Report(NamedTuple):
 def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0, order: Sequence[str] = ()) -> Report:
     """`headers` are those of the rows' journals. Of two players, A is the first in `order`.
 
-    Secrets and paths are removed first, so that nothing later can show one.
+    Secrets, paths and private rules are removed first, so that nothing later can show one.
     """
     names = public_names(names_in(rows) | given_names(headers))
     rows = redacted_rows(rows, names)

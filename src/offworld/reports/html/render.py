@@ -75,8 +75,8 @@ def page_of(report: Report) -> str:
 
 def write_page(report: Report, path: Path) -> None:
     """Raises `UsageError` if the file cannot be written."""
-    with writing_report(path, "html"):
-        path.write_bytes(page_of(report).encode())
+    with writing_report(path, "html") as draft:
+        draft.write_bytes(page_of(report).encode())
 
 
 def _shown(value: object) -> object:

@@ -12,10 +12,11 @@ import tomli_w
 
 from offworld.analysis.wording import counted
 from offworld.core.keys import VARIABLE
+from offworld.core.redaction import ELIDED, redacted_settings
+from offworld.core.secrets import HIDDEN
 from offworld.core.streams import PUBLIC
 from offworld.players.spec import PlayerSpec
 from offworld.reports.html.entries import entries_of, given_name
-from offworld.reports.redaction import ELIDED, HIDDEN, redacted_settings
 from offworld.runs.records import Header
 
 OUT = "runs/again"

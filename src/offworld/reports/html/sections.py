@@ -8,6 +8,7 @@ from typing import NamedTuple
 from offworld.analysis.averages import grouped
 from offworld.analysis.conditions import EXAM_SAMPLING, Conditions
 from offworld.analysis.summary import PlayerSummary, Summary
+from offworld.core.streams import PUBLIC
 from offworld.reports.charts.axes import axes_chart
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.cost import cost_chart
@@ -45,7 +46,7 @@ def sections_of(tables: Sequence[tuple[Summary, Sequence[Row]]], verdict: Verdic
             axes_chart(players, looks),
             curves_chart(rows, looks),
             milestones_chart(players, looks),
-            rules_chart(rows, looks),
+            rules_chart(rows, looks) if summary.conditions.key == PUBLIC else None,
         )
         title = _numbered(summary.conditions.title, seen)
         named = {chart.name: chart for chart in charts if chart}

@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.reports.redaction import public_names, redacted, redacted_settings
+from offworld.core.redaction import lasting_names, player_meant, public_names, redacted, redacted_settings
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,7 @@ def test_paths_and_secrets_are_hidden(text, shown):
     [
         "openrouter:vendor/model",
         "py:monkey:Agent",
+        "py:hf_local_agent_v2:Agent",
         "py:agents.key:Agent",
         "chat:qwen@http://[::1]:8000/api/v1",
         "cmd:python ./agents/a.py --token {token} --max-tokens 5 -H 'Authorization: Bearer {token}'",
@@ -54,3 +55,28 @@ def test_settings_are_hidden_at_any_depth_but_the_name_of_a_keys_variable_is_kep
 def test_players_who_differ_only_in_a_folder_stay_apart():
     names = public_names(["cmd:/old/agent", "cmd:/new/agent", "steward"])
     assert names == {"cmd:/new/agent": "cmd:.../agent", "cmd:/old/agent": "cmd:.../agent (2)", "steward": "steward"}
+
+
+def test_a_secret_of_the_environment_is_hidden_however_it_is_spelt(monkeypatch):
+    variables = {"LAB_KEY": 'long/"secret"+1', "DB_PASSWORD": "postgres", "SSH_KEY": "/etc/keys/lab"}
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    text = 'long/"secret"+1 long/\\"secret\\"+1 long%2F%22secret%22%2B1 postgres /etc/keys/lab'
+    assert redacted(text) == "REDACTED REDACTED REDACTED postgres .../lab"
+
+
+def test_lasting_names_stay_apart_between_files_and_do_not_depend_on_a_secret():
+    old, new, other_key = (
+        lasting_names([name])[name] for name in ("cmd:/old/a --key 1", "cmd:/new/a --key 1", "cmd:/new/a --key 2")
+    )
+    assert old != new == other_key
+    assert new.startswith("cmd:.../a --key REDACTED [")
+
+
+def test_a_label_finds_its_player_in_either_form():
+    players = ["cmd:/old/agent", "cmd:/new/agent", "steward"]
+    in_sheet = lasting_names(players)
+    for player in players:
+        assert player_meant(player, list(in_sheet.values())) == in_sheet[player]
+        assert player_meant(in_sheet[player], players) == player_meant(public_names(players)[player], players) == player
+    assert player_meant("cmd:/other/agent", list(in_sheet.values())) is None
