@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from offworld.analysis import sources
 from offworld.runs import results
 from tests.support.command import journals, offworld, rows, succeed
 
@@ -34,11 +35,10 @@ def private(tmp_path_factory):
 
 
 def change_rows(monkeypatch, folder, change):
-    changed = [
-        msgspec.structs.replace(row, **change(index, row)) for index, row in enumerate(results.read_rows(folder))
-    ]
-    monkeypatch.setattr("offworld.runs.results.read_rows", lambda _path: changed)
-    monkeypatch.setattr("offworld.analysis.sources.read_rows", lambda _path: changed)
+    run = results.read_run(folder)
+    run = run._replace(rows=[msgspec.structs.replace(row, **change(n, row)) for n, row in enumerate(run.rows)])
+    monkeypatch.setattr(results, "read_run", lambda _path: run)
+    monkeypatch.setattr(sources, "read_run", lambda _path: run)
 
 
 @pytest.fixture

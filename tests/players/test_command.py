@@ -162,6 +162,7 @@ def test_a_stopped_run_leaves_no_agent_behind_and_resumes(agent, number, tmp_pat
     process.send_signal(number)
     assert "Traceback" not in finish(process).err
     agent.await_no_process()
+    wait_until(lambda: not list(tmp_path.glob("offworld-*")))
     assert [row["status"] for row in rows(agent.out)] == ["unfinished"]
     agent.mend()
     succeed(*agent.words("hang"))

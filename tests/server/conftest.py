@@ -7,7 +7,7 @@ from tests.support.serving import serve_process
 
 @pytest.fixture(autouse=True)
 def own_temporary_folder(tmp_path_factory, monkeypatch):
-    """Each seat's configs are left in a temporary folder."""
+    """Each seat's configs are kept in a temporary folder."""
     folder = str(tmp_path_factory.mktemp("temporary"))
     monkeypatch.setattr(tempfile, "tempdir", folder)
     monkeypatch.setenv("TMPDIR", folder)

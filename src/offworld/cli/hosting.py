@@ -4,9 +4,11 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from offworld.cli.invitations import directions, save
+from offworld.cli.invitations import directions
 from offworld.cli.messages import say
-from offworld.runs.layout import table_id
+from offworld.core.keys import VARIABLE
+from offworld.players.environment import SHARING, key_variables, withheld_variables
+from offworld.runs.layout import stored_plan, table_id
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost
 from offworld.server.listener import Listening, listening
@@ -14,15 +16,26 @@ from offworld.server.listener import Listening, listening
 
 @asynccontextmanager
 async def own_server(folder: Path, join_timeout: float, where: Listening) -> AsyncIterator[TableHost]:
-    host = TableHost(folder, join_timeout)
+    """The folder holds the plan by now."""
+    plan = stored_plan(folder)
+    assert plan
+    players = plan.players.values()
+    host = TableHost(folder, join_timeout, players)
+    if any(spec.kind == "command" for spec in players) and (
+        keys := withheld_variables(key_variables(players)) - {VARIABLE}
+    ):
+        say(
+            f"No cmd: agent gets {', '.join(sorted(keys))}, where another's key is kept. "
+            f"If one needs it too, name the variable in {SHARING}."
+        )
 
     def announce(guests: Mapping[str, LiveGuest]) -> None:
         table = next(iter(guests.values())).table
         seats = [seat for seat in guests if seat in table.absent and table.header.seats[seat].spec.kind == "invited"]
         if invitations := [host.invite(guests[seat]) for seat in seats]:
             say(f"Table {table_id(table.path)} is open, on seed {table.header.seed}.")
-        for invitation, files in zip(invitations, save(invitations), strict=True):
-            say(directions(invitation, files))
+        for invitation in invitations:
+            say(directions(invitation, host.files.write(table_id(table.path), invitation)))
 
     host.on_table = announce
     async with listening(host, None, where):

@@ -1,18 +1,9 @@
-"""Hands the user each outside seat's files."""
+"""Tells the user how to take an outside seat."""
 
 import shlex
-from collections.abc import Sequence
-from pathlib import Path
-from tempfile import mkdtemp
 
-from offworld.players.invitation import Invitation
-
-Files = dict[str, Path]
-
-
-def save(invitations: Sequence[Invitation]) -> list[Files]:
-    """Each seat gets a private folder of its own, which leads neither to the run nor to a rival's token."""
-    return [{} if each.human else each.write(Path(mkdtemp(prefix=f"offworld-{each.seat}-"))) for each in invitations]
+from offworld.players.invitation import CLAUDE_CODE_FLAGS, Invitation
+from offworld.server.seat_files import Files
 
 
 def directions(invitation: Invitation, files: Files) -> str:
@@ -23,8 +14,7 @@ def directions(invitation: Invitation, files: Files) -> str:
     )
     return (
         f"Seat {invitation.seat} ({invitation.player}) waits at {invitation.url}\n"
-        f'  Claude Code:  claude -p "$(cat {prompt})" --mcp-config {claude_code} --strict-mcp-config'
-        " --allowedTools mcp__offworld\n"
+        f'  Claude Code:  claude -p "$(cat {prompt})" --mcp-config {claude_code} {CLAUDE_CODE_FLAGS}\n'
         f'  OpenCode:     OPENCODE_CONFIG={opencode} opencode run "$(cat {prompt})"\n'
         f"  Any client:   the URL and the Authorization header are in {claude_code}"
     )

@@ -31,11 +31,12 @@ def open_table(
     """Open a table on the server that serves a folder."""
     import json
 
-    from offworld.cli.invitations import directions, save
+    from offworld.cli.invitations import directions
     from offworld.cli.messages import printable
     from offworld.players.invitation import Invitation
     from offworld.runs.toml_files import read_changes
     from offworld.server.client import ask_server
+    from offworld.server.seat_files import SeatFiles
 
     entry = {
         "world": world,
@@ -56,7 +57,7 @@ def open_table(
     }
     opened = ask_server(out, "/api/tables", flags.given(**entry))
     invitations = [Invitation(**seat) for seat in opened["seats"]]
-    saved = save(invitations)
+    saved = [SeatFiles(out).write(opened["table"], each) for each in invitations]
     if as_json:
         opened["seats"] = [seat | files for seat, files in zip(opened["seats"], saved, strict=True)]
         print(json.dumps(opened, indent=2, default=str))

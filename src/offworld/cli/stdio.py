@@ -36,6 +36,7 @@ def stdio(
     from offworld.runs.planning import Entry, make_plan
     from offworld.runs.toml_files import read_changes
     from offworld.server.stdio import serve_stdio
+    from offworld.server.tokens import Tickets
 
     options = flags.given(
         scenario=scenario, turns=turns, arm=arm, tasks=tasks, rounds=rounds, probes=probes, split=split
@@ -50,5 +51,6 @@ def stdio(
     path = episode_path(out, header)
     with writing(out):
         path.parent.mkdir(parents=True, exist_ok=True)
+    Tickets(out).revoke_orphans()
     if not serve_stdio(path, header):
         raise typer.Exit(1)

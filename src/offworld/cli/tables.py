@@ -38,14 +38,15 @@ def invite(
     """Replace a seat's lost or leaked token, and write its configs again."""
     import json
 
-    from offworld.cli.invitations import directions, save
+    from offworld.cli.invitations import directions
     from offworld.cli.messages import printable
     from offworld.players.invitation import Invitation
     from offworld.server.client import ask_server
+    from offworld.server.seat_files import SeatFiles
 
     answer = ask_server(out, "/api/invitations", {"table": table, "seat": seat})
     invitation = Invitation(**answer)
-    (files,) = save([invitation])
+    files = SeatFiles(out).write(table, invitation)
     print(json.dumps(answer | files, indent=2, default=str) if as_json else printable(directions(invitation, files)))
 
 

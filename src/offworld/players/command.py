@@ -7,20 +7,23 @@ import shlex
 import shutil
 import signal
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from offworld.core.errors import Fault, UsageError
-from offworld.core.keys import VARIABLE
+from offworld.core.redaction import KEY_SHAPE
+from offworld.core.secrets import HIDDEN, SEAT_TOKEN, known_secrets
+from offworld.players.environment import agent_environment
 from offworld.players.invitation import Invitation
 
 MAX_LOG_BYTES = 4_000_000
 
 _PLACEHOLDER = re.compile(r"\{(url|token|prompt|prompt_file|mcp_config|opencode_config)\}")
 _SECONDS_TO_END = 2.0
+_LONGEST_SECRET_BYTES = 128 * 1024
 
 
 class Command:
@@ -34,19 +37,23 @@ class Command:
             raise UsageError(f"Player {text!r} names no program that can be run here. It is started without a shell.")
         self._words = [str(Path(program).absolute()), *map(_anchored, words[1:])]
 
-    async def run(self, invitation: Invitation, run_folder: Path, log: Path) -> int:
-        """Gives the exit status. However it ends, the agent's processes are ended and its output is added to `log`."""
+    async def run(self, invitation: Invitation, run_folder: Path, log: Path, keys: Collection[str]) -> int:
+        """Gives the exit status. However it ends, the agent's processes are ended and its output is added to `log`.
+
+        `keys` are the variables that hold the other players' keys.
+        """
         with TemporaryDirectory(prefix="offworld-", ignore_cleanup_errors=True) as scratch, TemporaryFile() as output:
             values = {name: str(path) for name, path in invitation.write(Path(scratch, "seat")).items()}
             values |= {"url": invitation.url, "token": invitation.token, "prompt": invitation.prompt}
             home = Path(scratch, "work")
             home.mkdir()  # noqa: ASYNC240 (quick, on a local disk)
+            own = {"PWD": str(home), "OFFWORLD_URL": invitation.url, "OFFWORLD_TOKEN": invitation.token}
             try:
                 process = await asyncio.create_subprocess_exec(
                     # One pass, so that a value which holds a placeholder stays text.
                     *(_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in self._words),
                     cwd=home,
-                    env=_environment(run_folder, home, invitation),
+                    env=agent_environment(keys, run_folder) | own,
                     stdin=asyncio.subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
@@ -55,11 +62,11 @@ class Command:
             except OSError as error:
                 raise Fault(f"The agent could not be started: {error.strerror}.") from None
             try:
-                with _tied_to_this_process(process.pid):
+                with _tied_to_this_process(process.pid, scratch):
                     return await _wait_and_end(process)
             finally:
                 _signal_group(process, signal.SIGKILL)
-                _keep(output, log, invitation.token)
+                _keep(output, log, keys)
                 await process.wait()
 
 
@@ -70,22 +77,14 @@ def _anchored(word: str) -> str:
     return str(Path(word).absolute()) if is_path and not word.startswith("/") else word
 
 
-def _environment(run_folder: Path, home: Path, invitation: Invitation) -> dict[str, str]:
-    spellings = "|".join(re.escape(str(path)) for path in (run_folder.resolve(), run_folder.absolute()))
-    run_path = re.compile(rf"({spellings})(?![\w.-])")
-    kept = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in (VARIABLE, "OLDPWD") and (name in ("PATH", "HOME") or not run_path.search(value))
-    }
-    return kept | {"PWD": str(home), "OFFWORLD_URL": invitation.url, "OFFWORLD_TOKEN": invitation.token}
-
-
 @contextmanager
-def _tied_to_this_process(group: int) -> Iterator[None]:
-    """Kills the group if this process dies, as by `kill -9` or a closed terminal. An orphan would go on spending."""
-    watch = ["/bin/sh", "-c", f"read -r _; kill -s KILL -- -{group}"]
-    with subprocess.Popen(watch, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True):
+def _tied_to_this_process(group: int, scratch: str) -> Iterator[None]:
+    """Kills the group, and deletes the seat's files, if this process dies, as by `kill -9` or a closed terminal.
+
+    An orphan would go on spending.
+    """
+    watch = ["/bin/sh", "-c", f'read -r _; kill -s KILL -- -{group}; command -p rm -rf -- "$0"', scratch]
+    with subprocess.Popen(watch, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env={}, start_new_session=True):
         yield
 
 
@@ -104,8 +103,17 @@ def _signal_group(process: asyncio.subprocess.Process, number: signal.Signals) -
         os.killpg(process.pid, number)
 
 
-def _keep(output: IO[bytes], log: Path, token: str) -> None:
-    output.seek(max(0, output.seek(0, os.SEEK_END) - MAX_LOG_BYTES))
-    log.parent.mkdir(exist_ok=True)
-    with log.open("ab") as file:
-        file.write(output.read().replace(token.encode(), b"[token]"))
+def _keep(output: IO[bytes], log: Path, keys: Collection[str]) -> None:
+    """Adds the end of the output to the log, without the secrets in it."""
+    secrets = re.compile(os.fsencode(f"({SEAT_TOKEN})|{known_secrets(keys).pattern}|{KEY_SHAPE}"))
+    start = max(0, output.seek(0, os.SEEK_END) - MAX_LOG_BYTES)
+    # What comes just before is read too, since the cut may fall within a secret.
+    cut = start - output.seek(max(0, start - _LONGEST_SECRET_BYTES))
+    text = output.read(cut + MAX_LOG_BYTES)
+    cut = next((found.end() for found in secrets.finditer(text) if found.start() < cut < found.end()), cut)
+    log.parent.mkdir(mode=0o700, exist_ok=True)
+    with os.fdopen(os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "ab") as file:
+        # An earlier release may have begun this log. Some file systems have no modes.
+        with suppress(PermissionError):
+            os.fchmod(file.fileno(), 0o600)
+        file.write(secrets.sub(lambda found: b"[token]" if found[1] else HIDDEN.encode(), text[cut:]))

@@ -5,6 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from offworld.core.files import replacing
+
+FILE_NAMES = {"mcp_config": "mcp.json", "opencode_config": "opencode.json", "prompt_file": "prompt.txt"}
+# `--allowedTools` only approves tools beforehand. `--tools ""` takes away the built-in ones, such as the shell.
+CLAUDE_CODE_FLAGS = '--strict-mcp-config --tools "" --allowedTools mcp__offworld'
+
 _INSTRUCTIONS = (
     "You play through the tools of the MCP server named offworld, and through nothing else. Read every page of "
     "`rules`, call `observe`, and play on by yourself, without asking or stopping, until a reply begins with "
@@ -41,25 +47,17 @@ class Invitation:
 
     def write(self, folder: Path) -> dict[str, Path]:
         """Saves the files, for their owner alone, and gives each one's path by its placeholder in a `cmd:` player."""
-        configs = self.configs()
-        files = {
-            "mcp_config": ("mcp.json", _json(configs["mcp_config"])),
-            "opencode_config": ("opencode.json", _json(configs["opencode_config"])),
-            "prompt_file": ("prompt.txt", self.prompt + "\n"),
-        }
+        texts = {name: _json(config) for name, config in self.configs().items()} | {"prompt_file": self.prompt + "\n"}
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for name, text in files.values():
-            write_private(folder / name, text)
-        return {placeholder: folder / name for placeholder, (name, _) in files.items()}
+        files = {placeholder: folder / name for placeholder, name in FILE_NAMES.items()}
+        for placeholder, path in files.items():
+            write_private(path, texts[placeholder])
+        return files
 
 
 def write_private(path: Path, text: str) -> None:
-    """Replaces the file in one step, with one that only its owner can ever read."""
-    draft = path.with_name(f".{path.name}")
-    draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600, exist_ok=False)
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(path)
+    with replacing(path, private=True) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def _json(value: Any) -> str:

@@ -1,9 +1,10 @@
 """`py:module:Class`: a player that the user wrote."""
 
+import hashlib
 import inspect
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
@@ -41,6 +42,17 @@ class PythonPlayer:
                 seat.go_on_from_here()
                 await player.resume(seat)
             await player.play(seat)
+
+
+def source_of(spec: PlayerSpec) -> str:
+    """A hash of the module that the player names, and of the one that defines its class."""
+    defining = _load(spec.model).__module__
+    source = hashlib.blake2b(digest_size=4)
+    for name in sorted({spec.model.split(":")[1].removesuffix(".py"), defining}):
+        # A compiled module has no source to compare.
+        with suppress(KeyError, OSError, TypeError):
+            source.update(inspect.getsource(sys.modules[name]).encode())
+    return source.hexdigest()
 
 
 def is_player(found: object) -> bool:

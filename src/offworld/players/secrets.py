@@ -4,6 +4,7 @@ import os
 import re
 
 from offworld.core.errors import UsageError
+from offworld.core.secrets import known_secrets
 from offworld.players.spec import PlayerSpec
 
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*")
@@ -15,6 +16,7 @@ _SECRET_IN_COMMAND = re.compile(
     r"""(?:--[\w-]*(?:key|token|secret|password)[= ]|\b[A-Z_]*(?:KEY|TOKEN|SECRET|PASSWORD)=|Bearer )['"]?[\w+-]{8,}"""
     r"|\bsk-[\w-]{8,}"
 )
+_PASSWORD_IN_URL = re.compile(r"://[^\s/@:]+:[^\s/@{$]+@")
 _FROM_THE_ENVIRONMENT = "A player is written to its journals. Let it read the key from an environment variable."
 
 
@@ -23,7 +25,7 @@ def refuse_written_keys(spec: PlayerSpec) -> None:
     variable = spec.api_key_env
     if variable is not None and not _VARIABLE.fullmatch(variable) and variable not in os.environ:
         raise UsageError("api_key_env must be the name of an environment variable, such as LAB_KEY, and not the key.")
-    if spec.kind == "command" and _SECRET_IN_COMMAND.search(spec.model):
+    if spec.kind == "command" and (_SECRET_IN_COMMAND.search(spec.model) or _holds_secret(spec.model)):
         raise UsageError(f"The cmd: player holds what looks like a credential.\n{_FROM_THE_ENVIRONMENT}")
     if path := _secret_within(spec.settings, "settings"):
         fix = " For a model, name that in api_key_env." if spec.kind == "model" else ""
@@ -41,4 +43,9 @@ def _secret_within(value: object, path: str) -> str | None:
                 return found
     elif isinstance(value, list):
         return next(filter(None, (_secret_within(inner, path) for inner in value)), None)
-    return path if isinstance(value, str) and _SECRET_VALUE.match(value) else None
+    return path if isinstance(value, str) and (_SECRET_VALUE.match(value) or _holds_secret(value)) else None
+
+
+def _holds_secret(text: str) -> bool:
+    """As when the user's shell has expanded a variable that was meant for the agent."""
+    return bool(known_secrets().search(text) or _PASSWORD_IN_URL.search(text))

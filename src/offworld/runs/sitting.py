@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from offworld.core.episode import Branch
 from offworld.core.errors import AccessFault, Fault, JournalError, Stopped
+from offworld.core.secrets import HIDDEN, known_secrets
 from offworld.runs.rows import Status
 from offworld.runs.seat import Bell, TableSeat
 from offworld.runs.table import Table
@@ -88,7 +89,7 @@ class Sitting:
             return "finished"
         if error is None:
             return "unfinished"
-        table.fault(seat, _describe(error))
+        table.fault(seat, self._describe(error))
         if isinstance(error, AccessFault):
             raise error
         return "fault"
@@ -108,7 +109,9 @@ class Sitting:
             self.halt()
         except Exception as error:
             if seat.done and not isinstance(error, JournalError):
-                _log.warning("Seat %s failed after its last move. Its score stands. %s", seat.name, _describe(error))
+                _log.warning(
+                    "Seat %s failed after its last move. Its score stands. %s", seat.name, self._describe(error)
+                )
             else:
                 seat.fail(error)
 
@@ -150,15 +153,17 @@ class Sitting:
         except TimeoutError:
             raise Fault(f"Nobody took seat {seat.name} within {seconds:g} s. See --join-timeout.") from None
 
+    def _describe(self, error: Exception) -> str:
+        """A player's own error may repeat its key, which must not reach the journal."""
+        secrets = known_secrets(sitter.spec.api_key_env for sitter in self.header.seats.values())
+        message = secrets.sub(HIDDEN, str(error))
+        if isinstance(error, Fault):
+            return message
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return f"{type(error).__name__}: {message[:300]} ({place.filename}, line {place.lineno})"
+
 
 async def _cancel(*tasks: asyncio.Future[Any]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, Fault):
-        return str(error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {str(error)[:300]} ({place.filename}, line {place.lineno})"

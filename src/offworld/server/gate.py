@@ -14,6 +14,9 @@ from offworld.server.rate import BURST, CALLS_PER_SECOND
 
 MAX_BODY_BYTES = 256 * 1024
 
+_FOR_AN_AGENT = "This seat is an agent's, and is played over MCP."
+_FOR_A_PERSON = "This seat is a person's, and is played on its page. An agent needs an mcp seat."
+
 
 def refusal(status: int, message: str, **headers: str) -> Response:
     return JSONResponse({"error": message}, status, {name.replace("_", "-"): value for name, value in headers.items()})
@@ -53,9 +56,14 @@ class OriginGate:
 
 
 class SeatGate:
-    """Finds the seat of the request's token, and leaves it in the scope as `guest`."""
+    """Finds the seat of the request's token, and leaves it in the scope as `guest`.
 
-    def __init__(self, app: ASGIApp, host: TableHost, lobby: Lobby | None) -> None:
+    A route is for people or for agents. A model's play must not be recorded as a person's, and what a person's page
+    is shown is not counted as calls.
+    """
+
+    def __init__(self, app: ASGIApp, host: TableHost, lobby: Lobby | None, for_people: bool) -> None:
+        self._for_people = for_people
         self._app = app
         self._host = host
         self._lobby = lobby
@@ -80,4 +88,6 @@ class SeatGate:
         except OffworldError:
             # The cause names the run's folder, which is not for a player's eyes.
             return refusal(503, "This seat's table cannot be opened. Ask the operator.", retry_after="60")
+        if scope["guest"].is_human != self._for_people:
+            return refusal(403, _FOR_AN_AGENT if self._for_people else _FOR_A_PERSON)
         return None

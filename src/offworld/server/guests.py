@@ -1,12 +1,15 @@
 """A seat as an outside agent meets it: at a live table, or at one that is closed."""
 
 import asyncio
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from offworld.core.episode import Effect
 from offworld.core.errors import Malformed, Stopped
+from offworld.core.secrets import HIDDEN, known_secrets
 from offworld.core.tools import Tool, read_arguments
 from offworld.players.invitation import instructions
 from offworld.runs.records import Claim
@@ -41,6 +44,9 @@ class Guest(Protocol):
     @property
     def tools(self) -> Sequence[Tool]: ...
 
+    @property
+    def is_human(self) -> bool: ...
+
     async def call(self, name: str, arguments: object) -> Response: ...
 
 
@@ -50,14 +56,16 @@ class LiveGuest:
         self.seat = seat
         self.prompt = instructions(seat.briefing, table.header.deadline)
         self.tools = [*seat.tools, CLAIM_TOOL]
+        self.is_human = table.header.seats[seat.name].spec.is_human
         self.saw_the_end = asyncio.Event()
+        self._secrets = known_secrets(sitter.spec.api_key_env for sitter in table.header.seats.values())
 
     async def call(self, name: str, arguments: object) -> Response:
         try:
             if name == CLAIM_TOOL.name:
                 return self._claim(arguments)
             missed = self.seat.silent_turns
-            text, is_error = await self._play(name, arguments)
+            text, is_error = await self._play(name, self._without_secrets(arguments))
         except Stopped:
             return Response(PAUSED, True)
         except Exception as error:
@@ -79,6 +87,14 @@ class LiveGuest:
             self.saw_the_end.set()
         return Response(answer.text, answer.effect in (Effect.MALFORMED, Effect.REFUSED) and not self.seat.done)
 
+    def _without_secrets(self, arguments: object) -> object:
+        """An agent may repeat its token or its key, and both the journal and its rivals would get it."""
+        # What JSON cannot hold is not journalled either.
+        with suppress(TypeError, ValueError, RecursionError):
+            text, found = self._secrets.subn(HIDDEN, json.dumps(arguments))
+            return json.loads(text) if found else arguments
+        return arguments
+
     def _claim(self, arguments: object) -> Response:
         try:
             claim = Claim(**read_arguments(CLAIM_TOOL, arguments))
@@ -95,6 +111,7 @@ class ClosedGuest:
 
     prompt: str
     tools: Sequence[Tool]
+    is_human: bool
     last_words: Response
 
     async def call(self, name: str, arguments: object) -> Response:

@@ -1,16 +1,19 @@
 """Keeps the outside seats of live tables reachable by their tokens."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from offworld.core.episode import Branch
-from offworld.core.errors import Fault, UsageError, unknown
+from offworld.core.errors import Fault, OffworldError, UsageError, unknown
 from offworld.players.command import Command
+from offworld.players.environment import key_variables
 from offworld.players.invitation import Invitation, instructions
+from offworld.players.spec import PlayerSpec
 from offworld.runs.fold import Fold, refold
+from offworld.runs.inventory import summarize
 from offworld.runs.journal import read_journal
 from offworld.runs.layout import EPISODES, LOGS, table_id
 from offworld.runs.seat import TableSeat
@@ -18,6 +21,7 @@ from offworld.runs.sitting import Play
 from offworld.runs.table import Table
 from offworld.server.guests import CLAIM_TOOL, PAUSED, ClosedGuest, Guest, LiveGuest, Response
 from offworld.server.rate import RateLimit
+from offworld.server.seat_files import SeatFiles
 from offworld.server.tokens import Ticket, Tickets
 
 _ENDINGS_KEPT = 512
@@ -28,19 +32,41 @@ _log = logging.getLogger(__name__)
 class TableHost:
     """Implements `runs.sitting.Host`. `on_table` is called with the outside seats of each table that goes live."""
 
-    def __init__(self, folder: Path, join_timeout: float) -> None:
+    def __init__(self, folder: Path, join_timeout: float, players: Iterable[PlayerSpec] = ()) -> None:
+        """`players` are those of the whole run, whose keys no `cmd:` agent is given."""
+        self._players = list(players)
         self.folder = folder
         self.join_timeout = join_timeout
         self.site = ""
         self.tickets = Tickets(folder)
+        self.files = SeatFiles(folder)
         self.rate = RateLimit()
         self.live: dict[str, dict[str, LiveGuest]] = {}
         self.on_table: Callable[[Mapping[str, LiveGuest]], None] | None = None
         self._endings: dict[Ticket, ClosedGuest] = {}
+        # The journals that tokens have been issued for, which spares a search of all tickets for each new table.
+        self._ticketed: set[str] = set()
 
     @property
     def url(self) -> str:
         return f"{self.site}/mcp"
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """For the time that this is the folder's one server. The last may have been killed."""
+        self.tickets.revoke_orphans()
+        self._ticketed = {ticket.journal for ticket in self.tickets.lasting().values()}
+        self._clear_files()
+        try:
+            yield
+        finally:
+            self._clear_files()
+
+    def begin_anew(self, journal: Path) -> None:
+        """Nothing that was handed out for a deleted journal is good for the one that takes its name."""
+        if journal.name in self._ticketed:
+            self.tickets.revoke_table(journal.name)
+            self._endings = {ticket: each for ticket, each in self._endings.items() if ticket.journal != journal.name}
 
     @contextmanager
     def hosting(self, table: Table, seats: Mapping[str, TableSeat]) -> Iterator[Mapping[str, Play]]:
@@ -55,10 +81,12 @@ class TableHost:
                 # Agents call again after the end, and folding the journal for each would hold up the other tables.
                 for name in guests:
                     self._closed_guest(Ticket(table.path.name, name), table.fold)
+                    self.files.remove(table_id(table.path), name)
 
     def invite(self, guest: LiveGuest, lasting: bool = True) -> Invitation:
         seat = guest.seat.name
         token = self.tickets.issue(Ticket(guest.table.path.name, seat), lasting)
+        self._ticketed.add(guest.table.path.name)
         sitter = guest.table.header.seats[seat]
         url = f"{self.site}/play#{token}" if sitter.spec.is_human else self.url
         return Invitation(seat, sitter.player, url, token, guest.prompt, sitter.spec.is_human)
@@ -97,7 +125,15 @@ class TableHost:
         if guest.table.header.seats[guest.seat.name].spec.kind != "invited":
             raise UsageError(f"Seat {guest.seat.name} belongs to a cmd: agent, whose token ends with its process.")
         self.tickets.revoke_lasting(Ticket(guest.table.path.name, guest.seat.name))
+        self.files.remove(table_id(guest.table.path), guest.seat.name)
         return self.invite(guest)
+
+    def restore_files(self, journal: str) -> None:
+        """Puts back the files that the last server cleared. Only hashes are kept, so they get a further token."""
+        for seat, guest in self.live.get(journal, {}).items():
+            table = table_id(guest.table.path)
+            if self.files.is_cleared(table, seat) and not guest.seat.done:
+                self.files.write(table, self.invite(guest))
 
     def hand_over(self, guest: LiveGuest, bot: str | None) -> str:
         """Gives the bot's name."""
@@ -107,6 +143,7 @@ class TableHost:
             raise unknown("built-in player", bot, world.bots)
         guest.seat.hand_over(bot)
         guest.saw_the_end.set()
+        self.files.remove(table_id(guest.table.path), guest.seat.name)
         return bot
 
     async def _play(self, guest: LiveGuest, seat: TableSeat) -> None:
@@ -117,8 +154,9 @@ class TableHost:
             return
         invitation = self.invite(guest, lasting=False)
         log = self.folder / LOGS / f"{guest.table.path.stem}-{seat.name}.log"
+        keys = key_variables([*self._players, *(sitter.spec for sitter in guest.table.header.seats.values())])
         try:
-            status = await Command(spec.model).run(invitation, self.folder, log)
+            status = await Command(spec.model).run(invitation, self.folder, log, keys)
         finally:
             self.tickets.revoke(invitation.token)
         if status or seat.is_absent:
@@ -129,13 +167,28 @@ class TableHost:
             early = "The agent in seat %s on seed %s exited early. Its remaining turns pass, and it is scored. See %s."
             _log.warning(early, seat.name, guest.table.header.seed, log)
 
+    def _clear_files(self) -> None:
+        journals = {table_id(Path(name)): self.folder / EPISODES / name for name in self._ticketed}
+        for table, seat in self.files.seats():
+            goes_on = table in journals and not _is_over(journals[table])
+            (self.files.clear if goes_on else self.files.remove)(table, seat)
+
     def _closed_guest(self, ticket: Ticket, fold: Fold) -> ClosedGuest:
         branch = Branch(ticket.seat)
         prompt = instructions(fold.episode.briefing(ticket.seat), fold.header.deadline)
         tools = [*fold.episode.tools(ticket.seat), CLAIM_TOOL]
+        is_human = fold.header.seats[ticket.seat].spec.is_human
         if not fold.is_done(branch):
-            return ClosedGuest(prompt, tools, Response(PAUSED, True))
+            return ClosedGuest(prompt, tools, is_human, Response(PAUSED, True))
         if len(self._endings) >= _ENDINGS_KEPT:
             del self._endings[next(iter(self._endings))]
-        self._endings[ticket] = ClosedGuest(prompt, tools, Response(fold.observe(branch)))
+        self._endings[ticket] = ClosedGuest(prompt, tools, is_human, Response(fold.observe(branch)))
         return self._endings[ticket]
+
+
+def _is_over(journal: Path) -> bool:
+    try:
+        summary = summarize(journal)
+    except OffworldError:
+        return not journal.exists()
+    return summary is None or summary.result is not None

@@ -60,7 +60,7 @@ class _Server(uvicorn.Server):
 async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> AsyncIterator[Address]:
     public = _public_origin(where)
     allow_open_files()
-    with _sole_server(host.folder), _bind(host, where) as listener:
+    with _sole_server(host.folder), _bind(host, where) as listener, host.serving():
         bound, port = listener.getsockname()[:2]
         if not (ipaddress.ip_address(bound).is_loopback or str(where.url).startswith("https:")):
             _log.warning("Tokens cross the network in the clear. Use a TLS proxy, or a tunnel.")
@@ -75,7 +75,7 @@ async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> A
             mcp, json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
         )
         routes = [
-            Route("/mcp", SeatGate(DirectCalls(mcp, StreamableHTTPASGIApp(sessions)), host, lobby)),
+            Route("/mcp", SeatGate(DirectCalls(mcp, StreamableHTTPASGIApp(sessions)), host, lobby, for_people=False)),
             *operator_routes(host, lobby, str(address.operator_token)),
             *page_routes(host, lobby, Session(str(address.operator_token), port)),
         ]

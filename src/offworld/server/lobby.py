@@ -62,8 +62,10 @@ class Lobby:
                 "For cmd: and py: players, use `offworld run`."
             )
         headers = (replace(first, repeat=repeat) for repeat in count(1))
-        header = next(each for each in headers if not episode_path(self._host.folder, each).exists())
-        path = episode_path(self._host.folder, header)
+        placed = ((episode_path(self._host.folder, each), each) for each in headers)
+        # A table plays on even if its journal has been deleted.
+        path, header = next(each for each in placed if not (each[0].exists() or each[0].name in self._playing))
+        self._host.begin_anew(path)
         await self._sit(path, header)
         if path.name not in self._host.live:
             raise Fault("The table stopped as it opened. The server's output says why.")
@@ -108,6 +110,7 @@ class Lobby:
         summary = summarize(path)
         if summary and not summary.result and _suits_lobby(summary.header):
             await self._sit(path, summary.header)
+            self._host.restore_files(journal)
 
     async def close(self) -> None:
         self._closing = True

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ import msgspec
 
 from offworld.core.errors import Fault
 from offworld.players.invitation import write_private
-from offworld.runs.layout import SERVER
+from offworld.runs.folder import writing
+from offworld.runs.layout import EPISODES, SERVER
 
 
 class Ticket(NamedTuple):
@@ -29,6 +31,7 @@ class Tickets:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / SERVER / "tickets"
+        self._episodes = folder / EPISODES
         self._passing: dict[str, Ticket] = {}
 
     def issue(self, ticket: Ticket, lasting: bool) -> str:
@@ -48,9 +51,14 @@ class Tickets:
         del self._passing[_hash(token)]
 
     def revoke_lasting(self, ticket: Ticket) -> None:
-        for path, each in self.lasting().items():
-            if each == ticket:
-                path.unlink()
+        self._revoke_where(lambda each: each == ticket)
+
+    def revoke_table(self, journal: str) -> None:
+        self._revoke_where(lambda each: each.journal == journal)
+
+    def revoke_orphans(self) -> None:
+        """A journal that was deleted or emptied is begun again under the same name, where its tokens would be good."""
+        self._revoke_where(lambda each: _is_gone(self._episodes / each.journal))
 
     def find(self, token: str) -> Ticket | None:
         name = _hash(token)
@@ -58,6 +66,21 @@ class Tickets:
 
     def lasting(self) -> dict[Path, Ticket]:
         return {path: ticket for path in self._folder.glob("[!.]*") if (ticket := _read(path))}
+
+    def _revoke_where(self, matches: Callable[[Ticket], bool]) -> None:
+        with writing(self._folder):
+            for path, ticket in self.lasting().items():
+                if matches(ticket):
+                    path.unlink(missing_ok=True)
+
+
+def _is_gone(journal: Path) -> bool:
+    """A journal that is only damaged may yet be mended, and keeps its tokens."""
+    try:
+        with journal.open("rb") as file:
+            return not file.readline().endswith(b"\n")
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
 
 
 def _read(path: Path) -> Ticket | None:

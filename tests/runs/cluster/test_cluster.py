@@ -188,6 +188,11 @@ def test_what_a_worker_lacks_is_named_before_anything_is_played(shared, tmp_path
     shared.add_workers(1, PYTHONPATH=os.pathsep.join([str(other.parent), str(ROOT)]))
     assert "Install the same on every worker" in refusal(*command, "steward")
 
+    for folder, body in ((tmp_path, "pass"), (other.parent, "return")):
+        (folder / "two_copies.py").write_text(f"class Agent:\n    async def play(self, seat):\n        {body}\n")
+    shutil.rmtree(other)
+    assert "Its module of 'py:two_copies:Agent' is not this command's" in refusal(*command, "py:two_copies:Agent")
+
     shared.keep_workers(0)
     wait_until(lambda: "Lost all workers" in shared.scheduler.log.read_text().splitlines()[-1])
     monkeypatch.setattr(link, "WAIT_SECONDS", 1.0)

@@ -15,13 +15,17 @@ from offworld.runs.rows import Status
 
 
 class Terms(NamedTuple):
-    """What a runner checks before it plays for a run. `directory` is the one in which the command was given."""
+    """What a runner checks before it plays for a run. `directory` is the one in which the command was given.
+
+    `sources` holds a hash of each Python player's source.
+    """
 
     lease: Path
     directory: Path
     players: dict[str, PlayerSpec]
     conditions: list[Conditions]
     capped: bool
+    sources: dict[str, str]
 
 
 class Batch(NamedTuple):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from offworld.core.errors import OffworldError, UsageError
 from offworld.players.purse import Purse
+from offworld.players.python import source_of
 from offworld.runs.cluster.allowances import Allowance, Allowances
 from offworld.runs.cluster.batch import Batch, Spending, Terms, seats_model, spending_of
 from offworld.runs.cluster.lease import Lease, batch_lock
@@ -77,8 +78,9 @@ class Dispatcher:
         players = {each.player: each.spec for header in backlog.values() for each in header.seats.values()}
         played = (header.conditions for header in backlog.values())
         conditions = list({(each.world_id, each.key): each for each in played}.values())
+        sources = {name: source_of(spec) for name, spec in players.items() if spec.kind == "python"}
         self._work = asyncio.create_task(
-            self._dispatch(Terms(self._lease.path, Path.cwd(), players, conditions, capped))
+            self._dispatch(Terms(self._lease.path, Path.cwd(), players, conditions, capped, sources))
         )
         try:
             await asyncio.wait([self._work])

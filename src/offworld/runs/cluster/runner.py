@@ -17,6 +17,7 @@ from offworld import worlds
 from offworld.core.errors import OffworldError, UsageError
 from offworld.core.keys import key_for
 from offworld.players.purse import Purse
+from offworld.players.python import source_of
 from offworld.runs.cluster.batch import Batch, Report, Terms, build, spending_of
 from offworld.runs.cluster.lease import batch_lock, is_held, open_lease
 from offworld.runs.executor import GRACE_SECONDS, Executor
@@ -121,6 +122,9 @@ def _prepare(terms: Terms) -> Roster:
     try:
         for conditions in terms.conditions:
             key_for(conditions.key)
+        for name, source in terms.sources.items():
+            if source_of(terms.players[name]) != source:
+                raise UsageError(f"Its module of {name!r} is not this command's.\nInstall the same on every worker.")
         return Roster(terms.players, terms.capped)
     except UsageError as error:
         if "\n" in str(error):

@@ -50,9 +50,8 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
         return Route(path, respond, methods=[method], max_body_size=MAX_BODY_BYTES)
 
     def seated(path: str, handler: Callable[[Request], Any], method: str) -> Route:
-        return Route(
-            path, SeatGate(request_response(handler), host, lobby), methods=[method], max_body_size=MAX_BODY_BYTES
-        )
+        gate = SeatGate(request_response(handler), host, lobby, for_people=True)
+        return Route(path, gate, methods=[method], max_body_size=MAX_BODY_BYTES)
 
     catalog = Catalog(host.folder)
     results, episodes, tables = ResultPages(catalog), EpisodePages(catalog), TablePages(host, lobby)

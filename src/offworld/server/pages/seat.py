@@ -15,22 +15,13 @@ from offworld.server.gate import refusal
 from offworld.server.guests import MAX_WAIT_SECONDS, PAUSED, ClosedGuest, LiveGuest
 from offworld.server.pages.responses import json_response
 
-_FOR_AN_AGENT = "This seat is an agent's, and is played over MCP."
-
 
 class _Call(msgspec.Struct):
     tool: str
     arguments: Any = None
 
 
-def _is_for_agent(guest: LiveGuest | ClosedGuest) -> bool:
-    """What a page is shown is not counted as calls, so an agent must not have it."""
-    return isinstance(guest, LiveGuest) and not guest.table.header.seats[guest.seat.name].spec.is_human
-
-
 async def call(request: Request) -> Response:
-    if _is_for_agent(request.scope["guest"]):
-        return refusal(403, _FOR_AN_AGENT)
     try:
         given = msgspec.json.decode(await request.body(), type=_Call)
     except (ValueError, RecursionError, ClientDisconnect):
@@ -42,8 +33,6 @@ async def call(request: Request) -> Response:
 async def state(request: Request) -> Response:
     """Answers when the seat's state is no longer of the given `version`, or when it has waited long enough."""
     guest: LiveGuest | ClosedGuest = request.scope["guest"]
-    if _is_for_agent(guest):
-        return refusal(403, _FOR_AN_AGENT)
     if isinstance(guest, ClosedGuest):
         return json_response(_closed(guest.last_words.text, over=not guest.last_words.is_error))
     try:

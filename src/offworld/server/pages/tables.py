@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from offworld import worlds
 from offworld.core.errors import OffworldError, UsageError
-from offworld.players.invitation import Invitation
+from offworld.players.invitation import CLAUDE_CODE_FLAGS, Invitation
 from offworld.runs.experiment import read_table
 from offworld.runs.layout import table_id
 from offworld.runs.planning import DEADLINE_SECONDS, Entry
@@ -71,4 +71,10 @@ def _invitations(journal: Path, invitations: Sequence[Invitation]) -> Response:
     seats = [
         (each, {name: json.dumps(config, indent=2) for name, config in each.configs().items()}) for each in invitations
     ]
-    return page("invitations.html", table=table_id(journal), episode=journal.stem, seats=seats)
+    return page(
+        "invitations.html",
+        table=table_id(journal),
+        episode=journal.stem,
+        seats=seats,
+        claude_code_flags=CLAUDE_CODE_FLAGS,
+    )
