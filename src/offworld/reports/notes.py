@@ -47,7 +47,7 @@ def _mean(comparison: Comparison, finding: Finding) -> str:
 def _advice(comparison: Comparison, finding: Finding) -> list[str]:
     """The next step: to the first claim, or from `wins` to `mean`."""
     if finding.withheld == "unscored":
-        return ["Give the episodes that have no score another try: the same `offworld run` command resumes."]
+        return ["Finish the episodes that have no score. For a run, the same command resumes."]
     gap = f"a gap of {comparison.gap:g}" if comparison.gap else f"the observed gap of {number(finding.gap)}"
     if finding.claim and not comparison.gap:
         seeds = finding.worlds_needed_robust if finding.claim == "wins" else None

@@ -14,9 +14,9 @@ from offworld.runs.rows import Row
 
 _MOST_FAULTS = 3
 _LEGEND = (
-    "Every world counts once in a mean. The floor is the score with no skill at all. Failures are the share of "
+    "Every seed counts once in a mean. The floor is the score with no skill at all. Failures are the share of "
     "actions that were refused, malformed or passed. Lesser measures that are zero for all are not listed. Intervals "
-    "that overlap do not make a tie: `offworld compare` pairs the worlds and gives the verdict."
+    "that overlap do not make a tie: `offworld compare` pairs the seeds and gives the verdict."
 )
 _LEARNING_LEGEND = (
     "M0 is the exam before any probe or turn, and the last milestone the one at the end. Keystones are the three rules "

@@ -43,5 +43,5 @@ def curves_chart(rows: Mapping[str, Sequence[Row]], looks: Looks) -> Chart | Non
             axes.grid(axis="y")
         draw_legend(figure, legend)
 
-    caption = "Means over worlds. A match that ends early keeps its last value."
+    caption = "Means over seeds. A match that ends early keeps its last value."
     return Chart("curves", "Over the turns", caption, 2.3 * bands + legend_height(legend), draw)

@@ -42,5 +42,5 @@ def milestones_chart(players: Sequence[PlayerSummary], looks: Looks) -> Chart | 
         axes.grid(axis="y")
         draw_legend(figure, legend)
 
-    caption = "Means over worlds, with 95% intervals cut to 0 and 100. M0 precedes the first move. Dashed: the floor."
+    caption = "Means over seeds, with 95% intervals cut to 0 and 100. M0 precedes the first move. Dashed: the floor."
     return Chart("milestones", "Milestones", caption, 2.3 + legend_height(legend), draw)

@@ -52,8 +52,8 @@ def rules_chart(rows: Mapping[str, Sequence[Row]], looks: Looks) -> Chart | None
                 label.set(color=INK if rule in keystones else MUTED, weight="bold" if rule in keystones else "normal")
 
     caption = (
-        "A square fills with the share of trajectories that reported the rule rightly at the end, on the worlds where "
-        "it was altered. Rules that most tasks need come first, and bold ones are keystones of some world."
+        "A square fills with the share of trajectories that reported the rule rightly at the end, on the seeds where "
+        "it was altered. Rules that most tasks need come first, and bold ones are keystones of some seed."
     )
     if len(need) > len(rules):
         caption += f" {len(need) - len(rules):,} less needed rules are not shown."

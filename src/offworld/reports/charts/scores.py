@@ -34,7 +34,7 @@ def scores_chart(players: Sequence[PlayerSummary], rows: Mapping[str, Sequence[R
         if each.score is not None
     ]
     sampled = any(each.worlds > _MOST_DOTS for each in players)
-    dots = f"Small dots are {f'{_MOST_DOTS} worlds, evenly spaced by rank' if sampled else 'single worlds'}."
+    dots = f"Small dots are {f'{_MOST_DOTS} seeds, evenly spaced by rank' if sampled else 'single seeds'}."
     return _chart("scores", "Scores", f"{_MEAN_AND_FLOOR} {dots}", lines)
 
 
@@ -47,7 +47,7 @@ def arms_chart(arms: Mapping[str, Sequence[PlayerSummary]], looks: Looks) -> Cha
         if each.score is not None
     ]
     lines.sort(key=lambda line: line.player.player)
-    caption = f"{_MEAN_AND_FLOOR} Each mean is over the worlds played in that arm, and none is a verdict."
+    caption = f"{_MEAN_AND_FLOOR} Each mean is over the seeds played in that arm, and none is a verdict."
     return _chart("arms", "Arms side by side", caption, lines)
 
 
