@@ -2,14 +2,17 @@ import json
 import re
 import socket
 from contextlib import ExitStack
+from dataclasses import replace
 
 import inspect_ai
 import pytest
 from inspect_ai._util.error import PrerequisiteError
 
 from offworld import worlds
+from offworld.adapters.inspect.link import spec_of
+from tests.players.model.match import MARKUP
 from tests.support.command import journals, rows, succeed
-from tests.support.providers import KEY, Call, Failure, Hold, Mishap, Provider, Raw, Reply, play_castle, turn_of
+from tests.support.providers import KEY, WIRES, Call, Failure, Hold, Mishap, Provider, Raw, Reply, play_castle, turn_of
 
 _TASK = re.compile(r'answer\(task="(.+?)"')
 SMALL = {
@@ -36,7 +39,8 @@ def offline(monkeypatch, tmp_path):
     """Inspect keeps its files here, and any attempt to reach another host fails the test."""
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
-    monkeypatch.setenv("LAB_API_KEY", KEY)
+    for name in ("LAB", "ANTHROPIC", "OPENAI", "GOOGLE", "OPENROUTER"):
+        monkeypatch.setenv(f"{name}_API_KEY", KEY)
     monkeypatch.setenv("OFFWORLD_RETRY_WAITS", "0")
     monkeypatch.chdir(tmp_path)
     outside = []
@@ -59,19 +63,18 @@ def offline(monkeypatch, tmp_path):
 @pytest.fixture
 def serve():
     with ExitStack() as stack:
-        yield lambda **options: stack.enter_context(Provider("chat", **{"policy": play_anything} | options))
+        yield lambda wire="chat", **options: stack.enter_context(Provider(wire, **{"policy": play_anything} | options))
 
 
 def evaluate(provider, world="castle", config=None, **task_args):
     (log,) = inspect_ai.eval(
         f"offworld/{world}",
-        model=f"openai-api/lab/{provider.model}",
+        model=f"{provider.wire.prefix.replace('chat', 'openai-api/lab')}/{provider.model}",
         model_base_url=provider.url,
         task_args={"seeds": 1} | SMALL[world] | task_args,
         display="none",
         ctl_server=False,
-        max_retries=0,
-        **config or {},
+        **{"max_retries": 0} | (config or {}),
     )
     return log
 
@@ -140,13 +143,88 @@ def test_a_models_own_failures_are_scored(serve):
     mistakes = [Reply(), Reply([Call("act", "{broken")]), Reply([Call("no such tool", {})]), Reply(ending="length")]
     filtered = Failure(400, "The prompt was filtered.", "content_filter")
     provider = serve(script=dict(enumerate(mistakes, 1)) | {6: filtered})
-    (sample,) = evaluate(provider).samples
+    (sample,) = evaluate(provider, out="run").samples
+    assert rows("run")[0]["served"] == [provider.served]
     protocol = sample.scores["world_score"].metadata["axes"]["protocol"]
     assert (protocol["malformed"], protocol["reminders"]) == (2, 3)
     assert not provider.rejections
 
 
-_ABORTED = {"choices": [{"index": 0, "message": {"role": "assistant"}, "finish_reason": "abort"}], "model": "m"}
+def protocol_failures(sample):
+    protocol = sample.scores["world_score"].metadata["axes"]["protocol"]
+    return sum(protocol[name] for name in ("reminders", "malformed", "refused", "passed", "forfeited"))
+
+
+@pytest.mark.parametrize("wire", WIRES)
+def test_a_servers_faults_cost_the_player_nothing(serve, wire):
+    def with_calls(request, **changes):
+        reply = play_castle(request)
+        return replace(reply, calls=[call._replace(**changes) for call in reply.calls])
+
+    faults = {
+        2: Reply(ending="window", reasoning_tokens=3),
+        4: Failure(400, "The input (9000 tokens) is longer than the model's context length (8192 tokens)."),
+        6: Reply(thinks=False, output_tokens=0),
+        8: Reply(thinks=False, ending="calls", output_tokens=30),
+        10: Reply(text=MARKUP),
+    }
+
+    def policy(request):
+        return faults.get(request.number) or with_calls(request, name="act<|channel|>commentary", id="call_0")
+
+    provider = serve(wire, policy=policy)
+    (sample,) = evaluate(provider, turns=8, out="run").samples
+    assert not sample.error, sample.error.message
+    assert (protocol_failures(sample), provider.rejections, len(provider.requests)) == (0, [], 13)
+    assert {request.streamed for request in provider.requests} == {wire not in ("google", "openrouter")}
+    (row,) = rows("run")
+    assert (row["served"], row["input_tokens"] + row["output_tokens"]) == ([provider.served], provider.billed.total)
+    assert ("prompt_cache_key" in provider.requests[0].body) == (wire == "openai")
+
+
+@pytest.mark.parametrize(
+    ("wire", "step"), [*((wire, Mishap.HALF) for wire in WIRES), ("google", Raw(200, {"candidates": []}))]
+)
+def test_a_response_that_is_not_whole_is_never_the_models_failure(serve, wire, step):
+    (sample,) = evaluate(serve(wire, script={2: step}), config={"fail_on_error": False}).samples
+    assert not sample.scores if sample.error else protocol_failures(sample) == 0
+
+
+def test_a_stream_that_ends_within_a_calls_arguments_is_retried(serve):
+    def edit(events):
+        events[-4]["choices"][0]["delta"]["tool_calls"][0]["function"]["arguments"] = ""
+        return events[:-3]
+
+    provider = serve(edit=lambda events: edit(events) if len(provider.requests) == 2 else events)
+    (sample,) = evaluate(provider).samples
+    assert (protocol_failures(sample), len(provider.requests)) == (0, 3)
+
+
+def test_a_prompt_that_is_cut_silently_is_no_score(serve):
+    provider = serve(policy=lambda request: replace(play_castle(request), input_tokens=2050))
+    (sample,) = evaluate(provider, turns=5, config={"fail_on_error": False}).samples
+    assert "cuts the prompt" in sample.error.message
+    assert not sample.scores
+
+
+@pytest.mark.parametrize("quirk", [{"refuses": ("stream_options",)}, {"ignores": ("stream", "stream_options")}])
+def test_a_server_that_does_not_stream_is_asked_plainly(serve, quirk):
+    provider = serve(**quirk)
+    (sample,) = evaluate(provider, config={"max_retries": None}).samples
+    assert protocol_failures(sample) == 0
+    assert len(provider.requests) + len(provider.rejections) == 3
+
+
+@pytest.mark.parametrize("mishap", [Mishap.STALL, Mishap.IDLE])
+def test_silence_is_timed_out(serve, mishap):
+    (sample,) = evaluate(serve(script={1: mishap}), config={"stream_idle_timeout": 1}).samples
+    assert protocol_failures(sample) == 0
+
+
+def test_a_server_that_reports_no_usage_still_spends_the_budget(serve):
+    provider = serve(policy=lambda request: replace(play_castle(request), reports_usage=False))
+    evaluate(provider, token_budget=100)
+    assert len(provider.requests) == 1
 
 
 @pytest.mark.parametrize(
@@ -154,20 +232,21 @@ _ABORTED = {"choices": [{"index": 0, "message": {"role": "assistant"}, "finish_r
     [
         (Failure(400, f"The key {KEY} is blocked."), {}, "[key] is blocked"),
         (Failure(500), {}, "Something went wrong"),
-        (Raw(200, _ABORTED | {"id": "1", "object": "chat.completion", "created": 1}), {}, "broken off"),
+        (Mishap.HALF, {}, "broken off"),
+        (Reply(text=MARKUP), {}, "tool parser"),
         (None, {"token_limit": 100}, "limit"),
         (None, {"message_limit": 3}, "limit"),
     ],
 )
 def test_a_provider_error_or_a_limit_is_no_score_and_can_be_resumed(serve, failure, config, message):
-    provider = serve(policy=lambda request: failure if failure and request.number > 1 else play_castle(request))
+    provider = serve(policy=play_castle, script=dict.fromkeys(range(2, 9), failure))
     (sample,) = evaluate(provider, config=config | {"fail_on_error": False}, out="run").samples
     assert message in sample.error.message
     assert not sample.scores
     assert rows("run")[0]["score"] is None
     assert KEY not in journals("run")[0].read_text()
 
-    provider.policy = play_castle
+    provider.script.clear()
     (sample,) = evaluate(provider, out="run").samples
     assert sample.scores["world_score"].value == rows("run")[0]["score"]
     assert [event.arguments["turn"] for event in tool_events(sample)] == [1, 2]
@@ -184,6 +263,28 @@ def test_a_folder_refuses_other_settings(serve):
     evaluate(provider, out="run", player="mine")
     log = evaluate(provider, config={"temperature": 0.5}, out="run", player="mine")
     assert "settings.temperature was not set and is now 0.5" in log.error.message
+
+
+def test_a_folder_refuses_other_model_arguments(serve):
+    provider = serve()
+    evaluate(provider, out="run")
+    log = evaluate(provider, config={"model_args": {"emulate_tools": True}}, out="run")
+    assert "settings.model_args was digest" in log.error.message
+
+
+def test_journals_that_record_no_model_arguments_are_resumed(serve, monkeypatch):
+    def as_released(*arguments):
+        spec = spec_of(*arguments)
+        del spec.settings["model_args"]
+        return spec
+
+    provider = serve(script={2: Failure(400)})
+    config = {"model_args": {"strict_tools": False}, "fail_on_error": False}
+    with monkeypatch.context() as patch:
+        patch.setattr("offworld.adapters.inspect.evaluation.spec_of", as_released)
+        assert evaluate(provider, config=config, out="run").samples[0].error
+    assert evaluate(provider, config=config, out="run").samples[0].scores
+    assert len(provider.ledger) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import pytest
 
@@ -14,11 +15,13 @@ def careful(request):
 
 @pytest.fixture
 def play(tmp_path, monkeypatch):
-    def play(provider, terms):
+    def play(provider, terms, **fields):
         for name, value in provider.environment.items():
             monkeypatch.setenv(name, value)
         plan = tmp_path / "plan.toml"
-        plan.write_text(provider.toml("model") + f'[[runs]]\nworld = "lockbox"\nseeds = 1\nprobes = 2\n{terms}')
+        plan.write_text(
+            provider.toml("model", **fields) + f'[[runs]]\nworld = "lockbox"\nseeds = 1\nprobes = 2\n{terms}'
+        )
         return offworld("run", plan, "--out", tmp_path)
 
     return play
@@ -49,6 +52,23 @@ def test_each_copy_continues_the_conversation_and_sees_one_task(play, tmp_path, 
     after_round_one = list(by_prefix)[1]
     assert tuple(exploring[3].items[: len(after_round_one)]) == after_round_one
     succeed("replay", tmp_path)
+
+
+@pytest.mark.parametrize(("wire", "settings"), [("anthropic", {}), ("anthropic", {"cache": "1h"}), ("openrouter", {})])
+def test_the_reply_before_an_exam_is_written_to_the_cache_once(play, wire, settings):
+    def wordy(request):
+        return replace(careful(request), text="word " * 2000)
+
+    with Provider(wire, wordy) as provider:
+        assert play(provider, 'rounds = 1\nmilestones = "1"', settings=settings).status == 0
+    written = [bill.usage.cache_write for bill in provider.ledger if tasks_in(bill.request)]
+    assert [tokens > 2500 for tokens in written] == [True] + [False] * 10
+
+
+def test_a_seat_and_its_copies_give_openai_one_cache_key(play):
+    with Provider("openai", careful) as provider:
+        assert play(provider, 'rounds = 2\nmilestones = "1,2"').status == 0
+    assert len({request.body["prompt_cache_key"] for request in provider.requests}) == 1
 
 
 def test_a_copy_cannot_probe_or_read_another_task(play, tmp_path):

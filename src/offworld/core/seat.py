@@ -42,6 +42,7 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
 
     A response has `usage`, the model id that was really `served`, and its cost in `dollars` unless that is unknown.
     `restart` marks a request that begins a new context. `reminder` marks one that answers a reply with no tool call.
+    `discarded` marks a response that a server's fault spoiled. It is paid for, and is no part of the conversation.
     """
 
     role: Literal["request", "response"]
@@ -51,6 +52,7 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
     served: str | None = None
     restart: bool = False
     reminder: bool = False
+    discarded: bool = False
 
 
 class Answer(NamedTuple):

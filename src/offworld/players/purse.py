@@ -46,7 +46,7 @@ class Purse:
         """
         self._reserved.remove(reserved)
         self.spent += billed
-        self.in_doubt += reserved if in_doubt else 0.0
+        self.in_doubt += max(0.0, reserved - billed) if in_doubt else 0.0
         self._wake_next()
 
     def _fits(self, dollars: float) -> bool:

@@ -12,7 +12,7 @@ _PREFIXES: dict[str, Kind] = {"py": "python", "cmd": "command"}
 
 
 class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Dollars per million tokens. Reading and writing the cache cost the same as `input` unless they are given."""
+    """Dollars per million tokens. Unless they are given, `cached` is `input`, and `cache_write` follows from it."""
 
     input: Rate
     output: Rate

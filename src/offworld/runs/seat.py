@@ -56,7 +56,10 @@ class Bell:
 class TableSeat:
     """Implements `core.seat.RecordingSeat`."""
 
-    def __init__(self, table: Table, bell: Bell, branch: Branch) -> None:
+    def __init__(self, table: Table, bell: Bell, branch: Branch, parent: "TableSeat | None" = None) -> None:
+        self._main: TableSeat = parent._main if parent else self
+        # The main line keeps this for its copies too. Tokens that a server's fault wasted are not the player's.
+        self._discarded_tokens = 0 if parent else _discarded_tokens_in(table, branch.seat)
         self._table = table
         self._bell = bell
         self._branch = branch
@@ -145,6 +148,7 @@ class TableSeat:
 
     def record(self, message: Message) -> None:
         self._table.record(self._branch, message)
+        self._main._discarded_tokens += _discarded_tokens(message)
 
     def may_request(self) -> bool:
         self.enforce_budgets()
@@ -178,7 +182,7 @@ class TableSeat:
     def enforce_budgets(self) -> None:
         tokens = self._table.header.conditions.token_budget
         seconds_left = self.thinking_left()
-        if tokens is not None and self._meter.usage.total >= tokens:
+        if tokens is not None and self._meter.usage.total - self._main._discarded_tokens >= tokens:
             self.retire("token_budget")
         elif seconds_left is not None and seconds_left <= 0:
             self.retire("thinking_budget")
@@ -241,7 +245,7 @@ class TableSeat:
         assert self._play_copy
         if self._bell.halted.is_set() or self._table.fold.is_done(branch):
             return
-        copy = TableSeat(self._table, self._bell, branch)
+        copy = TableSeat(self._table, self._bell, branch, self)
         # Its wait in the queue is not thinking.
         copy.excuse(math.inf)
         try:
@@ -282,3 +286,12 @@ class TableSeat:
         self._table.skip(self._branch, reason, key)
         self._calls_without_move = 0
         self._bell.ring()
+
+
+def _discarded_tokens_in(table: Table, seat: str) -> int:
+    histories = (history for branch, history in table.histories.items() if branch.seat == seat)
+    return sum(_discarded_tokens(message) for history in histories for message in history)
+
+
+def _discarded_tokens(message: Message) -> int:
+    return message.usage.total if message.discarded and message.usage else 0

@@ -14,6 +14,7 @@ from offworld.runs.table import open_table
 from tests.support.providers import Call, Reply
 
 PROSE = Reply(text="I would gather some food.")
+MARKUP = '<tool_call>\n{"name": "act", "arguments": {"turn": 1, "actions": []}}\n</tool_call>'
 
 
 def act(turn):
@@ -58,3 +59,13 @@ def messages(journal, role=None):
 
 def never_cut(seat):
     seat.observations_stand_alone = False
+
+
+def discarded(journal):
+    return [message for message in messages(journal, "response") if message.discarded]
+
+
+def failures(summary):
+    """All that counts against the player."""
+    seat = meter(summary)
+    return seat.reminders + seat.malformed + seat.refused_calls + sum(seat.skips.values()) + seat.forfeited

@@ -5,7 +5,7 @@ import pytest
 from offworld.players.model.policy import MAX_CALLS_PER_REPLY, MAX_REPLIES_PER_TURN, TOO_MANY_CALLS
 from offworld.players.spec import Price
 from tests.players.model.match import PROSE, act, messages, meter, play
-from tests.support.providers import Call, Failure, Raw, Reply, turn_of
+from tests.support.providers import Call, Failure, Reply, turn_of
 
 NO_CALL = {
     "prose": PROSE,
@@ -92,9 +92,31 @@ def test_a_call_that_the_server_cannot_parse_is_the_models_doing(serve, journal)
     assert messages(journal, "response")[0].dollars > 0
 
 
-def test_a_billed_completion_with_no_choices_keeps_its_usage(serve, journal):
-    usage = {"prompt_tokens": 700, "completion_tokens": 9, "total_tokens": 709}
-    empty = {"id": "x", "object": "chat.completion", "created": 1, "model": "m", "choices": [], "usage": usage}
-    provider = serve(script={1: Raw(200, empty)})
-    played = play(journal, provider.spec())
-    assert (meter(played).reminders, meter(played).usage.total) == (1, provider.billed.total + 709)
+@pytest.mark.parametrize(
+    "text",
+    [
+        'I could call {"name": "act", "arguments": {"turn": 1}}, or use the tool_call for `act`.',
+        'act(turn=1, actions=[{"kind": "wait"}])',
+        '<tool_call>\n{"name": "act", "arguments": {"turn": 1, "actions": [}}\n</tool_call>',
+        '<tool_call>\n{"name": "win", "arguments": {}}\n</tool_call>',
+    ],
+)
+def test_talk_of_calls_and_botched_markup_are_the_models_doing(serve, journal, text):
+    played = play(journal, serve(policy=lambda request: Reply(text=text)).spec(), turns=1)
+    assert (played.status, meter(played).skips, meter(played).requests) == ("finished", {"prose": 1}, 3)
+
+
+def test_bare_json_is_the_models_doing_where_calls_have_been_parsed(serve, journal):
+    played = play(journal, serve(script={2: Reply(text=f'{{"name": "act", "arguments": {act(2).json}}}')}).spec())
+    assert (played.status, meter(played).reminders) == ("finished", 1)
+
+
+def test_a_model_that_ends_at_once_has_replied(serve, wire, journal):
+    played = play(journal, serve(wire, script={1: Reply(thinks=False)}).spec())
+    assert (played.status, meter(played).reminders) == ("finished", 1)
+
+
+def test_a_limit_that_pydantic_ai_lowers_can_still_be_spent(serve, journal):
+    provider = serve("anthropic", model="claude-haiku-4-5", script={1: Reply(ending="length")})
+    played = play(journal, provider.spec(settings={"max_tokens": 200_000}))
+    assert (played.status, meter(played).reminders, provider.requests[0].max_tokens) == ("finished", 1, 64_000)

@@ -6,11 +6,12 @@ import pytest
 from offworld.core.errors import Stopped
 from offworld.core.seat import Usage
 from offworld.players import model
+from offworld.players.model.connection import rehearse
 from offworld.players.purse import Purse
-from offworld.players.spec import Price
-from tests.players.model.match import messages, meter, play, sit
+from offworld.players.spec import PlayerSpec, Price
+from tests.players.model.match import discarded, failures, messages, meter, play, sit
 from tests.support.command import offworld
-from tests.support.providers import Mishap, Raw, play_castle
+from tests.support.providers import Mishap, Raw, Reply, play_castle
 
 PRICE = Price(input=2, output=10, cached=0.2, cache_write=2.5)
 
@@ -88,9 +89,62 @@ def test_seats_that_share_a_purse_stay_within_it_and_resume(serve, tmp_path):
 
 
 def test_a_lost_reply_counts_against_the_limit(serve, journal):
-    provider, purse = serve(script={1: Mishap.CUT}), Purse(1.5)
+    provider, purse = serve(script={1: Mishap.DROP}), Purse(1.5)
     played = play(journal, provider.spec(price=Price(0, 1000), settings={"max_tokens": 1000}), purse=purse)
     assert (played.status, purse.exhausted, purse.spent, len(provider.requests)) == ("unfinished", True, 0, 1)
+
+
+def test_a_reply_that_is_billed_and_then_retried_is_in_the_cost_and_not_in_the_budget(serve, wire, journal):
+    outage = Reply(thinks=False, output_tokens=0)
+    provider, purse = serve(wire, script=dict.fromkeys(range(2, 8), outage)), Purse(None)
+    spec, budget = provider.spec(price=PRICE), {"token_budget": 15_000}
+    assert play(journal, spec, purse=purse, **budget).status == "fault"
+    played = play(journal, spec, purse=purse, **budget)
+
+    assert (played.status, failures(played), meter(played).retired) == ("finished", 0, None)
+    assert (len(discarded(journal)), meter(played).usage) == (6, provider.billed)
+    assert provider.billed.total > 15_000
+    assert played.dollars == pytest.approx(purse.spent) == pytest.approx(dollars(provider.billed))
+
+
+LIFETIMES = [
+    ("anthropic", "claude-sonnet-4-6", {}, 1.25),
+    ("anthropic", "claude-sonnet-4-6", {"cache": "1h"}, 2),
+    ("anthropic", "claude-sonnet-4-6", {"cache": {"retention": "12h"}}, 2),
+    ("anthropic", "claude-sonnet-4-6", {"cache": "30m"}, 1.25),
+    ("anthropic", "claude-sonnet-4-6", {"anthropic_cache": "1h"}, 2),
+    ("openrouter", "anthropic/claude-sonnet-4.6", {"cache": "1h"}, 2),
+    ("openai", "gpt-6.1-sol", {}, 1.25),
+    ("openai", "gpt-6.1-sol", {"cache": "12h"}, 2.5),
+]
+
+
+@pytest.mark.parametrize("price", [None, Price(input=3, output=15)])
+@pytest.mark.parametrize(("wire", "name", "settings", "factor"), LIFETIMES)
+def test_a_cache_write_costs_what_its_lifetime_does(wire, name, settings, factor, price):
+    tariff = rehearse(PlayerSpec(f"{wire}:{name}", base_url="http://127.0.0.1:9", settings=settings, price=price))
+    plain, output = tariff.quote(Usage(input=10_000)), tariff.quote(Usage(output=tariff.max_tokens))
+    assert tariff.quote(Usage(cache_write=10_000)) == pytest.approx(factor * plain)
+    assert tariff.worst_case(10_000) == pytest.approx(factor * plain + output)
+
+
+@pytest.mark.parametrize("price", [None, Price(input=3, output=15, cached=0.3)])
+def test_the_bill_for_a_long_lifetime_is_the_providers(serve, journal, price):
+    provider = serve("anthropic", model="claude-sonnet-4-6")
+    played, billed = play(journal, provider.spec(price=price, settings={"cache": "12h"})), provider.billed
+    listed = 3 * billed.input + 0.3 * billed.cache_read + 6 * billed.cache_write + 15 * billed.all_output
+    assert played.dollars == pytest.approx(listed / 1e6)
+
+
+def test_a_host_that_charges_more_than_the_table_raises_what_is_set_aside(serve, journal):
+    def dearer(events):
+        events[-2]["usage"]["cost"] = 0.4
+        return events
+
+    provider, purse = serve("openrouter", edit=dearer), Purse(1.0)
+    played = play(journal, provider.spec(settings={"max_tokens": 100}), purse=purse)
+    assert (played.status, purse.exhausted) == ("unfinished", True)
+    assert 0 < purse.spent <= 1.0
 
 
 def test_a_reservation_waits_its_turn_for_room():

@@ -7,7 +7,7 @@ import pytest
 from offworld.core.errors import AccessFault
 from offworld.players.spec import PlayerSpec
 from offworld.runs.inventory import summarize
-from tests.players.model.match import meter, play
+from tests.players.model.match import discarded, failures, messages, meter, play
 from tests.support.providers import KEY, Failure, Hold, Mishap, Raw
 
 
@@ -20,14 +20,16 @@ def note_pauses(pauses):
 
 def test_every_kind_of_fault_is_retried_and_costs_the_player_nothing(serve, wire, journal):
     faults = [Failure(429), Failure(500), Failure(503), Failure(529), Failure(200), Failure(408)]
-    faults += [Mishap.DROP, Mishap.CUT, Mishap.HALF, Raw(200, {}), Raw(200, "<html>"), Raw(502, "<html>")]
+    faults += [Mishap.DROP, Mishap.CUT, Mishap.HALF, Mishap.ERROR, Raw(200, {}), Raw(200, "<html>"), Raw(502, "<html>")]
     provider = serve(wire, script={2 * index + 1: fault for index, fault in enumerate(faults)})
     played = play(journal, provider.spec(), turns=len(faults))
 
     assert played.status == "finished", played.fault
     assert [bill.request.number for bill in provider.ledger] == list(range(2, 2 * len(faults) + 1, 2))
-    assert (meter(played).requests, meter(played).usage) == (len(faults), provider.billed)
-    assert (meter(played).reminders, meter(played).malformed, meter(played).skips) == (0, 0, {})
+    kept = [each.usage for each in messages(journal, "response") if not each.discarded]
+    assert (kept, failures(played)) == ([bill.usage for bill in provider.ledger], 0)
+    # The three streams that had begun were paid for.
+    assert [each.usage.all_input > 1000 for each in discarded(journal)] == [True] * 3
 
 
 def completion(reason, content="", tokens=50):
@@ -45,13 +47,16 @@ def completion(reason, content="", tokens=50):
         completion("abort", "I will"),
         completion("insufficient_system_resource"),
         completion("stop", tokens=0),
+        completion("stop"),
+        Raw(200, completion("stop").body | {"choices": []}),
         Failure(400, "Your account has been flagged as suspicious."),
         Failure(400, "Unrecognized request argument: content_filter"),
     ],
 )
 def test_a_failure_that_looks_like_the_models_doing_is_not_scored(serve, journal, failure):
     played = play(journal, serve(policy=lambda request: failure).spec(), turns=1)
-    assert (played.status, meter(played).requests) == ("fault", 0)
+    assert (played.status, failures(played)) == ("fault", 0)
+    assert discarded(journal) == messages(journal, "response")
 
 
 def test_a_request_that_times_out_is_retried_and_its_time_excused(serve, journal):

@@ -7,6 +7,7 @@ import pytest
 
 from offworld.core.errors import UsageError
 from offworld.players import model
+from offworld.players.model.connection import rehearse
 from offworld.players.spec import PlayerSpec
 from tests.players.model.match import play
 from tests.support.providers import KEY
@@ -117,6 +118,36 @@ def test_settings_reach_the_provider(serve, wire, journal):
     assert (request.max_tokens, effort.lower()) == (9000, "low")
 
 
+@pytest.mark.parametrize(
+    ("name", "settings", "max_tokens"),
+    [
+        ("openai:gpt-4o", {}, 16_000),
+        ("openai:gpt-6.1-sol", {}, 32_000),
+        ("openai:gpt-6.1-sol", {"reasoning_effort": "xhigh"}, 64_000),
+        ("openai:gpt-6.1-sol", {"openai_reasoning_effort": "xhigh"}, 64_000),
+        ("openai:gpt-6.1-sol", {"reasoning_effort": "max", "openai_reasoning_effort": "low"}, 32_000),
+        ("anthropic:claude-sonnet-5-5", {"anthropic_effort": "max"}, 64_000),
+        ("anthropic:claude-haiku-4-5", {"anthropic_thinking": {"type": "enabled", "budget_tokens": 40_000}}, 56_000),
+        ("google:gemini-3.8-flash", {}, 32_000),
+        ("openrouter:openai/gpt-4o", {}, 16_000),
+        ("openrouter:meta-llama/llama-3.3-70b-instruct", {}, 16_000),
+        ("openrouter:anthropic/claude-haiku-4.5", {}, 32_000),
+        ("openrouter:deepseek/deepseek-r1", {}, 32_000),
+        ("openrouter:lab/unheard-of", {"reasoning_effort": "low"}, 32_000),
+        ("openrouter:openai/gpt-6.1-sol", {"openrouter_reasoning": {"effort": "xhigh"}}, 64_000),
+        ("chat:m", {"reasoning_effort": "max"}, 16_000),
+    ],
+)
+def test_max_tokens_defaults_to_what_the_manual_says(name, settings, max_tokens):
+    assert rehearse(PlayerSpec(name, base_url=URL, settings=settings)).max_tokens == max_tokens
+
+
+def test_openrouter_is_told_not_to_shorten_a_prompt(serve, journal):
+    provider = serve("openrouter")
+    play(journal, provider.spec(), turns=1)
+    assert provider.requests[0].body["transforms"] == []
+
+
 def test_sampling_settings_reach_a_chat_server(serve, journal):
     provider = serve()
     play(journal, provider.spec(settings={"temperature": 1, "top_k": 5, "extra_body": {"min_p": 0.1}}), turns=1)
@@ -124,7 +155,7 @@ def test_sampling_settings_reach_a_chat_server(serve, journal):
 
 
 @pytest.mark.parametrize("settings", [{"reasoning_effort": "high"}, {"reasoning_effort": "max"}, {"max_tokens": 900}])
-def test_anthropic_takes_thinking_budgets_and_unstreamed_requests(serve, journal, settings):
+def test_anthropic_takes_thinking_budgets_and_small_limits(serve, journal, settings):
     provider = serve("anthropic", model="claude-haiku-4-5")
     played = play(journal, provider.spec(settings=settings), turns=2)
     assert (played.status, played.meters["c1"].usage) == ("finished", provider.billed)

@@ -7,7 +7,8 @@
         provider.player                              # text for --player; needs no base_url on the "chat" wire
 
 A provider refuses what a real one refuses: a wrong key or model, tool names and schemas that it cannot take, calls
-without results, and reasoning that comes back altered. `provider.rejections` lists these, and should stay empty.
+without results, ids that repeat, and reasoning that comes back altered. `provider.rejections` lists these, and should
+stay empty. It streams when asked to, and where the real one caches only at breakpoints, so does it.
 
 What it answers is up to `policy`, a function from a provider-neutral `Request` to a `Step`. The default plays Castle.
 `script` overrides it by request number, counted from 1 over all requests that pass validation:

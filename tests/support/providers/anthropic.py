@@ -6,7 +6,7 @@ from typing import Any
 
 from tests.support.providers.checks import call_id, thought
 from tests.support.providers.exchange import Bill, Failure, Item, Rejected, Reply, Request
-from tests.support.providers.wire import Events, Wire, bearer, text_of
+from tests.support.providers.wire import Event, Wire, bearer, is_marked, pieces_of, text_of
 
 _ERRORS = {
     400: "invalid_request_error",
@@ -24,6 +24,7 @@ class Anthropic(Wire):
     root = ""
     route = "/v1/messages"
     bills_cache_writes = True
+    keep_alive = 'event: ping\ndata: {"type": "ping"}\n\n'
     overflow = Failure(400, "prompt is too long: 200251 tokens > 200000 maximum")
     no_credit = Failure(400, "Your credit balance is too low to access the Anthropic API.")
 
@@ -34,7 +35,10 @@ class Anthropic(Wire):
         if body.get("thinking", {}).get("budget_tokens", 0) >= body["max_tokens"]:
             raise Rejected("max_tokens must be greater than thinking.budget_tokens.")
         tools = {tool["name"]: tool["input_schema"] for tool in body.get("tools", ())}
-        items = [item for message in body["messages"] for item in _items(message)]
+        marked = [each for message in body["messages"] for each in _items(message)]
+        items = [item for item, _ in marked]
+        marks = [is_marked(body.get("tools")), is_marked(body.get("system")), *(mark for _, mark in marked)]
+        marks[-1] |= "cache_control" in body
         system = text_of(body.get("system"))
         return Request(
             body["model"],
@@ -43,19 +47,21 @@ class Anthropic(Wire):
             tools,
             items,
             body["max_tokens"],
-            breakpoints > 0,
+            {end for end, mark in enumerate(marks, 1) if mark},
         )
 
-    def write(self, reply: Reply, bill: Bill, served: str) -> dict[str, Any] | Events:
+    def write(self, reply: Reply, bill: Bill, served: str) -> dict[str, Any]:
         digest, usage = bill.request.digest, bill.usage
         signed = thought(digest)
-        content: list[dict[str, Any]] = [{"type": "thinking", "thinking": signed.text, "signature": signed.id}]
+        content: list[dict[str, Any]] = []
+        content += [{"type": "thinking", "thinking": signed.text, "signature": signed.id}] if reply.thinks else []
         content += [{"type": "text", "text": reply.text}] if reply.text else []
         for index, call in enumerate(reply.calls):
             content.append(
-                {"type": "tool_use", "id": call_id(digest, index), "name": call.name, "input": call.arguments}
+                {"type": "tool_use", "id": call_id(call, digest, index), "name": call.name, "input": call.arguments}
             )
         endings = {"stop": "tool_use" if reply.calls else "end_turn", "length": "max_tokens", "refusal": "refusal"}
+        endings |= {"window": "model_context_window_exceeded", "calls": "tool_use"}
         counts = {
             "input_tokens": usage.input,
             "cache_read_input_tokens": usage.cache_read,
@@ -63,7 +69,7 @@ class Anthropic(Wire):
             "output_tokens": usage.all_output,
             "output_tokens_details": {"thinking_tokens": usage.reasoning},
         }
-        message = {
+        return {
             "id": f"msg_{digest}",
             "type": "message",
             "role": "assistant",
@@ -72,30 +78,33 @@ class Anthropic(Wire):
             "stop_reason": endings[reply.ending],
             "usage": counts if reply.reports_usage else {"input_tokens": 0, "output_tokens": 0},
         }
-        return Events(_events(message)) if bill.request.body.get("stream") else message
 
-    def error(self, failure: Failure, request: Any) -> dict[str, Any] | Events:
-        error = {
-            "type": "error",
-            "error": {"type": _ERRORS.get(failure.status, "api_error"), "message": failure.message},
-        }
-        return Events([error]) if failure.status == 200 and request.get("stream") else error
+    def events(self, whole: dict[str, Any], request: Request) -> Iterator[Event]:
+        return _events(whole)
+
+    def error(self, failure: Failure) -> dict[str, Any]:
+        kind = _ERRORS.get(failure.status, "api_error")
+        return {"type": "error", "error": {"type": kind, "message": failure.message}}
 
 
-def _items(message: dict[str, Any]) -> Iterator[Item]:
+def _items(message: dict[str, Any]) -> Iterator[tuple[Item, bool]]:
+    """Each with whether a breakpoint follows it."""
     content = message["content"]
     if not content:
         raise Rejected("All messages must have non-empty content.")
     for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
         match block["type"]:
+            case "thinking" if "cache_control" in block:
+                raise Rejected("thinking.cache_control: Extra inputs are not permitted")
             case "thinking":
-                yield Item("thought", block["thinking"], block["signature"])
+                item = Item("thought", block["thinking"], block["signature"])
             case "tool_use":
-                yield Item("call", json.dumps(block["input"]), block["id"], block["name"])
+                item = Item("call", json.dumps(block["input"]), block["id"], block["name"])
             case "tool_result":
-                yield Item("result", text_of(block["content"]), block["tool_use_id"])
+                item = Item("result", text_of(block["content"]), block["tool_use_id"])
             case _:
-                yield Item(message["role"], block["text"])
+                item = Item(message["role"], block["text"])
+        yield item, "cache_control" in block
 
 
 def _events(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -114,9 +123,9 @@ def _events(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def _deltas(block: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     if block["type"] == "text":
-        return {"text": ""}, [{"type": "text_delta", "text": block["text"]}]
+        return {"text": ""}, [{"type": "text_delta", "text": piece} for piece in pieces_of(block["text"])]
     if block["type"] == "thinking":
         fields = ("thinking", "signature")
         return dict.fromkeys(fields, ""), [{"type": f"{name}_delta", name: block[name]} for name in fields]
     text = block["input"] if isinstance(block["input"], str) else json.dumps(block["input"])
-    return {"input": {}}, [{"type": "input_json_delta", "partial_json": part} for part in (text[:5], text[5:])]
+    return {"input": {}}, [{"type": "input_json_delta", "partial_json": part} for part in pieces_of(text)]

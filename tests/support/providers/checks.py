@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 
-from tests.support.providers.exchange import Item, Rejected, Request
+from tests.support.providers.exchange import Call, Item, Rejected, Request
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 
@@ -16,8 +16,8 @@ def thought(digest: str) -> Item:
     return Item("thought", f"Thinking  about {digest}, naïvely.\n", signature)
 
 
-def call_id(digest: str, index: int) -> str:
-    return f"call_{digest}_{index}"
+def call_id(call: Call, digest: str, index: int) -> str:
+    return f"call_{digest}_{index}" if call.id is None else call.id
 
 
 def check_conversation(request: Request, signed: bool) -> None:
@@ -26,6 +26,9 @@ def check_conversation(request: Request, signed: bool) -> None:
             raise Rejected(f"Tool name {name!r} does not match {_NAME.pattern}.")
     if not request.items or request.items[0].kind != "user" or request.items[-1].kind not in ("user", "result"):
         raise Rejected("The conversation must begin and end with the user.")
+    ids = [item.id for item in request.items if item.kind == "call"]
+    if len(set(ids)) < len(ids) or "" in ids:
+        raise Rejected("Tool call ids must be unique.")
     unanswered: list[str] = []
     reasoning = None
     for item in request.items:
@@ -53,6 +56,9 @@ def _check_call(call: Item, reasoning: Item | None, signed: bool) -> None:
         arguments = None
     if not isinstance(arguments, dict):
         raise Rejected(f"The arguments of {call.id} are not a JSON object.")
-    issued = thought(call.id.split("_")[1])
+    # Only an id of the usual form says which reasoning came with it.
+    if not (usual := re.fullmatch(r"call_([0-9a-f]{16})_\d+", call.id)):
+        return
+    issued = thought(usual[1])
     if reasoning != (issued if signed else issued._replace(id="")):
         raise Rejected(f"The reasoning before {call.id} is missing or altered: {reasoning}.")

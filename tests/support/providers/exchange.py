@@ -22,7 +22,10 @@ class Item(NamedTuple):
 
 @dataclass
 class Request:
-    """`tools` maps names to schemas. `caches` is False where the provider caches only if asked, and was not."""
+    """`tools` maps names to schemas. Where the provider caches only if asked, `breakpoints` says where it was.
+
+    A breakpoint is the number of pieces before it. The pieces are the tools, the system prompt and the items.
+    """
 
     model: str
     key: str | None
@@ -30,8 +33,9 @@ class Request:
     tools: dict[str, Any]
     items: list[Item]
     max_tokens: int | None
-    caches: bool = True
+    breakpoints: set[int] | None = None
     number: int = 0
+    streamed: bool = False
     body: Any = None
     headers: dict[str, str] = field(default_factory=dict)
 
@@ -51,6 +55,7 @@ class Call(NamedTuple):
 
     name: str
     arguments: dict[str, Any] | str
+    id: str | None = None
 
     @property
     def json(self) -> str:
@@ -59,11 +64,19 @@ class Call(NamedTuple):
 
 @dataclass(frozen=True)
 class Reply:
+    """At `length` the model has spent `max_tokens`. At `window` the context is full, which most APIs also call length.
+
+    `calls` ends a reply as if it held some. The counts that are given are reported in place of the true ones.
+    """
+
     calls: Sequence[Call] = ()
     text: str = ""
-    ending: Literal["stop", "length", "refusal"] = "stop"
+    ending: Literal["stop", "length", "window", "refusal", "calls"] = "stop"
     reasoning_tokens: int = 40
     reports_usage: bool = True
+    thinks: bool = True
+    input_tokens: int | None = None
+    output_tokens: int | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +101,10 @@ class Mishap(enum.Enum):
     DROP = "closes the connection without a response"
     CUT = "closes the connection halfway through the body"
     HALF = "sends half of the body as if it were whole"
+    ERROR = "sends an error halfway through a stream"
+    STALL = "sends half of a stream, and then only keep-alives"
+    IDLE = "sends only keep-alives"
+    TRICKLE = "sends the whole stream, slowly"
     OVERFLOW = "says that the context is too long"
     NO_CREDIT = "says that the account has no credit"
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from tests.support.providers.checks import call_id, thought
 from tests.support.providers.exchange import Bill, Failure, Item, Rejected, Reply, Request
-from tests.support.providers.wire import Wire, text_of
+from tests.support.providers.wire import Event, Wire, text_of
 
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED", 503: "UNAVAILABLE"}
-_REFUSED_KEYWORDS = {"$ref", "$defs", "anyOf", "additionalProperties"}
+_REFUSED_KEYWORDS = {"$ref", "$defs", "anyOf"}
 
 
 class Gemini(Wire):
@@ -18,7 +18,9 @@ class Gemini(Wire):
     prefix = "google"
     model = "gemini-3.8-flash"
     root = ""
-    route = ":generateContent"
+    # The end of both generateContent and streamGenerateContent.
+    route = "enerateContent"
+    keep_alive = "\n"
     bad_key = Failure(400, "API key not valid. Please pass a valid API key.", "API_KEY_INVALID")
     overflow = Failure(400, "The input token count (1200293) exceeds the maximum number of tokens allowed (1048576).")
     no_credit = Failure(402, "Your prepayment credits are depleted.")
@@ -42,11 +44,13 @@ class Gemini(Wire):
         signed = thought(digest)
         parts: list[dict[str, Any]] = [{"text": reply.text}] if reply.text else []
         for index, call in enumerate(reply.calls):
-            parts.append({"functionCall": {"id": call_id(digest, index), "name": call.name, "args": call.arguments}})
-        if parts:
+            parts.append(
+                {"functionCall": {"id": call_id(call, digest, index), "name": call.name, "args": call.arguments}}
+            )
+        if parts and reply.thinks:
             parts[-len(reply.calls)]["thoughtSignature"] = signed.id
             parts.insert(0, {"text": signed.text, "thought": True})
-        ending = {"stop": "STOP", "length": "MAX_TOKENS", "refusal": "SAFETY"}[reply.ending]
+        ending = {"length": "MAX_TOKENS", "window": "MAX_TOKENS", "refusal": "SAFETY"}.get(reply.ending, "STOP")
         if any(isinstance(call.arguments, str) for call in reply.calls):
             parts, ending = [], "MALFORMED_FUNCTION_CALL"
         counts = {
@@ -60,7 +64,18 @@ class Gemini(Wire):
         response = {"responseId": digest, "modelVersion": served, "candidates": [candidate]}
         return response | {"usageMetadata": counts} if reply.reports_usage else response
 
-    def error(self, failure: Failure, request: Any) -> dict[str, Any]:
+    def is_streamed(self, path: str, body: Any) -> bool:
+        return ":streamGenerateContent" in path
+
+    def events(self, whole: dict[str, Any], request: Request) -> Iterator[Event]:
+        (candidate,) = whole["candidates"]
+        *earlier, last = [{"role": "model", "parts": [part]} for part in candidate["content"].get("parts", ())] or [{}]
+        so_far = {name: count for name, count in whole.get("usageMetadata", {}).items() if name == "promptTokenCount"}
+        for content in earlier:
+            yield whole | {"candidates": [{"content": content}], "usageMetadata": so_far}
+        yield whole | {"candidates": [candidate | {"content": last}]}
+
+    def error(self, failure: Failure) -> dict[str, Any]:
         details = (
             [{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": failure.code}] if failure.code else []
         )
@@ -74,7 +89,11 @@ class Gemini(Wire):
 
 
 def _check_schema(schema: dict[str, Any]) -> None:
-    if _REFUSED_KEYWORDS & schema.keys() or not isinstance(schema.get("type"), str):
+    if (
+        _REFUSED_KEYWORDS & schema.keys()
+        or schema.get("additionalProperties")
+        or not isinstance(schema.get("type"), str)
+    ):
         raise Rejected(f"Unsupported schema: {schema}")
     for inner in schema.get("properties", {}).values():
         _check_schema(inner)

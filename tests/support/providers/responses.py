@@ -1,10 +1,11 @@
 """OpenAI's Responses API."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from tests.support.providers.checks import call_id, thought
-from tests.support.providers.exchange import Bill, Item, Rejected, Reply, Request
-from tests.support.providers.wire import Wire, bearer, text_of
+from tests.support.providers.exchange import Bill, Failure, Item, Rejected, Reply, Request
+from tests.support.providers.wire import Event, Wire, bearer, pieces_of, text_of
 
 
 class Responses(Wire):
@@ -27,13 +28,14 @@ class Responses(Wire):
         signed = thought(digest)
         summary = [{"type": "summary_text", "text": signed.text}]
         output = [{"type": "reasoning", "id": f"rs_{digest}", "summary": summary, "encrypted_content": signed.id}]
+        output = output if reply.thinks else []
         message = {"type": "message", "id": f"msg_{digest}", "role": "assistant", "status": "completed"}
         if reply.ending == "refusal":
             output.append(message | {"content": [{"type": "refusal", "refusal": reply.text or "No."}]})
         elif reply.text:
             output.append(message | {"content": [{"type": "output_text", "text": reply.text, "annotations": []}]})
         for index, call in enumerate(reply.calls):
-            ids = {"id": f"fc_{digest}{index}", "call_id": call_id(digest, index)}
+            ids = {"id": f"fc_{digest}{index}", "call_id": call_id(call, digest, index)}
             output.append({"type": "function_call", **ids, "name": call.name, "arguments": call.json})
         counts = {
             "input_tokens": usage.all_input,
@@ -42,7 +44,7 @@ class Responses(Wire):
             "output_tokens_details": {"reasoning_tokens": usage.reasoning},
             "total_tokens": usage.total,
         }
-        cut = reply.ending == "length"
+        cut = reply.ending in ("length", "window")
         return {
             "id": f"resp_{digest}",
             "object": "response",
@@ -53,6 +55,35 @@ class Responses(Wire):
             "output": output,
             "usage": counts if reply.reports_usage else None,
         }
+
+    def events(self, whole: dict[str, Any], request: Request) -> Iterator[Event]:
+        begun = whole | {"status": "in_progress", "incomplete_details": None, "output": [], "usage": None}
+        events = [{"type": "response.created", "response": begun}]
+        for index, item in enumerate(whole["output"]):
+            events += [{"item_id": item["id"], "output_index": index} | event for event in _item_events(item)]
+        events.append({"type": f"response.{whole['status']}", "response": whole})
+        return (event | {"sequence_number": number} for number, event in enumerate(events))
+
+    def error_event(self, failure: Failure) -> Event:
+        return {"type": "error", "code": "server_error", "message": failure.message, "sequence_number": 0}
+
+
+def _item_events(item: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    emptied = {name: type(item[name])() for name in ("summary", "content", "arguments") if name in item}
+    yield {"type": "response.output_item.added", "item": item | emptied | {"encrypted_content": None}}
+    if item["type"] == "function_call":
+        kind, text = "function_call_arguments", item["arguments"]
+    elif item["type"] == "reasoning":
+        kind, text = "reasoning_summary_text", item["summary"][0]["text"]
+        part = {"type": "summary_text", "text": ""}
+        yield {"type": "response.reasoning_summary_part.added", "summary_index": 0, "part": part}
+    else:
+        (block,) = item["content"]
+        kind, text = block["type"], block.get("text") or block["refusal"]
+    place = {"summary_index": 0, "content_index": 0, "logprobs": []}
+    yield from ({"type": f"response.{kind}.delta", "delta": piece} | place for piece in pieces_of(text))
+    yield {"type": f"response.{kind}.done"} | place | dict.fromkeys(["text", "arguments", "refusal"], text)
+    yield {"type": "response.output_item.done", "item": item}
 
 
 def _item(given: dict[str, Any]) -> Item:

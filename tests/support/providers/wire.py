@@ -1,13 +1,13 @@
 """What a wire format provides to the server."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any
 
 from tests.support.providers.exchange import Bill, Failure, Reply, Request
 
-
-class Events(list[dict[str, Any]]):
-    """A body that is sent as server-sent events."""
+Event = dict[str, Any] | str
+PIECE_CHARACTERS = 30
 
 
 class Wire(ABC):
@@ -15,6 +15,7 @@ class Wire(ABC):
     model: str
     root = "/v1"
     route: str
+    keep_alive = ": keep-alive\n\n"
     signs_reasoning = True
     bills_cache_writes = False
     bad_key = Failure(401, "Incorrect API key provided: {key}", "invalid_api_key")
@@ -26,9 +27,19 @@ class Wire(ABC):
         """Raises `Rejected` for what this provider alone refuses."""
 
     @abstractmethod
-    def write(self, reply: Reply, bill: Bill, served: str) -> dict[str, Any] | Events: ...
+    def write(self, reply: Reply, bill: Bill, served: str) -> dict[str, Any]: ...
 
-    def error(self, failure: Failure, request: Any) -> dict[str, Any] | Events:
+    @abstractmethod
+    def events(self, whole: dict[str, Any], request: Request) -> Iterator[Event]:
+        """What `write` gave, as a stream."""
+
+    def is_streamed(self, path: str, body: Any) -> bool:
+        return bool(body.get("stream"))
+
+    def error_event(self, failure: Failure) -> Event:
+        return self.error(failure)
+
+    def error(self, failure: Failure) -> dict[str, Any]:
         kind = "invalid_request_error" if 400 <= failure.status < 500 else "server_error"
         return {"error": {"message": failure.message, "type": kind, "code": failure.code}}
 
@@ -40,3 +51,13 @@ def bearer(headers: dict[str, str]) -> str | None:
 def text_of(content: Any) -> str:
     """Content is either text or a list of blocks."""
     return content if isinstance(content, str) else "".join(block["text"] for block in content or ())
+
+
+def pieces_of(text: str) -> list[str]:
+    """As a stream delivers it."""
+    return [text[at : at + PIECE_CHARACTERS] for at in range(0, len(text) or 1, PIECE_CHARACTERS)]
+
+
+def is_marked(content: Any) -> bool:
+    """Whether a cache breakpoint ends these blocks."""
+    return isinstance(content, list) and bool(content) and "cache_control" in content[-1]

@@ -1,7 +1,8 @@
 """Plays a task's samples at Offworld's own table, so that they follow its protocol and leave its journals."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -10,18 +11,18 @@ import msgspec
 from inspect_ai.model import Model
 from inspect_ai.solver import TaskState
 
-from offworld.adapters.inspect.link import InspectLink, spec_of
+from offworld.adapters.inspect.link import MODEL_ARGUMENTS, InspectLink, spec_of
 from offworld.adapters.inspect.transcript import ShownTable
 from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents
-from offworld.core.errors import Fault, UsageError
+from offworld.core.errors import Fault, JournalError, UsageError
 from offworld.core.keys import current_key
 from offworld.players.model import ModelPlayer
 from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
 from offworld.runs.folder import take_folder
 from offworld.runs.inventory import summarize
-from offworld.runs.journal import open_journal
-from offworld.runs.layout import EPISODES, episode_path
+from offworld.runs.journal import open_journal, read_header
+from offworld.runs.layout import EPISODES, episode_path, journal_paths
 from offworld.runs.plan import Plan
 from offworld.runs.planning import make_plan
 from offworld.runs.results import rows_of
@@ -58,7 +59,7 @@ class Evaluation:
         if self._folder and state.epoch > self.series.repeats:
             # The folder's plan would not show that repeats were added, and its intervals depend on that.
             raise UsageError("With -T out, give -T repeats=N in place of --epochs.")
-        spec = spec_of(model, self._own.context_turns)
+        spec = self._spec_of(model)
         plan = self._plan(spec)
         series = msgspec.structs.replace(plan.series[0], seeds=[int(state.sample_id)], repeats=state.epoch)
         *_, header = series.episodes()
@@ -76,6 +77,22 @@ class Evaluation:
         if row.score is None:
             raise Fault(row.fault or "The episode was stopped before its end.")
         return row
+
+    def _spec_of(self, model: Model) -> PlayerSpec:
+        """A player whose journals do not record the -M arguments, as those of version 0.1.0, goes on without them."""
+        spec = spec_of(model, self._own.context_turns)
+        if str(self._own.player or spec.model) in self._without_arguments:
+            del spec.settings[MODEL_ARGUMENTS]
+        return spec
+
+    @cached_property
+    def _without_arguments(self) -> set[str]:
+        players: set[str] = set()
+        for path in journal_paths(self._folder) if self._folder and self._folder.is_dir() else ():
+            with suppress(JournalError):
+                sitters = read_header(path).seats.values()
+                players.update(each.player for each in sitters if MODEL_ARGUMENTS not in each.spec.settings)
+        return players
 
     def _plan(self, spec: PlayerSpec) -> Plan:
         name = str(self._own.player or spec.model)

@@ -1,4 +1,4 @@
-"""A task with a sample for each world, its solver and its scorer."""
+"""A task with a sample for each seed, its solver and its scorer."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -36,7 +36,7 @@ def make_task(world: str, seeds: object, options: Mapping[str, Any]) -> Task:
 
         return solve
 
-    samples = [Sample(f"{worlds.title(world)}, world {seed}", id=seed) for seed in series.seeds]
+    samples = [Sample(f"{worlds.title(world)}, seed {seed}", id=seed) for seed in series.seeds]
     conditions = series.lineups[0].conditions
     return Task(
         samples,
@@ -56,6 +56,6 @@ def world_score() -> Scorer:
         if not result:
             raise Fault("The episode was stopped before its end, and so has no score.")
         value = result.pop("score")
-        return Score(value=value, explanation=f"The floor on this world is {result['floor']:g}.", metadata=result)
+        return Score(value=value, explanation=f"The floor on this seed is {result['floor']:g}.", metadata=result)
 
     return score

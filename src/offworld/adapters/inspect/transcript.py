@@ -33,6 +33,8 @@ class ShownTable(Table):
         self._show(branch.name, message)
 
     def _show(self, branch: str, message: Message) -> None:
+        if message.discarded:
+            return
         if message.role == "request" and branch == MAIN and (system := Prompt.of(message).system):
             self._state.messages.append(ChatMessageSystem(content=system))
         for each in converted(message):

@@ -8,6 +8,7 @@ from offworld.core.errors import UsageError
 from offworld.players.spec import PlayerSpec
 
 CHAT = "chat"
+OPENROUTER = "openrouter"
 KEEP_KEYS_OUT = "Journals record it, so put the key in an environment variable and name that in api_key_env."
 
 _MODEL_AT_URL = re.compile(r"(.+?)@(https?://.*)", re.IGNORECASE)

@@ -8,10 +8,15 @@ from collections.abc import Sequence
 from time import monotonic
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from offworld.core.errors import AccessFault, ProviderFault, UsageError
 from offworld.core.seat import Message, RecordingSeat
 from offworld.core.tools import Tool
-from offworld.players.model.conversation import Conversation
+from offworld.players.model.conversation import Conversation, Reply
+from offworld.players.model.fault_kinds import Discarded, Misconfigured, Transient, Unreachable
+from offworld.players.model.repairs import with_sound_calls
+from offworld.players.model.screening import screen
 from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
 
@@ -25,29 +30,14 @@ _RETRIES_OF_A_DEAD_ADDRESS = 2
 _log = logging.getLogger(__name__)
 
 
-class Overflow(ProviderFault):
-    """The request does not fit the model's context."""
-
-
-class Transient(ProviderFault):
-    """A failure that another attempt may not meet. `maybe_billed` says that a reply may have been made and lost."""
-
-    def __init__(self, message: str, retry_after: float | None = None, maybe_billed: bool = False) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
-        self.maybe_billed = maybe_billed
-
-
-class Unreachable(Transient):
-    """No connection could be opened."""
-
-
 class Link(Protocol):
     """A way to a model. `Connection` is Offworld's own, and documents each member."""
 
     spec: PlayerSpec
     retry_waits: list[float]
+    max_tokens: int
     has_answered: bool
+    parses_calls: bool
 
     def worst_case(self, conversation: Conversation, tools: Sequence[Tool]) -> float: ...
 
@@ -70,13 +60,18 @@ async def ask(
     connection: Link, purse: Purse, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
 ) -> Message | None:
     """None if the seat may ask no more. Raises `Overflow`, `Stopped`, `ProviderFault` or `AccessFault`."""
-    retries = 0
+    failures: list[Transient] = []
     while seat.may_request():
         try:
             return await _attempt(connection, purse, seat, conversation, tools)
         except Transient as failure:
-            await seat.pause(_wait_after(failure, retries, connection))
-            retries += 1
+            if (
+                isinstance(failure, Misconfigured)
+                and sum(type(each) is Misconfigured for each in failures) >= failure.retries
+            ):
+                raise ProviderFault(str(failure)) from None
+            await seat.pause(_wait_after(failure, len(failures), connection))
+            failures.append(failure)
     return None
 
 
@@ -94,11 +89,19 @@ async def _attempt(
             return None
         response = await connection.send(conversation, tools)
         billed, in_doubt = response.dollars or 0.0, response.dollars is None
-        return response
-    except ProviderFault as failure:
+        parses_calls = connection.parses_calls or conversation.has_called
+        screen(response, conversation, tools, connection.spec.model, connection.max_tokens, parses_calls)
+        connection.parses_calls |= bool(Reply.of(response).calls)
+        return with_sound_calls(response, conversation, tools)
+    except (ProviderFault, Discarded) as failure:
         seat.excuse(monotonic() - start)
-        in_doubt = isinstance(failure, Transient) and failure.maybe_billed
-        raise
+        fault = failure.fault if isinstance(failure, Discarded) else failure
+        in_doubt |= isinstance(fault, Transient) and fault.maybe_billed
+        if isinstance(failure, Discarded) and (spoiled := failure.response).usage and spoiled.usage.total:
+            billed = spoiled.dollars or 0.0
+            # Whatever it says was served has played no part.
+            seat.record(replace(spoiled, discarded=True, served=None))
+        raise fault from None
     finally:
         purse.settle(reserved, billed, in_doubt)
 

@@ -10,6 +10,12 @@ from msgspec.structs import replace
 from offworld.core.seat import Message, SkipReason
 from offworld.players.model.policy import NOTES_TOOL, take_notes
 
+# The finish reason of a reply that a server reported as an error, because its tool parser could not read it.
+UNPARSED = "unparsed_tool_call"
+# Marks on the body of a response.
+USAGE_GUESSED = "usage_guessed"
+FOLLOWS_CUT_PROMPT = "follows_cut_prompt"
+
 
 class ToolResult(msgspec.Struct, frozen=True):
     id: str
@@ -58,6 +64,8 @@ class Reply(msgspec.Struct, frozen=True):
 
     parts: list[_Part]
     finish_reason: str | None = None
+    state: str = "complete"
+    provider_details: dict[str, Any] | None = None
 
     @classmethod
     def of(cls, response: Message) -> Self:
@@ -66,6 +74,19 @@ class Reply(msgspec.Struct, frozen=True):
     @property
     def calls(self) -> list[_Part]:
         return [part for part in self.parts if part.part_kind == "tool-call"]
+
+    @property
+    def raw_finish_reason(self) -> str | None:
+        """In the provider's own words."""
+        return (self.provider_details or {}).get("finish_reason")
+
+    @property
+    def has_reasoning(self) -> bool:
+        return any(part.part_kind == "thinking" for part in self.parts)
+
+    def written(self, kind: str) -> str:
+        """All that its `text` or `thinking` parts hold."""
+        return "".join(part.content or "" for part in self.parts if part.part_kind == kind).strip()
 
     @property
     def why_no_call(self) -> SkipReason:
@@ -77,7 +98,7 @@ class Reply(msgspec.Struct, frozen=True):
 def remarks(response: Message) -> list[tuple[str, str]]:
     """The kind and text of what a model wrote beside its moves: its reasoning, its prose and its notes."""
     found = []
-    for part in Reply.of(response).parts:
+    for part in () if response.discarded else Reply.of(response).parts:
         if part.part_kind in ("thinking", "text") and isinstance(part.content, str):
             found.append(("text" if part.part_kind == "text" else "reasoning", part.content))
         elif part.tool_name == NOTES_TOOL.name:
@@ -89,6 +110,7 @@ class Conversation(msgspec.Struct, frozen=True):
     """`context` holds the messages since the last restart, and `length` counts those before it too.
 
     `turns` counts moves in this context. `replies` and `reminders` count within this turn, across restarts.
+    `opening` is the very first request and its response. `misled` says that a reply was made on a cut prompt.
     """
 
     system: str = ""
@@ -100,15 +122,21 @@ class Conversation(msgspec.Struct, frozen=True):
     reminders: int = 0
     warned: bool = False
     restart_due: bool = False
+    opening: tuple[Message, ...] = ()
+    has_called: bool = False
+    misled: bool = False
 
     def extended(self, messages: Iterable[Message]) -> "Conversation":
         return reduce(Conversation.then, messages, self)
 
     def then(self, message: Message) -> "Conversation":
+        if message.discarded:
+            return replace(self, misled=self.misled or FOLLOWS_CUT_PROMPT in message.body)
         before = replace(self, context=(), turns=0, warned=False) if message.restart else self
-        after = replace(before, context=(*before.context, message), length=self.length + 1)
+        opening = (*self.opening, message)[:2]
+        after = replace(before, context=(*before.context, message), length=self.length + 1, opening=opening)
         if message.role == "response":
-            return replace(after, replies=self.replies + 1)
+            return replace(after, replies=self.replies + 1, has_called=self.has_called or bool(Reply.of(message).calls))
         prompt = Prompt.of(message)
         return replace(
             after,

@@ -45,7 +45,8 @@ def forecast(
     for observation, in_copy in observations:
         restarts = policy.is_last_turn(turns)
         output = min(_REPLY_TOKENS + _NOTES_TOKENS * restarts, tariff.max_tokens)
-        request = Usage(cache_read=cached, cache_write=unsent + guess(observation), output=output)
+        new = {"cache_write" if tariff.bills_writes else "input": unsent + guess(observation)}
+        request = Usage(cache_read=cached, output=output, **new)
         requests.append(request)
         if in_copy:
             cached, unsent = cached + unsent, 0

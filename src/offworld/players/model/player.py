@@ -10,8 +10,9 @@ from offworld.core.episode import Effect
 from offworld.core.errors import ProviderFault
 from offworld.core.seat import Message, RecordingSeat, SkipReason
 from offworld.players.model import policy
-from offworld.players.model.asking import Link, Overflow, ask
+from offworld.players.model.asking import Link, ask
 from offworld.players.model.conversation import Conversation, Prompt, Reply, ToolResult
+from offworld.players.model.fault_kinds import Overflow
 from offworld.players.purse import Purse
 
 
@@ -54,6 +55,11 @@ class _Speaker:
         self._seat.when_copied(play_copy)
 
     async def _next_message(self, conversation: Conversation) -> Message | None:
+        if conversation.misled:
+            raise ProviderFault(
+                "A move of this episode was made on a prompt that the server had cut, so it can have no score. "
+                "Delete its journal to play it again."
+            )
         if conversation.context and conversation.context[-1].role == "response":
             return await self._answer(conversation)
         if self._seat.done:

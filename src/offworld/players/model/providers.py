@@ -11,6 +11,8 @@ from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 
 from offworld.core.errors import UsageError, unknown
 from offworld.players.model.address import CHAT, Address
+from offworld.players.model.caching import mark_last_reply
+from offworld.players.model.chat_transport import ChatTransport
 
 _BEST_KNOWN = ("anthropic", "openai", "google", "openrouter", CHAT, "deepseek", "azure", "together", "fireworks", "py")
 _PLAIN_HEADERS = ("host", "accept", "accept-encoding", "connection", "content-length", "content-type", "user-agent")
@@ -21,12 +23,14 @@ def key_variables(address: Address) -> tuple[str, ...]:
     return () if address.provider == CHAT else _provider_class(address).credential_env_vars
 
 
-def named_model(address: Address, key: str | None) -> Model:
+def named_model(address: Address, key: str | None, client: httpx2.AsyncClient | None = None) -> Model:
     provider_class = _provider_class(address)
     given: dict[str, Any] = {name: value for name, value in [("api_key", key), ("base_url", address.url)] if value}
     if unsupported := given.keys() - inspect.signature(provider_class).parameters.keys():
         field = "base_url" if "base_url" in unsupported else "api_key_env"
         raise UsageError(f"The provider {address.provider!r} takes no {field}. Remove it, or use chat:MODEL@URL.")
+    if client:
+        given["http_client"] = client
     try:
         provider = provider_class(**given) if given else infer_provider(address.provider)
         model = infer_model(f"{address.provider}:{address.model}", lambda _: provider)
@@ -49,7 +53,12 @@ def chat_client(key: str | None, own_headers: Iterable[str]) -> httpx2.AsyncClie
 
     client = create_async_httpx2_client()
     client.event_hooks["request"].append(keep_own_headers)
-    return client
+    return httpx2.AsyncClient(transport=ChatTransport(client), headers=client.headers)
+
+
+def openrouter_client() -> httpx2.AsyncClient:
+    client = create_async_httpx2_client()
+    return httpx2.AsyncClient(transport=ChatTransport(client, mark_last_reply), headers=client.headers)
 
 
 def chat_model(address: Address, client: httpx2.AsyncClient) -> Model:

@@ -1,24 +1,41 @@
 """A player's settings, checked and with the defaults filled in. pydantic-ai ignores a name that it does not know."""
 
 import json
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, get_type_hints
 
 from pydantic import ConfigDict, ValidationError, create_model
 from pydantic_ai.models import Model
+from pydantic_ai.profiles.anthropic import anthropic_model_profile
+from pydantic_ai.profiles.deepseek import deepseek_model_profile
+from pydantic_ai.profiles.google import google_model_profile
+from pydantic_ai.profiles.grok import grok_model_profile
+from pydantic_ai.profiles.moonshotai import moonshotai_model_profile
+from pydantic_ai.profiles.openai import openai_model_profile
+from pydantic_ai.profiles.qwen import qwen_model_profile
 from pydantic_ai.settings import ModelSettings
 
 from offworld.core.errors import UsageError
-from offworld.players.model.address import CHAT, Address
+from offworld.players.model.address import CHAT, OPENROUTER, Address
 from offworld.players.model.asking import WAITS_VARIABLE
+from offworld.players.model.streaming import SILENCE_SECONDS
 
 MAX_TOKENS = 16_000
 MAX_TOKENS_WITH_REASONING = 32_000
 MAX_TOKENS_AT_TOP_EFFORT = 64_000
-# A server of one's own may be slow, and queues the seats that it cannot serve at once.
-CHAT_TIMEOUT_SECONDS = 1800
+# OpenRouter takes an effort for any model, so pydantic-ai says that all of them reason. The makers' profiles know.
+_MAKERS = {
+    "anthropic": anthropic_model_profile,
+    "google": google_model_profile,
+    "openai": openai_model_profile,
+    "deepseek": deepseek_model_profile,
+    "qwen": qwen_model_profile,
+    "x-ai": grok_model_profile,
+    "moonshotai": moonshotai_model_profile,
+}
 
 _EFFORT = "reasoning_effort"
 _KEPT_BY_JOURNAL = "the journal holds the conversation"
@@ -49,14 +66,47 @@ def read_settings(given: Mapping[str, Any], address: Address, model: Model | Non
     reasons = model is None or model.profile.get("supports_thinking") or model.profile.get("thinking_always_enabled")
     if settings.get("thinking") and not reasons:
         raise UsageError(f"{address.model} is not known to reason, so an effort would be ignored. Remove the setting.")
+    defaults = {"max_tokens": MAX_TOKENS, "timeout": SILENCE_SECONDS, "max_retries": 0}
     if address.provider == CHAT:
         if "top_k" in settings:
             settings["extra_body"] = {"top_k": settings.pop("top_k"), **settings.get("extra_body", {})}
-        return {"max_tokens": MAX_TOKENS, "timeout": CHAT_TIMEOUT_SECONDS, "max_retries": 0} | settings
-    max_tokens = MAX_TOKENS_WITH_REASONING if reasons else MAX_TOKENS
-    if settings.get("thinking") in ("xhigh", "max"):
-        max_tokens = MAX_TOKENS_AT_TOP_EFFORT
-    return {"max_tokens": max_tokens, "cache": True, "max_retries": 0} | settings
+        return defaults | settings
+    if address.provider == OPENROUTER:
+        reasons = model is None or _is_known_to_reason(address.model, model)
+        # Left to itself, it drops the middle of a prompt that is too long for a small model.
+        if not settings.get("openrouter_transforms"):
+            settings["extra_body"] = {"transforms": [], **settings.get("extra_body", {})}
+    return defaults | {"max_tokens": _default_max_tokens(settings, bool(reasons)), "cache": True} | settings
+
+
+def _is_known_to_reason(name: str, model: Model) -> bool:
+    maker, _, name = name.removeprefix("~").partition(":")[0].partition("/")
+    own = _MAKERS[maker](name.replace(".", "-") if maker == "anthropic" else name) if maker in _MAKERS else None
+    by_default = model.profile.get("thinking_always_enabled") or model.profile.get("thinking_enabled_by_default")
+    return bool(by_default or (own or {}).get("supports_thinking"))
+
+
+def _default_max_tokens(settings: Mapping[str, Any], reasons: bool) -> int:
+    """An effort or a budget counts whichever setting gives it: `thinking`, `anthropic_effort` and so on."""
+    given = [(path, value) for path, value in _leaves(settings) if re.search("thinking|reasoning|effort", path)]
+    efforts = {path: value for path, value in given if path.endswith(("thinking", "effort", "level"))}
+    # The provider's own setting comes before the common one.
+    in_force = [value for path, value in efforts.items() if path != ".thinking"] or list(efforts.values())
+    budgets = [value for path, value in given if path.endswith(("tokens", "budget")) and type(value) is int]
+    if "xhigh" in in_force or "max" in in_force:
+        usual = MAX_TOKENS_AT_TOP_EFFORT
+    else:
+        asked = any(effort not in (None, False, "none") for effort in in_force)
+        usual = MAX_TOKENS_WITH_REASONING if reasons or asked else MAX_TOKENS
+    return max([usual, *(budget + MAX_TOKENS for budget in budgets)])
+
+
+def _leaves(value: object, path: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        for name, inner in value.items():
+            yield from _leaves(inner, f"{path}.{name}")
+    else:
+        yield path, value
 
 
 def _check_names(given: Mapping[str, Any], model: Model) -> None:

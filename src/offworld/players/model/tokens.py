@@ -1,13 +1,14 @@
 """Token counts: as reported, as guessed, and at most."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
+from msgspec.structs import replace
 
 from offworld.core.seat import Usage
 from offworld.core.tools import Tool
-from offworld.players.model.conversation import Conversation
+from offworld.players.model.conversation import UNPARSED, USAGE_GUESSED, Conversation
 
 if TYPE_CHECKING:
     from pydantic_ai.usage import RequestUsage
@@ -29,6 +30,26 @@ def disjoint(reported: "RequestUsage") -> Usage:
         output=output - (reasoning if reasoning <= output else 0),
         reasoning=reasoning,
     )
+
+
+def completed(
+    reported: Usage, body: dict[str, Any], conversation: Conversation, tools: Sequence[Tool], characters: int = 0
+) -> Usage:
+    """Guesses what the server left out, and then marks the `body`. `characters` is output that the body lacks."""
+    written = [
+        [part.get(name) for name in ("content", "tool_name", "args") if part.get(name)] for part in body["parts"]
+    ]
+    output = -(-characters // BYTES_PER_TOKEN) + (guess(written) if any(written) else 0)
+    usage = reported
+    # A stream has its count of output at the end.
+    if output > reported.all_output and (not reported.all_output or body.get("state", "complete") != "complete"):
+        usage = replace(usage, output=output - reported.reasoning)
+    was_read = usage.all_output or (body.get("provider_details") or {}).get("finish_reason") == UNPARSED
+    if not reported.all_input and was_read:
+        usage = replace(usage, input=guess_input(conversation, tools))
+    if usage != reported:
+        body[USAGE_GUESSED] = True
+    return usage
 
 
 def guess(*contents: object) -> int:

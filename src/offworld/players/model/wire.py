@@ -4,16 +4,18 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import msgspec
 from pydantic_ai.messages import (
+    CachePoint,
     InstructionPart,
     ModelMessage,
     ModelMessagesTypeAdapter,
     ModelRequest,
     ModelResponse,
     TextPart,
+    ThinkingPart,
     ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
@@ -29,6 +31,8 @@ NO_REPLY = "(no reply)"
 _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
 _LONGEST_NAME = 64
 _DEEPEST_ARGUMENTS = 32
+# The fields in which Chat Completions servers send reasoning. Some want theirs back on every reply.
+REASONING_FIELDS = ("reasoning_content", "reasoning")
 
 
 def parameters(conversation: Conversation, tools: Sequence[Tool]) -> ModelRequestParameters:
@@ -42,8 +46,17 @@ def parameters(conversation: Conversation, tools: Sequence[Tool]) -> ModelReques
     return ModelRequestParameters(function_tools=definitions, instruction_parts=[InstructionPart(conversation.system)])
 
 
-def messages(conversation: Conversation) -> list[ModelMessage]:
-    return [_request(each) if each.role == "request" else _response(each) for each in conversation.context]
+def messages(conversation: Conversation, breakpoint: CachePoint | None = None) -> list[ModelMessage]:
+    """The `breakpoint` goes at the end of the last reply."""
+    history = [_request(each) if each.role == "request" else _response(each) for each in conversation.context]
+    responses = [each for each in history if isinstance(each, ModelResponse)]
+    if example := next((part for each in responses for part in each.parts if _is_field(part)), None):
+        for response in responses:
+            if not any(isinstance(part, ThinkingPart) for part in response.parts):
+                response.parts = [replace(example, content=""), *response.parts]
+    if breakpoint and responses:
+        history.insert(-1, ModelRequest([UserPromptPart([breakpoint])]))
+    return history
 
 
 def body(response: ModelResponse) -> Any:
@@ -87,10 +100,14 @@ def _response(message: Message) -> ModelResponse:
     (response,) = ModelMessagesTypeAdapter.validate_json(msgspec.json.encode([message.body]))
     assert isinstance(response, ModelResponse)
     if not response.tool_calls and not (response.text or "").strip():
-        return ModelResponse([TextPart(NO_REPLY)])
+        return ModelResponse([*filter(_is_field, response.parts), TextPart(NO_REPLY)])
     parts = [part for part in response.parts if not _is_blank(part)]
     response.parts = [_sendable(part) if isinstance(part, ToolCallPart) else part for part in parts]
     return response
+
+
+def _is_field(part: object) -> TypeGuard[ThinkingPart]:
+    return isinstance(part, ThinkingPart) and part.id in REASONING_FIELDS
 
 
 def _is_blank(part: object) -> bool:
