@@ -35,7 +35,7 @@ def test_the_digest_is_the_same_in_every_order_of_submission(tmp_path):
             for turn in (1, 2, 3):
                 await asyncio.gather(*(seats[n].call("act", scouting(turn, n)) for n in order))
             table.finish()
-        return replay(tmp_path / str(order)).digest
+        return replay(tmp_path / str(order)).recorded.digest
 
     assert len({asyncio.run(play(order)) for order in itertools.permutations(range(3))}) == 1
     assert len({(tmp_path / str(order)).read_bytes() for order in itertools.permutations(range(3))}) == 6

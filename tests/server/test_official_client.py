@@ -133,7 +133,9 @@ def test_an_agent_plays_alien_castle_and_sits_the_final_exam(served):
             while text.startswith("Turn"):
                 text = await say(client, "act", turn=int(text.split()[1]), actions=[])
             while task := re.search(r'answer\(task="(\w+)"', text):
-                text = await say(client, "answer", task=task[1], text=references.get(task[1], "farm: A"))
+                hedged = await client.call_tool("answer", {"task": task[1], "text": "1 or 2"})
+                assert hedged.is_error and hedged.content[0].text.startswith("Not handed in")
+                text = await say(client, "answer", task=task[1], text=references.get(task[1], ""))
             assert text.startswith("Match over after turn 3")
 
     asyncio.run(play())

@@ -35,8 +35,8 @@ def test_the_commands_of_the_page_work(vault, tmp_path, monkeypatch):
     listed, _, compared, replayed = run_commands(PAGE).values()
     assert "vault (vault-v1)" in listed
     assert "methodical  py:vault:Methodical" in listed
-    assert compared.startswith("methodical is better than gambler on vault-v1")
-    assert replayed.startswith("Replayed 16 episodes")
+    assert compared.startswith("methodical is better on average than gambler on vault-v1")
+    assert replayed.startswith("Replayed 40 episodes")
 
 
 def test_workers_find_the_world_and_the_player(vault, tmp_path):

@@ -15,6 +15,7 @@ from offworld.cli.messages import say, say_log
 from offworld.cli.open import open_table
 from offworld.cli.prove import prove
 from offworld.cli.rank import rank
+from offworld.cli.regrade import regrade
 from offworld.cli.replay import replay
 from offworld.cli.report import report
 from offworld.cli.run import run
@@ -37,7 +38,7 @@ app = typer.Typer(
 )
 _COMMANDS = (
     *(demo, worlds, run, duel),
-    *(report, compare, rank, replay),
+    *(report, compare, rank, replay, regrade),
     *(serve, open_table, tables, invite, hand_over, stdio),
     *(show, certify, audit, check, prove),
 )

@@ -11,6 +11,7 @@ from offworld.core.tools import Tool
 
 MAIN = "main"
 TURN = "turn"
+ANSWER = "answer"
 OPPONENT_SEATS = "opponent_seats"
 
 Options = Mapping[str, Any]
@@ -32,7 +33,7 @@ class Branch(NamedTuple):
 
 
 class Effect(enum.StrEnum):
-    """What a tool call did. Only a move changes the episode."""
+    """What a tool call did. Only a move changes the episode, though an answer that is refused uses up a try."""
 
     MOVE = "move"
     READ = "read"
@@ -69,10 +70,18 @@ class Learning(msgspec.Struct, frozen=True):
     rules: list[RuleFound]
 
 
+class Failures(msgspec.Struct, frozen=True):
+    """Of the actions `attempted` for the score, those that `failed` by the player's own fault."""
+
+    attempted: int
+    failed: int
+
+
 class SeatOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
     """`floor` is what the seat scores on this world with no skill at all.
 
     `attempted` counts the actions that the world judged, and `refused` those of them that broke a rule.
+    Where not all of those belong in the failure rate, `failures` stands in for both.
     `axes` holds the world's own measures as {axis: {measure: number}}, with None for one that it cannot give.
     `curves` holds what it tracks over time, as lists of equal length. The one named `TURN` says when each was read.
     """
@@ -84,6 +93,7 @@ class SeatOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
     axes: Axes
     learning: Learning | None = None
     curves: dict[str, list[int]] = {}
+    failures: Failures | msgspec.UnsetType = msgspec.UNSET
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -261,6 +271,27 @@ class Copied(Protocol):
 
     def score_of_copy(self, branch: Branch) -> float:
         """What a closed-book copy that is done earned, in percent."""
+
+
+@runtime_checkable
+class Examined(Protocol):
+    """An episode with an `ANSWER` tool, whose texts a grader reads. A grader may be corrected within a version."""
+
+    @property
+    def grader(self) -> int:
+        """The grader's revision."""
+
+    def answer(self, branch: Branch, task: str, text: str, sent_back: bool | None = None) -> Reply:
+        """The `ANSWER` tool. `sent_back` says what became of the text when it was played, and overrules the grader."""
+
+    def is_scored(self, branch: Branch, task: str | None = None) -> bool:
+        """Whether the score rests on the task, if it is open, or else on what the branch has to do next."""
+
+    def as_graded_earlier(self, recorded: Outcome, same_marks: bool) -> Outcome | None:
+        """The outcome, with as much of `recorded` as an earlier grader's reading of the answers could explain.
+
+        `same_marks` says that every task is known to have had today's grade. None if no answer leaves room for it.
+        """
 
 
 @runtime_checkable

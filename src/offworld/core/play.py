@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from offworld.core.episode import Bot, Branch, Effect, Episode, Outcome, Reply
+from offworld.core.episode import ANSWER, Bot, Branch, Effect, Episode, Examined, Outcome, Reply
 from offworld.core.errors import Malformed
 from offworld.core.tools import Tool, quote, read_arguments
 
@@ -24,13 +24,19 @@ def rules_page(pages: Sequence[str], number: int) -> Reply:
     return Reply(Effect.READ, f"Rules, page {number} of {len(pages)}\n\n{pages[number - 1]}")
 
 
-def call_tool(episode: Episode, branch: Branch, name: str, arguments: object) -> Reply:
-    """Applies a call as the player sent it. A malformed call gets an explanation and changes nothing."""
+def call_tool(episode: Episode, branch: Branch, name: str, arguments: object, recorded: Effect | None = None) -> Reply:
+    """Applies a call as the player sent it. A malformed call gets an explanation and changes nothing.
+
+    An answer with a `recorded` effect is taken or sent back as it was then, whatever today's grader makes of it.
+    """
     tools = {tool.name: tool for tool in episode.tools(branch.seat)}
     try:
         if name not in tools:
             raise Malformed(f"Unknown tool {quote(name)}. Valid tools: {', '.join(tools)}.")
-        return episode.call(branch, name, read_arguments(tools[name], arguments))
+        typed = read_arguments(tools[name], arguments)
+        if recorded and name == ANSWER and isinstance(episode, Examined):
+            return episode.answer(branch, typed["task"], typed["text"], sent_back=recorded is Effect.REFUSED)
+        return episode.call(branch, name, typed)
     except Malformed as mistake:
         return Reply(Effect.MALFORMED, f"Malformed call, nothing was played. {mistake}")
 

@@ -1,13 +1,15 @@
 """The papers of one milestone, and their grades."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from offworld.core.streams import Stream
-from offworld.exploration.lab import Examiner, Grade, Question, ReportGrade, Task
+from offworld.exploration.lab import Examiner, Grade, Question, Reader, ReportGrade, Task
+from offworld.exploration.reading import Unreadable, gives_up
 
 REPORT = "rules"
+RESENDS = 2
 
 UNANSWERED = Grade(False, True, "no answer")
 _NO_REPORT = ReportGrade((), (), True)
@@ -30,6 +32,9 @@ class Exam:
         self.answers: dict[Paper, str | None] = {}
         self.grades: dict[Paper, Grade] = {}
         self.report = _NO_REPORT
+        self.sent_back: Counter[Paper] = Counter()
+        # A built-in player writes these, in just the form that is asked for.
+        self.typed: set[Paper] = set()
         self._examiner = examiner
 
     @property
@@ -43,6 +48,37 @@ class Exam:
         if task == REPORT:
             return Question("\n\n".join(self._examiner.report_pages), self._examiner.report_subject)
         return self.tasks[task].question
+
+    def is_given_up(self, paper: Paper) -> bool:
+        """True of a paper that was passed, too."""
+        text = self.answers[paper]
+        return text is None or gives_up(text)
+
+    def is_unreadable(self, paper: Paper) -> bool:
+        return not ((self.report if paper.task == REPORT else self.grades[paper]).readable or self.is_given_up(paper))
+
+    def problem_with(self, paper: Paper, text: str) -> str | None:
+        """Why the text cannot be read, in words for the player."""
+        try:
+            self._read(paper, text)
+        except Unreadable as problem:
+            return str(problem)
+        return None
+
+    def is_plain(self, paper: Paper) -> bool:
+        """Whether every grader reads the paper's answer alike."""
+        try:
+            return paper in self.typed or self._read(paper, self.answers[paper] or "")
+        except Unreadable:
+            return False
+
+    def _read(self, paper: Paper, text: str) -> bool:
+        if gives_up(text) or not isinstance(self._examiner, Reader):
+            return True
+        if paper.task == REPORT:
+            self._examiner.read_report(self._examiner.report_subject, text)
+            return False
+        return self._examiner.read(self.tasks[paper.task].question, text)
 
     def hand_in(self, paper: Paper, text: str | None) -> None:
         self.answers[paper] = text

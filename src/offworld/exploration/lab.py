@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from offworld.core.episode import Certificate as Certificate
 
@@ -100,6 +100,21 @@ class Examiner(Protocol):
 
     def details(self, task: Task) -> dict[str, Any]:
         """Further JSON fields for the operator's view of a task."""
+
+
+@runtime_checkable
+class Reader(Protocol):
+    """An examiner that sends back what it cannot read, by raising `reading.Unreadable`. Any other takes every text.
+
+    The player is told the message. So both methods are static: they see what the player sees, and no hidden rule.
+    """
+
+    @staticmethod
+    def read(question: Question, answer: str) -> bool:
+        """Whether the answer is plain: in just the form that was asked for, which every grader has to read alike."""
+
+    @staticmethod
+    def read_report(subject: Any, report: str) -> None: ...
 
 
 class Lab(Examiner, Protocol):

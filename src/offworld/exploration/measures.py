@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from statistics import stdev
 
-from offworld.core.episode import Axes, Learning, RuleFound, SeatOutcome
-from offworld.exploration.exam import Exam, Paper
+from offworld.core.episode import Axes, Failures, Learning, RuleFound, SeatOutcome
+from offworld.exploration.exam import REPORT, Exam, Paper
 from offworld.exploration.lab import Examiner, Task
 
 KEYSTONES = 3
@@ -27,9 +27,9 @@ def measure(lab: Examiner, sat: Mapping[int, Exam], own_axes: Axes, moves: int) 
     rules = _rules(lab, sat)
     found = set(last.report.found)
     keystones_found = sum(rule.found for rule in rules if rule.keystone)
-    unreadable = sum(not exam.report.readable for exam in exams)
-    unreadable += sum(not grade.readable for exam in exams for grade in exam.grades.values())
+    unreadable = sum(exam.is_unreadable(paper) for exam in exams for paper in exam.papers)
     handed_in = sum(text is not None for exam in exams for text in exam.answers.values())
+    scored = [paper for paper in last.papers if paper.task != REPORT and not last.is_given_up(paper)]
 
     def accuracy(chosen: Iterable[Task]) -> float | None:
         return _percent_right(last, chosen, last.attempts)
@@ -56,11 +56,12 @@ def measure(lab: Examiner, sat: Mapping[int, Exam], own_axes: Axes, moves: int) 
         **own_axes,
         "answers": {
             "unreadable": unreadable,
-            "unanswered": sum(len(exam.papers) for exam in exams) - handed_in,
+            "unanswered": sum(exam.is_given_up(paper) for exam in exams for paper in exam.papers),
         },
     }
     learning = Learning({str(milestone): each for milestone, each in milestones.items()}, answer_sets, rules)
-    return SeatOutcome(score, floor(tasks) or 0.0, moves + handed_in, unreadable, axes, learning)
+    failures = Failures(moves + len(scored), sum(map(last.is_unreadable, scored)))
+    return SeatOutcome(score, floor(tasks) or 0.0, moves + handed_in, unreadable, axes, learning, failures=failures)
 
 
 def _percent(marks: Sequence[bool]) -> float | None:

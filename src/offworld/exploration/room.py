@@ -6,7 +6,7 @@ from offworld.core.episode import MAIN, Branch, Effect, Reply
 from offworld.core.play import check_page
 from offworld.core.tools import quote
 from offworld.exploration import texts
-from offworld.exploration.exam import REPORT, Exam, Paper
+from offworld.exploration.exam import REPORT, RESENDS, Exam, Paper
 from offworld.exploration.lab import Examiner, Question, Task
 
 
@@ -67,16 +67,41 @@ class ExamRoom:
             return _not_open(task, papers)
         return Reply(Effect.READ, self.page(branch, task, page))
 
-    def answer(self, branch: Branch, task: str, text: str, is_done: bool) -> Reply:
+    def paper(self, branch: Branch, task: str | None) -> Paper | None:
+        """The open paper of this task, or else the one that is due."""
+        papers = self.papers(branch)
+        return next((each for each in papers if each.task == task), papers[0] if papers else None)
+
+    def answer(self, branch: Branch, task: str, text: str, is_done: bool, sent_back: bool | None) -> Reply:
         task, papers = task.strip(), self.papers(branch)
         if paper := next((each for each in papers if each.task == task), None):
-            self.hand_in(branch, paper, text)
+            if refusal := self._send_back(paper, text, sent_back):
+                return Reply(Effect.REFUSED, refusal)
+            self._hand_in(branch, paper, text)
             return Reply(Effect.MOVE)
         if not self._by_copies and self.exams and self.exams[-1].answers.get(Paper(task)) == text:
             return Reply(Effect.REPEAT)
         return Reply(Effect.REFUSED) if is_done else _not_open(task, papers)
 
-    def hand_in(self, branch: Branch, paper: Paper, text: str | None) -> None:
+    def submit(self, branch: Branch, text: str | None) -> None:
+        """A built-in player's answer to the paper that is due, which is never sent back. None is a pass."""
+        assert self.exam
+        paper = self.papers(branch)[0]
+        self.exam.typed.add(paper)
+        self._hand_in(branch, paper, text)
+
+    def _send_back(self, paper: Paper, text: str, sent_back: bool | None) -> str | None:
+        assert self.exam
+        tries_left = RESENDS - self.exam.sent_back[paper]
+        if sent_back is False or not tries_left:
+            return None
+        problem = self.exam.problem_with(paper, text)
+        if problem is None and not sent_back:
+            return None
+        self.exam.sent_back[paper] += 1
+        return texts.sent_back(paper.task, problem or "", tries_left)
+
+    def _hand_in(self, branch: Branch, paper: Paper, text: str | None) -> None:
         assert self.exam
         self.exam.hand_in(paper, text)
         if self.copies.pop(branch, None):

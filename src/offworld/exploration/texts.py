@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from offworld.core.episode import ANSWER
 from offworld.core.play import RULES_TOOL
 from offworld.core.tools import Tool
 from offworld.exploration.lab import Evidence, Subject
@@ -19,8 +20,9 @@ OBSERVE_TOOL = Tool(
     {"type": "object", "properties": {"task": _TASK, "page": _PAGE}},
 )
 ANSWER_TOOL = Tool(
-    "answer",
-    "In an exam, hand in one task. An answer is final, and you are not told whether it is right.",
+    ANSWER,
+    "In an exam, hand in one task. An answer that can be read is final, and you are not told whether it is right. "
+    "An empty text gives the task up.",
     {
         "type": "object",
         "properties": {"task": _TASK, "text": {"type": "string", "description": "The whole answer."}},
@@ -89,6 +91,14 @@ def briefing(subject: Subject, terms: Terms) -> str:
         "Hand in each task with `answer`. `observe` tells "
         "you what is due. If you find yourself past the first probe with no memory of it, read `notebook`. "
         'Play on until a reply begins "Match over".'
+    )
+
+
+def sent_back(task: str, problem: str, tries_left: int) -> str:
+    tries = "once more, and that text is final" if tries_left == 1 else f"up to {tries_left} more times"
+    return (
+        f"Not handed in: the text could not be read as one answer, and has not been marked. {problem}\n"
+        f'You may send it {tries}. Call answer(task="{task}", text=...) with the answer alone, in the form asked for.'
     )
 
 

@@ -6,15 +6,18 @@ from typing import Any
 
 import msgspec
 
-from offworld.core.episode import MAIN, Axes, Branch, Effect, Outcome, Reply
+from offworld.core.episode import MAIN, Axes, Branch, Effect, Outcome, Reply, SeatOutcome
 from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
 from offworld.core.tools import Tool
 from offworld.exploration import picture, texts
 from offworld.exploration.bots import Move, View
+from offworld.exploration.exam import REPORT, Exam
 from offworld.exploration.lab import Lab, Subject, Task
 from offworld.exploration.measures import measure
 from offworld.exploration.protocol import Terms
+from offworld.exploration.reading import GRADER
+from offworld.exploration.regrading import as_graded_earlier
 from offworld.exploration.room import ExamRoom
 from offworld.exploration.rounds import Rounds
 
@@ -24,12 +27,13 @@ _MAIN_LINE = Branch(SEAT)
 
 
 class Trajectory:
-    """Implements `Episode`, `Explored`, `Copied` and `Spoken` of `core.episode`, and `core.picture.Pictured`.
+    """Implements `Episode`, `Explored`, `Examined`, `Copied`, `Spoken` and `Pictured`.
 
     While copies sit an exam the main line waits, and no call on it can reach a task.
     """
 
     seats = (SEAT,)
+    grader = GRADER
     observations_stand_alone = False
 
     def __init__(
@@ -88,21 +92,28 @@ class Trajectory:
                 task = arguments.get("task")
                 return Reply(Effect.READ) if self.is_done(branch) else self._room.observe(branch, task, page)
             case "answer":
-                reply = self._room.answer(branch, arguments["task"], arguments["text"], self.is_done(branch))
-                if reply.effect is Effect.MOVE:
-                    self._after_answer()
-                return reply
+                return self.answer(branch, arguments["task"], arguments["text"])
             case "probe":
                 return self._probe(branch, arguments["number"], arguments["text"])
             case _:
                 return self._end_round(branch, arguments["round"])
 
+    def answer(self, branch: Branch, task: str, text: str, sent_back: bool | None = None) -> Reply:
+        reply = self._room.answer(branch, task, text, self.is_done(branch), sent_back)
+        if reply.effect is Effect.MOVE:
+            self._after_answer()
+        return reply
+
+    def is_scored(self, branch: Branch, task: str | None = None) -> bool:
+        paper = self._room.paper(branch, task)
+        return paper is None or (paper.task != REPORT and self.rounds.number == self.rounds.last)
+
     def skip(self, branch: Branch) -> None:
         self.submit(branch, Move())
 
     def submit(self, branch: Branch, move: Move) -> None:
-        if papers := self._room.papers(branch):
-            self._room.hand_in(branch, papers[0], move.answer)
+        if self._room.papers(branch):
+            self._room.submit(branch, move.answer)
             self._after_answer()
         elif self._would_probe(move):
             self._moves += 1
@@ -146,9 +157,15 @@ class Trajectory:
         return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
 
     def outcome(self) -> Outcome:
+        return Outcome({SEAT: self._measure(self.exams)}, None, "exam")
+
+    def as_graded_earlier(self, recorded: Outcome, same_marks: bool) -> Outcome | None:
+        seat = as_graded_earlier(recorded.seats.get(SEAT), self.exams, self._measure, same_marks)
+        return Outcome({SEAT: seat}, None, "exam") if seat else None
+
+    def _measure(self, exams: Sequence[Exam]) -> SeatOutcome:
         probing: Axes = {"probing": {"probes": len(self.rounds.evidence), "units": self.rounds.units}}
-        sat = {exam.milestone: exam for exam in self.exams}
-        return Outcome({SEAT: measure(self.lab, sat, probing, self._moves)}, None, "exam")
+        return measure(self.lab, {exam.milestone: exam for exam in exams}, probing, self._moves)
 
     def _would_probe(self, move: Move) -> bool:
         return self.rounds.has_more_to_show or (move.probe is not None and self.rounds.probes_left > 0)

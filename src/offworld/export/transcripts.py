@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from offworld.core.episode import Branch, Spoken
+from offworld.core.episode import Branch, Effect, Spoken
 from offworld.core.play import call_tool
 from offworld.core.seat import Message
 from offworld.export.messages import ChatMessage, of_conversation, said, tool_call, tool_result
@@ -85,7 +85,7 @@ class Transcripts:
         chat = self._chat(branch)
         if call := episode.as_call(branch, fold.read_move(seat, line.moves[seat])):
             # The call is played in place of the move, so the digest shows that they are the same.
-            chat.call(*call, call_tool(episode, branch, *call).text)
+            chat.call(*call, call_tool(episode, branch, *call, Effect.MOVE).text)
             fold.settle()
         else:
             fold.apply(line)

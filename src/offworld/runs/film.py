@@ -28,7 +28,10 @@ class Frame(msgspec.Struct):
 
 
 class Film(msgspec.Struct):
-    """`last` is the picture as the journal stands, which may be between two frames."""
+    """`last` is the picture as the journal stands, which may be between two frames.
+
+    If it is `regraded`, the pictures have today's marks, and the recorded result rests on others.
+    """
 
     header: Header
     frames: list[Frame]
@@ -36,6 +39,7 @@ class Film(msgspec.Struct):
     last: Picture
     waiting: list[str]
     finished: bool
+    regraded: bool
 
 
 def film(path: Path, seat: str | None, since: float) -> Film:
@@ -61,7 +65,10 @@ def film(path: Path, seat: str | None, since: float) -> Film:
             if moment >= since:
                 frames.append(Frame(moment, draw()))
     waiting = list(dict.fromkeys(branch.seat for branch in fold.episode.waiting()))
-    return Film(fold.header, frames, notes, draw(), waiting, isinstance(records[-1], Result))
+    result = records[-1] if isinstance(records[-1], Result) else None
+    is_earlier = result and fold.examined and result.grader < fold.examined.grader and not waiting
+    regraded = bool(result and is_earlier and result.digest != fold.result().digest)
+    return Film(fold.header, frames, notes, draw(), waiting, result is not None, regraded)
 
 
 def _notes(record: Record, reply: Reply | None) -> list[tuple[str, str, str]]:

@@ -2,18 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from offworld import worlds
-from offworld.core.episode import MAIN, OPPONENT_SEATS, Bot, Branch, Effect, Reply
+from offworld.core.episode import MAIN, OPPONENT_SEATS, Bot, Branch, Effect, Examined, Reply
 from offworld.core.errors import JournalError
 from offworld.core.keys import key_for
 from offworld.core.play import call_tool
 from offworld.core.streams import PUBLIC, Stream
-from offworld.runs.records import BotMoves, Call, Header, Meter, Record, Result, Retire, SeatLine, Skip
+from offworld.runs.records import FIRST_GRADER, BotMoves, Call, Header, Meter, Record, Result, Retire, SeatLine, Skip
 
 _RETIRED = {
     "token_budget": "your token budget is spent",
@@ -34,6 +34,7 @@ class Fold:
         if conditions.uneven:
             options[OPPONENT_SEATS] = [seat for seat, sitter in header.seats.items() if not sitter.evaluated]
         self.episode = self.world.start(self.seed, options, len(header.seats))
+        self.examined = self.episode if isinstance(self.episode, Examined) else None
         self.meters = {seat: Meter() for seat in header.seats}
         self._retired: set[str] = set()
         self._branches = {(seat, MAIN): Branch(seat) for seat in header.seats}
@@ -76,11 +77,12 @@ class Fold:
                     self.episode.submit(self._awaited(seat, record.branch), move)
                 self.settle()
             case Call():
-                reply = call_tool(self.episode, self.branch(record.seat, record.branch), record.tool, record.arguments)
+                branch = self.branch(record.seat, record.branch)
+                reply = call_tool(self.episode, branch, record.tool, record.arguments, record.effect)
                 if reply.effect != record.effect:
                     raise JournalError(f"{record.seat}'s call was recorded as {record.effect}, and is {reply.effect}")
             case Skip():
-                self.episode.skip(self._awaited(record.seat, record.branch))
+                self.skip(self._awaited(record.seat, record.branch))
                 reply = Reply(Effect.MOVE)
         if isinstance(record, SeatLine):
             self.branch(record.seat, record.branch)
@@ -93,9 +95,15 @@ class Fold:
         except msgspec.ValidationError as error:
             raise JournalError(f"{seat}'s move is not valid: {error}") from None
 
+    def skip(self, branch: Branch) -> None:
+        self._note_failure(branch)
+        self.episode.skip(branch)
+
     def count(self, line: SeatLine) -> None:
         """Meters a line whose effect on the episode has been applied."""
         self.meters[line.seat].count(line)
+        if isinstance(line, Call) and line.effect in (Effect.MALFORMED, Effect.REFUSED):
+            self._note_failure(self.branch(line.seat, line.branch), _task_of(line.arguments))
         if isinstance(line, Retire):
             self._retired.add(line.seat)
         self.settle()
@@ -104,13 +112,20 @@ class Fold:
         """Passes for retired seats. These passes follow from the line that retired them, and have none of their own."""
         while self._retired and (owing := [each for each in self.episode.waiting() if each.seat in self._retired]):
             for branch in owing:
-                self.episode.skip(branch)
+                self.skip(branch)
                 self.meters[branch.seat].forfeited += 1
 
     def result(self) -> Result:
         outcome = self.episode.outcome()
         scores = {seat: each.score for seat, each in outcome.seats.items() if not self.meters[seat].handed_to}
-        return Result(scores, self._digest(), outcome, self.meters)
+        return Result(
+            scores, self._digest(), outcome, self.meters, self.examined.grader if self.examined else FIRST_GRADER
+        )
+
+    def _note_failure(self, branch: Branch, task: str | None = None) -> None:
+        if self.examined and not self.examined.is_scored(branch, task):
+            meter = self.meters[branch.seat]
+            meter.unscored = (meter.unscored or 0) + 1
 
     def _digest(self) -> str:
         """A private world's seed goes in, or a reader could try each small world against a published digest."""
@@ -124,6 +139,15 @@ class Fold:
         if branch not in self.episode.waiting():
             raise JournalError(f"{seat} moves when it is not its turn")
         return branch
+
+
+def _task_of(arguments: object) -> str | None:
+    """The task that a call names, even if it is malformed. A model's arguments may be JSON text."""
+    with suppress(ValueError, RecursionError):
+        fields = msgspec.json.decode(arguments) if isinstance(arguments, str) else arguments
+        if isinstance(fields, dict) and isinstance(task := fields.get("task"), str):
+            return task.strip()
+    return None
 
 
 def begin_fold(path: Path, records: list[Record]) -> Fold:

@@ -9,6 +9,7 @@ from offworld.core.seat import Message, SkipReason, Usage
 from offworld.players.spec import PlayerSpec
 
 FORMAT = 1
+FIRST_GRADER = 1
 
 RetireReason = Literal["token_budget", "thinking_budget", "left"]
 
@@ -50,6 +51,7 @@ class Header(Line, tag="header"):
 
     `deadline` is the seconds that an outside seat has for a turn.
     `replayed` holds the probes of the `replay` arm by round, so that the journal needs no other.
+    `release` is the version of Offworld that began the journal. It is no part of what the episode is.
     """
 
     format: int
@@ -62,6 +64,7 @@ class Header(Line, tag="header"):
     replayed: list[list[str]] | None = None
     score_range: ScoreRange | None = None
     skill_scale: ReferencePlayers | None = None
+    release: str | None = None
 
 
 class SeatLine(Line, kw_only=True):
@@ -122,7 +125,10 @@ class Faulted(Line, tag="fault"):
 
 
 class Meter(msgspec.Struct, omit_defaults=True):
-    """What the table measured for one seat, what its provider reported, and what it claimed."""
+    """What the table measured for one seat, what its provider reported, and what it claimed.
+
+    `unscored` counts the malformed and refused calls and the passes that fell in exams which give no score.
+    """
 
     calls: int = 0
     malformed: int = 0
@@ -139,6 +145,7 @@ class Meter(msgspec.Struct, omit_defaults=True):
     served: list[str] = []
     claim: Claim | None = None
     handed_to: str | None = None
+    unscored: int | msgspec.UnsetType = msgspec.UNSET
 
     def count(self, line: SeatLine) -> None:
         self.thinking_ms += line.ms
@@ -170,12 +177,13 @@ class Meter(msgspec.Struct, omit_defaults=True):
 
 
 class Result(Line, tag="result"):
-    """The last line. With the header it holds all that a report needs."""
+    """The last line. With the header it holds all that a report needs. `grader` is the revision that marked it."""
 
     scores: dict[str, int | float]
     digest: str
     outcome: Outcome
     meters: dict[str, Meter]
+    grader: int = FIRST_GRADER
 
 
 SeatRecord = Call | Skip | Retire | Said | Claimed | Handover

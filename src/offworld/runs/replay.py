@@ -1,42 +1,78 @@
-"""Derives a journal's digest, scores and costs again from its inputs."""
+"""Derives a journal's digest, scores and costs again from its inputs, and tells a regrading from an edit."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from offworld.core.errors import JournalError
 from offworld.runs.fold import Fold, at_line, refold
 from offworld.runs.journal import read_journal
-from offworld.runs.records import Result
+from offworld.runs.records import Header, Record, Result
+
+# An entry of these that a result lacks is a measure which came after it. So is a field that is `msgspec.UNSET`.
+_GROWING = ("axes", "curves")
 
 
-def replay(path: Path) -> Result | None:
-    """The result, or None if the episode is unfinished. Raises `JournalError` at the first difference."""
-    records = read_journal(path)
+class Replayed(NamedTuple):
+    """`derived` is today's result. It is `regraded` if a corrected grader makes it differ from the `recorded` one."""
+
+    header: Header
+    recorded: Result
+    derived: Result
+    regraded: bool
+
+
+def replay(path: Path) -> Replayed | None:
+    """None if the episode is unfinished. Raises `JournalError` at the first difference that no regrading explains."""
+    return replay_records(path, read_journal(path))
+
+
+def replay_records(path: Path, records: list[Record]) -> Replayed | None:
     if not records:
         return None
     fold, last = refold(path, records), records[-1]
     if not isinstance(last, Result):
         return None
     with at_line(path, len(records)):
-        check_result(fold, last)
-    return last
+        return check_result(fold, last)
 
 
-def check_result(fold: Fold, recorded: Result) -> None:
+def check_result(fold: Fold, recorded: Result) -> Replayed:
     if fold.episode.waiting():
         raise JournalError("the result comes before the episode is over")
-    _compare(_as_stored(recorded), _as_stored(fold.result()), "")
+    derived = fold.result()
+    if recorded.grader > derived.grader:
+        raise JournalError(f"grader {recorded.grader} marked it, and this Offworld has {derived.grader}. Upgrade it")
+    expected = replace(derived, grader=recorded.grader)
+    difference = _first_difference(recorded, expected)
+    regraded = False
+    if difference and fold.examined and recorded.grader < derived.grader:
+        outcome = fold.examined.as_graded_earlier(recorded.outcome, same_marks=recorded.digest == derived.digest)
+        if regraded := outcome is not None:
+            scores = {seat: outcome.seats[seat].score for seat in derived.scores}
+            earlier = replace(expected, scores=scores, digest=recorded.digest, outcome=outcome)
+            difference = _first_difference(recorded, earlier)
+    if difference:
+        raise JournalError(difference)
+    return Replayed(fold.header, recorded, derived, regraded)
 
 
-def _as_stored(result: Result) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(result))
+def _first_difference(recorded: Result, derived: Result) -> str | None:
+    as_stored = msgspec.json.decode(msgspec.json.encode(derived), type=Result)
+    return next(_differences(recorded, as_stored, "", growing=False), None)
 
 
-def _compare(recorded: Any, derived: Any, place: str) -> None:
+def _differences(recorded: object, derived: object, place: str, growing: bool) -> Iterator[str]:
+    is_struct = isinstance(recorded, msgspec.Struct)
+    if isinstance(recorded, msgspec.Struct) and isinstance(derived, msgspec.Struct):
+        recorded, derived = asdict(recorded), asdict(derived)
     if isinstance(recorded, dict) and isinstance(derived, dict):
-        for name in recorded | derived:
-            _compare(recorded.get(name), derived.get(name), f"{place}.{name}" if place else name)
-    elif recorded != derived:
-        raise JournalError(f"{place} is recorded as {recorded!r}, and the inputs give {derived!r}")
+        for name in recorded if growing else recorded | derived:
+            inner = growing or (is_struct and name in _GROWING)
+            yield from _differences(recorded.get(name), derived.get(name), f"{place}.{name}" if place else name, inner)
+    elif recorded is not msgspec.UNSET and recorded != derived:
+        was, now = (None if each is msgspec.UNSET else msgspec.to_builtins(each) for each in (recorded, derived))
+        yield f"{place} is recorded as {was!r}, and the inputs give {now!r}"

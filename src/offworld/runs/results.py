@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from offworld.core.episode import Axes, SeatOutcome
+from offworld.core.episode import Axes, Failures, SeatOutcome
 from offworld.core.errors import JournalError, UsageError
 from offworld.runs.inventory import Summarize, Summary, summarize, take_inventory
 from offworld.runs.layout import EPISODES, episode_name, journal_paths, run_folder, stored_plan
@@ -205,13 +205,14 @@ def _who_played(summary: Summary, seat: str) -> str:
 
 
 def _failure_rate(outcome: SeatOutcome, meter: Meter) -> float:
-    unjudged = meter.malformed + meter.refused_calls + sum(meter.skips.values()) + meter.forfeited
-    return (outcome.refused + unjudged) / max(1, outcome.attempted + unjudged)
+    judged = outcome.failures or Failures(outcome.attempted, outcome.refused)
+    slips = meter.malformed + meter.refused_calls + sum(meter.skips.values()) + meter.forfeited - (meter.unscored or 0)
+    return (judged.failed + slips) / max(1, judged.attempted + slips)
 
 
 def _axes(outcome: SeatOutcome, meter: Meter, built_in: bool) -> Axes:
     protocol: dict[str, int | float | None] = {
-        "refused": outcome.refused + meter.refused_calls,
+        "refused": (outcome.failures.failed if outcome.failures else outcome.refused) + meter.refused_calls,
         "malformed": meter.malformed,
         "timed_out": meter.skips.get("timeout", 0),
         "passed": sum(count for reason, count in meter.skips.items() if reason != "timeout"),

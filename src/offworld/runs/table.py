@@ -4,6 +4,8 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -116,7 +118,7 @@ class Table:
     @house_work()
     def skip(self, branch: Branch, reason: SkipReason, key: str | None = None) -> None:
         ms = self.clock.lap(branch)
-        self.episode.skip(branch)
+        self.fold.skip(branch)
         self._write(Skip(seat=branch.seat, branch=branch.name, ms=ms, reason=reason, key=key))
         self._moved(branch)
 
@@ -197,8 +199,18 @@ class Table:
 @contextmanager
 def open_table(path: Path, header: Header) -> Iterator[Table]:
     """The table of a new episode, or of one that goes on from its journal."""
-    with open_journal(path, header) as (journal, records):
+    with open_journal(path, stamped(header)) as (journal, records):
         yield Table(journal, records)
+
+
+def stamped(header: Header) -> Header:
+    """The header with which this release begins a journal."""
+    return msgspec.structs.replace(header, release=_release())
+
+
+@cache
+def _release() -> str:
+    return version("offworld")
 
 
 def _storable_text(text: object) -> str:

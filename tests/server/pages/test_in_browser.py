@@ -149,6 +149,10 @@ def test_a_person_probes_an_alien_world_and_answers_a_task(site, visit):
 
     expect(page.get_by_role("heading", name="Exam: task")).to_be_visible()
     task = page.get_by_role("button", pressed=True).inner_text()
+    page.get_by_label("Answer").fill("Something like this.")
+    press(page, "Hand in")
+    expect(page.locator("#notice")).to_contain_text("Not handed in")
+    expect(page.get_by_label("Answer")).to_have_value("Something like this.")
     shown = json.loads(succeed("show", "aliencode", "--scenario", "classic", "--json").out)
     page.get_by_label("Answer").fill(next(each["reference"] for each in shown["tasks"] if each["id"] == task))
     press(page, "Hand in")

@@ -125,7 +125,7 @@ def test_the_scientist_learns_from_play_alone_and_the_open_book_is_compared_by_a
 def test_no_question_reaches_a_models_main_conversation(tmp_path, monkeypatch):
     def policy(request):
         if task := re.search(r'answer\(task="(\w+)"', request.texts[-1]):
-            return Reply([Call("answer", {"task": task[1], "text": "7"})])
+            return Reply([Call("answer", {"task": task[1], "text": "" if task[1] == "rules" else "7"})])
         return Reply([Call("act", {"turn": turn_of(request), "actions": []})])
 
     with Provider("anthropic", policy) as provider:

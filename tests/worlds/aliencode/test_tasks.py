@@ -56,6 +56,9 @@ WRONG = "CRAFT solve(xs):\n    DELIVER KNOT(xs, YES)\n"
         "ANSWER:\n" + RIGHT.replace("CRAFT", "  CRAFT"),
         "WHILE YES: EMIT(1)\n" + RIGHT + "EMIT(solve(STRAND(1)))",
         f"A draft:\n```\n{WRONG}```\nBetter:\n```aliencode\n{RIGHT}```\nIt gives:\n```\n([1], True)\n```",
+        "```\nCRAFT full(v): DELIVER SOME_OF(v)\n```\n"
+        "<answer>\n```\nCRAFT solve(v): DELIVER KNOT(ORDER(v), full(v))\n```\n</answer>",
+        f"```\n{WRONG}```\n<answer>{RIGHT}</answer>",
         f"I saw\n```\nEMIT(100) -> 100\n```\nso:\n```\n{RIGHT}```",
     ],
 )

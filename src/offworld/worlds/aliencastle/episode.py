@@ -2,22 +2,27 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from offworld.core.episode import MAIN, Branch, Effect, Outcome, Reply, SeatOutcome
+from offworld.core.episode import MAIN, Branch, Effect, Failures, Outcome, Reply, SeatOutcome
 from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
 from offworld.core.tools import Tool
+from offworld.exploration.exam import Exam
 from offworld.exploration.lab import Task
 from offworld.exploration.measures import measure
 from offworld.exploration.picture import exam_controls, marked_exams
+from offworld.exploration.reading import GRADER
+from offworld.exploration.regrading import as_graded_earlier
 from offworld.exploration.room import ExamRoom
 from offworld.exploration.texts import RECORDED
 from offworld.worlds.aliencastle import texts
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
+from offworld.worlds.aliencastle.excuses import excused_refusals
 from offworld.worlds.aliencastle.match import AlienMatch
 from offworld.worlds.aliencastle.moves import Answer
 from offworld.worlds.aliencastle.terms import END, MIDDLE, START, Terms
@@ -25,13 +30,15 @@ from offworld.worlds.aliencastle.view import AlienView, Quiz
 from offworld.worlds.castle.moves import Move
 
 _EXAM_AXES = ("accuracy", "floor", "progress", "rules", "know_versus_use", "answers")
+_NO_EXAM = Reply(Effect.REFUSED, "Refused: this seat sits no exam.")
 
 
 class ExaminedMatch:
-    """Implements `Episode`, `Copied`, `Spoken` and `Pictured`. A seat plays no turn while it has an exam to sit."""
+    """Implements `Episode`, `Examined`, `Copied`, `Spoken` and `Pictured`. A seat with an exam to sit plays no turn."""
 
     # What a player has learnt is in the observations that came before.
     observations_stand_alone = False
+    grader = GRADER
 
     def __init__(
         self,
@@ -100,8 +107,11 @@ class ExaminedMatch:
             pages = self.match.notebook(seat)
             check_page(page, len(pages))
             return Reply(Effect.READ, f"Notebook, page {page} of {len(pages)}\n\n{pages[page - 1]}")
-        if tool == "answer" or (tool == "observe" and (away or arguments.get("task"))):
-            return self._call_in_exam(branch, tool, arguments)
+        if tool == "answer":
+            return self.answer(branch, arguments["task"], arguments["text"])
+        if tool == "observe" and (away or arguments.get("task")):
+            room = self._rooms.get(seat)
+            return room.observe(branch, arguments.get("task"), page) if room else _NO_EXAM
         if away:
             retried = tool == "act" and branch.name == MAIN and self.match.is_last_move(seat, arguments)
             return Reply(Effect.REPEAT) if retried else Reply(Effect.REFUSED, texts.IN_EXAM)
@@ -109,12 +119,19 @@ class ExaminedMatch:
         self._open_exams()
         return reply
 
+    def answer(self, branch: Branch, task: str, text: str, sent_back: bool | None = None) -> Reply:
+        room = self._rooms.get(branch.seat)
+        return room.answer(branch, task, text, self.is_done(branch), sent_back) if room else _NO_EXAM
+
+    def is_scored(self, branch: Branch, task: str | None = None) -> bool:
+        return not self._sitting(branch.seat)
+
     def skip(self, branch: Branch) -> None:
         self.submit(branch, ())
 
     def submit(self, branch: Branch, move: Move | Answer) -> None:
         if room := self._sitting(branch.seat):
-            room.hand_in(branch, room.papers(branch)[0], move.answer if isinstance(move, Answer) else None)
+            room.submit(branch, move.answer if isinstance(move, Answer) else None)
         else:
             self.match.submit(branch, () if isinstance(move, Answer) else move)
             self._open_exams()
@@ -155,9 +172,25 @@ class ExaminedMatch:
         return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
 
     def outcome(self) -> Outcome:
-        outcome = self.match.outcome()
-        graded = {seat: self._with_exams(outcome.seats[seat], room) for seat, room in self._rooms.items()}
+        outcome = self._played()
+        graded = {seat: self._with_exams(outcome.seats[seat], room.exams) for seat, room in self._rooms.items()}
         return replace(outcome, seats=outcome.seats | graded)
+
+    def as_graded_earlier(self, recorded: Outcome, same_marks: bool) -> Outcome | None:
+        played, earlier = self._played(), {}
+        for seat, room in self._rooms.items():
+            measured = partial(self._with_exams, played.seats[seat])
+            if found := as_graded_earlier(recorded.seats.get(seat), room.exams, measured, same_marks):
+                earlier[seat] = found
+        return replace(played, seats=self.outcome().seats | earlier) if earlier else None
+
+    def _played(self) -> Outcome:
+        outcome, excused = self.match.outcome(), excused_refusals(self.match)
+        seats = {
+            seat: replace(each, failures=Failures(each.attempted, each.refused - excused[seat]))
+            for seat, each in outcome.seats.items()
+        }
+        return replace(outcome, seats=seats)
 
     def _sitting(self, seat: str) -> ExamRoom | None:
         room = self._rooms.get(seat)
@@ -173,15 +206,8 @@ class ExaminedMatch:
                 self._rooms[seat].open(last, attempts=1, moves_made=match.moment)
                 to_come[:] = [milestone for milestone in to_come if milestone > last]
 
-    def _call_in_exam(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
-        if (room := self._rooms.get(branch.seat)) is None:
-            return Reply(Effect.REFUSED, "Refused: this seat sits no exam.")
-        if tool == "answer":
-            return room.answer(branch, arguments["task"], arguments["text"], self.is_done(branch))
-        return room.observe(branch, arguments.get("task"), arguments.get("page") or 1)
-
-    def _with_exams(self, played: SeatOutcome, room: ExamRoom) -> SeatOutcome:
-        sat = {due: next(each for each in room.exams if each.milestone >= due) for due in self._terms.milestones}
+    def _with_exams(self, played: SeatOutcome, exams: Sequence[Exam]) -> SeatOutcome:
+        sat = {due: next(each for each in exams if each.milestone >= due) for due in self._terms.milestones}
         examined = measure(self._examiner, sat, {}, moves=0)
         assert examined.learning
         return replace(

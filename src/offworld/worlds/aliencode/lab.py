@@ -4,19 +4,34 @@ from functools import lru_cache
 from typing import Any
 
 from offworld.core.errors import unknown
-from offworld.exploration.lab import Certificate, Evidence, Grade, ProbeResult, ReportGrade, Split, Target, Task
+from offworld.exploration.lab import (
+    Certificate,
+    Evidence,
+    Grade,
+    ProbeResult,
+    Question,
+    ReportGrade,
+    Split,
+    Target,
+    Task,
+)
+from offworld.exploration.reading import Unreadable
 from offworld.worlds.aliencode.answer_keys import write_key
 from offworld.worlds.aliencode.certificate import certify
 from offworld.worlds.aliencode.generator import Design, design_world
 from offworld.worlds.aliencode.language.probing import probe
+from offworld.worlds.aliencode.language.stack import HEADROOM
 from offworld.worlds.aliencode.manual import MANUAL_PAGES, true_rules
 from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
 from offworld.worlds.aliencode.report.grading import grade_report
+from offworld.worlds.aliencode.report.reading import read_report
 from offworld.worlds.aliencode.report.request import REQUEST
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import TARGETS, Rules
-from offworld.worlds.aliencode.tasks.predicting import Predicting
+from offworld.worlds.aliencode.tasks.grading import read_function
+from offworld.worlds.aliencode.tasks.outputs import is_plain_output
+from offworld.worlds.aliencode.tasks.predicting import Predicting, Puzzle
 
 SCENARIOS = {
     "generated": "A new world for each seed, with 23 of 31 rules altered.",
@@ -60,6 +75,19 @@ class CodeLab:
 
     def probe(self, text: str) -> ProbeResult:
         return probe(text, self.rules.behaviours)
+
+    @staticmethod
+    def read(question: Question, answer: str) -> bool:
+        return is_plain_output(answer) if isinstance(question.subject, Puzzle) else read_function(answer).plain
+
+    @staticmethod
+    def read_report(subject: object, report: str) -> None:
+        with HEADROOM:
+            read = read_report(report)
+        if read.broken:
+            raise Unreadable(f"These entries are not valid AlienCode: {', '.join(read.broken)}.")
+        if not read.readable:
+            raise Unreadable("It holds no entry in any of the three forms.")
 
     def grade(self, task: Task, answer: str) -> Grade:
         return self._chosen[task.id].item.grade(answer, self.rules)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from offworld.exploration.lab import Certificate, Evidence, Grade, ProbeResult, Question, ReportGrade, Target, Task
+from offworld.exploration.reading import Unreadable
 from offworld.worlds.alienlogic import certificate, manual, probes
 from offworld.worlds.alienlogic.calculus.formulas import Sequent
 from offworld.worlds.alienlogic.calculus.notation import parse_formula, show
@@ -44,6 +45,15 @@ class LogicLab:
 
     def probe(self, text: str) -> ProbeResult:
         return probes.probe(text, self.rules)
+
+    @staticmethod
+    def read(question: Question, answer: str) -> bool:
+        return answers.read(question.subject, answer)
+
+    @staticmethod
+    def read_report(subject: object, report: str) -> None:
+        if questions.read_report(report) is None:
+            raise Unreadable("It holds no line such as `7b K042`, and not the word NONE.")
 
     def grade(self, task: Task, answer: str) -> Grade:
         problem = self._problems[task.id]

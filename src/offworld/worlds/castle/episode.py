@@ -1,7 +1,7 @@
 """A match behind the episode contract."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ from offworld.worlds.castle.picture import picture, whole_picture
 from offworld.worlds.castle.records import Result
 from offworld.worlds.castle.rules import Rules, Scenario
 from offworld.worlds.castle.score import final_scores, winner
+from offworld.worlds.castle.state import State
 from offworld.worlds.castle.text.atlas import atlas
 from offworld.worlds.castle.text.observation import observation, result_lines
 from offworld.worlds.castle.text.pages import page_of
@@ -132,6 +133,13 @@ class Match:
         }
         return Outcome(seats, winner(state), state.ending or "unfinished")
 
+    def opening_state(self) -> State:
+        return begin(self.state.rules, self.state.scenario, self._map, self.state.seed)
+
+    def turns(self) -> Iterator[tuple[dict[str, Move], dict[str, list[Result]]]]:
+        """The moves of each turn that has been resolved, and what came of them, by seat."""
+        return zip(self._moves, self._results, strict=False)
+
     @cached_property
     def _rulebook(self) -> Sequence[str]:
         return rulebook(self.state.rules, self.state.scenario)
@@ -143,7 +151,7 @@ class Match:
     @cached_property
     def _floors(self) -> dict[str, int]:
         """The scores on this map when every colony only waits."""
-        state = begin(self.state.rules, self.state.scenario, self._map, self.state.seed)
+        state = self.opening_state()
         while state.ending is None:
             resolve(state, {})
         return final_scores(state)

@@ -1,24 +1,21 @@
 """A world's exam, as the exploration protocol takes it."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from offworld.exploration.lab import Grade, ReportGrade, Target, Task
+from offworld.exploration.lab import Grade, Question, ReportGrade, Target, Task
+from offworld.exploration.reading import Unreadable, unfenced
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue, changes_by_topic
 from offworld.worlds.aliencastle.exam import report
+from offworld.worlds.aliencastle.exam.numbers import NO_NUMBER, read_number
 from offworld.worlds.aliencastle.exam.questions import set_questions
 from offworld.worlds.aliencastle.laws import Laws
 from offworld.worlds.castle.standard import STANDARD
 
-# A digit within a name, such as s2, is no number.
-_NUMBER = re.compile(r"(?<![\w.])-?[0-9]+(?:\.[0-9]+)?")
-_LONGEST_NUMBER = 20
-
 
 class CastleExaminer:
-    """Implements `exploration.lab.Examiner`. The questions are set when first asked for."""
+    """Implements `Examiner` and `Reader` of `exploration.lab`. The questions are set when first asked for."""
 
     def __init__(self, catalogue: Catalogue, laws: Laws, seed: int) -> None:
         self.laws = laws
@@ -38,12 +35,17 @@ class CastleExaminer:
     def report_pages(self) -> Sequence[str]:
         return report.report_pages(self.laws, self.report_subject)
 
+    @staticmethod
+    def read(question: Question, answer: str) -> bool:
+        return read_number(answer) == unfenced(answer).strip()
+
+    read_report = staticmethod(report.check_report)
+
     def grade(self, task: Task, answer: str) -> Grade:
-        """The last line with a number must hold only one, so that a list of guesses scores nothing."""
-        lines = (set(_NUMBER.findall(line)) for line in reversed(answer.splitlines()))
-        numbers = next(filter(None, lines), set())
-        if len(numbers) != 1 or len(given := numbers.pop()) > _LONGEST_NUMBER:
-            return Grade(False, False, "the answer does not end in one number")
+        try:
+            given = read_number(answer)
+        except Unreadable:
+            return Grade(False, False, NO_NUMBER)
         right = float(given) == int(task.reference)
         return Grade(right, True, "right" if right else f"it is {task.reference}, not {given}")
 

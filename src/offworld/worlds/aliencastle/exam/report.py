@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
 from offworld.exploration.lab import ReportGrade
+from offworld.exploration.reading import MAX_TEXT, Unreadable, undress
 from offworld.exploration.texts import paged
 from offworld.worlds.aliencastle.catalogue.kinds import Change, Changes
 from offworld.worlds.aliencastle.laws import Laws
@@ -26,6 +27,7 @@ _LETTER = re.compile(
     r"(?:(?i:option|answer|choice)\W{1,4})?([B-HJ-Z]|[AIa-z](?! \w|['\u2019]))\b"
     r"(?!\W{0,4}(?:/|or\b|and\b|,\W{0,3}[A-Z]\b(?! \w)))"
 )
+_TWO_LETTERS = re.compile(r"(?!N/A)[A-Z]\W{0,4}(?:/|,|\bor\b|\band\b)\W{0,4}[A-Z]\b")
 
 
 def report_pages(laws: Laws, choices: Choices) -> list[str]:
@@ -41,9 +43,20 @@ def write_report(choices: Choices, believed: Changes) -> str:
     return "\n".join(f"{topic}: {_letter(choices[topic], believed.get(topic))}" for topic in choices)
 
 
+def check_report(choices: Choices, report: str) -> None:
+    """Raises `Unreadable` if no topic has a choice, or if one has several."""
+    text = undress(report[:MAX_TEXT]).text
+    silent = [topic for topic in choices if _letter_given(topic, choices[topic], text) is None]
+    if hedged := [topic for topic in silent if any(map(_TWO_LETTERS.match, _entries(topic, text)))]:
+        raise Unreadable(f"It gives more than one letter for {', '.join(hedged)}.")
+    if len(silent) == len(choices):
+        raise Unreadable("It holds no line with a topic and a letter.")
+
+
 def grade_report(laws: Laws, choices: Choices, report: str) -> ReportGrade:
     """A topic that is left out counts as right by the rulebook."""
     found, accused, readable = [], [], False
+    report = undress(report[:MAX_TEXT]).text
     for law in laws.targets:
         topic = law.kind.topic.id
         if (letter := _letter_given(topic, choices[topic], report)) is None:
@@ -62,16 +75,20 @@ def _letter(changes: Sequence[Change], chosen: Change | None) -> str:
 
 def _letter_given(topic: str, changes: Sequence[Change], report: str) -> str | None:
     """From the last entry for the topic that names one choice, by its letter or by quoting it."""
-    name = re.escape(topic).replace("_", "[_ ]")
     statements = dict(zip(ascii_uppercase, _statements(changes), strict=False))
-    entries = re.finditer(rf"{_ENTRY_START}(?i:{name})(?: \([^()\n]{{2,80}}\))?\W{{1,12}}(?=([^\n]{{1,300}}))", report)
-    for said in reversed([entry[1] for entry in entries]):
+    for said in reversed(_entries(topic, report)):
         quoted = (letter for letter, text in statements.items() if said.startswith(text.removesuffix(".")))
         if letter := max(quoted, key=lambda letter: len(statements[letter]), default=None):
             return letter
         if (found := _LETTER.match(said)) and found[1].upper() in statements:
             return found[1].upper()
     return None
+
+
+def _entries(topic: str, report: str) -> list[str]:
+    """What follows the topic's name, wherever that begins an entry."""
+    name = re.escape(topic).replace("_", "[_ ]")
+    return re.findall(rf"{_ENTRY_START}(?i:{name})(?: \([^()\n]{{2,80}}\))?\W{{1,12}}(?=([^\n]{{1,300}}))", report)
 
 
 def _statements(changes: Sequence[Change]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from offworld.exploration.reading import Unreadable, undress
 from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.parser import parse_lines
@@ -24,11 +25,15 @@ _CRAFT = re.compile(r"(?<![\w])CRAFT\s+(\w+)\s*\(")
 
 
 class Report(NamedTuple):
-    """`functions` maps a target to its description. `helpers` are all the functions that could be read."""
+    """`functions` maps a target to its description. `helpers` are all the functions that could be read.
+
+    `broken` are the targets whose only function could not be read.
+    """
 
     functions: dict[str, tree.Craft]
     helpers: list[tree.Craft]
     readable: bool
+    broken: tuple[str, ...] = ()
 
 
 class _Heading(NamedTuple):
@@ -54,18 +59,25 @@ class _Verdict(NamedTuple):
     bare: bool
 
 
+class _Broken(NamedTuple):
+    target: str
+
+
 def read_report(text: str) -> Report:
     """Of two entries for one target the later counts, except that a guess never displaces a declared one."""
     try:
-        items = list(_items(plain_lines(text)))
-    except AlienError:
+        items = list(_items(plain_lines(undress(text, keep_literals=True).text)))
+    except (AlienError, Unreadable):
         return Report({}, [], readable=False)
     definitions = [item for item in items if isinstance(item, _Definition)]
     guesser = _Guesser(definitions)
     declared: dict[str, tree.Craft] = {}
     guessed: dict[str, tree.Craft] = {}
+    broken: dict[str, None] = {}
     for item in items:
-        if isinstance(item, _Verdict):
+        if isinstance(item, _Broken):
+            broken[item.target] = None
+        elif isinstance(item, _Verdict):
             if item.bare:
                 declared.pop(item.target, None)
                 guessed.pop(item.target, None)
@@ -74,8 +86,9 @@ def read_report(text: str) -> Report:
         elif target := guesser.target_of(item):
             guessed[target] = item.function
     functions = guessed | declared
-    has_verdict = len(items) > len(definitions)
-    return Report(functions, [each.function for each in definitions], has_verdict or bool(functions))
+    has_verdict = any(isinstance(item, _Verdict) for item in items)
+    lost = tuple(target for target in broken if target not in functions)
+    return Report(functions, [each.function for each in definitions], has_verdict or bool(functions), lost)
 
 
 class _Guesser:
@@ -102,7 +115,7 @@ class _Guesser:
         return heading.target if heading else None
 
 
-def _items(lines: list[str]) -> Iterator[_Definition | _Verdict]:
+def _items(lines: list[str]) -> Iterator[_Definition | _Verdict | _Broken]:
     heading: _Heading | None = None
     start = 0
     while start < len(lines):
@@ -128,6 +141,8 @@ def _items(lines: list[str]) -> Iterator[_Definition | _Verdict]:
             name = PREFIX + header[1] if header[1] in SIGNATURES else header[1]
             if function := _function([f"CRAFT {name}({line[header.end() :]}", *lines[start + 1 : end]]):
                 yield _Definition(function, declared, heading)
+            elif declared:
+                yield _Broken(declared)
             if declared:
                 heading = None
         start = end

@@ -1,21 +1,30 @@
 """Grades a function by what it delivers."""
 
 import math
+import re
 import reprlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from offworld.exploration.lab import Grade
+from offworld.exploration.reading import SEVERAL, Unreadable, hedges, split_at_fences, undress, unfenced
 from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.machine import Machine
+from offworld.worlds.aliencode.language.parser import parse_lines
 from offworld.worlds.aliencode.language.salvage import parse_forgivingly
+from offworld.worlds.aliencode.language.source import plain_lines
 from offworld.worlds.aliencode.language.stack import HEADROOM
 from offworld.worlds.aliencode.rules import Rules
 from offworld.worlds.aliencode.tasks.family import FUNCTION
 
 TOLERANCE = 1e-6
 
+_DEFINITION = re.compile(rf"^[ \t]*+CRAFT {FUNCTION}\([\w, ]*+\):", re.MULTILINE)
+_CODE = re.compile(r"\b(?:CRAFT|DELIVER) ")
+_CRAFTED = re.compile(r"\bCRAFT (\w++)\(")
+_CALLED = re.compile(r"\b(\w++)[(,)]")
 _BRIEF = reprlib.Repr()
 _BRIEF.maxlist = _BRIEF.maxtuple = 16
 _BRIEF.maxlevel = 3
@@ -47,15 +56,53 @@ def matches(expected: Any, value: Any) -> bool:
     return bool(expected == value)
 
 
-def grade_function(answer: str, cases: Sequence[Case], rules: Rules) -> Grade:
+class Function(NamedTuple):
+    """A program and the `name` to call in it. It is `plain` if the answer held nothing else."""
+
+    program: tree.Block
+    name: str
+    plain: bool
+
+
+def read_function(answer: str) -> Function:
+    """Raises `Unreadable`. A text that is a program as it stands is taken as it stands."""
     with HEADROOM:
+        program = None
+        with suppress(AlienError):
+            program = parse_lines(plain_lines(unfenced(answer)))
+        if program is not None and (name := _function_to_call(program)):
+            return Function(program, name, plain=True)
         try:
-            program = parse_forgivingly(answer, FUNCTION)
+            program = parse_forgivingly(_source(answer), FUNCTION)
         except AlienError as error:
-            return Grade(False, False, str(error))
-        name = _function_to_call(program)
-        if name is None:
-            return Grade(False, False, f"The answer defines no function called {FUNCTION}.")
+            raise Unreadable(str(error)) from None
+    if (name := _function_to_call(program)) is None:
+        raise Unreadable(f"The answer defines no function called {FUNCTION}.")
+    return Function(program, name, plain=False)
+
+
+def _source(text: str) -> str:
+    """Labels single out nothing, since the task says that all the code is read as one program."""
+    answer = undress(text, keep_literals=True)
+    enclosed = {part.strip("\n") for part in answer.stated if answer.enclosed and _CODE.search(part)}
+    if len(enclosed) > 1 or (enclosed and _CODE.search(answer.aside) and hedges(answer.aside)):
+        raise Unreadable(SEVERAL)
+    source = enclosed.pop() if enclosed else answer.text
+    if set(_CRAFTED.findall(answer.text)) & set(_CALLED.findall(source)) - set(_CRAFTED.findall(source)):
+        # A helper stands outside the tags.
+        source = answer.text
+    blocks, prose = split_at_fences(source.split("\n"))
+    if blocks and _DEFINITION.search("\n".join(prose[-1])):
+        raise Unreadable(f"It defines {FUNCTION} outside its code blocks. Put the whole program in one block.")
+    return source
+
+
+def grade_function(answer: str, cases: Sequence[Case], rules: Rules) -> Grade:
+    try:
+        program, name, _ = read_function(answer)
+    except Unreadable as problem:
+        return Grade(False, False, str(problem))
+    with HEADROOM:
         machine = Machine(rules.behaviours)
         code = machine.compile(program)
         for arguments, expected in cases:

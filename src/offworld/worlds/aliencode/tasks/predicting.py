@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 
 from offworld.core.streams import Stream
 from offworld.exploration.lab import Grade, Question
-from offworld.worlds.aliencode.language.errors import AlienError
+from offworld.exploration.reading import Unreadable
 from offworld.worlds.aliencode.language.machine import Outcome, execute
-from offworld.worlds.aliencode.language.source import fenced_blocks, plain_lines
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import Rules
 from offworld.worlds.aliencode.tasks.family import Listing
 from offworld.worlds.aliencode.tasks.grading import fresh
+from offworld.worlds.aliencode.tasks.outputs import as_it_stands, read_output, words_of
 
-_WORD = re.compile(r"[^\s\[\](),]+|\S")
 # Long arithmetic and invisible output would test something other than knowing the rules.
 _UNFAIR = re.compile(r"\d{7}|\.\d{4}|\de[-+]|-0\.0\b|  |^ | $|^$", re.MULTILINE)
 
@@ -37,27 +36,17 @@ class Predicting(NamedTuple):
         return self.puzzle.outcome(prelude.rules).output
 
     def grade(self, answer: str, rules: Rules) -> Grade:
-        try:
-            lines = plain_lines(answer)
-        except AlienError as error:
-            return Grade(False, False, str(error))
-        blocks = fenced_blocks(lines)
-        offered = _words(blocks[-1] if blocks else lines)
         output = self.puzzle.outcome(rules).output
-        printed = _words(output.split("\n"))
-        before, last = offered[: -len(printed)], offered[-len(printed) :]
-        # Words that lead up to the output end in a colon. Anything else before it is more output.
-        if last == printed and (not before or (not blocks and before[-1][-1].rstrip("*").endswith(":"))):
-            return Grade(True, True, "That is what the program prints.")
-        return Grade(False, bool(offered), f"The program prints:\n{output}")
+        printed = words_of(output.split("\n"))
+        try:
+            # What looks like markup or prose may be what the program prints.
+            right = as_it_stands(answer) == printed or read_output(answer) == printed
+        except Unreadable:
+            return Grade(False, False, f"The program prints:\n{output}")
+        return Grade(right, True, "That is what the program prints." if right else f"The program prints:\n{output}")
 
     def details(self) -> dict[str, Any]:
         return {"program": self.puzzle.program, "given": {name: repr(value) for name, value in self.puzzle.given}}
-
-
-def _words(lines: list[str]) -> list[list[str]]:
-    """Spacing, backticks and the style of quotes make no difference."""
-    return [words for line in lines if (words := _WORD.findall(line.replace('"', "'").replace("`", "")))]
 
 
 def draw_predicting(listing: Listing, stream: Stream, rules: Rules) -> Predicting | None:

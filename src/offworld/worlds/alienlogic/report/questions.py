@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from offworld.exploration.lab import ReportGrade
-from offworld.worlds.alienlogic.calculus.mistakes import MAX_TEXT
+from offworld.exploration.reading import MAX_TEXT, undress
 from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.report.pairs import Exhibit, Pair
 from offworld.worlds.alienlogic.report.reading import ACCEPTED, predictions
@@ -63,11 +63,17 @@ def written_report(refusals: Iterable[tuple[str, str]], account: Iterable[str]) 
     return "\n".join([*listed, "", *account]).rstrip()
 
 
+def read_report(report: str) -> dict[str, str] | None:
+    """The predictions by label, or None if the text makes none, and does not say so either."""
+    text = undress(report[:MAX_TEXT]).text
+    said = predictions(text)
+    return said if said or _NOTHING_REFUSED.search(text) else None
+
+
 def grade_report(pairs: Sequence[Pair], rules: Rules, report: str) -> ReportGrade:
     """A code cannot be guessed, and one that is also given to a decoy's proof is not understood."""
-    report = report[:MAX_TEXT]
-    said = predictions(report)
-    refused = {name: fate for name, fate in said.items() if fate != ACCEPTED}
+    said = read_report(report)
+    refused = {name: fate for name, fate in (said or {}).items() if fate != ACCEPTED}
     found = []
     for patch in rules.patches:
         own = [(number, pair.breach) for number, pair in enumerate(pairs, 1) if pair.patch == patch]
@@ -80,4 +86,4 @@ def grade_report(pairs: Sequence[Pair], rules: Rules, report: str) -> ReportGrad
         for number, pair in enumerate(pairs, 1)
         if pair.patch not in rules.patches and label(number, pair.breach) in refused
     )
-    return ReportGrade(tuple(found), tuple(accused), bool(said or _NOTHING_REFUSED.search(report)))
+    return ReportGrade(tuple(found), tuple(accused), said is not None)
