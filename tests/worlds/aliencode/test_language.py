@@ -3,9 +3,11 @@ import pytest
 from offworld.core.errors import UsageError
 from offworld.worlds.aliencode import run
 from offworld.worlds.aliencode.language.operations import MANUAL
-from offworld.worlds.aliencode.language.probing import SILENT, STOPPED, probe
+from offworld.worlds.aliencode.language.probing import SILENT, probe
 from offworld.worlds.aliencode.manual import MANUAL_PAGES
 from offworld.worlds.aliencode.rules import TARGETS
+
+STOPPED = "[Stopped: a probe prints at most 15 units and 600 characters.]"
 
 
 @pytest.mark.parametrize(

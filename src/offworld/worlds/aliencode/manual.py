@@ -3,7 +3,7 @@
 from offworld.worlds.aliencode.language import limits
 from offworld.worlds.aliencode.rules import Rules
 
-_LANGUAGE = """\
+LANGUAGE = """\
 THE ALIENCODE MANUAL
 
 Values are integers, floats, strings, truth values, lists, tuples and functions. They compare and print as Python's \
@@ -76,21 +76,22 @@ Operations
 That is the whole language. It has no infix operators, square brackets, attributes or imports, and none of Python's \
 names."""
 
-_LIMITS = f"""\
+_PROBES = f"""\
 PROBES AND LIMITS
 
 A probe is a program of at most {limits.PROBE_LINES} lines of code, and its result is what it prints. Nothing carries \
 over from one probe to the next. Each number, string, truth value or other single value that is printed is one unit, \
 also inside a list or tuple, and each printed line costs at least one. A probe stops when it would print more than \
 {limits.PROBE_UNITS} units or {limits.PROBE_CHARACTERS} characters. An error also ends it: you see what was printed \
-before, and the line.
+before, and the line."""
 
+LIMITS = f"""\
 Any program ends with an error beyond {limits.STEPS:,} steps (a step is about one statement or operation), \
 {limits.CALL_DEPTH} nested calls, {limits.CELLS:,} items and characters made in all, or an integer of \
 {limits.INTEGER_BITS:,} bits. Its text may have {limits.SOURCE_CHARACTERS:,} characters, with brackets \
 {limits.BRACKET_DEPTH} deep and blocks {limits.BLOCK_DEPTH} deep."""
 
-MANUAL_PAGES = (_LANGUAGE, _LIMITS)
+MANUAL_PAGES = (LANGUAGE, f"{_PROBES}\n\n{LIMITS}")
 
 
 def true_rules(rules: Rules) -> str:

@@ -36,12 +36,13 @@ class Output:
 class ProbeOutput(Output):
     """Stops in the middle of a value if need be. A line costs at least one unit, even if it holds no scalar."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_units: int = PROBE_UNITS, most_characters: int = PROBE_CHARACTERS) -> None:
         super().__init__()
         self.units = 0
+        self.most_units, self.most_characters = most_units, most_characters
 
     def emit(self, meter: Meter, values: list[Any]) -> None:
-        if self.units == PROBE_UNITS:
+        if self.units == self.most_units:
             raise OutputFull
         meter.weigh(values)
         before = self.units
@@ -61,14 +62,14 @@ class ProbeOutput(Output):
             self._write("]" if isinstance(value, list) else ",)" if len(value) == 1 else ")")
             return
         text = value if isinstance(value, str) and not nested else repr(value)
-        for position, line in enumerate(text.split("\n", PROBE_UNITS)):
-            if self.units == PROBE_UNITS:
+        for position, line in enumerate(text.split("\n", self.most_units)):
+            if self.units == self.most_units:
                 raise OutputFull
             self.units += 1
             self._write("\n" + line if position else line)
 
     def _write(self, text: str) -> None:
-        room = max(PROBE_CHARACTERS - self._characters, 0)
+        room = max(self.most_characters - self._characters, 0)
         self._parts.append(text[:room])
         self._characters += len(text)
         if len(text) > room:

@@ -5,22 +5,25 @@ from collections.abc import Mapping
 from offworld.exploration.lab import ProbeResult
 from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
-from offworld.worlds.aliencode.language.limits import PROBE_CHARACTERS, PROBE_LINES, PROBE_UNITS
+from offworld.worlds.aliencode.language.limits import PROBE_LINES
 from offworld.worlds.aliencode.language.machine import Machine
 from offworld.worlds.aliencode.language.operations import Behaviour
 from offworld.worlds.aliencode.language.output import OutputFull, ProbeOutput
 from offworld.worlds.aliencode.language.parser import parse_lines
 from offworld.worlds.aliencode.language.source import program_lines
 
-STOPPED = f"[Stopped: a probe prints at most {PROBE_UNITS} units and {PROBE_CHARACTERS} characters.]"
 SILENT = "[Nothing was printed.]"
 
 
-def probe(text: str, behaviours: Mapping[str, Behaviour]) -> ProbeResult:
+def probe(text: str, behaviours: Mapping[str, Behaviour], output: ProbeOutput | None = None) -> ProbeResult:
     try:
-        return run_probe(read_probe(text), behaviours)
+        return run_probe(read_probe(text), behaviours, output)
     except AlienError as error:
         return ProbeResult(str(error), 0)
+
+
+def stopped(output: ProbeOutput) -> str:
+    return f"[Stopped: a probe prints at most {output.most_units} units and {output.most_characters} characters.]"
 
 
 def read_probe(text: str) -> tree.Block:
@@ -31,13 +34,13 @@ def read_probe(text: str) -> tree.Block:
     return parse_lines(lines)
 
 
-def run_probe(program: tree.Block, behaviours: Mapping[str, Behaviour]) -> ProbeResult:
-    output = ProbeOutput()
+def run_probe(program: tree.Block, behaviours: Mapping[str, Behaviour], output: ProbeOutput | None = None) -> ProbeResult:
+    output = output or ProbeOutput()
     ending = []
     try:
         Machine(behaviours, output).run(program, {})
     except OutputFull:
-        ending = [STOPPED]
+        ending = [stopped(output)]
     except AlienError as error:
         ending = [str(error)]
     lines = ending if output.is_empty else [output.text, *ending]

@@ -18,7 +18,7 @@ from offworld.worlds.aliencode.samples import REFUSED, SAMPLES, effect, observe
 from offworld.worlds.aliencode.tasks.grading import Case, fresh, matches
 
 # Ample for the small inputs, and it keeps forty endless loops short.
-_STEPS = 50_000
+STEPS = 50_000
 _REORDERING = ("STRAND", "KNOT", "FUSE", "EMIT")
 
 
@@ -65,7 +65,7 @@ def _agrees(machine: Machine, code: list[Code], function: tree.Craft, target: st
     # A literal's function may leave out `inside`.
     arguments = operands if target in SIGNATURES else operands[: len(function.parameters)]
     try:
-        result: Any = machine.call(code, function.name, list(arguments), _STEPS)
+        result: Any = machine.call(code, function.name, list(arguments), STEPS)
         if target in _REORDERING and isinstance(result, list | tuple):
             result = MANUAL[target](machine.meter, list(result))
     except (AlienError, *FAILURES):
