@@ -1,7 +1,7 @@
 import pytest
 
 from offworld.core.errors import UsageError
-from offworld.runs.seeds import MAX_SEEDS, parse_seeds
+from offworld.runs.spec import MAX_SEEDS, parse_seeds
 
 
 @pytest.mark.parametrize(

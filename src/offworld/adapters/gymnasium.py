@@ -38,11 +38,11 @@ class WorldEnv(gymnasium.Env[Any, Any]):
 
 
 def _register() -> None:
-    for world in worlds.installed()[0]:
+    for world in (each for newest in worlds.installed()[0] for each in worlds.versions(newest.name)):
         name, version = world.name, world.id.removeprefix(world.name)
         # Two names can have one title. A plug-in then goes by its own name, and never replaces another world.
         title = name if f"offworld/{worlds.title(name)}{version}" in gymnasium.registry else worlds.title(name)
-        gymnasium.register(f"offworld/{title}{version}", f"{__name__}:WorldEnv", kwargs={"world": name})
+        gymnasium.register(f"offworld/{title}{version}", f"{__name__}:WorldEnv", kwargs={"world": world.id})
 
 
 _register()

@@ -1,6 +1,7 @@
 """The keyword arguments of an adapter, read as `run` reads its flags."""
 
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -8,8 +9,7 @@ import msgspec
 from offworld import worlds
 from offworld.core.errors import UsageError, unknown
 from offworld.runs.plan import Series
-from offworld.runs.planning import Entry
-from offworld.runs.toml_files import read_changes
+from offworld.runs.spec import KEYS, RunSpec, parse_run_spec
 
 T = TypeVar("T")
 
@@ -21,15 +21,11 @@ def read_options(given: Mapping[str, Any], kind: type[T]) -> T:
         raise UsageError(f"Cannot use these options: {error}.") from None
 
 
-def read_entry(own: Mapping[str, Any], given: Mapping[str, Any], also: Collection[str]) -> Entry:
+def read_entry(own: Mapping[str, Any], given: Mapping[str, Any], also: Collection[str]) -> RunSpec:
     """`own` holds the fields that the adapter sets. The user may give a world's options, and those in `also`."""
-    given = {name: value for name, value in given.items() if value is not None}
-    if isinstance(given.get("rules"), str):
-        given["rules"] = read_changes(given["rules"])
-    entry = read_options({**given, **own}, Entry)
-    if others := sorted(given.keys() - entry.world_options().keys() - set(also)):
+    if others := sorted(name for name in set(KEYS) - set(also) if given.get(name) is not None):
         raise UsageError(f"{others[0]} is an option of `offworld run` that does not apply here.")
-    return entry
+    return parse_run_spec({**given, **own}, "The options", Path())
 
 
 def refuse_other_opponents(series: Series) -> None:
@@ -37,4 +33,4 @@ def refuse_other_opponents(series: Series) -> None:
     (lineup,) = series.lineups
     for sitter in lineup.sitters:
         if not sitter.evaluated and sitter.spec.kind != "bot":
-            raise unknown("built-in opponent", sitter.player, worlds.load(lineup.conditions.world).bots)
+            raise unknown("built-in opponent", sitter.player, worlds.load(lineup.conditions.world_id).bots)

@@ -1,20 +1,34 @@
 """The conditions of play. Scores made under different ones are never pooled or paired."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, Self
 
 import msgspec
 
+from offworld import worlds
 from offworld.analysis.averages import grouped
-from offworld.exploration.protocol import ARMS
+from offworld.core.episode import options_of
+from offworld.core.errors import UsageError
+from offworld.core.options import Pairing, fields_of
+from offworld.exploration.protocol import ARMS, LevelledOptions
 from offworld.runs.rows import Row
 
 Lineup = tuple[str, ...]
 
-# These options say how often the exam is sat. The score is the last milestone's percent right, whatever they are.
-EXAM_SAMPLING = ("milestones", "answers")
-# What an arm is made of, and so what two arms may differ in.
-ARM_TERMS = ("arm", "rounds", "probes")
+# The kinds of option in which paired episodes may differ: always, and where arms are compared.
+FREE: tuple[Pairing, ...] = ("free",)
+ACROSS_ARMS: tuple[Pairing, ...] = ("free", "arm")
+
+
+@cache
+def may_differ(world_id: str, kinds: tuple[Pairing, ...]) -> frozenset[str]:
+    """The world's options of these kinds. One that is not installed is taken to follow the exploration protocol."""
+    try:
+        options = options_of(worlds.load(world_id))
+    except UsageError:
+        options = fields_of(LevelledOptions)
+    return frozenset(name for name, option in options.items() if option.pairing in kinds)
 
 
 class Conditions(msgspec.Struct, frozen=True, kw_only=True):
@@ -48,15 +62,17 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
             thinking_budget=row.thinking_budget,
         )
 
-    def without(self, ignored: Collection[str]) -> Self:
+    def without(self, kinds: tuple[Pairing, ...]) -> Self:
         """An option that is not set goes too, since a spreadsheet cannot tell it from one that is not there."""
+        ignored = may_differ(self.world_id, kinds) if self.options else frozenset()
         options = {name: value for name, value in self.options.items() if name not in ignored and value is not None}
-        return msgspec.structs.replace(self, options=options, arm=None if "arm" in ignored else self.arm)
+        return msgspec.structs.replace(self, options=options, arm=None if "arm" in kinds else self.arm)
 
     @property
     def title(self) -> str:
         """Such as `castle-v1 (snow)`. The usual arm goes without saying."""
         details = [self.scenario, f"arm {self.arm}" if self.arm not in (None, ARMS[0]) else ""]
+        details.append(f"level {self.options['level']}" if "level" in self.options else "")
         details.append("changed rules" if self.options.get("rules") else "")
         return f"{self.world_id} ({', '.join(filter(None, details))})" if any(details) else self.world_id
 

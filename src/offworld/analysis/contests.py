@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from offworld.analysis.averages import finished
-from offworld.analysis.conditions import ARM_TERMS, EXAM_SAMPLING, Conditions, Lineup, by_conditions
+from offworld.analysis.conditions import ACROSS_ARMS, FREE, Conditions, Lineup, by_conditions
 from offworld.analysis.ranges import bounds_of
 from offworld.analysis.sides import Side, in_different_arms
+from offworld.core.options import Pairing
 from offworld.runs.rows import Row, Stopping
 from offworld.stats.verdict import Rule
 
@@ -57,15 +58,15 @@ class Contest(NamedTuple):
 def contests_of(a: Side, b: Side) -> tuple[list[Contest], Tables, Tables]:
     """Also gives all of A's and of B's episodes, by the conditions that had to agree."""
     shared = _shared_journals(a.rows, b.rows)
-    ignored = (*EXAM_SAMPLING, *(ARM_TERMS if in_different_arms(a.rows, b.rows) else ()))
+    ignored = ACROSS_ARMS if in_different_arms(a.rows, b.rows) else FREE
     tables_a, tables_b = (comparable(side.rows, shared, ignored) for side in (a, b))
-    controls = [comparable(side.control, {}, (*EXAM_SAMPLING, *ARM_TERMS)) for side in (a, b) if side.control]
+    controls = [comparable(side.control, {}, ACROSS_ARMS) for side in (a, b) if side.control]
     contests = [
         Contest(
             conditions,
             rows,
             tables_b[conditions],
-            tuple(own.get(conditions.without(ARM_TERMS), []) for own in controls),
+            tuple(own.get(conditions.without(ACROSS_ARMS), []) for own in controls),
         )
         for conditions, rows in tables_a.items()
         if conditions in tables_b
@@ -73,7 +74,7 @@ def contests_of(a: Side, b: Side) -> tuple[list[Contest], Tables, Tables]:
     return contests, tables_a, tables_b
 
 
-def comparable(rows: Sequence[Row], shared: Mapping[str, Lineup], ignored: Sequence[str]) -> Tables:
+def comparable(rows: Sequence[Row], shared: Mapping[str, Lineup], ignored: tuple[Pairing, ...]) -> Tables:
     """As `by_conditions`, whatever the `ignored` options are."""
     tables: Tables = {}
     for conditions, own in by_conditions(rows, shared).items():

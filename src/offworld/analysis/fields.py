@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from offworld.analysis.averages import finished, grouped
-from offworld.analysis.conditions import EXAM_SAMPLING, Conditions
+from offworld.analysis.conditions import FREE, Conditions
 from offworld.analysis.sequence import seeds_behind_unfinished, stopping_of
 from offworld.analysis.sides import Source
 from offworld.analysis.summary import tables_of
@@ -47,7 +47,7 @@ def fields_of(sources: Sequence[Source]) -> list[Field]:
     tables: dict[Conditions, dict[str, Players]] = {}
     for source in sources:
         for conditions, rows in tables_of(source.rows).items():
-            by_player = tables.setdefault(conditions.without(EXAM_SAMPLING), {})
+            by_player = tables.setdefault(conditions.without(FREE), {})
             for player, own in grouped(rows, lambda row: row.player).items():
                 by_player.setdefault(player, {}).setdefault(source.name, []).extend(own)
     return [_field(conditions, _named(by_player)) for conditions, by_player in tables.items()]

@@ -23,6 +23,7 @@ from offworld.cli.serve import serve
 from offworld.cli.show import certify, show
 from offworld.cli.stdio import stdio
 from offworld.cli.tables import hand_over, invite, tables
+from offworld.cli.world_flags import WorldCommand
 from offworld.cli.worlds import worlds
 from offworld.core.errors import AccessFault, OffworldError, UsageError
 
@@ -43,7 +44,8 @@ _COMMANDS = (
     *(show, certify, audit, check, prove),
 )
 for command in _COMMANDS:
-    app.command("open" if command is open_table else None)(command)
+    takes_options = command in (run, duel, open_table, stdio, show, certify, audit)
+    app.command("open" if command is open_table else None, cls=WorldCommand if takes_options else None)(command)
 app.command("exec")(execute)
 app.add_typer(export)
 

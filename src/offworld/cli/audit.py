@@ -8,8 +8,8 @@ from offworld.cli import flags
 
 
 def audit(
+    context: typer.Context,
     world: flags.World,
-    rules: flags.Rules = None,
     depth: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="Search N times as much.")] = 1,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=512, help="Processes.  [default: one a core]")
@@ -27,12 +27,12 @@ def audit(
     from offworld.core.audit import Audited
     from offworld.core.errors import UsageError
     from offworld.reports.audit import audit_document, print_audit
-    from offworld.runs.toml_files import read_changes
+    from offworld.runs.spec import with_files
 
     audited = worlds.load(world)
     if not isinstance(audited, Audited):
         raise UsageError(f"{world} has no audit. For a world with hidden rules, use `offworld certify {world}`.")
-    options = audited.resolve(flags.given(rules=read_changes(rules)))
+    options = audited.resolve(with_files(audited, context.obj))
     say(f"Auditing {audited.id} at depth {depth}...")
     # Ctrl-C reaches the whole process group, and the parent ends the workers.
     with multiprocessing.get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:

@@ -18,10 +18,11 @@ def demo(
     from offworld.core.streams import Key
     from offworld.reports.sentences import headline
     from offworld.reports.terminal import print_report
-    from offworld.runs.planning import Entry, make_plan
+    from offworld.runs.planning import make_plan
+    from offworld.runs.spec import RunSpec
 
     pairs = {name: worlds.load(name).demo_players for name in worlds.names()}
-    entries = [Entry(name, f"1-{worlds.load(name).demo_worlds}", list(pair)) for name, pair in pairs.items()]
+    entries = [RunSpec(name, f"1-{worlds.load(name).demo_worlds}", list(pair)) for name, pair in pairs.items()]
     plan = make_plan(entries, {}, Key())
     with TemporaryDirectory(prefix="offworld-") as scratch:
         ending = play_plan(plan, out or Path(scratch), jobs=None, max_cost=None, serving=Serving())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from offworld.analysis.conditions import EXAM_SAMPLING
+from offworld.analysis.conditions import FREE, may_differ
 from offworld.analysis.sequence import Referee
 from offworld.analysis.sides import Side
 from offworld.cli.messages import say
@@ -41,7 +41,7 @@ def read_duel(
         raise UsageError("A duel takes two players, and one of the names is empty.")
     terms_a, terms_b = (lineup.conditions.options for lineup in series.lineups)
     for name in terms_a:
-        if terms_a[name] != terms_b[name] and name not in EXAM_SAMPLING:
+        if terms_a[name] != terms_b[name] and name not in may_differ(series.lineups[0].conditions.world_id, FREE):
             raise UsageError(
                 f"The two would play with {name} {terms_a[name]} against {terms_b[name]}, and could not be paired. "
                 f"Give --{name} for both."

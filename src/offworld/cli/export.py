@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from offworld.cli.world_flags import WorldCommand
+
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
@@ -17,8 +19,9 @@ Run = Annotated[Path, typer.Argument(metavar="PATH", help="A run's folder, or on
 Lines = Annotated[Path, typer.Option("--out", metavar="FILE.jsonl", help="The file to write, as JSON Lines.")]
 
 
-@export.command()
+@export.command(cls=WorldCommand)
 def tasks(
+    context: typer.Context,
     names: Annotated[list[str], typer.Argument(metavar="WORLD...", help="Such as aliencode or alienlogic.")],
     out: Lines,
     seeds: Annotated[str, typer.Option("--seeds", "--seed", metavar="SEEDS", help="7, 1-20 or 1,5,9.")] = "1",
@@ -35,7 +38,7 @@ def tasks(
     from offworld.core.keys import current_key
     from offworld.export.files import exporting, write_lines
     from offworld.export.tasks import tasks_of, world_with_tasks
-    from offworld.runs.seeds import parse_seeds
+    from offworld.runs.spec import parse_seeds
 
     chosen = [world_with_tasks(name, given) for name in dict.fromkeys(names)]
     numbers, key = parse_seeds(seeds), current_key()
@@ -43,7 +46,7 @@ def tasks(
     def rows() -> "Iterator[TaskRow]":
         for number in numbers:
             for world in chosen:
-                batch = tasks_of(world, key, number, given)
+                batch = tasks_of(world, key, number, given, context.obj)
                 unsettled = f", and {batch.left_out} left out that the evidence does not settle" * bool(batch.left_out)
                 say(f"{world.name}, seed {number}: {counted(len(batch.rows), 'task')}{unsettled}")
                 yield from batch.rows

@@ -7,13 +7,8 @@ import typer
 
 World = Annotated[str, typer.Argument(metavar="WORLD", help="See `offworld worlds`.")]
 Folder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The run's folder.")]
-Seed = Annotated[int, typer.Option("--seed", "--seeds", metavar="N", min=0, help="The world's number.")]
+Seed = Annotated[int, typer.Option("--seed", "--seeds", metavar="N", min=0, help="Which instance of the world.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="See `offworld worlds`.")]
-Turns = Annotated[int | None, typer.Option(metavar="N", help="Turns in a match, if not the scenario's.")]
-Rules = Annotated[
-    str | None, typer.Option(metavar="FILE.toml", help="Castle: a file of changes to the standard rules.")
-]
 Seats = Annotated[str | None, typer.Option(metavar="P,P,...", help="Seat these players in one match.")]
 Opponents = Annotated[str | None, typer.Option(metavar="P,P,...", help="Who fills the table. `none` plays alone.")]
 ThinkingBudget = Annotated[
@@ -31,16 +26,6 @@ Port = Annotated[
 ]
 Interface = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="The interface to listen on.")]
 Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where agents reach the server, as by a proxy.")]
-Arm = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Alien worlds: explore, none, think, fixed, replay, open-before or open-after."),
-]
-Tasks = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: a sample of the tasks.  [default: all]")]
-Rounds = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: fewer rounds.  [default: 4]")]
-Probes = Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: fewer probes a round.  [default: 12]")]
-Split = Annotated[
-    str | None, typer.Option(metavar="all|train", help="Alien worlds: `train` leaves out what is reserved for testing.")
-]
 Strict = Annotated[bool, typer.Option("--strict", help="Test only which mean is higher, not who wins more seeds.")]
 Range = Annotated[
     str | None, typer.Option("--range", metavar="LOW,HIGH", help="The lowest and highest possible score in a CSV file.")

@@ -8,6 +8,7 @@ from offworld.cli import flags
 
 
 def open_table(
+    context: typer.Context,
     world: flags.World,
     out: flags.Folder,
     seed: flags.Seed = 1,
@@ -16,14 +17,6 @@ def open_table(
         str | None, typer.Option(metavar="mcp:LABEL", help="One outside seat against the opponents.  [default: mcp]")
     ] = None,
     opponents: flags.Opponents = None,
-    scenario: flags.Scenario = None,
-    turns: flags.Turns = None,
-    rules: flags.Rules = None,
-    arm: flags.Arm = None,
-    tasks: flags.Tasks = None,
-    rounds: flags.Rounds = None,
-    probes: flags.Probes = None,
-    split: flags.Split = None,
     deadline: flags.Deadline = None,
     thinking_budget: flags.ThinkingBudget = None,
     as_json: flags.Json = False,
@@ -31,10 +24,11 @@ def open_table(
     """Open a table on the server that serves a folder."""
     import json
 
+    from offworld import worlds
     from offworld.cli.invitations import directions
     from offworld.cli.messages import printable
     from offworld.players.invitation import Invitation
-    from offworld.runs.toml_files import read_changes
+    from offworld.runs.spec import with_files
     from offworld.server.client import ask_server
     from offworld.server.seat_files import SeatFiles
 
@@ -44,14 +38,7 @@ def open_table(
         "seats": seats,
         "player": player or (None if seats else "mcp"),
         "opponents": opponents,
-        "scenario": scenario,
-        "turns": turns,
-        "rules": read_changes(rules),
-        "arm": arm,
-        "tasks": tasks,
-        "rounds": rounds,
-        "probes": probes,
-        "split": split,
+        **with_files(worlds.load(world), context.obj),
         "deadline": deadline,
         "thinking_budget": thinking_budget,
     }

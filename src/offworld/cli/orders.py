@@ -12,10 +12,11 @@ from offworld.cli.play_flags import PlayFlags
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
 from offworld.players.spec import PlayerSpec, Price
-from offworld.runs.experiment import Experiment, read_experiment, read_table
+from offworld.runs.experiment import Experiment, read_experiment
 from offworld.runs.plan import Plan
-from offworld.runs.planning import Entry, make_plan, split_names
-from offworld.runs.toml_files import read_changes
+from offworld.runs.planning import make_plan
+from offworld.runs.spec import KEYS, RunSpec, parse_run_spec, split_names
+from offworld.runs.toml_files import read_table
 
 
 class Order(NamedTuple):
@@ -34,11 +35,10 @@ def read_wishes(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Expe
     check_cost_limit(play.max_cost)
     if play.pilot and not play.dry_run:
         raise UsageError("--pilot only informs an estimate. Add --dry-run, or leave it out.")
-    shared = {name: value for name, value in vars(play).items() if name in Entry.__struct_encode_fields__}
-    entry_flags = given(**own_flags | shared | {"from": play.source})
+    shared = {name: value for name, value in vars(play).items() if name in KEYS}
+    entry_flags = given(**own_flags | shared | {"from": play.source} | play.options)
     if not is_experiment(target):
-        entry_flags |= given(rules=read_changes(play.rules))
-        entry = read_table({"world": target, "seeds": "1"} | entry_flags, Entry, "The flags")
+        entry = parse_run_spec({"world": target, "seeds": "1"} | entry_flags, "The flags", Path())
         return Experiment([entry], _models(entry, play.setting, play.price))
     for name in entry_flags | given(setting=play.setting, price=play.price):
         raise UsageError(f"--{name.replace('_', '-')} does not go with an experiment file. Set it in {target}.")
@@ -47,9 +47,10 @@ def read_wishes(target: str, play: PlayFlags, own_flags: dict[str, Any]) -> Expe
 
 def order_of(target: str, play: PlayFlags, experiment: Experiment) -> Order:
     """`--out`, `--max-cost` and `--jobs` override a file's."""
+    out = Path(os.path.expanduser(play.out or experiment.out or f"runs/{Path(target).stem}"))  # noqa: PTH111
     return Order(
-        make_plan(experiment.runs, experiment.players, current_key()),
-        Path(os.path.expanduser(play.out or experiment.out or f"runs/{Path(target).stem}")),  # noqa: PTH111
+        make_plan(experiment.runs, experiment.players, current_key(), out),
+        out,
         experiment.max_cost if play.max_cost is None else play.max_cost,
         play.jobs or experiment.jobs,
     )
@@ -64,7 +65,7 @@ def check_cost_limit(max_cost: float | None) -> None:
         raise UsageError(f"--max-cost is a number of dollars, zero or more, not {max_cost}.")
 
 
-def _models(entry: Entry, setting: list[str] | None, price: str | None) -> dict[str, PlayerSpec]:
+def _models(entry: RunSpec, setting: list[str] | None, price: str | None) -> dict[str, PlayerSpec]:
     if not setting and price is None:
         return {}
     names = [name for names in (entry.player, entry.seats, entry.opponents) for name in split_names(names or [])]

@@ -14,29 +14,7 @@ from offworld.cli import flags
 @dataclass(frozen=True, kw_only=True)
 class PlayFlags:
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder.  [default: runs/WORLD]")] = None
-    scenario: flags.Scenario = None
-    turns: flags.Turns = None
-    rules: flags.Rules = None
-    arm: flags.Arm = None
-    tasks: flags.Tasks = None
-    rounds: flags.Rounds = None
-    probes: flags.Probes = None
-    split: flags.Split = None
-    preset: Annotated[
-        str | None,
-        typer.Option(metavar="quick|paper", help="Alien worlds: `paper` is every milestone, 3 answers and 3 repeats."),
-    ] = None
-    milestones: Annotated[
-        str | None, typer.Option(metavar="0,4", help="Alien worlds: the rounds after which copies sit the exam.")
-    ] = None
-    answers: Annotated[int | None, typer.Option(metavar="N", help="Alien worlds: answers to each task.")] = None
-    exam: Annotated[
-        str | None,
-        typer.Option(
-            metavar="copies|final",
-            help="Alien worlds: `final` is the form of outside agents. Alien Castle also takes `none`.",
-        ),
-    ] = None
+    options: dict[str, Any]
     source: Annotated[
         str | None, typer.Option("--from", metavar="DIR", help="The run whose probes --arm replay shows.")
     ] = None
@@ -95,11 +73,12 @@ class PlayFlags:
 def with_play_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer the fields of `PlayFlags` as flags of the command, which gets them as its first parameter."""
     _, *own = signature(command).parameters.values()
-    shared = signature(PlayFlags).parameters
-    parameters: list[Parameter] = [*own, *shared.values()]
+    shared = {name: each for name, each in signature(PlayFlags).parameters.items() if name != "options"}
+    context = Parameter("context", Parameter.POSITIONAL_OR_KEYWORD, annotation=typer.Context)
+    parameters: list[Parameter] = [context, *own, *shared.values()]
 
-    def gather(**values: Any) -> None:
-        command(PlayFlags(**{name: values.pop(name) for name in shared}), **values)
+    def gather(context: typer.Context, **values: Any) -> None:
+        command(PlayFlags(options=context.obj, **{name: values.pop(name) for name in shared}), **values)
 
     gather.__name__, gather.__doc__ = command.__name__, command.__doc__
     gather.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -13,10 +13,9 @@ if TYPE_CHECKING:
 
 
 def show(
+    context: typer.Context,
     world: flags.World,
     seed: flags.Seed = 1,
-    scenario: flags.Scenario = None,
-    split: flags.Split = None,
     as_json: flags.Json = False,
 ) -> None:
     """Print a world's true rules, tasks and reference answers.
@@ -26,7 +25,7 @@ def show(
     import json
     from textwrap import indent
 
-    certified, options, seed_of = _load(world, scenario, split)
+    certified, options, seed_of = _load(world, context.obj)
     shown = certified.show(seed_of(seed), options)
     if as_json:
         print(json.dumps({"world": world, "seed": seed} | shown, indent=2))
@@ -40,10 +39,9 @@ def show(
 
 
 def certify(
+    context: typer.Context,
     world: flags.World,
     seeds: Annotated[str, typer.Option("--seeds", "--seed", metavar="SEEDS", help="7, 1-20 or 1,5,9.")] = "1",
-    scenario: flags.Scenario = None,
-    split: flags.Split = None,
     as_json: flags.Json = False,
 ) -> None:
     """Check that each world can be solved, and not by recall.
@@ -54,9 +52,9 @@ def certify(
 
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say
-    from offworld.runs.seeds import parse_seeds
+    from offworld.runs.spec import parse_seeds
 
-    certified, options, seed_of = _load(world, scenario, split)
+    certified, options, seed_of = _load(world, context.obj)
     checked = []
     for number in parse_seeds(seeds):
         facts, problems = certified.certify(seed_of(number), options)
@@ -72,9 +70,7 @@ def certify(
         raise typer.Exit(1)
 
 
-def _load(
-    name: str, scenario: str | None, split: str | None
-) -> "tuple[Certified, dict[str, Any], Callable[[int], int]]":
+def _load(name: str, given: dict[str, Any]) -> "tuple[Certified, dict[str, Any], Callable[[int], int]]":
     from functools import partial
 
     from offworld import worlds
@@ -85,7 +81,7 @@ def _load(
     world = worlds.load(name)
     if not isinstance(world, Certified):
         raise UsageError(f"{name} has no hidden rules or tasks. Every player reads its whole rulebook.")
-    options = world.resolve(flags.given(scenario=scenario, split=split))
+    options = world.resolve(given)
     return world, options, partial(current_key().seed, world.id)
 
 

@@ -1,5 +1,6 @@
 """`offworld stdio`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,20 +9,13 @@ from offworld.cli import flags
 
 
 def stdio(
+    context: typer.Context,
     world: flags.World,
     out: flags.Folder,
     seed: flags.Seed = 1,
     player: Annotated[str, typer.Option(metavar="mcp:LABEL", help="The agent's name in reports.")] = "mcp",
     repeat: Annotated[int, typer.Option(metavar="N", min=1, help="Another episode on the same world.")] = 1,
     opponents: flags.Opponents = None,
-    scenario: flags.Scenario = None,
-    turns: flags.Turns = None,
-    rules: flags.Rules = None,
-    arm: flags.Arm = None,
-    tasks: flags.Tasks = None,
-    rounds: flags.Rounds = None,
-    probes: flags.Probes = None,
-    split: flags.Split = None,
 ) -> None:
     """Serve one seat over MCP on standard input and output.
 
@@ -33,16 +27,14 @@ def stdio(
     from offworld.core.keys import current_key
     from offworld.runs.folder import writing
     from offworld.runs.layout import episode_path
-    from offworld.runs.planning import Entry, make_plan
-    from offworld.runs.toml_files import read_changes
+    from offworld.runs.planning import make_plan
+    from offworld.runs.spec import parse_run_spec
     from offworld.server.stdio import serve_stdio
     from offworld.server.tokens import Tickets
 
-    options = flags.given(
-        scenario=scenario, turns=turns, arm=arm, tasks=tasks, rounds=rounds, probes=probes, split=split
-    )
-    entry = Entry(world, seed, player, opponents=opponents, deadline=0, rules=read_changes(rules), **options)
-    header = replace(next(make_plan([entry], {}, current_key()).episodes()), repeat=repeat)
+    table = {"world": world, "seeds": seed, "player": player, "opponents": opponents, "deadline": 0} | context.obj
+    plan = make_plan([parse_run_spec(table, "The flags", Path())], {}, current_key(), out)
+    header = replace(next(plan.episodes()), repeat=repeat)
     if any(
         each.spec.kind != ("invited" if each.evaluated else "bot") or each.spec.is_human
         for each in header.seats.values()

@@ -9,6 +9,7 @@ def worlds(as_json: flags.Json = False) -> None:
 
     from offworld import worlds as registry
     from offworld.cli.messages import say
+    from offworld.core.episode import facts_of, options_of
     from offworld.players.plugged import installed
 
     listed, world_problems = registry.installed()
@@ -23,7 +24,11 @@ def worlds(as_json: flags.Json = False) -> None:
                 "id": world.id,
                 "summary": world.summary,
                 "scenarios": dict(world.scenarios),
+                "versions": [each.id for each in registry.versions(world.name)],
+                "levels": {str(level): line for level, line in facts_of(world).levels.items()},
+                "options": {name: option.help for name, option in options_of(world).items()},
                 "players": dict(world.bots),
+                **facts_of(world).roles,
                 "default_opponents": world.default_opponents,
             }
             for world in listed
@@ -32,12 +37,18 @@ def worlds(as_json: flags.Json = False) -> None:
         return
     for world in listed:
         print(f"{world.name} ({world.id}): {world.summary}")
-        for title, lines in (("Scenarios (the first is the default)", world.scenarios), ("Players", world.bots)):
-            print(f"  {title}")
+        roles = {role: f"Another name for {bot}." for role, bot in facts_of(world).roles.items()}
+        levels = {str(level): line for level, line in facts_of(world).levels.items()}
+        scenarios = "Scenarios (the first is the default)"
+        for title, lines in ((scenarios, world.scenarios), ("Levels", levels), ("Players", {**world.bots, **roles})):
+            if lines:
+                print(f"  {title}")
             for name, line in lines.items():
                 print(f"    {name:<11} {line}")
         if world.default_opponents:
             print(f"  Default opponents: {', '.join(world.default_opponents)}")
+        if older := registry.versions(world.name)[:-1]:
+            print(f"  Older versions: {', '.join(each.id for each in older)}")
         print()
     if players:
         print("Players from other packages")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
-from offworld.core.episode import Options
+from offworld.core.episode import OptionValues
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -55,7 +55,7 @@ class Arrayed(Protocol):
     """A world with an array form. Its seats all move in every turn."""
 
     @property
-    def array_options(self) -> Options:
+    def array_options(self) -> OptionValues:
         """The options that the array form needs."""
 
-    def arrays(self, options: Options, seats: int) -> Arrays: ...
+    def arrays(self, options: OptionValues, seats: int) -> Arrays: ...

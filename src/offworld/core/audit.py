@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
 
-from offworld.core.episode import Options
+from offworld.core.episode import OptionValues
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -32,5 +32,5 @@ class Inquiry(NamedTuple):
 
 @runtime_checkable
 class Audited(Protocol):
-    def audit(self, options: Options, depth: int, spread: Spread) -> list[Inquiry]:
+    def audit(self, options: OptionValues, depth: int, spread: Spread) -> list[Inquiry]:
         """Work is counted and grows with `depth`, so the result does not depend on `spread` or on the clock."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from offworld.core.episode import OPPONENT_SEATS, Branch, Effect, Episode, Options, Scaled, World
+from offworld.core.episode import OPPONENT_SEATS, Branch, Effect, Episode, OptionValues, World, facts_of
 from offworld.core.play import call_tool
 from offworld.core.streams import Key, Stream
 from offworld.core.tools import Schema, Tool
@@ -18,15 +18,14 @@ _SCHEMA_WORDS = {"type", "description", "properties", "required", "items", "enum
 _SCHEMA_TYPES = ("object", "array", "string", "integer", "boolean")
 
 
-def check_world(world: World, given: Options | None = None, number: int = 1) -> None:
+def check_world(world: World, given: OptionValues | None = None, number: int = 1) -> None:
     """Plays one world with each built-in player, and checks the episode contract at every step."""
     options = world.resolve(given or {})
     _require(re.fullmatch(rf"{world.name}-v[0-9]+", world.id), "the id is the name with a version")
     _require(options.get("scenario") in world.scenarios, "the options name a scenario")
     _require(msgspec.json.decode(msgspec.json.encode(options)) == options, "the options are JSON values")
     _require({*world.default_opponents, *world.demo_players} <= set(world.bots), "its players are built in")
-    if isinstance(world, Scaled):
-        _require(set(world.skill_scale or ()) <= set(world.bots), "its reference players are built in")
+    _require(set(facts_of(world).roles.values()) <= set(world.bots), "its floor and reference are built in")
     seed = Key().seed(world.id, number)
     for name in world.bots:
         players = [name, *world.default_opponents]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import msgspec
 
+from offworld.core.options import Option, Options, fields_of
 from offworld.core.streams import Stream
 from offworld.core.tools import Tool
 
@@ -14,7 +15,7 @@ TURN = "turn"
 ANSWER = "answer"
 OPPONENT_SEATS = "opponent_seats"
 
-Options = Mapping[str, Any]
+OptionValues = Mapping[str, Any]
 Axes = dict[str, dict[str, int | float | None]]
 ScoreRange = tuple[float, float]
 ReferencePlayers = tuple[str, str]
@@ -168,7 +169,10 @@ class Episode(Protocol):
 
 
 class World(Protocol):
-    """A family of episodes. `id` is the name with a version, such as `castle-v1`."""
+    """A family of episodes. `id` is the name with a version, such as `castle-v1`.
+
+    It may also have `Options`, a subclass of `core.options.Options`, and `facts`.
+    """
 
     @property
     def name(self) -> str: ...
@@ -201,44 +205,54 @@ class World(Protocol):
     def seat_names(self, count: int) -> tuple[str, ...]:
         """Raises `UsageError` if the world cannot seat that many."""
 
-    def resolve(self, given: Options, copies: bool = True) -> dict[str, Any]:
+    def resolve(self, given: OptionValues, copies: bool = True) -> dict[str, Any]:
         """The options as JSON values with every default filled in, `scenario` among them. Raises `UsageError`.
 
         `copies` says whether the players can be copied. If not, the episode must open no branches.
         """
 
-    def usual_repeats(self, given: Options) -> int: ...
+    def usual_repeats(self, given: OptionValues) -> int: ...
 
-    def is_one_world(self, options: Options) -> bool:
+    def is_one_world(self, options: OptionValues) -> bool:
         """Whether every seed gives the same world, so that seeds count as repeats."""
 
-    def score_range(self, options: Options) -> ScoreRange:
+    def score_range(self, options: OptionValues) -> ScoreRange:
         """The lowest and highest score that any play could get. A verdict is `robust` only if this holds."""
 
-    def start(self, seed: int, options: Options, seats: int) -> Episode:
+    def start(self, seed: int, options: OptionValues, seats: int) -> Episode:
         """`options` come from `resolve`.
 
-        In an `Uneven` world they also hold `OPPONENT_SEATS`, and in the `replay` arm `replayed`, the probes by round.
+        With `informed_opponents` they also hold `OPPONENT_SEATS`, and in the `replay` arm the `replayed` probes.
         """
 
     def bot(self, name: str, stream: Stream) -> Bot: ...
 
 
-@runtime_checkable
-class Uneven(Protocol):
-    """A world that treats the seats which only fill the table differently from the players under test."""
+class Facts(NamedTuple):
+    """`floor` and `reference` name the built-in players whose scores are skill 0 and skill 100.
+
+    With `informed_opponents`, the seats that only fill the table play on other terms than the players under test.
+    `levels` has a line about each value of the option `level`.
+    """
+
+    floor: str
+    reference: str
+    informed_opponents: bool = False
+    levels: Mapping[int, str] = {}
 
     @property
-    def favours_opponents(self) -> bool: ...
+    def roles(self) -> dict[str, str]:
+        return {"floor": self.floor, "reference": self.reference}
 
 
-@runtime_checkable
-class Scaled(Protocol):
-    """A world whose scores may also be given as skill."""
+def facts_of(world: World) -> Facts:
+    """A world that states no `facts` has the first of its demo players as its reference, and the other as its floor."""
+    return getattr(world, "facts", Facts(*world.demo_players[::-1]))
 
-    @property
-    def skill_scale(self) -> ReferencePlayers | None:
-        """The built-in players whose scores are skill 0 and skill 100."""
+
+def options_of(world: World) -> dict[str, Option]:
+    """A world that declares no `Options` takes a scenario alone."""
+    return fields_of(getattr(world, "Options", Options))
 
 
 class Certificate(NamedTuple):
@@ -252,10 +266,10 @@ class Certificate(NamedTuple):
 class Certified(Protocol):
     """A world with hidden rules."""
 
-    def show(self, seed: int, options: Options) -> dict[str, Any]:
+    def show(self, seed: int, options: OptionValues) -> dict[str, Any]:
         """The operator's view as JSON values, with `targets` and `tasks`."""
 
-    def certify(self, seed: int, options: Options) -> Certificate: ...
+    def certify(self, seed: int, options: OptionValues) -> Certificate: ...
 
 
 @runtime_checkable

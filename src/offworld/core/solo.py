@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from offworld.core.episode import Bot, Branch, Effect, Options, Outcome, Reply, ScoreRange, SeatOutcome
-from offworld.core.errors import UsageError, unknown
+from offworld.core.episode import Bot, Branch, Effect, OptionValues, Outcome, Reply, ScoreRange, SeatOutcome
+from offworld.core.errors import UsageError
+from offworld.core.options import Options, fields_of, read_options
 from offworld.core.play import RULES_TOOL, rules_page
 from offworld.core.streams import Stream
 from offworld.core.tools import Tool, read_arguments
@@ -24,7 +25,10 @@ _OBSERVE = Tool("observe", "Read your current observation. Changes nothing.", {"
 
 
 class Game(ABC):
-    """One episode's state. Its constructor takes a `Stream`, and it uses no other randomness, no clock and no I/O."""
+    """One episode's state. Its constructor takes a `Stream`, and it uses no other randomness, no clock and no I/O.
+
+    `Options` declares its options, and `options` holds their values from before the constructor runs.
+    """
 
     id: ClassVar[str]
     summary: ClassVar[str]
@@ -33,6 +37,8 @@ class Game(ABC):
     turns: ClassVar[int]
     score_range: ClassVar[ScoreRange]
     observations_stand_alone: ClassVar[bool] = False
+    Options: ClassVar[type[Options]] = Options
+    options: Any
 
     @abstractmethod
     def __init__(self, stream: Stream) -> None: ...
@@ -55,7 +61,10 @@ class Game(ABC):
 
 
 class SoloWorld:
-    """Implements `core.episode.World`. Each of `players` makes a move from an observation, and has a docstring."""
+    """Implements `core.episode.World`. Each of `players` makes a move from an observation, and has a docstring.
+
+    The first of them is the world's reference, and the last its floor.
+    """
 
     default_opponents = ()
     demo_worlds = 6
@@ -67,6 +76,7 @@ class SoloWorld:
         self.scenarios = {_SCENARIO: f"Up to {game.turns} turns."}
         self.bots = {player.__name__: (getdoc(player) or "").partition("\n")[0] for player in players}
         self.demo_players = players[0].__name__, players[-1].__name__
+        self.Options = game.Options
         self._game = game
         self._players = {player.__name__: player for player in players}
 
@@ -75,25 +85,28 @@ class SoloWorld:
             raise UsageError(f"{self.name} is played alone. Give each player as --player, with no --opponents.")
         return (_SEAT,)
 
-    def resolve(self, given: Options, copies: bool = True) -> dict[str, Any]:
-        for name, value in given.items():
-            if name != "scenario":
-                raise UsageError(f"--{name} does not apply to {self.name}.")
-            if value != _SCENARIO:
-                raise unknown(name, str(value), self.scenarios)
-        return {"scenario": _SCENARIO}
+    def resolve(self, given: OptionValues, copies: bool = True) -> dict[str, Any]:
+        """An option at its default is left out, so that a game can gain one and still resume its folders."""
+        chosen, fields = (
+            msgspec.structs.asdict(read_options(self.Options, given, self.scenarios)),
+            fields_of(self.Options),
+        )
+        return {name: value for name, value in chosen.items() if value != fields[name].default}
 
-    def usual_repeats(self, given: Options) -> int:
+    def usual_repeats(self, given: OptionValues) -> int:
         return 1
 
-    def is_one_world(self, options: Options) -> bool:
+    def is_one_world(self, options: OptionValues) -> bool:
         return False
 
-    def score_range(self, options: Options) -> ScoreRange:
+    def score_range(self, options: OptionValues) -> ScoreRange:
         return self._game.score_range
 
-    def start(self, seed: int, options: Options, seats: int) -> "_SoloEpisode":
-        return _SoloEpisode(self._game(Stream(seed, "game")))
+    def start(self, seed: int, options: OptionValues, seats: int) -> "_SoloEpisode":
+        game = self._game.__new__(self._game)
+        game.options = read_options(self.Options, options, self.scenarios)
+        self._game.__init__(game, Stream(seed, "game"))
+        return _SoloEpisode(game)
 
     def bot(self, name: str, stream: Stream) -> Bot:
         return _SoloBot(self._players[name], stream)

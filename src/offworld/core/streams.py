@@ -42,6 +42,10 @@ class Stream:
         label = "\0".join(map(str, (seed, *name)))
         self._fraction = random.Random(int.from_bytes(hashlib.sha256(label.encode()).digest())).random
 
+    def seed(self) -> int:
+        """A seed of 128 bits, for something that has streams of its own."""
+        return sum(self.below(2**32) << shift for shift in range(0, 128, 32))
+
     def below(self, bound: int) -> int:
         return int(self._fraction() * bound)
 

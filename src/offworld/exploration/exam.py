@@ -5,30 +5,50 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from offworld.core.streams import Stream
+from offworld.exploration import sheets, texts
 from offworld.exploration.lab import Examiner, Grade, Question, Reader, ReportGrade, Task
-from offworld.exploration.reading import Unreadable, gives_up
+from offworld.exploration.reading import SEVERAL, Unreadable, gives_up
 
 REPORT = "rules"
 RESENDS = 2
+# Leaves room on a page for the heading and the closing words.
+_SHEET_MARGIN = 8
 
 UNANSWERED = Grade(False, True, "no answer")
 _NO_REPORT = ReportGrade((), (), True)
 
 
+class ExamForm(NamedTuple):
+    """`by_copies` gives each sheet of up to `sheet` tasks a branch of its own, and the main line none."""
+
+    by_copies: bool
+    sheet: int = 1
+    report_last: bool = False
+
+
 class Paper(NamedTuple):
-    """One answer that is owed: to a task, or to the rule report. `attempt` counts a task's answers from 1."""
+    """One answer that is owed: to a task, a sheet of tasks or the rule report. `attempt` counts answers from 1."""
 
     task: str
     attempt: int = 1
 
 
 class Exam:
-    def __init__(self, examiner: Examiner, milestone: int, tasks: Sequence[Task], attempts: int) -> None:
+    """A player hands in `sheets`, and each task on one is graded as one of the `papers`."""
+
+    def __init__(
+        self, examiner: Examiner, milestone: int, tasks: Sequence[Task], attempts: int, form: ExamForm
+    ) -> None:
         self.milestone = milestone
         self.tasks = {task.id: task for task in tasks}
         self.attempts = range(1, attempts + 1)
-        self.papers = [Paper(REPORT), *(Paper(task.id, attempt) for attempt in self.attempts for task in tasks)]
-        # None is a paper that was passed.
+        self._tasks_on = sheets.sheets_of(tasks, form.sheet)
+        self.papers, self.sheets = (
+            [Paper(REPORT), *(Paper(name, attempt) for attempt in self.attempts for name in names)]
+            for names in (self.tasks, self._tasks_on)
+        )
+        # None is a sheet or a paper that was passed.
+        self.handed_in: dict[Paper, str | None] = {}
         self.answers: dict[Paper, str | None] = {}
         self.grades: dict[Paper, Grade] = {}
         self.report = _NO_REPORT
@@ -36,18 +56,30 @@ class Exam:
         # A built-in player writes these, in just the form that is asked for.
         self.typed: set[Paper] = set()
         self._examiner = examiner
+        self._report_last = form.report_last
 
     @property
     def owed(self) -> list[Paper]:
-        return [paper for paper in self.papers if paper not in self.answers]
+        """The sheets that are open. The report's request can give rules away, so it may have to wait for the tasks."""
+        owed = [sheet for sheet in self.sheets if sheet not in self.handed_in]
+        return [sheet for sheet in owed if not (self._report_last and sheet.task == REPORT)] or owed
 
-    def pages(self, task: str) -> Sequence[str]:
-        return self._examiner.report_pages if task == REPORT else [self.tasks[task].question.statement]
+    def papers_on(self, sheet: Paper) -> list[Paper]:
+        return [Paper(task.id, sheet.attempt) for task in self._tasks_on.get(sheet.task, ())] or [sheet]
 
-    def question(self, task: str) -> Question:
-        if task == REPORT:
-            return Question("\n\n".join(self._examiner.report_pages), self._examiner.report_subject)
-        return self.tasks[task].question
+    def is_sheet(self, name: str) -> bool:
+        """Whether the name is that of several tasks, and not of one or of the report."""
+        return name != REPORT and name not in self.tasks
+
+    def pages(self, name: str) -> Sequence[str]:
+        if self.is_sheet(name):
+            return ["\n\n".join(page) for page in texts.paged(sheets.entries(self._tasks_on[name]), _SHEET_MARGIN)]
+        return self._examiner.report_pages if name == REPORT else [self.tasks[name].question.statement]
+
+    def questions(self, sheet: Paper) -> dict[str, Question]:
+        if sheet.task == REPORT:
+            return {REPORT: Question("\n\n".join(self._examiner.report_pages), self._examiner.report_subject)}
+        return {task.id: task.question for task in self._tasks_on[sheet.task]}
 
     def is_given_up(self, paper: Paper) -> bool:
         """True of a paper that was passed, too."""
@@ -57,13 +89,17 @@ class Exam:
     def is_unreadable(self, paper: Paper) -> bool:
         return not ((self.report if paper.task == REPORT else self.grades[paper]).readable or self.is_given_up(paper))
 
-    def problem_with(self, paper: Paper, text: str) -> str | None:
+    def problem_with(self, sheet: Paper, text: str) -> str | None:
         """Why the text cannot be read, in words for the player."""
-        try:
-            self._read(paper, text)
-        except Unreadable as problem:
-            return str(problem)
-        return None
+        problems = []
+        for paper, given in self._answers_in(sheet, text).items():
+            try:
+                if len(given) != 1:
+                    raise Unreadable(SEVERAL if given else "No line begins with this id.")
+                self._read(paper, given[0])
+            except Unreadable as problem:
+                problems.append(str(problem) if paper == sheet else f"\n{paper.task}: {problem}")
+        return "".join(problems) or None
 
     def is_plain(self, paper: Paper) -> bool:
         """Whether every grader reads the paper's answer alike."""
@@ -71,6 +107,18 @@ class Exam:
             return paper in self.typed or self._read(paper, self.answers[paper] or "")
         except Unreadable:
             return False
+
+    def hand_in(self, sheet: Paper, text: str | None) -> None:
+        self.handed_in[sheet] = text
+        for paper, given in self._answers_in(sheet, text or "").items():
+            self._grade(paper, given[0] if text is not None and len(given) == 1 else None)
+
+    def _answers_in(self, sheet: Paper, text: str) -> dict[Paper, list[str]]:
+        papers = self.papers_on(sheet)
+        if not self.is_sheet(sheet.task) or gives_up(text):
+            return {paper: [text] for paper in papers}
+        given = sheets.split(text, (paper.task for paper in papers))
+        return {paper: given[paper.task] for paper in papers}
 
     def _read(self, paper: Paper, text: str) -> bool:
         if gives_up(text) or not isinstance(self._examiner, Reader):
@@ -80,7 +128,7 @@ class Exam:
             return False
         return self._examiner.read(self.tasks[paper.task].question, text)
 
-    def hand_in(self, paper: Paper, text: str | None) -> None:
+    def _grade(self, paper: Paper, text: str | None) -> None:
         self.answers[paper] = text
         if paper.task == REPORT:
             self.report = _NO_REPORT if text is None else self._examiner.grade_report(text)

@@ -17,7 +17,7 @@ class Evidence(NamedTuple):
 
 
 class ProbeResult(NamedTuple):
-    """`units` measures how much the probe revealed. It is recorded and never scored."""
+    """`units` is what the probe cost, where there is a budget, and otherwise how much it revealed."""
 
     text: str
     units: int
@@ -152,15 +152,24 @@ class Lab(Examiner, Protocol):
         """Checks the world afresh, trusting nothing that the generator noted."""
 
 
+class PricedLab(Lab, Protocol):
+    """The lab of a subject with a `budget`."""
+
+    def probe(self, text: str, allowance: int | None = None) -> ProbeResult:
+        """Stops, and says so, before it would cost more than the `allowance`."""
+
+
 class Notebook(NamedTuple):
     """All that a built-in player knows: the worked examples, then the probes so far.
 
     `probes_left` counts this round and all later ones. `told` is `Lab.rules` once an open arm has revealed them.
+    `budget_left` is the most that the next probe may cost, where there is a budget.
     """
 
     evidence: tuple[Evidence, ...]
     probes_left: int
     told: Any | None
+    budget_left: int = 0
 
 
 class Explorer(Protocol):
@@ -179,14 +188,26 @@ class BuiltIn(NamedTuple):
     make: Callable[[], Explorer]
 
 
+class Budget(NamedTuple):
+    """What all the probes of a trajectory may cost. `unit` is a plural, such as "calls"."""
+
+    amount: int
+    unit: str
+
+
 @dataclass(frozen=True)
 class Subject:
-    """A family of labs. `exploration.world.AlienWorld(subject)` is the world that plays it.
+    """A family of labs. `exploration.world.AlienWorld(subject)` is the world that plays it, or one level of it.
 
     `topic` completes "You are exploring ...". `probe_noun` says what one probe is, such as "a program".
     `generate` takes the 128-bit seed, the scenario and the split. The first scenario is the default.
     Each of the `fixed_scenarios` is one world, whatever the seed.
     `grade` takes a `Lab.answer_key` and an answer, and agrees with `Lab.grade`. Without it, tasks cannot be exported.
+    `floor` and `reference` name the weakest and the strongest of the `players`.
+
+    A lab has `tasks` tasks, which are handed in `sheet` at a time. With `first_exam`, copies by default sit an exam
+    before the first round too. With `report_last`, a final exam shows the rule report only once the tasks are in.
+    With `tells_score`, the last reply gives the score.
     """
 
     name: str
@@ -199,3 +220,13 @@ class Subject:
     generate: Callable[[int, str, Split], Lab]
     fixed_scenarios: tuple[str, ...] = ()
     grade: Callable[[dict[str, Any], str], Grade] | None = None
+    floor: str = "literalist"
+    reference: str = "scientist"
+    level: int | None = None
+    level_summary: str = ""
+    budget: Budget | None = None
+    tasks: int = 70
+    sheet: int = 1
+    first_exam: bool = True
+    report_last: bool = False
+    tells_score: bool = False

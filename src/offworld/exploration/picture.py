@@ -22,6 +22,7 @@ def round_controls(rounds: Rounds) -> Picture:
         "round": rounds.number,
         "number": rounds.next_number,
         "probes_left": rounds.probes_left,
+        "budget": rounds.budget_text,
         "more_to_show": rounds.has_more_to_show,
         "told": rounds.observe() if rounds.is_reveal else None,
     }
@@ -29,7 +30,7 @@ def round_controls(rounds: Rounds) -> Picture:
 
 def exam_controls(exam: Exam, papers: Sequence[Paper]) -> Picture:
     statements = [{"id": paper.task, "statement": "\n\n".join(exam.pages(paper.task))} for paper in papers]
-    return {"tasks": statements, "total": len(exam.papers)}
+    return {"tasks": statements, "total": len(exam.sheets)}
 
 
 def whole_picture(lab: Lab, rounds: Rounds, exams: Sequence[Exam]) -> Picture:

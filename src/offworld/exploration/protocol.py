@@ -1,31 +1,63 @@
-"""The terms of a trajectory: its arm, rounds, milestones and exam."""
+"""The terms of a trajectory: its level, arm, rounds, milestones and exam."""
 
-from collections.abc import Collection
-from typing import Any
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from offworld.core.episode import Options
-from offworld.core.errors import UsageError, unknown
-from offworld.exploration.lab import Split
+from offworld.core.errors import UsageError
+from offworld.core.options import Options, option
+from offworld.exploration.lab import Split, Subject
 
 ROUNDS = 4
 PROBES = 12
-TASKS = 70
 MOST_ANSWERS = 10
 
-ARMS = ("explore", "none", "think", "fixed", "replay", "open-before", "open-after")
-PRESETS = ("quick", "paper")
-EXAMS = ("copies", "final")
-SPLITS = ("all", "train")
+Arm = Literal["explore", "none", "think", "fixed", "replay", "open-before", "open-after"]
+ARMS: tuple[str, ...] = get_args(Arm)
 
 _WITHOUT_ROUNDS = ("none", "open-before")
 _PAPER_ANSWERS = 3
 _PAPER_REPEATS = 3
 
+ARM = option("What the player may do and see before the exam.", pairing="arm", side_by_side=True)
+EXAM = option(
+    "`final` is one exam in the player's own conversation.  [default: copies, for a player that can be copied]",
+    side_by_side=True,
+)
+Milestones = Annotated[
+    str | int | list[int] | None, option("The stages after which copies sit the exam.", metavar="0,4", pairing="free")
+]
+Tasks = Annotated[int | None, option("A sample of the tasks.  [default: all]", least=1)]
+SplitOption = Annotated[Split, option("`train` leaves out what is reserved for testing.")]
 
-class Terms(msgspec.Struct, frozen=True):
-    """The episode's score is that of the last milestone, which follows the last round."""
+
+class ExplorationOptions(Options, frozen=True, kw_only=True):
+    arm: Annotated[Arm, ARM] = "explore"
+    preset: Annotated[
+        Literal["quick", "paper"], option("`paper` is every milestone, 3 answers, 3 repeats and one task a copy.")
+    ] = "quick"
+    exam: Annotated[Literal["copies", "final"] | None, EXAM] = None
+    rounds: Annotated[int, option("Fewer rounds.", least=1, most=ROUNDS, pairing="arm")] = ROUNDS
+    probes: Annotated[int, option("Fewer probes a round.", least=1, most=PROBES, pairing="arm")] = PROBES
+    milestones: Milestones = None
+    answers: Annotated[int | None, option("Answers to each task.", least=1, most=MOST_ANSWERS, pairing="free")] = None
+    tasks: Tasks = None
+    split: SplitOption = "all"
+
+
+class LevelledOptions(ExplorationOptions, frozen=True, kw_only=True):
+    level: Annotated[int | None, option("How hard it is. See `offworld worlds`.", side_by_side=True)] = None
+    budget: Annotated[
+        int | None,
+        option("What all probes may run.  [default: the level's]", least=1, most=10_000, pairing="arm"),
+    ] = None
+
+
+class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The episode's score is that of the last milestone, which follows the last round.
+
+    `budget` is what all its probes may cost, and `sheet` the most tasks that are handed in together.
+    """
 
     scenario: str
     arm: str
@@ -36,55 +68,49 @@ class Terms(msgspec.Struct, frozen=True):
     answers: int
     tasks: int
     split: Split
+    level: int | None = None
+    budget: int | None = None
+    sheet: int = 1
 
 
-def resolve(given: Options, scenarios: Collection[str], copies: bool) -> dict[str, Any]:
-    for name in given:
-        if name not in (*Terms.__struct_fields__, "preset"):
-            raise UsageError(f"--{name} does not apply to this world. It takes --arm, --preset, --rounds and --tasks.")
-    paper = choice(given, "preset", PRESETS) == "paper"
-    arm = choice(given, "arm", ARMS)
-    exam = choice(given, "exam", EXAMS)
-    if not copies:
-        if given.get("exam") == "copies":
-            raise UsageError("--exam copies needs players that can be copied. An outside agent sits only the final.")
-        exam = "final"
-    rounds = count(given, "rounds", ROUNDS, ROUNDS)
-    probes = count(given, "probes", PROBES, PROBES)
-    milestones = read_milestones(given.get("milestones"), rounds, paper)
-    answers = count(given, "answers", _PAPER_ANSWERS if paper else 1, MOST_ANSWERS)
-    if arm in _WITHOUT_ROUNDS:
-        rounds, probes, milestones = 0, 0, [0]
+def resolve(options: ExplorationOptions, subject: Subject, copies: bool) -> Terms:
+    paper, exam = options.preset == "paper", exam_form(options.exam, copies)
+    rounds, probes = options.rounds, options.probes
+    usual = list(range(rounds + 1)) if paper else [0, rounds] if subject.first_exam else [rounds]
+    milestones = usual if options.milestones is None else read_milestones(options.milestones, rounds)
+    answers = options.answers or (_PAPER_ANSWERS if paper else 1)
+    budget = options.budget if isinstance(options, LevelledOptions) else None
+    if budget and not subject.budget:
+        raise UsageError(f"Level {subject.level} counts probes, and has no budget. Give fewer probes or rounds.")
+    if options.arm in _WITHOUT_ROUNDS:
+        rounds, probes, milestones, budget = 0, 0, [0], None
     if exam == "final":
         milestones, answers = [rounds], 1
-    split: Split = "train" if choice(given, "split", SPLITS) == "train" else "all"
-    tasks = count(given, "tasks", TASKS, TASKS)
-    terms = Terms(choice(given, "scenario", scenarios), arm, exam, rounds, probes, milestones, answers, tasks, split)
-    return msgspec.structs.asdict(terms)
+    if subject.budget and rounds:
+        budget = budget or subject.budget.amount * rounds // ROUNDS
+    tasks = task_count(options.tasks, subject.tasks)
+    terms = str(options.scenario), options.arm, exam, rounds, probes, milestones, answers, tasks, options.split
+    return Terms(*terms, subject.level, budget, 1 if paper else subject.sheet)
 
 
-def usual_repeats(given: Options) -> int:
-    return _PAPER_REPEATS if given.get("preset") == "paper" else 1
+def usual_repeats(options: ExplorationOptions) -> int:
+    return _PAPER_REPEATS if options.preset == "paper" else 1
 
 
-def choice(given: Options, name: str, valid: Collection[str]) -> str:
-    value = str(given.get(name, next(iter(valid))))
-    if value not in valid:
-        raise unknown(name, value, valid)
-    return value
+def exam_form(given: str | None, copies: bool) -> str:
+    if given == "copies" and not copies:
+        raise UsageError("An exam by copies needs players that can be copied. An outside agent sits only the final.")
+    return given or ("copies" if copies else "final")
 
 
-def count(given: Options, name: str, default: int, most: int) -> int:
-    value = given.get(name, default)
-    if type(value) is not int or not 1 <= value <= most:
-        raise UsageError(f"{name} must be a whole number from 1 to {most}, not {value!r}.")
-    return value
+def task_count(given: int | None, most: int) -> int:
+    if given and given > most:
+        raise UsageError(f"tasks must be a whole number from 1 to {most}, not {given}.")
+    return given or most
 
 
-def read_milestones(given: object, rounds: int, every: bool) -> list[int]:
+def read_milestones(given: str | int | list[int], rounds: int) -> list[int]:
     """Reads `4`, `0,2,4`, `0-4`, `M0,M4` or a list. The last is always there, since it gives the score."""
-    if given is None:
-        return list(range(rounds + 1)) if every else [0, rounds]
     valid = [str(number) for number in range(rounds + 1)]
     chosen = {rounds}
     for part in given if isinstance(given, list) else str(given).split(","):

@@ -120,6 +120,13 @@ def undress(text: str, keep_literals: bool = False) -> Answer:
     return Answer(restore(whole), tuple(map(restore, stated)), enclosed, restore(aside))
 
 
+def without_dress(text: str) -> str:
+    """The text without its reasoning and its answer tags, for one that holds several answers."""
+    if len(text) > MAX_TEXT:
+        raise Unreadable(f"The text is longer than {MAX_TEXT:,} characters.")
+    return _ANSWER_TAG.sub("\n", _without_thoughts(text))
+
+
 def lines_of(text: str) -> list[str]:
     """Whatever their endings, and without a byte order mark."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -1,22 +1,20 @@
 """Where one seat sits its exams: which branch may see and answer which task."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from offworld.core.episode import MAIN, Branch, Effect, Reply
 from offworld.core.play import check_page
 from offworld.core.tools import quote
 from offworld.exploration import texts
-from offworld.exploration.exam import REPORT, RESENDS, Exam, Paper
+from offworld.exploration.exam import REPORT, RESENDS, Exam, ExamForm, Paper
 from offworld.exploration.lab import Examiner, Question, Task
 
 
 class ExamRoom:
-    """`exam` is the one being sat. `by_copies` gives each paper a branch of its own, and the main line none.
+    """`exam` is the one being sat, and `closed` tells the player what it cannot do meanwhile."""
 
-    `closed` tells the player what it cannot do meanwhile.
-    """
-
-    def __init__(self, examiner: Examiner, tasks: Sequence[Task], seat: str, by_copies: bool, closed: str) -> None:
+    def __init__(self, examiner: Examiner, tasks: Sequence[Task], seat: str, form: ExamForm, closed: str) -> None:
         self.exams: list[Exam] = []
         self.exam: Exam | None = None
         self.copies: dict[Branch, Paper] = {}
@@ -24,28 +22,28 @@ class ExamRoom:
         self._examiner = examiner
         self._tasks = tasks
         self._seat = seat
-        self._by_copies = by_copies
+        self._form = form
         self._closed = closed
 
     def open(self, milestone: int, attempts: int, moves_made: int) -> None:
-        self.exam = Exam(self._examiner, milestone, self._tasks, attempts)
+        self.exam = Exam(self._examiner, milestone, self._tasks, attempts, self._form)
         self.exams.append(self.exam)
-        if self._by_copies:
+        if self._form.by_copies:
             self.copies = {
                 Branch(self._seat, f"m{milestone}/{paper.task}/{paper.attempt}", MAIN, moves_made): paper
-                for paper in self.exam.papers
+                for paper in self.exam.sheets
             }
 
     def papers(self, branch: Branch) -> list[Paper]:
         """The only way from a branch to a task."""
-        if self._by_copies:
+        if self._form.by_copies:
             return [self.copies[branch]] if branch in self.copies else []
         return self.exam.owed if self.exam else []
 
-    def due(self, branch: Branch) -> tuple[str, Question] | None:
-        """The next task of the branch, for a built-in player."""
+    def due(self, branch: Branch) -> tuple[str, dict[str, Question]] | None:
+        """The next sheet of the branch with its questions, for a built-in player."""
         papers = self.papers(branch)
-        return (papers[0].task, self.exam.question(papers[0].task)) if papers and self.exam else None
+        return (papers[0].task, self.exam.questions(papers[0])) if papers and self.exam else None
 
     def page(self, branch: Branch, task: str | None = None, number: int = 1) -> str:
         """For a branch with papers."""
@@ -53,7 +51,8 @@ class ExamRoom:
         task = task or self.papers(branch)[0].task
         pages = self.exam.pages(task)
         check_page(number, len(pages))
-        heading = f"Exam, closed book: {self._closed}. {'The rule report, task' if task == REPORT else 'Task'} {task}."
+        noun = "The rule report, task" if task == REPORT else "Sheet" if self.exam.is_sheet(task) else "Task"
+        heading = f"Exam, closed book: {self._closed}. {noun} {task}."
         if branch.name == MAIN:
             heading += f" Still to hand in, in any order: {' '.join(paper.task for paper in self.exam.owed)}."
         return texts.task_page(task, heading, pages, number)
@@ -79,7 +78,7 @@ class ExamRoom:
                 return Reply(Effect.REFUSED, refusal)
             self._hand_in(branch, paper, text)
             return Reply(Effect.MOVE)
-        if not self._by_copies and self.exams and self.exams[-1].answers.get(Paper(task)) == text:
+        if not self._form.by_copies and self.exams and self.exams[-1].handed_in.get(Paper(task)) == text:
             return Reply(Effect.REPEAT)
         return Reply(Effect.REFUSED) if is_done else _not_open(task, papers)
 
@@ -87,7 +86,7 @@ class ExamRoom:
         """A built-in player's answer to the paper that is due, which is never sent back. None is a pass."""
         assert self.exam
         paper = self.papers(branch)[0]
-        self.exam.typed.add(paper)
+        self.exam.typed.update(self.exam.papers_on(paper))
         self._hand_in(branch, paper, text)
 
     def _send_back(self, paper: Paper, text: str, sent_back: bool | None) -> str | None:
@@ -118,7 +117,7 @@ class ExamRoom:
         exam, paper = self._sat[branch]
         if paper.task == REPORT:
             return 100 * len(exam.report.found) / max(1, sum(target.altered for target in self._examiner.targets))
-        return 100.0 * exam.grades[paper].right
+        return 100.0 * fmean(exam.grades[each].right for each in exam.papers_on(paper))
 
     def record(self) -> object:
         """Every answer and grade in task order, for a digest."""

@@ -1,22 +1,25 @@
 """The exploring half of a trajectory: what each arm lets a player do and see in a round."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from offworld.core.episode import Effect, Reply
 from offworld.exploration import texts
-from offworld.exploration.lab import Evidence, Lab, Notebook
+from offworld.exploration.lab import Budget, Evidence, Lab, Notebook, PricedLab, ProbeResult
 from offworld.exploration.protocol import Terms
 
 
 class Rounds:
     """In `open-after` one more round, with no probes, shows the true rules."""
 
-    def __init__(self, lab: Lab, terms: Terms, replayed: Sequence[Sequence[str]]) -> None:
+    def __init__(self, lab: Lab, terms: Terms, replayed: Sequence[Sequence[str]], budget: Budget | None) -> None:
         self.number = 0
         self.last = terms.rounds + (terms.arm == "open-after")
         self.evidence: list[Evidence] = []
         self.probes_by_round: list[list[str]] = []
         self.units = 0
+        self._spent = 0
+        self._unit = budget.unit if budget else ""
         self._lab = lab
         self._terms = terms
         self._replayed = replayed
@@ -35,7 +38,21 @@ class Rounds:
     @property
     def probes_left(self) -> int:
         """In this round."""
-        return self._terms.probes - len(self.probes_by_round[-1]) if self._chooses and not self.is_reveal else 0
+        may_probe = self._chooses and not self.is_reveal and self.budget_left != 0
+        return self._terms.probes - len(self.probes_by_round[-1]) if may_probe else 0
+
+    @property
+    def budget_left(self) -> int | None:
+        """Each round releases an equal part, so that a milestone means the same for every player."""
+        terms = self._terms
+        return terms.budget and terms.budget * min(self.number, terms.rounds) // terms.rounds - self._spent
+
+    @property
+    def budget_text(self) -> str:
+        if not (self._terms.budget and self._chooses):
+            return ""
+        later = self._terms.budget - self._spent - (self.budget_left or 0)
+        return f"Budget: {self.budget_left} {self._unit} now{f', and {later} more in later rounds' * bool(later)}. "
 
     @property
     def has_more_to_show(self) -> bool:
@@ -46,7 +63,7 @@ class Rounds:
         self.probes_by_round.append([])
         self._numbers.clear()
         self._latest = ""
-        results = [(text, self._lab.probe(text)) for text in self._given_probes()]
+        results = [(text, self._run(text)) for text in self._given_probes()]
         self._unshown = [(Evidence(text, result.text), result.units) for text, result in results]
         if self._unshown:
             self._show_more()
@@ -55,7 +72,8 @@ class Rounds:
         later = max(0, self._terms.rounds - self.number) * self._terms.probes
         left = self.probes_left + later if exploring and self._chooses else 0
         told = self._terms.arm == "open-before" or self.is_reveal
-        return Notebook((*self._lab.examples, *self.evidence), left, self._lab.rules if told else None)
+        evidence = *self._lab.examples, *self.evidence
+        return Notebook(evidence, left, self._lab.rules if told else None, (self.budget_left or 0) if left else 0)
 
     def notebook_pages(self) -> list[str]:
         entries = (texts.entry(f"Probe {number}", each) for number, each in enumerate(self.evidence, 1))
@@ -71,7 +89,9 @@ class Rounds:
             step = f"Probes left: {self.probes_left}. Call probe(number={self.next_number}, text=...) or {end}."
         else:
             step = f"{'No probe is left in this round. ' if self._chooses else ''}Think it over, then call {end}."
-        return "\n\n".join(filter(None, [f"Round {self.number} of {self._terms.rounds}.", self._latest, step]))
+        return "\n\n".join(
+            filter(None, [f"Round {self.number} of {self._terms.rounds}.", self._latest, self.budget_text + step])
+        )
 
     def repeat_of(self, number: int, text: str) -> Reply | None:
         """The reply to a probe that was already played, even in a round that has ended."""
@@ -90,7 +110,7 @@ class Rounds:
         if self._unshown:
             self._show_more()
         else:
-            result = self._lab.probe(text)
+            result = self._run(text)
             self._note(Evidence(text, result.text), result.units)
             self._latest = f"Result of probe {number}:\n{result.text}"
         self._replies[number, text] = self.observe()
@@ -98,6 +118,13 @@ class Rounds:
 
     def probe_next(self, text: str) -> None:
         self.probe(self.next_number, text)
+
+    def _run(self, text: str) -> ProbeResult:
+        if self.budget_left is None:
+            return self._lab.probe(text)
+        result = cast(PricedLab, self._lab).probe(text, self.budget_left)
+        self._spent += result.units
+        return result
 
     def _given_probes(self) -> Sequence[str]:
         each, before = self._terms.probes, self.number - 1

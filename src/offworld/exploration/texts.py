@@ -72,6 +72,11 @@ def briefing(subject: Subject, terms: Terms) -> str:
         f"{subject.probe_noun}: send it with `probe`, and read its result before you choose the next. Call `end_round` "
         "when you are done with a round; unused probes do not carry over."
     )
+    if subject.budget and terms.budget:
+        exploring += (
+            f" All your probes together may cost {terms.budget} {subject.budget.unit}, as the manual counts them. Each "
+            "round releases an equal part of this budget, and what you do not spend is kept for the next."
+        )
     shown = f"You cannot probe. Over {rounds} you are shown probes and their real results. End each with `end_round`."
     activity = {
         "explore": exploring,
@@ -88,10 +93,14 @@ def briefing(subject: Subject, terms: Terms) -> str:
         f"{activity[terms.arm]}\n"
         "Your score is the share of tasks that you solve under the true rules in a closed-book exam, where no probe "
         "is possible. You are also asked for an exact report of the rules, which is graded apart from the score. "
-        "Hand in each task with `answer`. `observe` tells "
+        f"Hand in each {'task' if terms.sheet == 1 else 'sheet of tasks'} with `answer`. `observe` tells "
         "you what is due. If you find yourself past the first probe with no memory of it, read `notebook`. "
         'Play on until a reply begins "Match over".'
     )
+
+
+def over(score: float) -> str:
+    return f"{OVER} Your score is {score:.1f} of 100."
 
 
 def sent_back(task: str, problem: str, tries_left: int) -> str:
@@ -121,13 +130,13 @@ def entry(title: str, evidence: Evidence) -> str:
     return f"{title}{cut}:\n{probe}\n{result}"
 
 
-def paged(entries: Iterable[str]) -> list[list[str]]:
-    """As many whole entries on each page as there is room for."""
+def paged(entries: Iterable[str], margin: int = 0) -> list[list[str]]:
+    """As many whole entries on each page as there is room for, beside `margin` lines."""
     pages: list[list[str]] = []
     size = lines = 0
     for text in entries:
         more_size, more_lines = len(text.encode()) + 2, text.count("\n") + 2
-        if not pages or size + more_size > PAGE_BYTES or lines + more_lines > PAGE_LINES:
+        if not pages or size + more_size > PAGE_BYTES - 40 * margin or lines + more_lines > PAGE_LINES - margin:
             pages.append([])
             size = lines = 0
         pages[-1].append(text)

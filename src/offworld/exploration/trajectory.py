@@ -12,7 +12,7 @@ from offworld.core.play import check_page, rules_page
 from offworld.core.tools import Tool
 from offworld.exploration import picture, texts
 from offworld.exploration.bots import Move, View
-from offworld.exploration.exam import REPORT, Exam
+from offworld.exploration.exam import REPORT, Exam, ExamForm
 from offworld.exploration.lab import Lab, Subject, Task
 from offworld.exploration.measures import measure
 from offworld.exploration.protocol import Terms
@@ -40,8 +40,9 @@ class Trajectory:
         self, subject: Subject, lab: Lab, terms: Terms, tasks: Sequence[Task], replayed: Sequence[Sequence[str]]
     ) -> None:
         self.lab = lab
-        self.rounds = Rounds(lab, terms, replayed)
-        self._room = ExamRoom(lab, tasks, SEAT, by_copies=terms.exam == "copies", closed="probing is closed")
+        self.rounds = Rounds(lab, terms, replayed, subject.budget)
+        form = ExamForm(terms.exam == "copies", terms.sheet, subject.report_last)
+        self._room = ExamRoom(lab, tasks, SEAT, form, closed="probing is closed")
         self.exams = self._room.exams
         self._subject = subject
         self._terms = terms
@@ -67,7 +68,9 @@ class Trajectory:
 
     def observe(self, branch: Branch) -> str:
         if self.is_done(branch):
-            return texts.OVER if branch.name == MAIN else texts.RECORDED
+            if branch.name != MAIN:
+                return texts.RECORDED
+            return texts.over(self._measure(self.exams).score) if self._subject.tells_score else texts.OVER
         if self._room.papers(branch):
             return self._room.page(branch)
         return "Waiting for the next round." if self._room.copies else self.rounds.observe()
@@ -75,8 +78,8 @@ class Trajectory:
     def view(self, branch: Branch) -> View:
         notebook = self.rounds.notebook(exploring=self._room.exam is None and not self._over)
         if due := self._room.due(branch):
-            return View(notebook, False, *due)
-        return View(notebook, may_probe=bool(notebook.probes_left and self.rounds.probes_left))
+            return View(self._terms.level, notebook, False, *due)
+        return View(self._terms.level, notebook, may_probe=bool(notebook.probes_left and self.rounds.probes_left))
 
     def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
         page = arguments.get("page") or 1

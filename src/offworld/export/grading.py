@@ -13,12 +13,13 @@ from offworld.exploration.world import AlienWorld
 _NOT_A_ROW = "The row needs the `grader` column just as `offworld export tasks` wrote it."
 
 
-class Grader(msgspec.Struct, frozen=True):
+class Grader(msgspec.Struct, frozen=True, omit_defaults=True):
     """The `grader` column holds this as JSON text, so that rows of all worlds have one schema."""
 
     world: str
     world_id: str
     key: dict[str, Any]
+    level: int | None = None
 
 
 def grade(row: Mapping[str, Any], answer: str | None) -> float:
@@ -34,14 +35,17 @@ def explain(row: Mapping[str, Any], answer: str | None) -> Grade:
         grader = msgspec.json.decode(row["grader"], type=Grader)
     except (KeyError, TypeError, ValueError):
         raise UsageError(_NOT_A_ROW) from None
-    world = worlds.load(grader.world)
-    if world.id != grader.world_id:
-        raise UsageError(f"The task is from {grader.world_id}, and this Offworld has {world.id}. Export it again.")
-    if not (isinstance(world, AlienWorld) and world.subject.grade):
+    known = {each.id: each for each in worlds.versions(grader.world)}
+    if not (world := known.get(grader.world_id)):
+        raise UsageError(
+            f"The task is from {grader.world_id}, and this Offworld has {', '.join(known)}. Export it again."
+        )
+    subject = world.levels.get(grader.level) if isinstance(world, AlienWorld) else None
+    if not (subject and subject.grade):
         raise UsageError(_NOT_A_ROW)
     try:
         # As at a table, half of a surrogate pair becomes a question mark.
-        return world.subject.grade(grader.key, (answer or "").encode(errors="replace").decode())
+        return subject.grade(grader.key, (answer or "").encode(errors="replace").decode())
     except KeyError as missing:
         raise UsageError(f"The task names {missing}, which {world.id} does not have. {_NOT_A_ROW}") from None
     except (AttributeError, SyntaxError, TypeError, ValueError) as damage:

@@ -6,17 +6,18 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from offworld import worlds
+from offworld.core.episode import OptionValues
 from offworld.core.errors import UsageError
 from offworld.core.streams import Key
 from offworld.exploration import texts
 from offworld.exploration.lab import Evidence, Lab, Notebook, Subject, Task
-from offworld.exploration.protocol import PROBES, ROUNDS
+from offworld.exploration.protocol import Terms
+from offworld.exploration.rounds import Rounds
 from offworld.exploration.world import AlienWorld
 from offworld.export.grading import Grader
 
 Given = Literal["evidence", "rules"]
 
-_SCIENTIST = "scientist"
 _CLOSING = "Give the answer in your reply. You have no tools, and cannot probe."
 
 
@@ -47,8 +48,8 @@ def world_with_tasks(name: str, given: Given) -> AlienWorld:
         raise UsageError(
             f"{name} has no tasks that can be exported. Its episodes can be exported with `offworld export chats`."
         )
-    if given == "evidence" and _SCIENTIST not in world.bots:
-        raise UsageError(f"{name} has no {_SCIENTIST} to gather evidence. Add --given rules.")
+    if given == "evidence" and world.subject.reference not in world.bots:
+        raise UsageError(f"{name} has no {world.subject.reference} to gather evidence. Add --given rules.")
     return world
 
 
@@ -57,12 +58,13 @@ def training_seed(key: Key, world_id: str, number: int) -> int:
     return key.seed(f"{world_id} export", number)
 
 
-def tasks_of(world: AlienWorld, key: Key, number: int, given: Given) -> Batch:
-    subject = world.subject
-    lab = world.lab(training_seed(key, world.id, number), world.resolve({"split": "train"}))
+def tasks_of(world: AlienWorld, key: Key, number: int, given: Given, chosen: OptionValues) -> Batch:
+    options = world.resolve({**chosen, "split": "train"})
+    subject = world.subject_of(options)
+    lab = world.lab(training_seed(key, world.id, number), options)
     tasks = offered = [task for task in lab.tasks if not task.reserved]
     if given == "evidence":
-        probes = _explore(subject, lab)
+        probes = _explore(subject, lab, msgspec.convert(options, Terms))
         tasks = _settled(subject, lab, probes, offered)
         entries = (texts.entry(f"Probe {place}", probe) for place, probe in enumerate(probes, 1))
         telling = "\n\n".join(["Probes, with their real results", *entries])
@@ -72,7 +74,7 @@ def tasks_of(world: AlienWorld, key: Key, number: int, given: Given) -> Batch:
     shared = "\n\n".join([opening, *lab.manual, texts.examples_page(lab.examples), telling])
     rows = [
         TaskRow(
-            id=f"{world.id}/{number}/{task.id}/{given}",
+            id=f"{world.id}{f'/level-{subject.level}' * bool(subject.level)}/{number}/{task.id}/{given}",
             world=world.id,
             seed=number,
             given=given,
@@ -80,28 +82,26 @@ def tasks_of(world: AlienWorld, key: Key, number: int, given: Given) -> Batch:
             kind=task.kind,
             prompt=[{"role": "user", "content": f"{shared}\n\nThe task\n\n{task.question.statement}\n\n{_CLOSING}"}],
             reference=task.reference,
-            grader=msgspec.json.encode(Grader(world.name, world.id, lab.answer_key(task))).decode(),
+            grader=msgspec.json.encode(Grader(world.name, world.id, lab.answer_key(task), subject.level)).decode(),
         )
         for task in tasks
     ]
     return Batch(rows, len(offered) - len(rows))
 
 
-def _explore(subject: Subject, lab: Lab) -> list[Evidence]:
-    """The scientist's probes, within a player's budget."""
-    scientist = subject.players[_SCIENTIST].make()
-    probes: list[Evidence] = []
-    for left in range(ROUNDS * PROBES, 0, -1):
-        text = scientist.probe(Notebook((*lab.examples, *probes), left, None))
-        if text is None:
-            break
-        probes.append(Evidence(text, lab.probe(text).text))
-    return probes
+def _explore(subject: Subject, lab: Lab, terms: Terms) -> list[Evidence]:
+    """The reference player's probes, within a player's budget."""
+    explorer, rounds = subject.players[subject.reference].make(), Rounds(lab, terms, (), subject.budget)
+    for _ in range(terms.rounds):
+        rounds.begin_next()
+        while rounds.probes_left and (text := explorer.probe(rounds.notebook(exploring=True))) is not None:
+            rounds.probe_next(text)
+    return rounds.evidence
 
 
 def _settled(subject: Subject, lab: Lab, probes: Sequence[Evidence], tasks: Sequence[Task]) -> list[Task]:
     """A right answer can be luck, above all a claim that there is none. So the rules in its way must be found too."""
-    reader = subject.players[_SCIENTIST].make()
+    reader = subject.players[subject.reference].make()
     notebook = Notebook((*lab.examples, *probes), 0, None)
     found = set(lab.grade_report(reader.report(notebook, lab.report_subject)).found)
     return [

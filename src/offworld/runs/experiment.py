@@ -1,24 +1,18 @@
 """Experiment files: a plan with named players, in TOML."""
 
-import re
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
 import msgspec
-from msgspec.structs import replace
 
-from offworld.core.errors import UsageError, unknown
-from offworld.players.spec import PlayerSpec, Price
-from offworld.runs.planning import Entry
-from offworld.runs.toml_files import read_changes, read_toml
-
-T = TypeVar("T", bound=msgspec.Struct)
-
-_UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(price)`)?", re.DOTALL)
+from offworld.core.errors import UsageError
+from offworld.players.spec import PlayerSpec
+from offworld.runs.spec import RunSpec, parse_run_spec
+from offworld.runs.toml_files import read_table, read_toml, underscored
 
 
 class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    runs: Annotated[list[Entry], msgspec.Meta(min_length=1)]
+    runs: Annotated[list[RunSpec], msgspec.Meta(min_length=1)]
     players: dict[str, PlayerSpec] = {}
     out: str | None = None
     max_cost: Annotated[float, msgspec.Meta(ge=0, le=1e9)] | None = None
@@ -26,7 +20,7 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_experiment(path: Path) -> Experiment:
-    document = _underscored(read_toml(path, "an experiment file"))
+    document = underscored(read_toml(path, "an experiment file"))
     # Each table is read on its own, so that a message can say which one is wrong.
     if isinstance(players := document.get("players"), dict):
         document["players"] = {
@@ -35,24 +29,7 @@ def read_experiment(path: Path) -> Experiment:
     runs = document.get("runs")
     if not isinstance(runs, list):
         raise UsageError(f"{path} needs a [[runs]] table, in double brackets, with a world and seeds.")
-    entries = (read_table(table, Entry, f"{path}, [[runs]] number {n}") for n, table in enumerate(runs, 1))
-    document["runs"] = [replace(entry, rules=read_changes(entry.rules, path.parent)) for entry in entries]
+    document["runs"] = [
+        parse_run_spec(run, f"{path}, [[runs]] number {n}", path.parent) for n, run in enumerate(runs, 1)
+    ]
     return read_table(document, Experiment, str(path))
-
-
-def read_table(table: object, kind: type[T], place: str) -> T:
-    """Checks a table of the user's values. Keys may be spelt as flags are, and numbers may be in quotes."""
-    try:
-        return msgspec.convert(_underscored(table) if isinstance(table, dict) else table, kind, strict=False)
-    except msgspec.ValidationError as error:
-        if found := _UNKNOWN_FIELD.fullmatch(str(error)):
-            valid = (Price if found[2] else kind).__struct_encode_fields__
-            raise UsageError(f"{place}: {unknown('key', found[1], valid)}") from None
-        raise UsageError(f"{place}: {str(error).replace('`$.', '`').replace(' | null', '')}.") from None
-
-
-def _underscored(table: dict[str, Any]) -> dict[str, Any]:
-    renamed = {key.replace("-", "_"): value for key, value in table.items()}
-    if len(renamed) < len(table):
-        raise UsageError("A key is given twice, once with '-' and once with '_'. Keep one.")
-    return renamed

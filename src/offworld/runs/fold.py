@@ -26,9 +26,10 @@ class Fold:
     def __init__(self, header: Header) -> None:
         conditions = header.conditions
         self.header = header
-        self.world = worlds.load(conditions.world)
-        if self.world.id != conditions.world_id:
-            raise JournalError(f"it was played on {conditions.world_id}, and this Offworld has {self.world.id}")
+        known = {each.id: each for each in worlds.versions(conditions.world)}
+        if conditions.world_id not in known:
+            raise JournalError(f"it was played on {conditions.world_id}, and this Offworld has {', '.join(known)}")
+        self.world = known[conditions.world_id]
         self.seed = key_for(conditions.key).seed(conditions.world_id, header.seed)
         options = conditions.options | ({"replayed": header.replayed} if header.replayed else {})
         if conditions.uneven:

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import msgspec
 from filelock import lock_descriptor
 
+from offworld import worlds
+from offworld.core.episode import options_of
 from offworld.core.errors import UsageError
 from offworld.core.files import replacing
 from offworld.runs.inventory import Summary, take_inventory
@@ -20,8 +22,6 @@ from offworld.runs.records import Conditions, Header, Sitter
 from offworld.runs.setups import differences, setup_of
 from offworld.runs.tracks import Track, count_episodes, keeping_seats, read_tracks, tracks_with
 
-# Episodes that differ in one of these share a folder freely.
-_SIDE_BY_SIDE = ("world", "scenario", "arm", "exam")
 _FIX = "Put that back, or use another --out folder."
 
 
@@ -127,6 +127,9 @@ class _Guard:
             sitter.player: _identity(sitter, header) for header in planned for sitter in header.seats.values()
         }
         self._terms = [_terms(lineup.conditions, lineup.sitters) for lineup in plan.lineups]
+        # Episodes that differ in one of these share a folder freely.
+        declared = (options_of(worlds.load(lineup.conditions.world_id)) for lineup in plan.lineups)
+        self._side_by_side = {"world"} | {name for own in declared for name in own if own[name].side_by_side}
 
     def check(self, stored: Header) -> None:
         for sitter in stored.seats.values():
@@ -138,7 +141,7 @@ class _Guard:
                     f"{differences(was, now)}.\nPut that back, rename the player, or use another --out folder."
                 )
         was = _terms(stored.conditions, list(stored.seats.values()))
-        rivals = [now for now in self._terms if all(now.get(key) == was.get(key) for key in _SIDE_BY_SIDE)]
+        rivals = [now for now in self._terms if all(now.get(key) == was.get(key) for key in self._side_by_side)]
         changes = [_changed_terms(was, now) for now in rivals]
         if changes and all(changes):
             raise UsageError(f"{self._folder} holds {was['world']} episodes of another plan: {changes[0]}.\n{_FIX}")

@@ -26,7 +26,8 @@ class BotTable(NamedTuple):
     @classmethod
     def of(cls, header: Header) -> "BotTable":
         conditions = header.conditions
-        terms = msgspec.json.encode([conditions.world_id, conditions.key, conditions.options], order="sorted")
+        options = conditions.options | ({"replayed": header.replayed} if header.replayed else {})
+        terms = msgspec.json.encode([conditions.world_id, conditions.key, options], order="sorted")
         bots = tuple((sitter.spec.model, sitter.draw(header.repeat)) for sitter in header.seats.values())
         return cls(terms, header.seed, bots)
 

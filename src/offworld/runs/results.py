@@ -158,6 +158,7 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
             seat=seat,
             player=sitter.player,
             arm=conditions.options.get("arm"),
+            level=conditions.options.get("level"),
             status="fault" if handover else summary.status,
             score=result.scores[seat] if result else None,
             floor=outcome.floor if outcome else None,

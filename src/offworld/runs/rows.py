@@ -34,6 +34,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     seat: str
     player: str
     arm: str | None
+    level: int | None = None
     status: Status
     score: int | float | None
     floor: int | float | None

@@ -1,14 +1,21 @@
-"""Reads the TOML files that users write."""
+"""Reads the TOML files and the tables of values that users write."""
 
+import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from offworld.core.errors import UsageError
+import msgspec
+
+from offworld.core.errors import UsageError, unknown
+from offworld.players.spec import Price
 
 MAX_BYTES = 1_000_000
 
 Changes = str | dict[str, Any] | None
+T = TypeVar("T", bound=msgspec.Struct)
+
+_UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(price)`)?", re.DOTALL)
 
 
 def read_toml(path: Path, kind: str) -> dict[str, Any]:
@@ -29,3 +36,21 @@ def read_changes(given: Changes, folder: Path = Path()) -> Changes:
     if not isinstance(given, str) or ("=" in given and not given.lower().endswith(".toml")):
         return given
     return read_toml(folder / given, "a rules file")
+
+
+def read_table(table: object, kind: type[T], place: str) -> T:
+    """Checks a table of the user's values. Keys may be spelt as flags are, and numbers may be in quotes."""
+    try:
+        return msgspec.convert(underscored(table) if isinstance(table, dict) else table, kind, strict=False)
+    except msgspec.ValidationError as error:
+        if found := _UNKNOWN_FIELD.fullmatch(str(error)):
+            valid = (Price if found[2] else kind).__struct_encode_fields__
+            raise UsageError(f"{place}: {unknown('key', found[1], valid)}") from None
+        raise UsageError(f"{place}: {str(error).replace('`$.', '`').replace(' | null', '')}.") from None
+
+
+def underscored(table: dict[str, Any]) -> dict[str, Any]:
+    renamed = {key.replace("-", "_"): value for key, value in table.items()}
+    if len(renamed) < len(table):
+        raise UsageError("A key is given twice, once with '-' and once with '_'. Keep one.")
+    return renamed

@@ -17,10 +17,11 @@ from offworld.players.spec import PlayerSpec
 from offworld.runs.executor import GRACE_SECONDS
 from offworld.runs.inventory import summarize, take_inventory
 from offworld.runs.layout import EPISODES, episode_path, journal_paths, table_id
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
 from offworld.runs.records import Header
 from offworld.runs.roster import Roster
 from offworld.runs.sitting import Sitting
+from offworld.runs.spec import RunSpec
 from offworld.runs.table import open_table
 from offworld.server.host import TableHost
 from offworld.server.memory import release_memory
@@ -50,9 +51,9 @@ class Lobby:
         self._tidying: asyncio.TimerHandle | None = None
         self._closing = False
 
-    async def open(self, entry: Entry) -> tuple[Path, list[Invitation]]:
+    async def open(self, entry: RunSpec) -> tuple[Path, list[Invitation]]:
         """Opens one new table. A world that the same players have sat at before gets the next repeat."""
-        (series,) = make_plan([entry], {}, current_key()).series
+        (series,) = make_plan([entry], {}, current_key(), self._host.folder).series
         if series.size != 1:
             raise UsageError("A table is one episode. Give one seed, and one --player or the --seats.")
         first = next(series.episodes())

@@ -12,9 +12,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from offworld.core.errors import OffworldError, Refusal, UsageError
-from offworld.runs.experiment import read_table
 from offworld.runs.layout import table_id
-from offworld.runs.planning import Entry
+from offworld.runs.spec import parse_run_spec
+from offworld.runs.toml_files import read_table
 from offworld.server.gate import MAX_BODY_BYTES, bearer_token, refusal
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost
@@ -36,7 +36,7 @@ def operator_routes(host: TableHost, lobby: Lobby | None, token: str) -> list[Ro
     async def open_table(body: object) -> Any:
         if lobby is None:
             raise UsageError("`run` is serving this folder, and opens its own tables. Use `serve` on another folder.")
-        path, invitations = await lobby.open(read_table(body, Entry, "The table"))
+        path, invitations = await lobby.open(parse_run_spec(body, "The table"))
         return {"table": table_id(path), "journal": path.name, "seats": [asdict(each) for each in invitations]}
 
     async def list_tables(_body: object) -> Any:

@@ -1,15 +1,25 @@
 """The registry. A world is imported when it is first asked for."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from typing import cast
 
 from offworld.core import plugins
-from offworld.core.episode import World
+from offworld.core.episode import World, options_of
 from offworld.core.errors import UsageError, unknown
 
 _MODULES = {name: f"offworld.worlds.{name}" for name in ("castle", "aliencode", "alienlogic", "aliencastle")}
+_VERSION = re.compile(r"-v[0-9]+$")
+_COMMAND_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "world seed seeds player players seats opponents rotate skill repeat repeats token_budget thinking_budget "
+        "deadline source out jobs setting settings price max_cost max_worlds scheduler dry_run pilot strict json help "
+        "join_timeout port host url depth given form render_mode progress",
+    )
+)
 
 
 def names() -> list[str]:
@@ -23,10 +33,25 @@ def title(name: str) -> str:
 
 
 def load(name: str) -> World:
-    if name not in _MODULES:
-        return _plugged_in(name)
-    world: World = import_module(_MODULES[name]).WORLD
-    return world
+    """A name means the newest version, and an id such as `castle-v1` that one."""
+    bare = _VERSION.sub("", name)
+    if bare not in _MODULES and plugins.find(plugins.WORLDS, name, _MODULES):
+        bare = name
+    known = versions(bare)
+    if found := known[-1] if bare == name else next((each for each in known if each.id == name), None):
+        return found
+    raise UsageError(f"This Offworld has no {name}. It has {', '.join(each.id for each in known)}.")
+
+
+def versions(name: str) -> Sequence[World]:
+    """The oldest first."""
+    return import_module(_MODULES[name]).VERSIONS if name in _MODULES else [_plugged_in(name)]
+
+
+def is_known(name: str) -> bool:
+    """Whether it is the name or an id of a world, without importing any."""
+    bare = _VERSION.sub("", name)
+    return bare in _MODULES or not {name, bare}.isdisjoint(plugins.declared(plugins.WORLDS))
 
 
 def installed() -> tuple[list[World], list[str]]:
@@ -50,6 +75,8 @@ def _plugged_in(name: str) -> World:
     if missing or isinstance(world, type):
         lack = f"has no `{missing[-1]}`" if missing else "is a class"
         raise plugins.unusable(entry, f"{entry.value} {lack}. It must be an instance of a World")
+    if taken := sorted(options_of(world).keys() & _COMMAND_WORDS):
+        raise plugins.unusable(entry, f"its option `{taken[0]}` is a flag of Offworld's own commands")
     # The id picks the seeds and pairs the results, so no world may take another's.
     if world.name != name or not re.fullmatch(f"{name}-v[0-9]+", str(world.id)):
         raise plugins.unusable(entry, f"it is {world.name!r} with the id {world.id!r}, not {name!r} with {name}-vN")

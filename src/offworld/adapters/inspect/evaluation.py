@@ -96,7 +96,7 @@ class Evaluation:
 
     def _plan(self, spec: PlayerSpec) -> Plan:
         name = str(self._own.player or spec.model)
-        plan = make_plan([msgspec.structs.replace(self._entry, player=[name])], {name: spec}, self._key)
+        plan = make_plan([msgspec.structs.replace(self._entry, player=[name])], {name: spec}, self._key, self._folder)
         refuse_other_opponents(plan.series[0])
         return plan
 

@@ -7,7 +7,7 @@ import msgspec
 
 from offworld.analysis.averages import finished, grouped
 from offworld.analysis.compare import Comparison, Finding, NothingToPair, compare_sides
-from offworld.analysis.conditions import EXAM_SAMPLING, Conditions
+from offworld.analysis.conditions import FREE, Conditions
 from offworld.analysis.fields import Omitted
 from offworld.analysis.pairing import LeftOut, pair
 from offworld.analysis.sides import Side
@@ -39,7 +39,7 @@ def matchups_verdict(rows: Sequence[Row]) -> Verdict | None:
     """
     tables: dict[Conditions, list[Row]] = {}
     for conditions, table in tables_of(rows).items():
-        tables.setdefault(conditions.without(EXAM_SAMPLING), []).extend(table)
+        tables.setdefault(conditions.without(FREE), []).extend(table)
     fields = [sorted(grouped(table, lambda row: row.player).items()) for table in tables.values()]
     if max(map(len, fields)) != 2 or any(row.place and row.place.stopping in DUELS for row in rows):
         return None

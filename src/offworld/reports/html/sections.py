@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from offworld.analysis.averages import grouped
-from offworld.analysis.conditions import EXAM_SAMPLING, Conditions
+from offworld.analysis.conditions import ACROSS_ARMS, FREE, Conditions
 from offworld.analysis.summary import PlayerSummary, Summary
 from offworld.core.streams import PUBLIC
 from offworld.reports.charts.axes import axes_chart
@@ -60,7 +60,7 @@ def overviews_of(sections: Sequence[Section], looks: Looks) -> dict[str, Chart]:
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for section in sections:
         if arm := section.conditions.arm:
-            world = section.conditions.without(["arm"]).title
+            world = section.conditions.without(ACROSS_ARMS).title
             worlds[world][_numbered(arm, seen[world])] = section.players
     return {
         f"{_slug(world)}-all": chart._replace(title=f"{world}: {chart.title.lower()}")
@@ -74,7 +74,7 @@ def _in_order(summary: Summary, verdict: Verdict) -> list[PlayerSummary]:
     places = {
         standing.player: place
         for statement in (verdict.opening, *verdict.parts)
-        if statement.board and statement.conditions == summary.conditions.without(EXAM_SAMPLING)
+        if statement.board and statement.conditions == summary.conditions.without(FREE)
         for place, standing in enumerate(statement.board.players)
     }
     return sorted(summary.players, key=lambda player: places.get(player.player, len(places)))

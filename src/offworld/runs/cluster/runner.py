@@ -117,7 +117,7 @@ def _prepare(terms: Terms) -> Roster:
     with suppress(OSError):
         os.chdir(terms.directory)
     for conditions in terms.conditions:
-        if (own := worlds.load(conditions.world).id) != conditions.world_id:
+        if conditions.world_id not in (own := [each.id for each in worlds.versions(conditions.world)]):
             raise UsageError(f"It has {own}, and the plan is for {conditions.world_id}.")
     try:
         for conditions in terms.conditions:

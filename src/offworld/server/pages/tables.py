@@ -9,11 +9,11 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from offworld import worlds
+from offworld.core.episode import options_of
 from offworld.core.errors import OffworldError, UsageError
 from offworld.players.invitation import CLAUDE_CODE_FLAGS, Invitation
-from offworld.runs.experiment import read_table
 from offworld.runs.layout import table_id
-from offworld.runs.planning import DEADLINE_SECONDS, Entry
+from offworld.runs.spec import DEADLINE_SECONDS, parse_run_spec
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
 from offworld.server.operator import describe_table
@@ -35,9 +35,14 @@ class TablePages:
         try:
             if self._lobby is None:
                 raise UsageError("`run` is serving this folder, and opens its own tables.")
+            # The form has the options of every world, each under that world's name.
+            prefix = f"{form.get('world')}."
+            own = {
+                name.removeprefix(prefix): value for name, value in form.items() if "." not in name.removeprefix(prefix)
+            }
             # A list of names is a shared match, and one name plays the opponents.
-            entry = {"seats" if name == "player" and "," in value else name: value for name, value in form.items()}
-            path, invitations = await self._lobby.open(read_table(entry, Entry, "The form"))
+            entry = {"seats" if name == "player" and "," in value else name: value for name, value in own.items()}
+            path, invitations = await self._lobby.open(parse_run_spec(entry, "The form"))
         except OffworldError as error:
             return self._page(form, str(error))
         return _invitations(path, invitations)
@@ -59,7 +64,8 @@ class TablePages:
             for name, guests in self._host.live.items()
         ]
         listed, _ = worlds.installed()
-        return page("live.html", 400 if problem else 200, tables=tables, worlds=listed, form=form, problem=problem)
+        options = {world: options_of(world).values() for world in listed}
+        return page("live.html", 400 if problem else 200, tables=tables, worlds=options, form=form, problem=problem)
 
 
 async def _form(request: Request) -> dict[str, str]:

@@ -12,7 +12,7 @@ from offworld.core.episode import MAIN, Branch, Effect, Failures, Outcome, Reply
 from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
 from offworld.core.tools import Tool
-from offworld.exploration.exam import Exam
+from offworld.exploration.exam import Exam, ExamForm
 from offworld.exploration.lab import Task
 from offworld.exploration.measures import measure
 from offworld.exploration.picture import exam_controls, marked_exams
@@ -52,8 +52,8 @@ class ExaminedMatch:
         self.seats = match.seats
         self._examiner = examiner
         self._terms = terms
-        by_copies = terms.exam == "copies"
-        self._rooms = {seat: ExamRoom(examiner, tasks, seat, by_copies, texts.EXAM_CLOSED) for seat in examined}
+        form = ExamForm(by_copies=terms.exam == "copies")
+        self._rooms = {seat: ExamRoom(examiner, tasks, seat, form, texts.EXAM_CLOSED) for seat in examined}
         self._to_come = {seat: list(terms.milestones) for seat in examined}
         self._open_exams()
 
@@ -95,7 +95,8 @@ class ExaminedMatch:
 
     def view(self, branch: Branch) -> AlienView | Quiz:
         if (room := self._sitting(branch.seat)) and (due := room.due(branch)):
-            return Quiz(*due, self.match.told(branch.seat))
+            task, questions = due
+            return Quiz(task, questions[task], self.match.told(branch.seat))
         return self.match.view(branch)
 
     def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:

@@ -1,19 +1,23 @@
 """The options of a match."""
 
-from typing import Any
+from typing import Annotated, Literal
 
 import msgspec
 
-from offworld.core.episode import Options
-from offworld.core.errors import UsageError
+from offworld.exploration import protocol
 from offworld.exploration.lab import Split
-from offworld.exploration.protocol import SPLITS, choice, count, read_milestones
 from offworld.worlds.aliencastle.exam.questions import QUESTIONS
+from offworld.worlds.castle.options import MatchOptions
 
-ARMS = ("explore", "open-before")
-EXAMS = ("copies", "final", "none")
-CASTLE_OPTIONS = ("scenario", "turns")
 START, MIDDLE, END = range(3)
+
+
+class AlienCastleOptions(MatchOptions, frozen=True, kw_only=True):
+    arm: Annotated[Literal["explore", "open-before"], protocol.ARM] = "explore"
+    exam: Annotated[Literal["copies", "final", "none"] | None, protocol.EXAM] = None
+    milestones: protocol.Milestones = None
+    tasks: protocol.Tasks = None
+    split: protocol.SplitOption = "all"
 
 
 class Terms(msgspec.Struct, frozen=True):
@@ -24,21 +28,9 @@ class Terms(msgspec.Struct, frozen=True):
     split: Split
 
 
-def resolve(given: Options, copies: bool) -> dict[str, Any]:
+def resolve(options: AlienCastleOptions, copies: bool) -> Terms:
     """All but Castle's own options."""
-    taken = (*CASTLE_OPTIONS, *Terms.__struct_fields__)
-    for name in given:
-        if name not in taken:
-            raise UsageError(f"--{name} does not apply to this world. It takes --{', --'.join(taken)}.")
-    exam = choice(given, "exam", EXAMS if copies or "exam" in given else EXAMS[1:])
-    if exam == "copies" and not copies:
-        raise UsageError("--exam copies needs players that can be copied. An outside agent sits only the final.")
-    milestones = read_milestones(given.get("milestones"), END, every=True)
-    terms = Terms(
-        choice(given, "arm", ARMS),
-        exam,
-        {"copies": milestones, "final": [END], "none": []}[exam],
-        count(given, "tasks", QUESTIONS, QUESTIONS),
-        "train" if choice(given, "split", SPLITS) == "train" else "all",
-    )
-    return msgspec.structs.asdict(terms)
+    exam = protocol.exam_form(options.exam, copies)
+    chosen = [START, MIDDLE, END] if options.milestones is None else protocol.read_milestones(options.milestones, END)
+    milestones = {"copies": chosen, "final": [END], "none": []}[exam]
+    return Terms(options.arm, exam, milestones, protocol.task_count(options.tasks, QUESTIONS), options.split)

@@ -6,8 +6,9 @@ from typing import Any
 import msgspec
 
 from offworld.core.arrays import Arrays
-from offworld.core.episode import OPPONENT_SEATS, Bot, Certificate, Options, ScoreRange
+from offworld.core.episode import OPPONENT_SEATS, Bot, Certificate, Facts, OptionValues, ScoreRange
 from offworld.core.errors import unknown
+from offworld.core.options import read_options
 from offworld.core.streams import Stream
 from offworld.exploration.exam import operators_view, sample
 from offworld.exploration.lab import Split
@@ -32,11 +33,12 @@ _WORLDS_KEPT = 16
 
 
 class AlienCastle:
-    """Implements `World`, `Certified` and `Uneven` of `core.episode`. Another catalogue needs another name."""
+    """Implements `World` and `Certified` of `core.episode`. Another catalogue needs another name."""
 
     summary = "Castle with a rulebook that is partly wrong, where every experiment costs a turn's work."
     demo_worlds = 6
-    favours_opponents = True
+    Options = terms.AlienCastleOptions
+    facts = Facts("idle", "scientist", informed_opponents=True)
     default_opponents = CASTLE.default_opponents
     demo_players = ("scientist", "literalist")
     scenarios = CASTLE.scenarios
@@ -52,21 +54,21 @@ class AlienCastle:
     def seat_names(self, count: int) -> tuple[str, ...]:
         return CASTLE.seat_names(count)
 
-    def resolve(self, given: Options, copies: bool = True) -> dict[str, Any]:
-        own = terms.resolve(given, copies)
-        of_castle = CASTLE.resolve({name: given[name] for name in terms.CASTLE_OPTIONS if name in given})
-        return {name: of_castle[name] for name in terms.CASTLE_OPTIONS} | own
+    def resolve(self, given: OptionValues, copies: bool = True) -> dict[str, Any]:
+        options = read_options(self.Options, given, self.scenarios)
+        match = CASTLE.resolve({"scenario": options.scenario, "turns": options.turns})
+        return match | msgspec.structs.asdict(terms.resolve(options, copies))
 
-    def usual_repeats(self, given: Options) -> int:
+    def usual_repeats(self, given: OptionValues) -> int:
         return 1
 
-    def is_one_world(self, options: Options) -> bool:
+    def is_one_world(self, options: OptionValues) -> bool:
         return False
 
-    def score_range(self, options: Options) -> ScoreRange:
+    def score_range(self, options: OptionValues) -> ScoreRange:
         return score_range(LOOSEST, options["scenario"], options["turns"])
 
-    def start(self, seed: int, options: Options, seats: int) -> ExaminedMatch:
+    def start(self, seed: int, options: OptionValues, seats: int) -> ExaminedMatch:
         asked = msgspec.convert(options, terms.Terms)
         examiner, names = self.examiner(seed, asked.split), self.seat_names(seats)
         opponents = options.get(OPPONENT_SEATS, ())
@@ -77,10 +79,10 @@ class AlienCastle:
         return ExaminedMatch(match, examiner, asked, tasks, examined)
 
     @property
-    def array_options(self) -> Options:
+    def array_options(self) -> OptionValues:
         return {"exam": "none"}
 
-    def arrays(self, options: Options, seats: int) -> Arrays:
+    def arrays(self, options: OptionValues, seats: int) -> Arrays:
         return Castle(STANDARD).arrays({"scenario": options["scenario"]}, seats)
 
     def bot(self, name: str, stream: Stream) -> Bot:
@@ -88,10 +90,10 @@ class AlienCastle:
             raise unknown("Alien Castle bot", name, BOTS)
         return BOTS[name][1](stream, self.catalogue)
 
-    def show(self, seed: int, options: Options) -> dict[str, Any]:
+    def show(self, seed: int, options: OptionValues) -> dict[str, Any]:
         return operators_view(self.examiner(seed, options["split"]))
 
-    def certify(self, seed: int, options: Options) -> Certificate:
+    def certify(self, seed: int, options: OptionValues) -> Certificate:
         rivals = self.default_opponents
         return certify(self.examiner(seed, options["split"]), _scenario(seed, options, 1 + len(rivals)), seed, rivals)
 
@@ -99,5 +101,5 @@ class AlienCastle:
         return CastleExaminer(self.catalogue, draw_laws(self.catalogue, seed, split), seed)
 
 
-def _scenario(seed: int, options: Options, colonies: int) -> Scenario:
+def _scenario(seed: int, options: OptionValues, colonies: int) -> Scenario:
     return draw_scenario(STANDARD, options["scenario"], seed, colonies, options["turns"])

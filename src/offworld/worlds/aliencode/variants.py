@@ -13,18 +13,20 @@ from offworld.worlds.aliencode.report.request import described
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import Change, Kind, Rules
 from offworld.worlds.aliencode.samples import SAMPLES, observe
-from offworld.worlds.aliencode.subject import SUBJECT, subject_of
+from offworld.worlds.aliencode.subject import version_1, version_2
+
+_BASES = {"aliencode-v1": version_1, "aliencode-v2": version_2}
 
 
 def variant(world_id: str, *, base: str, kinds: Sequence[Kind]) -> AlienWorld:
     """Raises `UsageError` for a change that could not be found, reported or undone."""
     catalogue = Catalogue((*CATALOGUE.kinds, *kinds))
-    name = variant_name(world_id, base, SUBJECT.id, (kind.name for kind in catalogue.kinds))
+    variant_name(world_id, base, _BASES, (kind.name for kind in catalogue.kinds))
     for kind in kinds:
         for change in kind.changes:
             if flaw := _flaw(change, catalogue):
                 raise UsageError(f"In the kind {kind.name}, {change.description!r} {flaw}.")
-    return AlienWorld(subject_of(name, world_id, catalogue, {"generated": SCENARIOS["generated"]}))
+    return _BASES[base](world_id, catalogue, {"generated": SCENARIOS["generated"]})
 
 
 def _flaw(change: Change, catalogue: Catalogue) -> str | None:

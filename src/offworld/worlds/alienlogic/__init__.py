@@ -4,6 +4,7 @@ from offworld.exploration.world import AlienWorld
 from offworld.worlds.alienlogic.api import check, prove
 from offworld.worlds.alienlogic.subject import SUBJECT, variant
 
-__all__ = ["SUBJECT", "WORLD", "check", "prove", "variant"]
+__all__ = ["SUBJECT", "VERSIONS", "WORLD", "check", "prove", "variant"]
 
 WORLD = AlienWorld(SUBJECT)
+VERSIONS = (WORLD,)

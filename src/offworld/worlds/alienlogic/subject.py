@@ -35,6 +35,7 @@ def _subject_of(name: str, world_id: str, catalogue: tuple[Kind, ...]) -> Subjec
             "literalist": BuiltIn("Proves as if the manual were true.", Literalist),
             "decliner": BuiltIn("Answers UNPROVABLE to everything.", Decliner),
         },
+        floor="decliner",
         generate=lambda seed, _scenario, split: lab_of(seed, split, catalogue),
         grade=partial(grade_by_key, {patch.id: patch for kind in catalogue for patch in kind.patches}),
     )
@@ -46,5 +47,5 @@ SUBJECT = _subject_of("alienlogic", "alienlogic-v1", CATALOGUE)
 def variant(world_id: str, *, base: str, kinds: Sequence[Kind]) -> AlienWorld:
     """AlienLogic with kinds of patch from another package."""
     catalogue = (*CATALOGUE, *kinds)
-    name = variant_name(world_id, base, SUBJECT.id, (kind.name for kind in catalogue))
+    name = variant_name(world_id, base, [SUBJECT.id], (kind.name for kind in catalogue))
     return AlienWorld(_subject_of(name, world_id, catalogue))

@@ -5,3 +5,4 @@ from offworld.worlds.castle.standard import STANDARD
 from offworld.worlds.castle.world import Castle
 
 WORLD: World = Castle(STANDARD)
+VERSIONS = (WORLD,)

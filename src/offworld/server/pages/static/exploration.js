@@ -15,7 +15,7 @@ export function desk(root, seat) {
     return area;
   }
 
-  function round({ round: number, number: probe, probes_left, more_to_show, told }) {
+  function round({ round: number, number: probe, probes_left, budget, more_to_show, told }) {
     const run = () => area.value.trim() && seat.call("probe", { number: probe, text: area.value });
     const area = editor("probe", "Probe", run);
     const end = () => (!probes_left || confirm(`End the round? Its ${probes_left} unused probes are lost.`)) && seat.call("end_round", { round: number });
@@ -23,7 +23,7 @@ export function desk(root, seat) {
     return card(
       told ? "The true rules" : `Round ${number}`,
       told && html("pre", { class: "prose" }, told),
-      probes_left > 0 && [hint(`Probes left in this round: ${probes_left}. Ctrl+Enter runs one.`), area],
+      probes_left > 0 && [hint(`Probes left in this round: ${probes_left}. ${budget}Ctrl+Enter runs one.`), area],
       !probes_left && !told && hint("There is no probe to make in this round. Study the notebook, then go on."),
       html(
         "div",
@@ -46,7 +46,7 @@ export function desk(root, seat) {
     const tabs = tasks.map(({ id }) => html("button", { "aria-pressed": `${id === task.id}`, onclick: choose(id) }, id));
     return [
       card(
-        `Exam: ${task.id === "rules" ? "the rule report" : `task ${task.id}`}`,
+        `Exam: ${task.id === "rules" ? "the rule report" : task.id}`,
         html("pre", { class: "prose statement" }, task.statement),
         area,
         html(

@@ -78,7 +78,9 @@ class GeneratedLab:
         runs = (draw_run(stream, name, length) for name in cycle(OPERATIONS))
         each = self._level.budget // ROUNDS // length
         rounds = [list(islice(runs, each)) for _ in range(ROUNDS)]
-        shares = [own[number * each // PROBES : (number + 1) * each // PROBES] for own in rounds for number in range(PROBES)]
+        shares = [
+            own[number * each // PROBES : (number + 1) * each // PROBES] for own in rounds for number in range(PROBES)
+        ]
         return [program_of([call for run in share for call in run]) for share in shares]
 
     def probe(self, text: str, allowance: int | None = None) -> ProbeResult:
@@ -104,7 +106,9 @@ class GeneratedLab:
         return self._items[task.id].key
 
     def certify(self) -> Certificate:
-        problems = [f"{task.id}'s reference is wrong." for task in self.tasks if not self.grade(task, task.reference).right]
+        problems = [
+            f"{task.id}'s reference is wrong." for task in self.tasks if not self.grade(task, task.reference).right
+        ]
         predictions = {task: each.puzzle for task, each in self._items.items() if isinstance(each.puzzle, Predict)}
         for task, puzzle in predictions.items():
             printed = execute(puzzle.program, Run(self.rules).behaviours).output

@@ -64,7 +64,13 @@ NUMBERS = Operands(
     0,
 )
 LIST = Operands(
-    ("s",), "a list of 3 to 6 digits", lambda stream: (_digits(stream),), _is_digits, _LIST_TERMS, "n; sum(p); len(p)", []
+    ("s",),
+    "a list of 3 to 6 digits",
+    lambda stream: (_digits(stream),),
+    _is_digits,
+    _LIST_TERMS,
+    "n; sum(p); len(p)",
+    [],
 )
 LIST_AND_POSITION = Operands(
     ("s", "i"),
@@ -172,7 +178,10 @@ def change_forms(operation: Operation, terms: list[str], longest: int) -> list[l
         amounts.append([f"{first} + {second} + {k}" for first, second in combinations(terms, 2) for k in (1, 2, 3)])
     if operation.gives is int:
         constant = [f"r {sign} {k}" for sign in "+-" for k in range(1, 13)]
-        return [constant, *([*(f"r + {each}" for each in group), *(f"r - ({each})" for each in group)] for group in amounts)]
+        return [
+            constant,
+            *([*(f"r + {each}" for each in group), *(f"r - ({each})" for each in group)] for group in amounts),
+        ]
     edits = [list(_edits())]
     if operation.gives is list:
         places = ("r + [{}]", "[{}] + r", "r[:-1] + [{}]", "[{}] + r[1:]")

@@ -9,7 +9,15 @@ from offworld.core.streams import Stream
 from offworld.exploration.grammar import Condition, Grammar, Term
 from offworld.worlds.aliencode import rules as catalogued
 from offworld.worlds.aliencode.generated.formulas import compiled, in_aliencode
-from offworld.worlds.aliencode.generated.operations import NUMBERS, OPERATIONS, RUN, Call, Operation, change_forms, draw_run
+from offworld.worlds.aliencode.generated.operations import (
+    NUMBERS,
+    OPERATIONS,
+    RUN,
+    Call,
+    Operation,
+    change_forms,
+    draw_run,
+)
 from offworld.worlds.aliencode.language.errors import FAILURES
 from offworld.worlds.aliencode.language.limits import Meter
 from offworld.worlds.aliencode.language.vocabulary import EXTREMES
@@ -114,7 +122,7 @@ class Forms:
             results = [change.result(call) for call in (calls or self.sample)]
         except FAILURES:
             return False
-        gives = self._operation.gives
+        gives: Any = self._operation.gives
         return (
             all(type(each) is gives and (abs(each) <= _LARGEST_RESULT if gives is int else each) for each in results)
             and sum(each == call.by_manual for each, call in zip(results, tried, strict=False)) <= _MOST_UNCHANGED

@@ -34,7 +34,9 @@ def read_probe(text: str) -> tree.Block:
     return parse_lines(lines)
 
 
-def run_probe(program: tree.Block, behaviours: Mapping[str, Behaviour], output: ProbeOutput | None = None) -> ProbeResult:
+def run_probe(
+    program: tree.Block, behaviours: Mapping[str, Behaviour], output: ProbeOutput | None = None
+) -> ProbeResult:
     output = output or ProbeOutput()
     ending = []
     try:

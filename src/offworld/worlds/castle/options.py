@@ -1,0 +1,18 @@
+"""What a user may set for a match."""
+
+from typing import Annotated, Any
+
+from offworld.core.options import Options, option
+from offworld.worlds.castle.limits import MOST_TURNS
+
+
+class MatchOptions(Options, frozen=True, kw_only=True):
+    turns: Annotated[int | None, option("Turns in a match.  [default: the scenario's]", least=1, most=MOST_TURNS)] = (
+        None
+    )
+
+
+class CastleOptions(MatchOptions, frozen=True, kw_only=True):
+    rules: Annotated[
+        str | dict[str, Any] | None, option("Changes to the standard rules.", metavar="FILE.toml", file=True)
+    ] = None
