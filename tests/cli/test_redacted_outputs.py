@@ -1,6 +1,5 @@
 """Whatever `report`, `compare` and `rank` write for passing on."""
 
-import csv
 import json
 import resource
 import signal
@@ -79,11 +78,9 @@ def test_labels_match_the_true_names_and_the_verdict_keeps_the_two_apart(agents)
 
 def test_a_redacted_sheet_gives_the_verdict_of_its_folder(agents, tmp_path):
     succeed("report", agents, "--csv", tmp_path / "rows.csv")
-    with (tmp_path / "rows.csv").open() as file:
-        old, new = dict.fromkeys(row["player"] for row in sorted(csv.DictReader(file), key=lambda row: row["score"]))
     folder, sheet = (
-        json.loads(succeed("compare", path, "--label-a", a, "--label-b", b, "--json").out)
-        for path, a, b in ((agents, NEW, OLD), (tmp_path / "rows.csv", new, old))
+        json.loads(succeed("compare", path, "--label-a", NEW, "--label-b", OLD, "--json").out)
+        for path in (agents, tmp_path / "rows.csv")
     )
     assert folder["difference"]
     keys = "verdict", "worlds", "difference", "low", "high"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from offworld.analysis.averages import grouped
 from offworld.core.errors import UsageError, unknown
+from offworld.core.redaction import player_meant
 from offworld.exploration.protocol import ARMS
 from offworld.runs.rows import Row
 
@@ -64,11 +65,9 @@ def sides_within(
     players = _players(source)
     if len(players) < 2:
         raise UsageError(f"{_holding(source)}, and a comparison needs two players. Give a second path.")
+    label_a, label_b = (label if label is None else _meant(label, players) for label in (label_a, label_b))
     if label_a is not None and label_a == label_b:
         raise UsageError(f"--label-a and --label-b both pick {label_a!r}. Pick two different players.")
-    for label in (label_a, label_b):
-        if label is not None:
-            _require(label, players)
     if len(players) > 2 and None in (label_a, label_b):
         raise UsageError(f"{_holding(source)}. Pick two with --label-a and --label-b.")
     ranked = dict.fromkeys([*order, *sorted(players)])
@@ -92,8 +91,7 @@ def _side(source: Source, label: str | None, flag: str) -> Side:
         return Side(label or source.rows[0].player, source.rows)
     if label is None:
         raise UsageError(f"{_holding(source)}. Pick one with {flag}.")
-    _require(label, players)
-    return Side(label, players[label])
+    return Side(label, players[_meant(label, players)])
 
 
 def _players(source: Source) -> dict[str, list[Row]]:
@@ -102,9 +100,10 @@ def _players(source: Source) -> dict[str, list[Row]]:
     return grouped(source.rows, lambda row: row.player)
 
 
-def _require(label: str, players: dict[str, list[Row]]) -> None:
-    if label not in players:
+def _meant(label: str, players: dict[str, list[Row]]) -> str:
+    if (player := player_meant(label, players)) is None:
         raise unknown("player", label, players)
+    return player
 
 
 def _holding(source: Source) -> str:

@@ -77,12 +77,15 @@ def _show_noise(path: Path, player: str | None, arm: str | None, gap: float | No
     from offworld.analysis.arms import in_arm
     from offworld.analysis.noise import noise_of
     from offworld.analysis.sources import read_sources
+    from offworld.core.redaction import player_meant
     from offworld.reports.documents import noise_json
     from offworld.reports.noise import print_noise
 
     rows = in_arm(read_sources([path])[0], arm).rows
-    if player is not None and player not in (players := dict.fromkeys(row.player for row in rows)):
-        raise unknown("player", player, players)
+    if (label := player) is not None:
+        players = dict.fromkeys(row.player for row in rows)
+        if (player := player_meant(label, players)) is None:
+            raise unknown("player", label, players)
     noises = noise_of([row for row in rows if player in (None, row.player)], gap)
     if as_json:
         typer.echo(noise_json(noises))
