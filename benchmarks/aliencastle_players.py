@@ -9,7 +9,8 @@ from benchmarks.unit import unit
 from offworld.core.play import play
 from offworld.core.streams import Key
 from offworld.runs.fold import Fold
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
+from offworld.runs.spec import RunSpec
 from offworld.stats.estimate import estimate_mean
 from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.exam.report import write_report
@@ -25,7 +26,7 @@ SIDES = {
 
 def played(player, arm, number):
     """The outcome of the player's seat, as `run` plays it."""
-    (header,) = make_plan([Entry(WORLD.name, number, player, arm=arm)], {}, Key()).episodes()
+    (header,) = make_plan([RunSpec(WORLD.name, number, player, options={"arm": arm})], {}, Key()).episodes()
     fold = Fold(header)
     bots = {seat: fold.bot(seat, sitter.spec.model) for seat, sitter in header.seats.items()}
     (own,) = (seat for seat, sitter in header.seats.items() if sitter.evaluated)

@@ -19,8 +19,9 @@ from offworld.core.streams import Key
 from offworld.runs.folder import take_folder
 from offworld.runs.journal import open_journal, read_journal
 from offworld.runs.layout import journal_paths
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
 from offworld.runs.records import Header, Record
+from offworld.runs.spec import RunSpec
 
 PLAYED_WORLDS = 4
 # Enough of the middle to fill the few KB at the end that a reader takes in.
@@ -44,7 +45,7 @@ def fill(folder: Path, world: str, episodes: int) -> None:
         for header, *records in map(read_journal, journal_paths(Path(scratch))):
             assert isinstance(header, Header)
             played[kind_of(header)] = records[-KEPT_LINES:]
-    plan = make_plan([Entry(world, f"1-{episodes // 2}", players)], {}, Key())
+    plan = make_plan([RunSpec(world, f"1-{episodes // 2}", players)], {}, Key())
     with take_folder(folder, plan) as backlog:
         for path, header in backlog.to_play.items():
             *middle, result = played[kind_of(header)]

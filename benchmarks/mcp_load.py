@@ -19,7 +19,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from benchmarks.unit import unit
-from offworld.runs.results import read_rows
+from offworld import load
 from offworld.server.client import ask_server
 
 HANDSHAKE, STATELESS = "2025-11-25", "2026-07-28"
@@ -141,7 +141,7 @@ def main() -> None:
         finally:
             server.terminate()
             server.wait()
-        if unfinished := sum(row.status != "finished" for row in read_rows(folder)):
+        if unfinished := sum(row.status != "finished" for row in load(folder).episodes):
             sys.exit(f"{unfinished} seats have no score")
 
 

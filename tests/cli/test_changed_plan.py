@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.runs.results import unstarted
+from offworld import load
 from tests.support.command import journals, offworld, rows, succeed
 
 AGENT = "py:tests.support.agents:Waiter"
@@ -35,7 +35,7 @@ def test_more_of_the_same_is_added_and_finished_work_is_untouched(run, tmp_path,
     assert run(*flags).status == 0
     assert before.items() <= snapshot(tmp_path).items()
     assert len(journals(tmp_path)) == episodes
-    assert unstarted(tmp_path) == 0
+    assert load(tmp_path).unstarted == 0
 
 
 @pytest.mark.parametrize(

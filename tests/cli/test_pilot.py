@@ -8,11 +8,12 @@ from offworld.analysis.pilot import detectable_gaps
 from offworld.analysis.sides import Source
 from offworld.core.streams import Key
 from offworld.reports.numbers import number
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
 from offworld.stats.power import smallest_gap
 from offworld.stats.verdict import Rule
 from tests.analysis.made_rows import on_repeats
 from tests.support.command import offworld, rows, succeed
+from tests.support.plans import run_spec
 
 RUN = ("run", "castle", "--player", "steward", "--player", "random", "--opponents", "none", "--jobs", 1)
 
@@ -41,7 +42,7 @@ def test_a_pilot_that_does_not_fit_is_refused(pilot, tmp_path, flags, message):
 
 
 def test_a_cost_limit_buys_worlds_at_the_pilots_price_or_else_the_forecasts():
-    plan = make_plan([Entry("castle", "1-500", ["openai:seen", "openai:new"])], {}, Key())
+    plan = make_plan([run_spec("castle", "1-500", ["openai:seen", "openai:new"])], {}, Key())
     options = plan.lineups[0].conditions.options
     seen = Source("pilot", on_repeats("openai:seen", [165, 127, 93], dollars=1.5, options=options))
     (found,) = detectable_gaps(plan, seen, {"openai:seen": 9.0, "openai:new": 0.5}, max_cost=186)

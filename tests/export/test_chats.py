@@ -8,11 +8,12 @@ from offworld import worlds
 from offworld.core.episode import Branch
 from offworld.core.streams import Key
 from offworld.runs.layout import episode_path
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
 from offworld.runs.table import open_table
 from offworld.server.tokens import new_token
 from tests.support.command import journals, lines, offworld, rows, succeed
 from tests.support.lockbox import Copyable, next_call
+from tests.support.plans import run_spec
 from tests.support.providers import Call, Provider, Reply
 from tests.support.providers.server import KEY
 
@@ -139,7 +140,7 @@ def test_every_built_in_world_gives_its_bots_moves_as_calls(tmp_path, name):
 
 
 def test_an_outside_agent_sees_each_turn_as_it_opens_and_is_told_of_one_it_missed(tmp_path):
-    header = next(make_plan([Entry("castle", 1, seats="mcp:a,mcp:b", turns=3)], {}, Key()).episodes())
+    header = next(make_plan([run_spec("castle", 1, seats="mcp:a,mcp:b", turns=3)], {}, Key()).episodes())
     (tmp_path / "episodes").mkdir()
     with open_table(episode_path(tmp_path, header), header) as table:
         for turn in (1, 2, 3):

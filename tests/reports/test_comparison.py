@@ -5,13 +5,17 @@ import pytest
 
 from offworld.analysis.compare import compare_players
 from offworld.reports.comparison import print_comparison
-from offworld.reports.documents import comparison_json
+from offworld.reports.documents import as_json, worded_comparison
 from offworld.reports.sentences import headline
 from tests.analysis.made_rows import on_repeats, on_worlds, row
 
 RANGED = {"score_range": (0, 100)}
 BASE = on_worlds("old", [10, 20, 30])
 UNDECIDED = "Undecided between new and old on castle-v1 (basic): "
+
+
+def print_worded(comparison, unstarted=0):
+    print_comparison(worded_comparison(comparison, unstarted))
 
 
 def new(*scores, **changes):
@@ -75,14 +79,14 @@ def new(*scores, **changes):
 )
 def test_the_first_line_is_the_whole_verdict(capsys, scores, margin, sentence):
     old = on_worlds("old", [20] * len(scores), **RANGED)
-    print_comparison(compare_players(new(*scores, **RANGED), old, margin=margin))
+    print_worded(compare_players(new(*scores, **RANGED), old, margin=margin))
     first, *rest = capsys.readouterr().out.splitlines()
     assert re.sub(r"interval \S+ to [\d.]+", "interval # to #", first) == sentence
     assert max(map(len, rest)) <= 80
 
 
 def printed(capsys, comparison):
-    print_comparison(comparison)
+    print_worded(comparison)
     return " ".join(capsys.readouterr().out.split())
 
 
@@ -105,7 +109,7 @@ def test_several_conditions_have_no_single_difference():
     harsh = {"scenario": "harsh"}
     a, b = [*new(*[5] * 7), *new(1, 9, **harsh)], [*on_worlds("old", [1] * 7), *on_worlds("old", [5, 4], **harsh)]
     comparison = compare_players(a, b)
-    document = json.loads(comparison_json(comparison))
+    document = json.loads(as_json(worded_comparison(comparison, 0)))
     assert (document["verdict"], document["worlds"], document["difference"]) == ("undecided", 9, None)
     assert [document[key] for key in ("claim", "wins", "losses", "ties")] == [None, 8, 1, 0]
     assert [(each["verdict"], each["confidence"]) for each in document["findings"]] == [

@@ -1,11 +1,12 @@
 from offworld.core.streams import Key
 from offworld.players.spec import PlayerSpec
 from offworld.runs.layout import episode_path
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
+from tests.support.plans import run_spec
 
 
 def episodes(named=None, **entry):
-    return list(make_plan([Entry("castle", **entry)], named or {}, Key()).episodes())
+    return list(make_plan([run_spec("castle", **entry)], named or {}, Key()).episodes())
 
 
 def evaluated(header):

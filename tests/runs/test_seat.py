@@ -6,16 +6,17 @@ import pytest
 from offworld.core.episode import Branch, Effect
 from offworld.core.streams import Key
 from offworld.runs import clock
-from offworld.runs.planning import Entry, make_plan
-from offworld.runs.replay import replay
+from offworld.runs.planning import make_plan
+from offworld.runs.replay import replay_journal
 from offworld.runs.seat import Bell, TableSeat
 from offworld.runs.table import open_table
+from tests.support.plans import run_spec
 
 AGENT = "py:tests.support.agents:Waiter"
 
 
 def header(seats):
-    return next(make_plan([Entry("castle", 1, seats=seats, turns=3)], {}, Key()).episodes())
+    return next(make_plan([run_spec("castle", 1, seats=seats, turns=3)], {}, Key()).episodes())
 
 
 def take_seats(table):
@@ -35,7 +36,7 @@ def test_the_digest_is_the_same_in_every_order_of_submission(tmp_path):
             for turn in (1, 2, 3):
                 await asyncio.gather(*(seats[n].call("act", scouting(turn, n)) for n in order))
             table.finish()
-        return replay(tmp_path / str(order)).recorded.digest
+        return replay_journal(tmp_path / str(order)).recorded.digest
 
     assert len({asyncio.run(play(order)) for order in itertools.permutations(range(3))}) == 1
     assert len({(tmp_path / str(order)).read_bytes() for order in itertools.permutations(range(3))}) == 6
@@ -77,7 +78,7 @@ def nested(depth):
     ],
     ids=["nan", "set", "deep", "very deep", "long", "surrogate"],
 )
-def test_arguments_that_a_journal_cannot_hold_are_malformed_and_replay(tmp_path, actions, cause):
+def test_arguments_that_a_journal_cannot_hold_are_malformed_and_replay_journal(tmp_path, actions, cause):
     async def play():
         with open_table(tmp_path / "j", header([AGENT])) as table:
             return await take_seats(table)[0].call("act", {"turn": 1, "actions": actions})
@@ -85,7 +86,7 @@ def test_arguments_that_a_journal_cannot_hold_are_malformed_and_replay(tmp_path,
     text = asyncio.run(play())
     assert text.startswith("Malformed") and cause in text
     assert (tmp_path / "j").stat().st_size < 2000
-    assert replay(tmp_path / "j") is None
+    assert replay_journal(tmp_path / "j") is None
 
 
 def test_thinking_runs_from_the_turn_opening_to_the_move_less_what_is_excused(tmp_path, monkeypatch):

@@ -48,6 +48,7 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     it, except under the method `betting`. docs/reference/verdict-json.md has every field.
     """
 
+    sentence: str = ""
     conditions: Conditions
     stopping: Stopping
     worlds: int
@@ -95,6 +96,7 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
     belongs to one set of conditions is then None.
     """
 
+    sentence: str = ""
     verdict: Verdict
     claim: Claim | None
     robust: bool | None
@@ -114,6 +116,10 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
     gain_over: str | None
     findings: list[Finding]
     left_out: list[LeftOut]
+    unstarted: int = 0
+
+    def __str__(self) -> str:
+        return self.sentence
 
 
 def compare_players(

@@ -24,6 +24,7 @@ class Noise(msgspec.Struct, frozen=True, kw_only=True):
     `worlds_needed` is for two players this noisy, whose differences have √2 times the sd.
     """
 
+    sentence: str = ""
     player: str
     conditions: Conditions
     runs: int

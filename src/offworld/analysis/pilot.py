@@ -4,7 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import msgspec
 
 from offworld.analysis.averages import finished, grouped, score_of, unit_means
 from offworld.analysis.cost import total_dollars
@@ -22,10 +24,10 @@ from offworld.stats.verdict import Rule
 Basis = Literal["pairs", "repeats", "seeds"]
 
 # A pilot that differs in one of these has scores on another scale, or with other noise.
-_MUST_AGREE = ("scenario", "arm", "turns", "tasks", "rules")
+_MUST_AGREE = ("scenario", "level", "arm", "turns", "tasks", "rules")
 
 
-class Detectable(NamedTuple):
+class Detectable(msgspec.Struct, frozen=True):
     """`sd` is that of one seed's difference. `affordable` is set if the cost limit buys fewer than `planned`."""
 
     title: str

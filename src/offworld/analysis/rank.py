@@ -71,6 +71,7 @@ class Board(msgspec.Struct, frozen=True, kw_only=True):
     `unscored` counts the listed players' faults and unfinished episodes.
     """
 
+    sentence: str = ""
     conditions: Conditions
     worlds: int
     ordered: bool
@@ -97,6 +98,10 @@ class Leaderboard(msgspec.Struct, frozen=True):
     strict: bool
     boards: list[Board]
     correlations: list[Correlation]
+    unstarted: int = 0
+
+    def __str__(self) -> str:
+        return "\n".join(board.sentence for board in self.boards)
 
 
 class _Scores(NamedTuple):

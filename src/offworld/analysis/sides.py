@@ -1,6 +1,6 @@
 """Which two players a comparison is about, and what to call them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from offworld.analysis.averages import grouped
@@ -65,7 +65,7 @@ def sides_within(
     players = _players(source)
     if len(players) < 2:
         raise UsageError(f"{_holding(source)}, and a comparison needs two players. Give a second path.")
-    label_a, label_b = (label if label is None else _meant(label, players) for label in (label_a, label_b))
+    label_a, label_b = (label if label is None else meant(label, players) for label in (label_a, label_b))
     if label_a is not None and label_a == label_b:
         raise UsageError(f"--label-a and --label-b both pick {label_a!r}. Pick two different players.")
     if len(players) > 2 and None in (label_a, label_b):
@@ -91,7 +91,7 @@ def _side(source: Source, label: str | None, flag: str) -> Side:
         return Side(label or source.rows[0].player, source.rows)
     if label is None:
         raise UsageError(f"{_holding(source)}. Pick one with {flag}.")
-    return Side(label, players[_meant(label, players)])
+    return Side(label, players[meant(label, players)])
 
 
 def _players(source: Source) -> dict[str, list[Row]]:
@@ -100,7 +100,7 @@ def _players(source: Source) -> dict[str, list[Row]]:
     return grouped(source.rows, lambda row: row.player)
 
 
-def _meant(label: str, players: dict[str, list[Row]]) -> str:
+def meant(label: str, players: Collection[str]) -> str:
     if (player := player_meant(label, players)) is None:
         raise unknown("player", label, players)
     return player

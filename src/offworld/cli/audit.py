@@ -19,26 +19,13 @@ def audit(
 ) -> None:
     """Search the rules for early wins, loops, a dominant strategy and idle mechanics."""
     import json
-    import multiprocessing
-    import signal
 
-    from offworld import worlds
-    from offworld.cli.messages import say
-    from offworld.core.audit import Audited
-    from offworld.core.errors import UsageError
+    import offworld
     from offworld.reports.audit import audit_document, print_audit
-    from offworld.runs.spec import with_files
 
-    audited = worlds.load(world)
-    if not isinstance(audited, Audited):
-        raise UsageError(f"{world} has no audit. For a world with hidden rules, use `offworld certify {world}`.")
-    options = audited.resolve(with_files(audited, context.obj))
-    say(f"Auditing {audited.id} at depth {depth}...")
-    # Ctrl-C reaches the whole process group, and the parent ends the workers.
-    with multiprocessing.get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        inquiries = audited.audit(options, depth, pool.map)
+    world_id, options, inquiries = offworld.audit(world, depth=depth, jobs=jobs, **context.obj)
     if as_json:
-        terms = {"world": audited.id, "rules": options.get("rules"), "depth": depth}
+        terms = {"world": world_id, "rules": options.get("rules"), "depth": depth}
         print(json.dumps(terms | audit_document(inquiries), indent=2))
     else:
         print_audit(inquiries)

@@ -1,6 +1,5 @@
 """`offworld compare`."""
 
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from offworld.cli import flags
 from offworld.cli.collection import without_collection
-from offworld.core.errors import UsageError, unknown
+from offworld.core.errors import UsageError
 
 if TYPE_CHECKING:
     from offworld.analysis.compare import Comparison
@@ -41,53 +40,31 @@ def compare(
     as_json: flags.Json = False,
 ) -> None:
     """Say whether player A is better than player B, on the seeds that both played."""
-    from offworld.analysis.arms import Pick, choose_sides
-    from offworld.analysis.compare import compare_sides
-    from offworld.analysis.sources import read_sources, unstarted_in
-    from offworld.runs.layout import stored_plan
-
-    for flag, points in (("--gap", gap), ("--margin", margin)):
-        if points is not None and not 0 < points < math.inf:
-            raise UsageError(f"{flag} must be a number of points above 0, not {points:g}.")
-    if within:
-        if any((b, label_b, arm_b, gain_over, margin, strict, score_range)):
-            raise UsageError("--within is about one player. It takes one path, --label-a, --arm-a, --gap and --json.")
-        _show_noise(a, label_a, arm_a, gap, as_json)
-        return
-    paths = [a] if b is None else [a, b]
-    first, *rest = read_sources(paths, score_range)
-    plan = None if rest else stored_plan(a)
-    picks = Pick(label_a, arm_a), Pick(label_b, arm_b)
-    sides = choose_sides(first, rest[0] if rest else None, *picks, list(plan.players) if plan else [], gain_over)
-    comparison = compare_sides(*sides, gap=gap, margin=margin, strict=strict, gain_over=gain_over)
-    show_comparison(comparison, as_json, unstarted_in(paths))
-
-
-def show_comparison(comparison: "Comparison", as_json: bool, unstarted: int = 0) -> None:
-    from offworld.reports.comparison import print_comparison
-    from offworld.reports.documents import comparison_json
-
-    if as_json:
-        typer.echo(comparison_json(comparison, unstarted))
-    else:
-        print_comparison(comparison, unstarted)
-
-
-def _show_noise(path: Path, player: str | None, arm: str | None, gap: float | None, as_json: bool) -> None:
-    from offworld.analysis.arms import in_arm
-    from offworld.analysis.noise import noise_of
-    from offworld.analysis.sources import read_sources
-    from offworld.core.redaction import player_meant
+    import offworld
     from offworld.reports.documents import noise_json
     from offworld.reports.noise import print_noise
 
-    rows = in_arm(read_sources([path])[0], arm).rows
-    if (label := player) is not None:
-        players = dict.fromkeys(row.player for row in rows)
-        if (player := player_meant(label, players)) is None:
-            raise unknown("player", label, players)
-    noises = noise_of([row for row in rows if player in (None, row.player)], gap)
+    if not within:
+        sides = {"label_a": label_a, "label_b": label_b, "arm_a": arm_a, "arm_b": arm_b, "gain_over": gain_over}
+        stated = flags.parse_range(score_range)
+        show_comparison(
+            offworld.compare(a, b, **sides, gap=gap, margin=margin, strict=strict, score_range=stated), as_json
+        )
+        return
+    if any((b, label_b, arm_b, gain_over, margin, strict, score_range)):
+        raise UsageError("--within is about one player. It takes one path, --label-a, --arm-a, --gap and --json.")
+    noises = offworld.noise(a, player=label_a, arm=arm_a, gap=gap)
     if as_json:
         typer.echo(noise_json(noises))
     else:
         print_noise(noises)
+
+
+def show_comparison(comparison: "Comparison", as_json: bool) -> None:
+    from offworld.reports import documents
+    from offworld.reports.comparison import print_comparison
+
+    if as_json:
+        typer.echo(documents.as_json(comparison))
+    else:
+        print_comparison(comparison)

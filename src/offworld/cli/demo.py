@@ -12,26 +12,17 @@ def demo(
     """Play every built-in world with its built-in players, then report and compare. Needs no key."""
     from tempfile import TemporaryDirectory
 
-    from offworld import worlds
-    from offworld.analysis.compare import compare_players
-    from offworld.cli.playing import Serving, play_plan
-    from offworld.core.streams import Key
-    from offworld.reports.sentences import headline
+    from offworld.cli.progress import with_progress
     from offworld.reports.terminal import print_report
-    from offworld.runs.planning import make_plan
-    from offworld.runs.spec import RunSpec
+    from offworld.running import demo as demos
 
-    pairs = {name: worlds.load(name).demo_players for name in worlds.names()}
-    entries = [RunSpec(name, f"1-{worlds.load(name).demo_worlds}", list(pair)) for name, pair in pairs.items()]
-    plan = make_plan(entries, {}, Key())
     with TemporaryDirectory(prefix="offworld-") as scratch:
-        ending = play_plan(plan, out or Path(scratch), jobs=None, max_cost=None, serving=Serving())
-    if ending.remaining:
+        results, comparisons = with_progress(lambda progress: demos.demo(out or Path(scratch), progress))
+    if results.remaining:
         raise typer.Exit(1)
-    print_report(ending.rows)
-    for name, pair in pairs.items():
-        first, second = ([row for row in ending.rows if (row.world, row.player) == (name, each)] for each in pair)
-        print(f"\n{headline(compare_players(first, second))}")
+    print_report(results.planned)
+    for comparison in comparisons:
+        print(f"\n{comparison.sentence}")
     print(
         "\nNext, seat a model:\n  offworld run castle --player PROVIDER:MODEL --seeds 1-10 --out runs/first --dry-run"
     )

@@ -7,6 +7,7 @@ import typer
 from offworld.cli import flags
 from offworld.cli.compare import show_comparison
 from offworld.cli.play_flags import PlayFlags, with_play_flags
+from offworld.cli.run import show_estimate
 
 
 @with_play_flags
@@ -26,31 +27,23 @@ def duel(
         typer.Option("--seeds", "--seed", metavar="SEEDS", help="The seeds, in order.  [default: from 1 up]"),
     ] = None,
     strict: flags.Strict = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Play two players on the same seeds until the verdict is in. Running the same command again resumes."""
-    from offworld.analysis.compare import NothingToPair, compare_sides
-    from offworld.cli.duelling import DuelBlocked, DuelUmpire, read_duel
+    import offworld
     from offworld.cli.messages import say
-    from offworld.cli.playing import Serving, play_plan, rehearse_plan
+    from offworld.cli.progress import with_progress
+    from offworld.running.duels import duel_job
+    from offworld.running.estimates import estimate_job
 
-    order = read_duel(target, play, (a, b), seeds, max_worlds, strict)
+    terms = play.terms()
     if play.dry_run:
-        rehearse_plan(order.plan, order.out, order.max_cost, play.pilot)
+        job = duel_job(target, a, b, seeds, max_worlds, strict, terms)
+        show_estimate(estimate_job(job, play.pilot), play.as_json)
         return
-    umpire = DuelUmpire(order.plan, order.out)
-    try:
-        ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play), umpire, play.scheduler)
-        ended = not ending.remaining
-    except DuelBlocked as blocked:
-        say(str(blocked))
-        ended = False
-    try:
-        show_comparison(compare_sides(*umpire.sides()), as_json)
-    except NothingToPair:
-        say("Both players have yet to finish the first seed, so there is nothing to compare.")
-        raise typer.Exit(1) from None
-    if not ended:
+    terms |= {"seeds": seeds, "max_worlds": max_worlds, "strict": strict}
+    result = with_progress(lambda progress: offworld.duel(target, a, b, progress=progress, **terms))
+    show_comparison(result, play.as_json)
+    if not result.ended:
         raise typer.Exit(1)
-    if not umpire.decided:
+    if result.verdict == "undecided":
         say("The limit of seeds is reached. A higher --max-worlds plays on, and the verdict stays valid.")

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from offworld.core.errors import UsageError
+
 World = Annotated[str, typer.Argument(metavar="WORLD", help="See `offworld worlds`.")]
 Folder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The run's folder.")]
 Seed = Annotated[int, typer.Option("--seed", "--seeds", metavar="N", min=0, help="Which instance of the world.")]
@@ -33,6 +35,18 @@ Range = Annotated[
 
 JOIN_TIMEOUT = 900.0
 LOOPBACK = "127.0.0.1"
+
+
+def parse_range(text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise UsageError(
+            f"--range takes the lowest and the highest possible score, such as 0,100. Got {text!r}."
+        ) from None
+    return low, high
 
 
 def given(**values: Any) -> dict[str, Any]:

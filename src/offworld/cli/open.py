@@ -25,11 +25,11 @@ def open_table(
     import json
 
     from offworld import worlds
-    from offworld.cli.invitations import directions
     from offworld.cli.messages import printable
     from offworld.players.invitation import Invitation
     from offworld.runs.spec import with_files
     from offworld.server.client import ask_server
+    from offworld.server.directions import directions
     from offworld.server.seat_files import SeatFiles
 
     entry = {

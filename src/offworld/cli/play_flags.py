@@ -9,6 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from offworld.cli import flags
+from offworld.core.errors import UsageError
+
+_NOT_TERMS = ("options", "setting", "interface", "dry_run", "pilot", "as_json")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +21,7 @@ class PlayFlags:
     source: Annotated[
         str | None, typer.Option("--from", metavar="DIR", help="The run whose probes --arm replay shows.")
     ] = None
-    repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each world N times.")] = None
+    repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Play each seed N times.")] = None
     rotate: Annotated[
         bool | None,
         typer.Option(
@@ -68,6 +71,32 @@ class PlayFlags:
     port: flags.Port = None
     interface: flags.Interface = flags.LOOPBACK
     url: flags.Url = None
+    as_json: flags.Json = False
+
+    def terms(self) -> dict[str, Any]:
+        """As the keyword arguments of `offworld.run`."""
+        if self.pilot and not self.dry_run:
+            raise UsageError("--pilot only informs an estimate. Add --dry-run, or leave it out.")
+        own = {name: value for name, value in vars(self).items() if name not in _NOT_TERMS}
+        settings = _pairs(self.setting, "--setting", "max_tokens=2000") if self.setting else None
+        price = None if self.price is None else _pairs(self.price.split(","), "--price", "input=0.5,output=2")
+        return own | {"settings": settings, "price": price, "host": self.interface} | self.options
+
+
+def _pairs(texts: list[str], flag: str, example: str) -> dict[str, Any]:
+    """A value is JSON, or else plain text."""
+    import msgspec
+
+    pairs = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals and value):
+            raise UsageError(f"Cannot read {flag} {text!r}. Write it as {flag} {example}.")
+        try:
+            pairs[name] = msgspec.json.decode(value.lower() if value in ("True", "False") else value)
+        except (ValueError, RecursionError):
+            pairs[name] = value
+    return pairs
 
 
 def with_play_flags(command: Callable[..., None]) -> Callable[..., None]:

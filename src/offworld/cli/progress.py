@@ -1,58 +1,77 @@
 """Progress on standard error: a bar at a terminal, and a line now and then in a log."""
 
-import threading
 from collections.abc import Callable
 from time import monotonic
+from typing import TYPE_CHECKING, TypeVar
 
+from rich import progress as bars
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from offworld.analysis.wording import counted
 from offworld.cli.messages import say
 from offworld.core.errors import UsageError
+from offworld.running.waiting import Interrupted
 
-_REFRESH_SECONDS = 0.2
+if TYPE_CHECKING:
+    from offworld.running.progress import OnProgress, Progress
+
+T = TypeVar("T")
+
 _LOG_SECONDS = 30.0
 
 
-class ProgressDisplay:
-    """`read` gives the episodes finished, the model requests answered and the dollars spent."""
+def with_progress(work: "Callable[[OnProgress], T]") -> T:
+    """What the work returns, also if Ctrl-C stopped it early."""
+    display = _Display()
+    try:
+        return work(display.show)
+    except Interrupted as stopped:
+        result: T = stopped.result
+        return result
+    except UsageError:
+        display.latest = None
+        raise
+    finally:
+        display.end_stage()
 
-    def __init__(self, total: int, read: Callable[[], tuple[int, int, float]]) -> None:
-        self._total = total
-        self._read = read
-        self._console = Console(stderr=True)
-        self._ended = threading.Event()
-        self._thread = threading.Thread(target=self._draw if self._console.is_terminal else self._log, daemon=True)
 
-    def __enter__(self) -> None:
-        self._start = monotonic()
-        self._thread.start()
+class _Display:
+    def __init__(self) -> None:
+        self.latest: Progress | None = None
+        console = Console(stderr=True)
+        columns = bars.BarColumn(), bars.TextColumn("{task.description}"), bars.TimeElapsedColumn()
+        self._bar = bars.Progress(*columns, console=console, transient=True, redirect_stdout=False)
+        self._bar.disable = not console.is_terminal
 
-    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        self._ended.set()
-        self._thread.join()
-        if not isinstance(error, UsageError):
-            say(f"{self._describe()}, in {monotonic() - self._start:,.1f} s.")
+    def show(self, progress: "Progress") -> None:
+        if self.latest and progress.stage != self.latest.stage:
+            self.end_stage()
+        if progress.message:
+            say(progress.message)
+            return
+        if self.latest is None:
+            self._started = self._logged = monotonic()
+            self._task = self._bar.add_task("", total=progress.total)
+            self._bar.start()
+        self.latest = progress
+        self._bar.update(self._task, completed=progress.finished, description=_described(progress))
+        if self._bar.disable and monotonic() - self._logged > _LOG_SECONDS:
+            self._logged = monotonic()
+            say(_described(progress))
 
-    def _describe(self) -> str:
-        finished, requests, dollars = self._read()
-        parts = [f"{finished:,} of {counted(self._total, 'episode')}"]
-        if requests:
-            parts.append(counted(requests, "request"))
-        if dollars:
-            parts.append(f"${dollars:,.2f}")
-        return ", ".join(parts)
+    def end_stage(self) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+        if self.latest:
+            self._bar.remove_task(self._task)
+            say(f"{_described(self.latest)}, in {monotonic() - self._started:,.1f} s.")
+        self.latest = None
 
-    def _draw(self) -> None:
-        columns = BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
-        with Progress(
-            *columns, console=self._console, auto_refresh=False, transient=True, redirect_stdout=False
-        ) as bar:
-            task = bar.add_task(self._describe(), total=self._total)
-            while not self._ended.wait(_REFRESH_SECONDS):
-                bar.update(task, completed=self._read()[0], description=self._describe(), refresh=True)
 
-    def _log(self) -> None:
-        while not self._ended.wait(_LOG_SECONDS):
-            say(self._describe())
+def _described(progress: "Progress") -> str:
+    parts = [f"{progress.finished:,} of {counted(progress.total, 'episode')}"]
+    if progress.requests:
+        parts.append(counted(progress.requests, "request"))
+    if progress.dollars:
+        parts.append(f"${progress.dollars:,.2f}")
+    return ", ".join(parts)

@@ -17,14 +17,12 @@ def rank(
     as_json: flags.Json = False,
 ) -> None:
     """Make a leaderboard for each world. Players that cannot be told apart share a rank."""
-    from offworld.analysis.rank import rank_players
-    from offworld.analysis.sources import read_sources, unstarted_in
-    from offworld.reports.documents import leaderboard_json
+    import offworld
+    from offworld.reports import documents
     from offworld.reports.leaderboard import print_leaderboard
 
-    sources = {source.name: source for source in read_sources(paths, score_range)}
-    leaderboard = rank_players(list(sources.values()), strict)
+    leaderboard = offworld.rank(*paths, strict=strict, score_range=flags.parse_range(score_range))
     if as_json:
-        typer.echo(leaderboard_json(leaderboard, unstarted_in(paths)))
+        typer.echo(documents.as_json(leaderboard))
     else:
-        print_leaderboard(leaderboard, unstarted_in(paths))
+        print_leaderboard(leaderboard)

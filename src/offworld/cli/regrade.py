@@ -17,11 +17,11 @@ def regrade(
 
     No player is asked again, and PATH stays as it is.
     """
+    import offworld
     from offworld.analysis.wording import counted
     from offworld.cli.messages import printable
-    from offworld.runs import regrade as regrades
 
-    finished, unfinished = regrades.regrade(path, out)
+    finished, unfinished = offworld.regrade(path, out)
     changed = {journal: each for journal, each in finished.items() if each.regraded}
     for journal, each in changed.items():
         print_regraded(journal, each)

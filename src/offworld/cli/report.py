@@ -1,15 +1,11 @@
 """`offworld report`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from offworld.cli.collection import without_collection
-
-if TYPE_CHECKING:
-    from offworld.reports.html.contents import Report
-    from offworld.runs.results import Run
 
 ChartFormat = Literal["svg", "png"]
 
@@ -34,54 +30,37 @@ def report(
     ] = False,
 ) -> None:
     """Show each player's score with its interval, its cost and its axes."""
+    import offworld
+    from offworld.analysis.wording import counted
+    from offworld.cli.messages import say, say_all
     from offworld.core.errors import UsageError
-    from offworld.reports.documents import report_json
-    from offworld.reports.redaction import json_rows, sheet_rows
-    from offworld.reports.spreadsheet import write_csv
     from offworld.reports.terminal import print_report
-    from offworld.runs.results import noted, read_run
 
     if chart_format and charts is None:
         raise UsageError("--chart-format is the format of saved charts. Add --charts DIR.")
+    if path.suffix.lower() == ".csv":
+        raise UsageError(f"{path} is no journal. `offworld compare` and `offworld rank` read scores from CSV.")
     if skill:
-        _add_references(path)
-    run = noted(read_run(path))
-    rows, not_started = run.rows, run.unstarted
+        _add_skill(path)
+    results = offworld.load(path)
+    say_all(results.notes)
     if csv is not None:
-        write_csv(rows if unredacted else sheet_rows(rows), csv)
-        typer.echo(f"Wrote {csv}", err=True)
-    if html is not None or charts is not None:
-        _share(_contents(run), html, charts, chart_format or "svg")
-    if as_json:
-        typer.echo(report_json(rows if unredacted else json_rows(rows), not_started))
-    else:
-        print_report(rows, not_started)
-
-
-def _add_references(path: Path) -> None:
-    from offworld.cli.references import play_references
-    from offworld.runs.inventory import take_inventory
-    from offworld.runs.layout import journal_paths
-    from offworld.runs.results import missing_references
-
-    if play_references(missing_references(path, take_inventory(journal_paths(path)).summaries)):
-        raise typer.Exit(1)
-
-
-def _contents(run: "Run") -> "Report":
-    from offworld.reports.html.contents import report_of
-
-    return report_of(run.rows, list(run.headers.values()), run.unstarted, list(run.plan.players) if run.plan else [])
-
-
-def _share(contents: "Report", html: Path | None, charts: Path | None, kind: ChartFormat) -> None:
-    from offworld.analysis.wording import counted
-    from offworld.reports.charts.files import save_charts
-    from offworld.reports.html.render import write_page
-
+        results.write_csv(csv, redacted=not unredacted)
+        say(f"Wrote {csv}")
     if html is not None:
-        write_page(contents, html)
-        typer.echo(f"Wrote {html}", err=True)
+        results.write_html(html)
+        say(f"Wrote {html}")
     if charts is not None:
-        saved = save_charts(contents.charts(), charts, kind)
-        typer.echo(f"Wrote {counted(len(saved), 'chart')} to {charts}", err=True)
+        say(f"Wrote {counted(len(results.write_charts(charts, chart_format or 'svg')), 'chart')} to {charts}")
+    if as_json:
+        typer.echo(results.to_json(redacted=not unredacted))
+    else:
+        print_report(results.episodes, results.unstarted)
+
+
+def _add_skill(path: Path) -> None:
+    from offworld.cli.progress import with_progress
+    from offworld.running.play import add_skill
+
+    if with_progress(lambda progress: add_skill(path, progress)):
+        raise typer.Exit(1)

@@ -1,11 +1,14 @@
 """`offworld run`"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from offworld.cli import flags
 from offworld.cli.play_flags import PlayFlags, with_play_flags
+
+if TYPE_CHECKING:
+    from offworld.running.estimates import Estimate
 
 
 @with_play_flags
@@ -17,7 +20,7 @@ def run(
         typer.Option(
             metavar="P",
             help="A built-in player, PROVIDER:MODEL, chat:MODEL@URL, py:module:Class, cmd:COMMAND or mcp. "
-            "Give it again for more players: each plays the same worlds.",
+            "Give it again for more players: each plays the same seeds.",
         ),
     ] = None,
     seats: flags.Seats = None,
@@ -26,16 +29,36 @@ def run(
     ] = None,
 ) -> None:
     """Play episodes and journal them. Running the same command again resumes."""
-    from offworld.cli.orders import read_order
-    from offworld.cli.playing import Serving, play_plan, rehearse_plan
+    import offworld
+    from offworld.cli.progress import with_progress
     from offworld.reports.terminal import print_summary
 
-    order = read_order(target, play, {"player": player, "seats": seats, "seeds": seeds})
+    terms = play.terms()
+    terms |= {"seats": seats, "seeds": seeds}
     if play.dry_run:
-        rehearse_plan(order.plan, order.out, order.max_cost, play.pilot)
+        show_estimate(offworld.estimate(target, player, pilot=play.pilot, **terms), play.as_json)
         return
-    ending = play_plan(order.plan, order.out, order.jobs, order.max_cost, Serving.of(play), scheduler=play.scheduler)
-    if ending.remaining:
+    results = with_progress(lambda progress: offworld.run(target, player, progress=progress, **terms))
+    if play.as_json:
+        print(results.to_json())
+    elif not results.remaining:
+        print_summary(results.planned)
+        print(f"\nMore: offworld report {results.path}")
+    if results.remaining:
         raise typer.Exit(1)
-    print_summary(ending.rows)
-    print(f"\nMore: offworld report {order.out}")
+
+
+def show_estimate(estimate: "Estimate", as_json: bool) -> None:
+    from offworld.analysis.wording import counted
+    from offworld.cli.messages import say_all
+    from offworld.reports import documents
+    from offworld.reports.forecast import print_forecast
+    from offworld.reports.pilot import print_detectable
+
+    say_all(estimate.notes)
+    if as_json:
+        print(documents.as_json(estimate))
+        return
+    print(f"{counted(estimate.episodes, 'episode')} to play, and {estimate.finished:,} finished in {estimate.out}.")
+    print_forecast(estimate.players, estimate.spent, estimate.max_cost)
+    print_detectable(estimate.detectable)

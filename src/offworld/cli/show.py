@@ -1,15 +1,10 @@
 """`offworld show` and `offworld certify`"""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from offworld.cli import flags
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from offworld.core.episode import Certified
 
 
 def show(
@@ -18,17 +13,18 @@ def show(
     seed: flags.Seed = 1,
     as_json: flags.Json = False,
 ) -> None:
-    """Print a world's true rules, tasks and reference answers.
+    """Print a seed's true rules, tasks and reference answers.
 
     This is the operator's view. Keep it from the players.
     """
     import json
     from textwrap import indent
 
-    certified, options, seed_of = _load(world, context.obj)
-    shown = certified.show(seed_of(seed), options)
+    import offworld
+
+    shown = offworld.show(world, seed, **context.obj)
     if as_json:
-        print(json.dumps({"world": world, "seed": seed} | shown, indent=2))
+        print(json.dumps(shown, indent=2))
         return
     print(f"{world}, seed {seed}\n\nRules")
     for target in shown["targets"]:
@@ -44,20 +40,18 @@ def certify(
     seeds: Annotated[str, typer.Option("--seeds", "--seed", metavar="SEEDS", help="7, 1-20 or 1,5,9.")] = "1",
     as_json: flags.Json = False,
 ) -> None:
-    """Check that each world can be solved, and not by recall.
+    """Check that each seed can be solved, and not by recall.
 
-    Exits with 1 if a world fails.
+    Exits with 1 if a seed fails.
     """
     import json
 
+    import offworld
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say
-    from offworld.runs.spec import parse_seeds
 
-    certified, options, seed_of = _load(world, context.obj)
     checked = []
-    for number in parse_seeds(seeds):
-        facts, problems = certified.certify(seed_of(number), options)
+    for number, problems, facts in offworld.certify(world, seeds, **context.obj):
         checked.append({"seed": number, "certified": not problems, "problems": problems} | facts)
         lines = [f"Seed {number} {'FAILS' if problems else 'is certified'}: {_listed(facts)}", *problems]
         (say if as_json else print)("\n  ".join(lines))
@@ -65,24 +59,9 @@ def certify(
     if as_json:
         print(json.dumps({"world": world, "certified": not failed, "worlds": checked}, indent=2))
     else:
-        print(f"{len(checked) - failed:,} of {counted(len(checked), 'world')} certified.")
+        print(f"{len(checked) - failed:,} of {counted(len(checked), 'seed')} certified.")
     if failed:
         raise typer.Exit(1)
-
-
-def _load(name: str, given: dict[str, Any]) -> "tuple[Certified, dict[str, Any], Callable[[int], int]]":
-    from functools import partial
-
-    from offworld import worlds
-    from offworld.core.episode import Certified
-    from offworld.core.errors import UsageError
-    from offworld.core.keys import current_key
-
-    world = worlds.load(name)
-    if not isinstance(world, Certified):
-        raise UsageError(f"{name} has no hidden rules or tasks. Every player reads its whole rulebook.")
-    options = world.resolve(given)
-    return world, options, partial(current_key().seed, world.id)
 
 
 def _listed(facts: dict[str, Any]) -> str:

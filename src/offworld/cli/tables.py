@@ -38,10 +38,10 @@ def invite(
     """Replace a seat's lost or leaked token, and write its configs again."""
     import json
 
-    from offworld.cli.invitations import directions
     from offworld.cli.messages import printable
     from offworld.players.invitation import Invitation
     from offworld.server.client import ask_server
+    from offworld.server.directions import directions
     from offworld.server.seat_files import SeatFiles
 
     answer = ask_server(out, "/api/invitations", {"table": table, "seat": seat})

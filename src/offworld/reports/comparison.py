@@ -6,27 +6,24 @@ from offworld.analysis.compare import Comparison, Finding
 from offworld.analysis.difference import AxisDifference
 from offworld.analysis.wording import counted
 from offworld.reports.axes import measure_labels
-from offworld.reports.doubts import provisional
 from offworld.reports.notes import notes_on
 from offworld.reports.numbers import number, p_value
 from offworld.reports.page import Page
 from offworld.reports.scores import describe, print_scores
-from offworld.reports.sentences import headline, verdict_sentence
 
 _MOST_FAULTS = 6
 
 
-def print_comparison(comparison: Comparison, unstarted: int = 0) -> None:
-    """`unstarted` counts the planned episodes that have no rows yet."""
+def print_comparison(comparison: Comparison) -> None:
     page = Page()
-    page.headline(provisional(headline(comparison), unstarted))
+    page.headline(comparison.sentence)
     for finding in comparison.findings:
         page.blank()
         if len(comparison.findings) > 1:
-            page.say(verdict_sentence(comparison, finding), style="bold")
+            page.say(finding.sentence, style="bold")
             page.blank()
         _print_finding(page, comparison, finding)
-    _print_left_out(page, comparison, unstarted)
+    _print_left_out(page, comparison, comparison.unstarted)
     for finding in comparison.findings:
         _print_exploratory(page, comparison, finding)
 

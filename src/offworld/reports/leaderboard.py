@@ -3,7 +3,7 @@
 from offworld.analysis.fields import FEWEST_WORLDS
 from offworld.analysis.rank import Board, Leaderboard, Standing
 from offworld.analysis.wording import counted, seed_list
-from offworld.reports.doubts import UNEQUAL_SEATS, provisional
+from offworld.reports.doubts import UNEQUAL_SEATS
 from offworld.reports.numbers import ABSENT, dollars, interval, number
 from offworld.reports.page import Page
 from offworld.reports.scores import describe
@@ -22,11 +22,10 @@ _WITHHELD: dict[Withheld, str] = {
 }
 
 
-def print_leaderboard(leaderboard: Leaderboard, unstarted: int = 0) -> None:
-    """`unstarted` counts the planned episodes that have no rows yet."""
+def print_leaderboard(leaderboard: Leaderboard) -> None:
     page = Page()
     for board in leaderboard.boards:
-        page.headline(provisional(board_sentence(board), unstarted))
+        page.headline(board.sentence)
         page.blank()
         _print_board(page, board)
         page.blank()

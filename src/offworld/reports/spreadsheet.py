@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -26,6 +26,15 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
 
 
 def write_rows(rows: Sequence[Row], draft: Path) -> None:
+    columns, values = tabulated(rows)
+    with draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_cell, columns))
+        writer.writerows(map(_cell, line) for line in values)
+
+
+def tabulated(rows: Sequence[Row]) -> tuple[list[str], Iterator[list[object]]]:
+    """The columns, and each row's values. Nested fields become columns such as `usage.reasoning`."""
     columns = [
         *(field for field in Row.__struct_fields__ if field not in _NESTED),
         *RANGE_COLUMNS,
@@ -35,10 +44,7 @@ def write_rows(rows: Sequence[Row], draft: Path) -> None:
         *sorted({f"M{milestone}" for row in rows for milestone in row.milestones or ()}),
         *(f"{axis}.{measure}" for axis, measure in measures_in(rows)),
     ]
-    with draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_cell, columns))
-        writer.writerows([_cell(flat.get(column)) for column in columns] for flat in map(_flatten, rows))
+    return columns, ([flat.get(column) for column in columns] for flat in map(_flatten, rows))
 
 
 def _flatten(row: Row) -> dict[str, object]:

@@ -141,4 +141,6 @@ class Executor:
 
 
 def _suits_worker(header: Header) -> bool:
-    return all(sitter.spec.kind in ("bot", "python") for sitter in header.seats.values())
+    """A class in the user's script or notebook exists in this process alone."""
+    specs = [sitter.spec for sitter in header.seats.values()]
+    return all(spec.kind in ("bot", "python") and not spec.model.startswith("py:__main__:") for spec in specs)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from offworld.core.errors import JournalError
+from offworld.core.errors import JournalError, UsageError
 from offworld.runs.journal import Damaged, NoJournal, read_ends, read_journal
-from offworld.runs.layout import episode_name, has_journal_name
+from offworld.runs.layout import episode_name, has_journal_name, journal_paths
 from offworld.runs.records import Faulted, Header, Meter, Record, Result, SeatLine
 from offworld.runs.rows import Status
 from offworld.runs.setups import setups_of
@@ -130,6 +130,13 @@ def without_strays(journals: Iterable[Path]) -> list[Path]:
             return not isinstance(error, NoJournal)
 
     return [path for path in journals if has_journal_name(path) or is_journal(path)]
+
+
+def journals_at(path: Path) -> list[Path]:
+    """Raises `UsageError` if there is none."""
+    if not (journals := without_strays(journal_paths(path))):
+        raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.")
+    return journals
 
 
 def first_few(notes: list[str]) -> list[str]:

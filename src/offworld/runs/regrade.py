@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offworld.core.errors import JournalError, UsageError
-from offworld.runs.inventory import without_strays
+from offworld.runs.inventory import journals_at, without_strays
 from offworld.runs.journal import open_journal, read_journal
 from offworld.runs.layout import EPISODES, PLAN, REFERENCES, TRACKS, journal_paths, run_folder
 from offworld.runs.records import Header
@@ -25,9 +25,7 @@ class Regrading(NamedTuple):
 
 def regrade(path: Path, out: Path) -> Regrading:
     """`path` is a run's folder or one journal. Nothing is written unless every journal replays."""
-    journals = without_strays(journal_paths(path))
-    if not journals:
-        raise UsageError(f"{path} holds no episodes. Give the --out folder of a run, or one of its journals.")
+    journals = journals_at(path)
     references = run_folder(path) / REFERENCES
     if out.resolve().is_relative_to(journals[0].parent.resolve()) and journals[0].parent.name == EPISODES:
         raise UsageError(f"{out} lies among the run's journals. Give --out a folder beside the run.")

@@ -25,7 +25,7 @@ class Replayed(NamedTuple):
     regraded: bool
 
 
-def replay(path: Path) -> Replayed | None:
+def replay_journal(path: Path) -> Replayed | None:
     """None if the episode is unfinished. Raises `JournalError` at the first difference that no regrading explains."""
     return replay_records(path, read_journal(path))
 

@@ -1,6 +1,5 @@
 """Results, as a pure function of journals."""
 
-import logging
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -19,8 +18,6 @@ from offworld.runs.references import BotTable, References, has_scale, reference_
 from offworld.runs.rows import DUELS, Place, Row
 from offworld.runs.setups import fingerprint, told_apart
 from offworld.runs.tracks import count_episodes, places_unless_fixed, read_tracks, track_of
-
-_log = logging.getLogger(__name__)
 
 
 class Run(NamedTuple):
@@ -61,21 +58,6 @@ def read_run(path: Path, summarize: Summarize = summarize) -> Run:
         len(planned - inventory.episodes.keys()),
         notes + renamed,
     )
-
-
-def noted(run: Run) -> Run:
-    """Logs the run's notes."""
-    for note in run.notes:
-        _log.warning("%s", note)
-    return run
-
-
-def read_rows(path: Path) -> list[Row]:
-    return read_run(path).rows
-
-
-def unstarted(path: Path) -> int:
-    return read_run(path).unstarted
 
 
 def _places(folder: Path, episodes: Collection[list[Summary]], notes: list[str]) -> dict[bytes, dict[int, Place]]:

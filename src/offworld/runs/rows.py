@@ -86,3 +86,9 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     fault: str | None
     # The journal's path. Rows with the same one shared a match.
     journal: str
+
+    def __getitem__(self, key: str) -> Any:
+        """A row can be read as its JSON is."""
+        if key not in self.__struct_fields__:
+            raise KeyError(key)
+        return getattr(self, key)

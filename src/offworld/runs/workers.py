@@ -4,11 +4,14 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from offworld.core.errors import Fault
@@ -18,17 +21,30 @@ from offworld.runs.rows import Status
 from offworld.runs.sitting import Sitting
 from offworld.runs.table import open_table
 
+# A forked child would share the parent's locks and its end of the lifeline.
+SPAWN = multiprocessing.get_context("spawn")
+
+
+@contextmanager
+def without_main() -> Iterator[None]:
+    """A process that is spawned meanwhile does not run the user's script again, so the script needs no guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
 
 class Workers:
     def __init__(self, count: int) -> None:
-        # A forked child would share the parent's locks and its end of the lifeline.
-        context = multiprocessing.get_context("spawn")
-        self._their_end, self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(count, context, initializer=_start, initargs=(self._their_end,))
+        self._their_end, self._lifeline = SPAWN.Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(count, SPAWN, initializer=_start, initargs=(self._their_end,))
 
     async def play(self, path: Path, header: Header) -> Status:
         try:
-            return await asyncio.wrap_future(self._pool.submit(_play, path, header))
+            with without_main():
+                playing = self._pool.submit(_play, path, header)
+            return await asyncio.wrap_future(playing)
         except BrokenProcessPool:
             if self._lifeline.closed:
                 return "unfinished"

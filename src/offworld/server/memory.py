@@ -2,22 +2,8 @@
 
 import ctypes
 import gc
-import os
-import sys
 
 _malloc_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
-
-
-def restart_on_system_allocator() -> None:
-    """Starts this command again in the same process, since Python picks its allocator only as it starts.
-
-    Its own frees a megabyte at a time, so a few hundred cached objects made at the peak hold on to all of it.
-    glibc's frees single pages.
-    """
-    arguments = sys.argv[1:]
-    started_as_this_command = sys.orig_argv[-len(arguments) :] == arguments
-    if _malloc_trim and started_as_this_command and "PYTHONMALLOC" not in os.environ:
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONMALLOC": "malloc"})
 
 
 def collect_less_often() -> None:

@@ -7,10 +7,11 @@ from offworld.players import model
 from offworld.players.purse import Purse
 from offworld.runs.inventory import summarize
 from offworld.runs.journal import read_journal
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
 from offworld.runs.records import Said
 from offworld.runs.sitting import Sitting
 from offworld.runs.table import open_table
+from tests.support.plans import run_spec
 from tests.support.providers import Call, Reply
 
 PROSE = Reply(text="I would gather some food.")
@@ -23,7 +24,7 @@ def act(turn):
 
 async def sit(journal, connection, purse=None, turns=3, adjust=lambda seat: None, **conditions):
     """`adjust` may change the seat before play."""
-    entry = Entry("castle", 1, opponents="none", turns=turns, **conditions)
+    entry = run_spec("castle", 1, opponents="none", turns=turns, **conditions)
     header = next(make_plan([entry], {"model": connection.spec}, Key()).episodes())
 
     async def play_seat(seat):

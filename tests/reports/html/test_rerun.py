@@ -12,8 +12,9 @@ from offworld.players.spec import PlayerSpec, Price
 from offworld.reports.html.rerun import experiment_files, given_names
 from offworld.runs.experiment import read_experiment
 from offworld.runs.journal import read_header
-from offworld.runs.planning import Entry, make_plan
+from offworld.runs.planning import make_plan
 from tests.support.command import journals, succeed
+from tests.support.plans import run_spec
 
 MODEL = PlayerSpec(
     "chat:m@http://127.0.0.1:9/v1",
@@ -22,21 +23,29 @@ MODEL = PlayerSpec(
     price=Price(0.5, 2.0),
 )
 PLANS = {
-    "seeds added for one player": [Entry("castle", "1-3", ["idle", "trader"]), Entry("castle", "7,9-11", "trader")],
-    "more repeats than were rotated": [
-        Entry("castle", "1-2", "idle", rotate=True),
-        Entry("castle", "2-3", "idle", repeats=3),
+    "seeds added for one player": [
+        run_spec("castle", "1-3", ["idle", "trader"]),
+        run_spec("castle", "7,9-11", "trader"),
     ],
-    "a player named twice": [Entry("castle", "1-2", ["idle", "raider", "idle"], opponents="idle,raider")],
-    "alone, with the turns left to the seed": [Entry("castle", 4, "idle", opponents="none", scenario="procedural")],
-    "shared matches": [Entry("castle", "1-2", seats="trader,idle,raider"), Entry("castle", 2, seats="idle,trader")],
-    "shared matches as listed": [Entry("castle", "1-5", seats="trader,idle", rotate=False)],
-    "namesakes who move": [Entry("castle", "2-6", seats="trader,idle,trader", repeats=2)],
-    "namesakes in rotation": [Entry("castle", "1-2", seats="trader,idle,trader", rotate=True, repeats=2)],
-    "a model with budgets": [Entry("castle", 1, "new one", opponents=["new one"], token_budget=9, thinking_budget=1.5)],
-    "outside agents": [Entry("castle", 1, ["mcp", "cmd:agent {url} {token} '#1', \"b\"", "idle"], deadline=0)],
-    "arms": [Entry("lockbox", "1-2", "scientist", arm=arm, preset="paper") for arm in ("explore", "none", "think")],
-    "a final exam": [Entry("lockbox", 1, ["scientist", "mcp:x"], rounds=2, tasks=5, split="train")],
+    "more repeats than were rotated": [
+        run_spec("castle", "1-2", "idle", rotate=True),
+        run_spec("castle", "2-3", "idle", repeats=3),
+    ],
+    "a player named twice": [run_spec("castle", "1-2", ["idle", "raider", "idle"], opponents="idle,raider")],
+    "alone, with the turns left to the seed": [run_spec("castle", 4, "idle", opponents="none", scenario="procedural")],
+    "shared matches": [
+        run_spec("castle", "1-2", seats="trader,idle,raider"),
+        run_spec("castle", 2, seats="idle,trader"),
+    ],
+    "shared matches as listed": [run_spec("castle", "1-5", seats="trader,idle", rotate=False)],
+    "namesakes who move": [run_spec("castle", "2-6", seats="trader,idle,trader", repeats=2)],
+    "namesakes in rotation": [run_spec("castle", "1-2", seats="trader,idle,trader", rotate=True, repeats=2)],
+    "a model with budgets": [
+        run_spec("castle", 1, "new one", opponents=["new one"], token_budget=9, thinking_budget=1.5)
+    ],
+    "outside agents": [run_spec("castle", 1, ["mcp", "cmd:agent {url} {token} '#1', \"b\"", "idle"], deadline=0)],
+    "arms": [run_spec("lockbox", "1-2", "scientist", arm=arm, preset="paper") for arm in ("explore", "none", "think")],
+    "a final exam": [run_spec("lockbox", 1, ["scientist", "mcp:x"], rounds=2, tasks=5, split="train")],
 }
 
 
@@ -104,7 +113,7 @@ def test_running_the_files_writes_the_same_journals_as_several_earlier_plans(mon
 
 def test_a_private_key_is_asked_for_by_its_fingerprint():
     key = Key(b"hush")
-    (file,) = files_of(list(make_plan([Entry("castle", 1, "idle")], {}, key).episodes()))
+    (file,) = files_of(list(make_plan([run_spec("castle", 1, "idle")], {}, key).episodes()))
     assert f"OFFWORLD_KEY to the key whose fingerprint is {key.fingerprint}" in " ".join(file.notes)
 
 
@@ -113,6 +122,6 @@ def test_what_is_hidden_is_named_so_that_it_can_be_filled_in():
         "mine": PlayerSpec("cmd:/opt/lab/agent --api-key abc123"),
         "null": PlayerSpec("x:y", settings={"a": None}),
     }
-    (file,) = files_of(list(planned([Entry("castle", 1)], players).values()))
+    (file,) = files_of(list(planned([run_spec("castle", 1)], players).values()))
     assert tomllib.loads(file.text)["players"]["mine"] == {"model": "cmd:.../agent --api-key REDACTED"}
     assert "Complete mine, null first" in " ".join(file.notes)

@@ -6,7 +6,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-import offworld
 from offworld.core.errors import OffworldError
 from offworld.players.spec import PlayerSpec
 from offworld.runs.inventory import summarize
@@ -74,7 +73,7 @@ def spending_of(episodes: Iterable[tuple[Path, Header]]) -> dict[Path, Spending]
 
 def build() -> str:
     """The version and a hash of the source, since two checkouts of one version can play differently."""
-    root = Path(offworld.__file__).parent
+    root = Path(__file__).parents[2]
     source = hashlib.blake2b(digest_size=4)
     for name in sorted(path.relative_to(root).as_posix() for path in root.rglob("[!.]*.py")):
         source.update(name.encode() + (root / name).read_bytes().replace(b"\r\n", b"\n"))

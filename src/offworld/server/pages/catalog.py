@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offworld.core.errors import UsageError
+from offworld.results.loading import Results, load
 from offworld.runs.inventory import Summary, summarize
 from offworld.runs.layout import EPISODES, has_journal_name, journal_paths, stored_plan
-from offworld.runs.results import Run, read_run
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"
@@ -45,12 +45,12 @@ class Catalog:
                 return path
         raise UsageError("There is no such episode.")
 
-    def contents(self, run: str) -> Run:
+    def contents(self, run: str) -> Results:
         folder = self.folder(run)
         try:
-            return read_run(folder, _cached_summary) if journal_paths(folder) else Run([], {}, None, 0, [])
+            return load(folder, summarize=_cached_summary) if journal_paths(folder) else Results(folder, [])
         except UsageError as error:
-            return Run([], {}, None, 0, [str(error)])
+            return Results(folder, [], notes=[str(error)])
 
     def planned_players(self, run: str) -> list[str]:
         return _planned_players(self.folder(run))

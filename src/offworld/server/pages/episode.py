@@ -14,8 +14,8 @@ from offworld.core.errors import OffworldError
 from offworld.core.picture import Picture
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
+from offworld.results.loading import load
 from offworld.runs.film import Film, film
-from offworld.runs.results import read_rows
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number
@@ -51,7 +51,7 @@ class EpisodePages:
             return page(
                 "watch.html", **values, **_exams(request, examined), players=players, seat=seat, examined=examined
             )
-        (row,) = rows = read_rows(path)
+        (row,) = rows = load(path).episodes
         chart = milestones_chart([summarize_player(rows)], looks_of([row.player]))
         return page("trajectory.html", **values, **_exams(request, seen.last), row=row, chart=chart)
 

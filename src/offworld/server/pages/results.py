@@ -14,7 +14,6 @@ from offworld.reports.charts.differences import differences_chart
 from offworld.reports.charts.palette import looks_of
 from offworld.reports.doubts import provisional
 from offworld.reports.html.comparisons import comparison_verdict
-from offworld.reports.html.contents import report_of
 from offworld.reports.html.judging import leaderboard_verdict
 from offworld.reports.html.verdict import Verdict
 from offworld.server.pages.catalog import Catalog
@@ -33,14 +32,14 @@ class ResultPages:
     def episodes(self, request: Request) -> Response:
         run, player = request.path_params["run"], request.query_params.get("player", "")
         contents = self._catalog.contents(run)
-        rows = [row for row in contents.rows if player in ("", row.player)]
+        rows = [row for row in contents.episodes if player in ("", row.player)]
         pages = max(1, ceil(len(rows) / _ROWS_A_PAGE))
         number = min(pages, max(1, whole_number(request, "page")))
         return page(
             "episodes.html",
             **self._heading(run),
             rows=rows[(number - 1) * _ROWS_A_PAGE : number * _ROWS_A_PAGE],
-            players=sorted({row.player for row in contents.rows}),
+            players=sorted({row.player for row in contents.episodes}),
             player=player,
             number=number,
             pages=pages,
@@ -49,11 +48,10 @@ class ResultPages:
 
     def report(self, request: Request) -> Response:
         run = request.path_params["run"]
-        rows, headers, _, not_started, problems = self._catalog.contents(run)
-        if not rows:
-            raise UsageError(" ".join(["This run holds no episodes that can be read.", *problems[:1]]))
-        report = report_of(rows, list(headers.values()), not_started, self._catalog.planned_players(run))
-        return page("run_report.html", **self._heading(run), report=report, problems=problems)
+        results = self._catalog.contents(run)
+        if not results.episodes:
+            raise UsageError(" ".join(["This run holds no episodes that can be read.", *results.notes[:1]]))
+        return page("run_report.html", **self._heading(run), report=results.report, problems=results.notes)
 
     def compare(self, request: Request) -> Response:
         """A side is a player of a run, in one arm if it has played several."""
@@ -109,8 +107,8 @@ class ResultPages:
             each.name for each in self._catalog.listings()
         ]
         read = {run: self._catalog.contents(run) for run in runs}
-        found = {run: contents for run, contents in read.items() if contents.rows}
-        sources = [Source(self._catalog.title(run), contents.rows) for run, contents in found.items()]
+        found = {run: contents for run, contents in read.items() if contents.episodes}
+        sources = [Source(self._catalog.title(run), contents.episodes) for run, contents in found.items()]
         return list(found), sources, [problem for contents in read.values() for problem in contents.notes]
 
 

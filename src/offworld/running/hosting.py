@@ -1,26 +1,23 @@
 """The server that `run` starts when its plan has outside seats."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
-from pathlib import Path
 
-from offworld.cli.invitations import directions
-from offworld.cli.messages import say
 from offworld.core.keys import VARIABLE
 from offworld.players.environment import SHARING, key_variables, withheld_variables
-from offworld.runs.layout import stored_plan, table_id
+from offworld.running.jobs import Job
+from offworld.runs.layout import table_id
+from offworld.server.directions import directions
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost
 from offworld.server.listener import Listening, listening
 
 
 @asynccontextmanager
-async def own_server(folder: Path, join_timeout: float, where: Listening) -> AsyncIterator[TableHost]:
-    """The folder holds the plan by now."""
-    plan = stored_plan(folder)
-    assert plan
-    players = plan.players.values()
-    host = TableHost(folder, join_timeout, players)
+async def own_server(job: Job, say: Callable[..., None]) -> AsyncIterator[TableHost]:
+    """`say` takes a message, and the invitation that it is about."""
+    players, serving = job.plan.players.values(), job.serving
+    host = TableHost(job.out, serving.join_timeout, players)
     if any(spec.kind == "command" for spec in players) and (
         keys := withheld_variables(key_variables(players)) - {VARIABLE}
     ):
@@ -35,8 +32,8 @@ async def own_server(folder: Path, join_timeout: float, where: Listening) -> Asy
         if invitations := [host.invite(guests[seat]) for seat in seats]:
             say(f"Table {table_id(table.path)} is open, on seed {table.header.seed}.")
         for invitation in invitations:
-            say(directions(invitation, host.files.write(table_id(table.path), invitation)))
+            say(directions(invitation, host.files.write(table_id(table.path), invitation)), invitation)
 
     host.on_table = announce
-    async with listening(host, None, where):
+    async with listening(host, None, Listening(serving.port, serving.host, serving.url)):
         yield host

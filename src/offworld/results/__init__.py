@@ -1,0 +1,1 @@
+"""The library's functions that read results. The command and the web pages call them."""

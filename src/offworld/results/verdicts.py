@@ -1,0 +1,92 @@
+"""Verdicts on results. Each value has the keys of the command's `--json` as its attributes."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from offworld.analysis.arms import Pick, choose_sides, in_arm
+from offworld.analysis.compare import Comparison, compare_sides
+from offworld.analysis.noise import Noise, noise_of
+from offworld.analysis.rank import Leaderboard, rank_players
+from offworld.analysis.sides import Source, meant
+from offworld.core.episode import ScoreRange
+from offworld.core.errors import UsageError
+from offworld.reports.documents import worded_comparison, worded_leaderboard, worded_noise
+from offworld.results.loading import PathLike, Results, loaded
+
+
+def compare(
+    a: Results | PathLike,
+    b: Results | PathLike | None = None,
+    *,
+    label_a: str | None = None,
+    label_b: str | None = None,
+    arm_a: str | None = None,
+    arm_b: str | None = None,
+    gain_over: str | None = None,
+    gap: float | None = None,
+    margin: float | None = None,
+    strict: bool = False,
+    score_range: ScoreRange | None = None,
+) -> Comparison:
+    """Is A better than B, on the seeds that both played? Without `b`, `a` holds both."""
+    _check_points(gap=gap, margin=margin)
+    given = _each_once([a] if b is None else [a, b])
+    first, *rest = _sources(given, score_range)
+    picks = Pick(label_a, arm_a), Pick(label_b, arm_b)
+    sides = choose_sides(first, rest[0] if rest else None, *picks, given[0].order, gain_over)
+    comparison = compare_sides(*sides, gap=gap, margin=margin, strict=strict, gain_over=gain_over)
+    return worded_comparison(comparison, _unstarted(given))
+
+
+def rank(*results: Results | PathLike, strict: bool = False, score_range: ScoreRange | None = None) -> Leaderboard:
+    """A leaderboard for each set of conditions. Players that cannot be told apart share a rank."""
+    given = _each_once(results)
+    sources = {source.name: source for source in _sources(given, score_range)}
+    return worded_leaderboard(rank_players(list(sources.values()), strict), _unstarted(given))
+
+
+def noise(
+    results: Results | PathLike, *, player: str | None = None, arm: str | None = None, gap: float | None = None
+) -> list[Noise]:
+    """How much each player differs from itself, under each set of conditions."""
+    _check_points(gap=gap)
+    rows = in_arm(loaded(results).source, arm).rows
+    chosen = player and meant(player, dict.fromkeys(row.player for row in rows))
+    return list(map(worded_noise, noise_of([row for row in rows if chosen in (None, row.player)], gap)))
+
+
+def _check_points(**given: float | None) -> None:
+    for name, points in given.items():
+        if points is not None and not 0 < points < math.inf:
+            raise UsageError(f"The {name} must be a number of points above 0, not {points:g}.")
+
+
+def _each_once(given: Sequence[Results | PathLike]) -> list[Results]:
+    """A path is read once however it is spelt, since a shared match is known by its journal's path."""
+    read: dict[Path | int, Results] = {}
+    keys = [id(each) if isinstance(each, Results) else Path(each).resolve() for each in given]
+    for key, each in zip(keys, given, strict=True):
+        read[key] = read.get(key) or loaded(each)
+    return [read[key] for key in keys]
+
+
+def _unstarted(given: Sequence[Results]) -> int:
+    return sum({id(each): each.unstarted for each in given}.values())
+
+
+def _sources(given: Sequence[Results], stated: ScoreRange | None) -> list[Source]:
+    """The `stated` range holds for the rows that state none."""
+    if stated is None:
+        return [each.source for each in given]
+    low, high = stated
+    if not (low < high and math.isfinite(high - low)):
+        raise UsageError(f"A range is the lowest and the highest possible score, such as 0,100. Got {low:g},{high:g}.")
+    if all(row.score_range for each in given for row in each.episodes):
+        raise UsageError("A range is for scores that state no range, and these all do. Leave it out.")
+    return [
+        Source(str(each.path), [replace(row, score_range=row.score_range or stated) for row in each.episodes])
+        for each in given
+    ]

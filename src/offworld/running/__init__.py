@@ -1,0 +1,1 @@
+"""The library's functions that play episodes. The command calls them."""
