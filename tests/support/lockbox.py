@@ -153,3 +153,6 @@ class Erratic(Copyable):
 class Recovering(Erratic):
     async def resume(self, seat):
         self.texts.append(await seat.call("notebook"))
+
+
+VERSIONS = (WORLD,)

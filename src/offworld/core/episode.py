@@ -280,6 +280,14 @@ class Explored(Protocol):
 
 
 @runtime_checkable
+class SetsSheets(Protocol):
+    """An episode in which one move may answer several tasks."""
+
+    def tasks_due(self, branch: Branch) -> int:
+        """How many the branch's next move answers, or 1 if it is no answer."""
+
+
+@runtime_checkable
 class Copied(Protocol):
     """An episode whose closed-book copies are graded one by one."""
 

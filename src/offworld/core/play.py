@@ -1,6 +1,8 @@
 """Stepping a bare episode, with no journal and no clock."""
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from offworld.core.episode import ANSWER, Bot, Branch, Effect, Episode, Examined, Outcome, Reply
 from offworld.core.errors import Malformed
@@ -41,9 +43,18 @@ def call_tool(episode: Episode, branch: Branch, name: str, arguments: object, re
         return Reply(Effect.MALFORMED, f"Malformed call, nothing was played. {mistake}")
 
 
+def play_bots(episode: Episode, bots: Mapping[str, Bot]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Plays the bots until only other seats are waited for. After each step it gives the branch and the moves made."""
+    while due := [branch for branch in episode.waiting() if branch.seat in bots]:
+        moves = {}
+        for branch in due:
+            if branch.name == due[0].name:
+                moves[branch.seat] = bots[branch.seat].decide(episode.view(branch))
+                episode.submit(branch, moves[branch.seat])
+        yield due[0].name, moves
+
+
 def play(episode: Episode, bots: Mapping[str, Bot]) -> Outcome:
     """Plays to the end with a bot in every seat."""
-    while waiting := episode.waiting():
-        for branch in tuple(waiting):
-            episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
+    deque(play_bots(episode, bots), maxlen=0)
     return episode.outcome()

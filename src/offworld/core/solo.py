@@ -104,7 +104,8 @@ class SoloWorld:
 
     def start(self, seed: int, options: OptionValues, seats: int) -> "_SoloEpisode":
         game = self._game.__new__(self._game)
-        game.options = read_options(self.Options, options, self.scenarios)
+        own = {name: value for name, value in options.items() if name in fields_of(self.Options)}
+        game.options = read_options(self.Options, own, self.scenarios)
         self._game.__init__(game, Stream(seed, "game"))
         return _SoloEpisode(game)
 

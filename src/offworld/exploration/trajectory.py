@@ -134,6 +134,10 @@ class Trajectory:
             return "probe", {"number": self.rounds.next_number, "text": "next" if move.probe is None else move.probe}
         return "end_round", {"round": self.rounds.number}
 
+    def tasks_due(self, branch: Branch) -> int:
+        due = self._room.due(branch)
+        return len(due[1]) if due else 1
+
     def score_of_copy(self, branch: Branch) -> float:
         return self._room.score_of_copy(branch)
 

@@ -1,10 +1,13 @@
 """What a plan is likely to take, without sending a request."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
 
+from offworld.core.episode import SetsSheets
+from offworld.core.play import play_bots
 from offworld.core.streams import Stream
 from offworld.players import model
 from offworld.runs.fold import Fold
@@ -69,12 +72,13 @@ def _share(header: Header, seat: str) -> _Share:
     episode = fold.episode
     stand_in = fold.world.demo_players[0]
     bots = {name: fold.world.bot(stand_in, Stream(fold.seed, "bot", name)) for name in episode.seats}
-    observations = []
-    while waiting := episode.waiting():
-        branch = waiting[0]
-        if branch.seat == seat:
-            observations.append(model.Sight(episode.observe(branch), in_copy=branch.parent is not None))
-        episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
+    own, observations = bots.pop(seat), []
+    while episode.waiting():
+        deque(play_bots(episode, bots), maxlen=0)
+        for branch in episode.waiting()[:1]:
+            answers = episode.tasks_due(branch) if isinstance(episode, SetsSheets) else 1
+            observations.append(model.Sight(episode.observe(branch), branch.parent is not None, answers))
+            episode.submit(branch, own.decide(episode.view(branch)))
     texts = episode.briefing(seat), episode.rulebook(seat), episode.tools(seat)
     whole = model.estimate(spec, *texts, observations, episode.observations_stand_alone)
     budget = header.conditions.token_budget

@@ -15,7 +15,7 @@ class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):
     """The players of one table, the evaluated first. Their conditions depend on whether they can be copied."""
 
     conditions: Conditions
-    sitters: list[Sitter]
+    sitters: list[Sitter] = msgspec.field(name="sitters")
     replayed: dict[int, list[list[str]]] = {}
     score_range: ScoreRange | None = None
     skill_scale: ReferencePlayers | None = None

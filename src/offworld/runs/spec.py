@@ -54,8 +54,11 @@ def parse_run_spec(table: object, place: str, folder: Path | None = None) -> Run
     if isinstance(name := given.get("world"), str):
         declared = options_of(worlds.load(name))
         for key in options:
-            if key not in declared:
-                raise UsageError(f"{place}: {unknown(f'key for {name}', key, [*declared, *KEYS])}")
+            if key in declared:
+                continue
+            if any(key in options_of(each) for each in worlds.installed()[0]):
+                raise UsageError(f"{place}: {key} does not apply to {name}. Its options are {', '.join(declared)}.")
+            raise UsageError(f"{place}: {unknown('key', key, [*declared, *KEYS])}")
     spec = read_table({key: given[key] for key in KEYS if key in given}, RunSpec, place)
     return msgspec.structs.replace(spec, options=with_files(worlds.load(spec.world), options, folder))
 

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from offworld.core.episode import Branch, Effect, Reply
-from offworld.core.play import call_tool
+from offworld.core.play import call_tool, play_bots
 from offworld.core.seat import Answer, Message, SkipReason
 from offworld.runs.clock import ThinkingClock, house_work, now
 from offworld.runs.fold import Fold, at_line
@@ -76,14 +76,8 @@ class Table:
     @house_work()
     def advance(self) -> None:
         """Plays the bots until only other players are waited for, and starts those players' clocks."""
-        episode, bots = self.episode, self._bots
-        while due := [branch for branch in episode.waiting() if branch.seat in bots]:
-            name = due[0].name
-            moves = {}
-            for branch in due:
-                if branch.name == name:
-                    moves[branch.seat] = move = bots[branch.seat].decide(episode.view(branch))
-                    episode.submit(branch, move)
+        episode = self.episode
+        for name, moves in play_bots(episode, self._bots):
             self._journal.append(BotMoves(moves, name))
             self.fold.settle()
         self.clock.run_for(branch for branch in episode.waiting() if branch.seat not in self.absent)

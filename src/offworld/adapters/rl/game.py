@@ -1,5 +1,6 @@
 """A bare episode, seated as `offworld run` seats it, with rewards that add up to each learner's score."""
 
+from collections import deque
 from typing import Any
 
 import msgspec
@@ -7,6 +8,7 @@ import numpy as np
 
 from offworld.core.episode import Branch
 from offworld.core.errors import UsageError
+from offworld.core.play import play_bots
 from offworld.runs.fold import Fold
 from offworld.runs.plan import Series
 
@@ -40,10 +42,8 @@ class Game:
 
     def advance(self) -> None:
         """Follows any move. Plays the opponents until a learner is waited for, or to the end if none is left."""
-        episode, bots = self.episode, self._bots
-        while bots and (due := [branch for branch in episode.waiting() if branch.seat in bots]):
-            for branch in due:
-                episode.submit(branch, bots[branch.seat].decide(episode.view(branch)))
+        episode = self.episode
+        deque(play_bots(episode, self._bots), maxlen=0)
         self.views = {seat: episode.view(branch) for seat, branch in self.learners.items()}
 
     def pay(self, moved: bool) -> tuple[dict[str, float], dict[str, dict[str, Any]]]:

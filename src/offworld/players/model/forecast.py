@@ -15,16 +15,20 @@ _REPLY_TOKENS = 600
 _NOTES_TOKENS = MAX_NOTES_CHARACTERS // BYTES_PER_TOKEN // 2
 
 ESTIMATE_BASIS = (
-    f"Estimates assume one request a turn, {BYTES_PER_TOKEN} bytes a token, {_REPLY_TOKENS} tokens a reply with its "
-    "reasoning, half-full notes and a cache that always hits; a model that reasons at length costs several times more."
+    f"Estimates assume one request a turn, {BYTES_PER_TOKEN} bytes a token, {_REPLY_TOKENS} tokens a move or task with "
+    "its reasoning, half-full notes and a cache that always hits; a model that reasons at length costs several times more."
 )
 
 
 class Sight(NamedTuple):
-    """An observation that asks for a move. A copy's is added to the conversation and then thrown away."""
+    """An observation that asks for a move. A copy's is added to the conversation and then thrown away.
+
+    A sheet of several `tasks` takes as long a reply as they would one by one.
+    """
 
     text: str
     in_copy: bool = False
+    tasks: int = 1
 
 
 class Estimate(NamedTuple):
@@ -42,9 +46,9 @@ def forecast(
     standing = guess(system, tools)
     requests: list[Usage] = []
     cached, unsent, turns = 0, standing, 0
-    for observation, in_copy in observations:
+    for observation, in_copy, tasks in observations:
         restarts = policy.is_last_turn(turns)
-        output = min(_REPLY_TOKENS + _NOTES_TOKENS * restarts, tariff.max_tokens)
+        output = min(_REPLY_TOKENS * tasks + _NOTES_TOKENS * restarts, tariff.max_tokens)
         new = {"cache_write" if tariff.bills_writes else "input": unsent + guess(observation)}
         request = Usage(cache_read=cached, output=output, **new)
         requests.append(request)
