@@ -8,9 +8,9 @@ from time import process_time
 from benchmarks.unit import unit
 from offworld.core.play import play
 from offworld.core.streams import Key
-from offworld.runs.fold import Fold
-from offworld.runs.planning import make_plan
-from offworld.runs.spec import RunSpec
+from offworld.journal.state import EpisodeState
+from offworld.planning.resolving import make_plan
+from offworld.planning.spec import RunSpec
 from offworld.stats.estimate import estimate_mean
 from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.exam.report import write_report
@@ -27,10 +27,10 @@ SIDES = {
 def played(player, arm, number):
     """The outcome of the player's seat, as `run` plays it."""
     (header,) = make_plan([RunSpec(WORLD.name, number, player, options={"arm": arm})], {}, Key()).episodes()
-    fold = Fold(header)
-    bots = {seat: fold.bot(seat, sitter.spec.model) for seat, sitter in header.seats.items()}
-    (own,) = (seat for seat, sitter in header.seats.items() if sitter.evaluated)
-    return play(fold.episode, bots).seats[own]
+    state = EpisodeState(header)
+    bots = {seat: state.bot(seat, assignment.spec.model) for seat, assignment in header.seats.items()}
+    (own,) = (seat for seat, assignment in header.seats.items() if assignment.evaluated)
+    return play(state.episode, bots).seats[own]
 
 
 def guessed(number):

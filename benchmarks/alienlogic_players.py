@@ -75,8 +75,8 @@ def classify(rows):
     counts = (counts - counts.mean(0)) / np.maximum(counts.std(0), 1e-9)
     for classifier in (logistic, nearest):
         right = 0
-        for fold in set(folds):
-            held = folds == fold
+        for state in set(folds):
+            held = folds == state
             right += (classifier(counts[~held], answers[~held], counts[held]) == answers[held]).sum()
         print(f"  {classifier.__name__}: {100 * right / len(rows):.1f}% (target 70 at most; always provable 64.3)")
 

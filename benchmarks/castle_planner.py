@@ -12,7 +12,7 @@ from benchmarks.castle_balance import trial
 from benchmarks.castle_matches import CASTLE, Entrant
 from benchmarks.unit import unit
 from offworld.core.streams import Stream
-from offworld.runs.spec import parse_seeds
+from offworld.planning.spec import parse_seeds
 from offworld.stats.estimate import estimate_paired
 from offworld.worlds.castle.bots.planner import Planner
 

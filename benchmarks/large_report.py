@@ -16,12 +16,12 @@ from benchmarks.unit import unit
 from benchmarks.whole_command import measure
 from offworld import worlds
 from offworld.core.streams import Key
-from offworld.runs.folder import take_folder
-from offworld.runs.journal import open_journal, read_journal
-from offworld.runs.layout import journal_paths
-from offworld.runs.planning import make_plan
-from offworld.runs.records import Header, Record
-from offworld.runs.spec import RunSpec
+from offworld.journal.file import open_journal, read_journal
+from offworld.journal.records import Header, Record
+from offworld.planning.folder import take_folder
+from offworld.planning.layout import journal_paths
+from offworld.planning.resolving import make_plan
+from offworld.planning.spec import RunSpec
 
 PLAYED_WORLDS = 4
 # Enough of the middle to fill the few KB at the end that a reader takes in.
@@ -57,7 +57,9 @@ def fill(folder: Path, world: str, episodes: int) -> None:
 
 def kind_of(header: Header) -> tuple[int, str]:
     """Seeds that are a multiple of four apart give a player the same seat."""
-    return header.seed % PLAYED_WORLDS, next(sitter.player for sitter in header.seats.values() if sitter.evaluated)
+    return header.seed % PLAYED_WORLDS, next(
+        assignment.player for assignment in header.seats.values() if assignment.evaluated
+    )
 
 
 def main() -> None:

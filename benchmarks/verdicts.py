@@ -14,12 +14,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from scipy.special import betaincinv
 
-from offworld.analysis.compare import Finding, compare_players
-from offworld.analysis.rank import Gap, rank_players
-from offworld.analysis.sequence import Referee
-from offworld.analysis.sides import Source
+from offworld.analysis.compare.sequence import DuelTally
+from offworld.analysis.compare.sides import Source
+from offworld.analysis.compare.verdict import Finding, compare_players
+from offworld.analysis.rank.boards import Gap, rank_players
+from offworld.analysis.results.rows import Row
 from offworld.core.seat import Usage
-from offworld.runs.rows import Place, Row
+from offworld.planning.seed_history import Place
 from offworld.stats.power import observations_needed
 from offworld.stats.verdict import Rule
 
@@ -169,15 +170,15 @@ def duels(cell: Cell, trials: int, strict: bool = False) -> Iterator[Finding | N
     """None for a duel that is undecided after `LOOKS` seeds, or that a fault holds up."""
     rng = Random(LOOKS)
     for _ in range(trials):
-        referee = Referee(Rule(anytime=True, strict=strict, reach=RANGE[1] - RANGE[0]))
+        tally = DuelTally(Rule(anytime=True, strict=strict, reach=RANGE[1] - RANGE[0]))
         a, b = [], []
-        while not referee.decided and len(a) < LOOKS:
+        while not tally.decided and len(a) < LOOKS:
             a.append(cell.a(rng))
             b.append(cell.b(rng))
             if min(a[-1]) < cell.faults_below:
                 break
-            referee.count(fmean(a[-1]), fmean(b[-1]))
-        if referee.decided:
+            tally.count(fmean(a[-1]), fmean(b[-1]))
+        if tally.decided:
             yield compare_players(rows_of("a", a, duel=True), rows_of("b", b, duel=True), strict=strict).findings[0]
         else:
             yield None

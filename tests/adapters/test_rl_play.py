@@ -10,7 +10,7 @@ from offworld.adapters.gymnasium import WorldEnv
 from offworld.adapters.pettingzoo import parallel_env
 from offworld.adapters.rl.forms import WAITING
 from offworld.core.episode import Branch
-from offworld.runs.seat import MAX_CALLS_PER_TURN
+from offworld.runner.seat import MAX_CALLS_PER_TURN
 from tests.support.command import journals, lines, rows, succeed
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
+from offworld.analysis.results.rows import Row
 from offworld.core.seat import Usage
-from offworld.runs.rows import Row
 
 _journals = count()
 

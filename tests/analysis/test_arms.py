@@ -1,9 +1,8 @@
 import pytest
 from scipy import stats
 
-from offworld.analysis.arms import Pick, choose_sides
-from offworld.analysis.compare import compare_players, compare_sides
-from offworld.analysis.sides import Source
+from offworld.analysis.compare.sides import Pick, Source, choose_sides
+from offworld.analysis.compare.verdict import compare_players, compare_sides
 from offworld.core.errors import UsageError
 from offworld.exploration.protocol import resolve
 from tests.analysis.made_rows import on_repeats, on_worlds, row

@@ -1,9 +1,9 @@
 import pytest
 from scipy import stats
 
-from offworld.analysis.compare import compare_players
-from offworld.analysis.rank import rank_players
-from offworld.analysis.sides import Source
+from offworld.analysis.compare.sides import Source
+from offworld.analysis.compare.verdict import compare_players
+from offworld.analysis.rank.boards import rank_players
 from offworld.core.errors import UsageError
 from tests.analysis.made_rows import on_repeats, on_worlds, paid, row, shared_match
 

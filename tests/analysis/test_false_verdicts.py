@@ -2,7 +2,7 @@
 
 import random
 
-from offworld.analysis.compare import compare_players
+from offworld.analysis.compare.verdict import compare_players
 from tests.analysis.made_rows import row, shared_match
 
 TRIALS = 500

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from offworld.analysis.noise import noise_of
+from offworld.analysis.noise.repeats import noise_of
 from offworld.exploration.protocol import resolve
 from tests.analysis.made_rows import on_repeats, on_worlds, row
 

@@ -4,11 +4,11 @@ from itertools import product
 import pytest
 from scipy import stats
 
-from offworld.analysis.rank import rank_players
-from offworld.analysis.sides import Source
+from offworld.analysis.compare.sides import Source
+from offworld.analysis.rank.boards import rank_players
 from offworld.core.errors import UsageError
-from offworld.reports.leaderboard import board_sentence, print_leaderboard
-from offworld.runs.rows import Place
+from offworld.planning.seed_history import Place
+from offworld.reports.terminal.leaderboard import board_sentence, print_leaderboard
 from tests.analysis.made_rows import on_repeats, on_worlds, paid, row
 
 LEVELS = {"weak": 10, "twin": 50, "strong": 90, "double": 50.1}

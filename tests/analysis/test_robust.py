@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.analysis.compare import compare_players
+from offworld.analysis.compare.verdict import compare_players
 from offworld.core.errors import UsageError
 from offworld.reports.notes import notes_on
 from tests.analysis.made_rows import on_worlds, row

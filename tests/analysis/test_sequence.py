@@ -1,8 +1,8 @@
 import random
 
-from offworld.analysis.compare import compare_players
-from offworld.analysis.sequence import Referee
-from offworld.runs.rows import Place
+from offworld.analysis.compare.sequence import DuelTally
+from offworld.analysis.compare.verdict import compare_players
+from offworld.planning.seed_history import Place
 from offworld.stats.verdict import Rule
 from tests.analysis.made_rows import row
 
@@ -28,10 +28,10 @@ def unscored(each, **changes):
 def test_the_order_in_which_episodes_finish_changes_nothing():
     a, b = played("duel", repeats=2)
     for trial in range(50):
-        referee = Referee(Rule(anytime=True))
+        tally = DuelTally(Rule(anytime=True))
         for each in random.Random(trial).sample([*a, *b], 48):
-            referee.add(**{each.player: [each]})
-        assert (referee.decided, referee.seeds) == (True, ORDER[:7])
+            tally.add(**{each.player: [each]})
+        assert (tally.decided, tally.seeds) == (True, ORDER[:7])
 
 
 def test_compare_stops_where_the_duel_did_whatever_was_played_beyond():
@@ -48,11 +48,11 @@ def test_a_duel_that_an_earlier_rule_ended_on_six_seeds_is_undecided_and_needs_o
 
 
 def test_a_duel_plays_on_while_the_one_who_wins_more_has_the_lower_mean():
-    referee = Referee(Rule(anytime=True))
-    referee.count(0, 30)
-    while not referee.decided:
-        referee.count(1, 0)
-    assert referee.steps[-1].record == (31, 1, 0)
+    tally = DuelTally(Rule(anytime=True))
+    tally.count(0, 30)
+    while not tally.decided:
+        tally.count(1, 0)
+    assert tally.steps[-1].record == (31, 1, 0)
 
 
 def test_a_stopped_run_counts_no_seed_whose_rotation_is_half_played():

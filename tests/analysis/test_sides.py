@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.analysis.sides import Source, sides_across, sides_within
+from offworld.analysis.compare.sides import Source, sides_across, sides_within
 from offworld.core.errors import UsageError
 from tests.analysis.made_rows import row
 

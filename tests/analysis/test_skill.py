@@ -1,7 +1,7 @@
 import pytest
 
-from offworld.analysis.summary import summarize_player
-from offworld.runs.references import skill_of
+from offworld.analysis.results.summary import summarize_player
+from offworld.planning.references import skill_of
 from tests.analysis.made_rows import row
 
 

@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from offworld.analysis.summary import summarize
+from offworld.analysis.results.summary import summarize
 from tests.analysis.made_rows import on_repeats, on_worlds, paid, row, shared_match
 
 

@@ -4,11 +4,11 @@ from statistics import stdev
 
 import pytest
 
-from offworld.analysis.pilot import detectable_gaps
-from offworld.analysis.sides import Source
+from offworld.analysis.compare.sides import Source
+from offworld.analysis.noise.pilot import detectable_gaps
 from offworld.core.streams import Key
+from offworld.planning.resolving import make_plan
 from offworld.reports.numbers import number
-from offworld.runs.planning import make_plan
 from offworld.stats.power import smallest_gap
 from offworld.stats.verdict import Rule
 from tests.analysis.made_rows import on_repeats

@@ -8,8 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from offworld.analysis import sources
-from offworld.runs import results
+from offworld.results import loading
 from tests.support.command import journals, offworld, rows, succeed
 
 OLD, NEW = "cmd:/home/alice/old/agent --token hunter2", "cmd:/home/alice/new/agent --token hunter2"
@@ -34,10 +33,9 @@ def private(tmp_path_factory):
 
 
 def change_rows(monkeypatch, folder, change):
-    run = results.read_run(folder)
+    run = loading.read_run(folder)
     run = run._replace(rows=[msgspec.structs.replace(row, **change(n, row)) for n, row in enumerate(run.rows)])
-    monkeypatch.setattr(results, "read_run", lambda _path: run)
-    monkeypatch.setattr(sources, "read_run", lambda _path: run)
+    monkeypatch.setattr(loading, "read_run", lambda *_: run)
 
 
 @pytest.fixture

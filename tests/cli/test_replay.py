@@ -3,8 +3,8 @@ import json
 import msgspec
 import pytest
 
-from offworld.runs.journal import open_journal
-from offworld.runs.records import Record
+from offworld.journal.file import open_journal
+from offworld.journal.records import Record
 from tests.support.command import journals, lines, offworld, rows, succeed
 
 

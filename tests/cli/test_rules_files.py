@@ -2,8 +2,8 @@ import tomllib
 
 import pytest
 
+from offworld.planning.layout import stored_plan
 from offworld.reports.html.rerun import experiment_files, given_names
-from offworld.runs.layout import stored_plan
 from tests.support.command import journals, lines, offworld, rows, succeed
 
 CHEAP = "[costs.monument]\nwood = 30\nstone = 30\nore = 10\ntools = 6\ninfluence = 20\n"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from offworld import worlds
-from offworld.runs.sitting import FAREWELL_SECONDS
+from offworld.runner.episode import FAREWELL_SECONDS
 from tests.support.command import finish, journals, lines, offworld, rows, start, succeed
 
 AGENTS = "py:tests.support.agents:"

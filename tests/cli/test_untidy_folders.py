@@ -177,8 +177,8 @@ def test_an_emptied_journal_counts_as_not_started(folder):
 
 @pytest.mark.parametrize("text", [None, "", "[{", "{}"])
 def test_without_its_tracks_a_folder_opens_and_claims_no_fixed_number_of_seeds(folder, text):
-    tracks = folder / "tracks.json"
-    tracks.unlink() if text is None else tracks.write_text(text)
+    histories = folder / "tracks.json"
+    histories.unlink() if text is None else histories.write_text(text)
     assert stoppings(folder) == {"extended"}
     assert run(folder).status == 0
     assert stoppings(folder) == {"extended"}

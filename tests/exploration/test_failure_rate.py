@@ -4,8 +4,8 @@ import pytest
 
 from offworld.core.episode import Branch, Failures
 from offworld.core.streams import Key
-from offworld.runs.journal import read_header
-from offworld.runs.table import open_table
+from offworld.journal.file import read_header
+from offworld.runner.table import open_table
 from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.catalogue.work import KINDS
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
@@ -31,7 +31,7 @@ def failure_rate(tmp_path):
     return failure_rate
 
 
-def sitter(slips_in, slip):
+def assignment(slips_in, slip):
     def act(table, branch):
         if branch.parent is None:
             return table.call(branch, "end_round", {"round": 1})
@@ -53,17 +53,17 @@ LOCKBOX = ("lockbox", "--rounds", 1)
 
 @pytest.mark.parametrize("slip", SLIPS)
 def test_earlier_milestones_and_rule_reports_do_not_count(failure_rate, slip):
-    assert failure_rate(sitter(lambda name: name.startswith("m0") or "rules" in name, SLIPS[slip]), *LOCKBOX) == 0
+    assert failure_rate(assignment(lambda name: name.startswith("m0") or "rules" in name, SLIPS[slip]), *LOCKBOX) == 0
 
 
 @pytest.mark.parametrize(("slip", "rate"), [("unreadable", 1 / 11), ("prose", 1 / 11), ("malformed", 2 / 12)])
 def test_the_scored_exam_counts_and_no_other_dilutes_it(failure_rate, slip, rate):
-    assert failure_rate(sitter("m1/t1/1".__eq__, SLIPS[slip]), *LOCKBOX) == rate
+    assert failure_rate(assignment("m1/t1/1".__eq__, SLIPS[slip]), *LOCKBOX) == rate
 
 
 @pytest.mark.parametrize("text", ["", "I do not know."])
 def test_giving_up_is_no_failure(failure_rate, text):
-    give_up = sitter(bool, lambda table, branch, task: table.call(branch, "answer", {"task": task, "text": text}))
+    give_up = assignment(bool, lambda table, branch, task: table.call(branch, "answer", {"task": task, "text": text}))
     assert failure_rate(give_up, *LOCKBOX) == 0
 
 

@@ -7,9 +7,9 @@ import pytest
 from offworld import worlds
 from offworld.core.episode import Branch
 from offworld.core.streams import Key
-from offworld.runs.layout import episode_path
-from offworld.runs.planning import make_plan
-from offworld.runs.table import open_table
+from offworld.planning.layout import episode_path
+from offworld.planning.resolving import make_plan
+from offworld.runner.table import open_table
 from offworld.server.tokens import new_token
 from tests.support.command import journals, lines, offworld, rows, succeed
 from tests.support.lockbox import Copyable, next_call

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from offworld.runs.fold import Fold
-from offworld.runs.journal import read_journal
+from offworld.journal.file import read_journal
+from offworld.journal.state import EpisodeState
 from tests.support.command import offworld, rows, succeed
 
 SECRET = "0f3c5a7e9b1d2f4a6c8e0b2d4f6a8c1e"
@@ -83,7 +83,7 @@ def test_nothing_published_lets_a_reader_test_a_guess_at_a_world_or_path(tmp_pat
     (first,), (second,) = published(tmp_path), published(tmp_path)
     assert first["journal"] != second["journal"]
     records = read_journal(next((tmp_path / "episodes").glob("*.jsonl")))
-    fold = Fold(records[0])
+    state = EpisodeState(records[0])
     for record in records[1:-1]:
-        fold.apply(record)
-    assert first["digest"] == fold.result().digest != fold.episode.digest()
+        state.apply(record)
+    assert first["digest"] == state.result().digest != state.episode.digest()

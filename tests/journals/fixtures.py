@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offworld import worlds
-from offworld.runs.records import FORMAT
+from offworld.journal.records import FORMAT
 from tests.support.command import journals, rows, succeed
 from tests.support.providers import Call, Provider, Reply, play_castle
 

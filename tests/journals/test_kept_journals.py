@@ -7,11 +7,11 @@ from contextlib import aclosing
 
 import pytest
 
-from offworld.players.purse import Purse
-from offworld.runs.journal import read_header
-from offworld.runs.roster import Roster
-from offworld.runs.sitting import Sitting
-from offworld.runs.table import open_table
+from offworld.journal.file import read_header
+from offworld.players.cost_limit import CostLimit
+from offworld.runner.episode import EpisodeRunner
+from offworld.runner.roster import Roster
+from offworld.runner.table import open_table
 from tests.journals import fixtures
 from tests.support.command import journals, lines, succeed
 from tests.support.providers import Provider
@@ -60,10 +60,10 @@ def test_a_model_goes_on_from_its_kept_messages(tmp_path, name):
 
     # The server that the header names is long gone, so the command would refuse this one as another player.
     async def resume(provider):
-        specs = {sitter.player: provider.spec() for sitter in header.seats.values() if sitter.evaluated}
+        specs = {assignment.player: provider.spec() for assignment in header.seats.values() if assignment.evaluated}
         async with aclosing(Roster(specs, capped=False)) as roster:
             with open_table(journal, header) as table:
-                return await Sitting(table, roster.players(header, Purse(None))).play()
+                return await EpisodeRunner(table, roster.players(header, CostLimit(None))).play()
 
     with Provider(policy=fixtures.play_any) as provider:
         assert asyncio.run(resume(provider)) == "finished"

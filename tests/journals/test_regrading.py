@@ -8,8 +8,8 @@ from importlib.metadata import version
 import pytest
 
 from offworld.exploration.trajectory import Trajectory
-from offworld.runs.film import film
-from offworld.runs.journal import Journal, read_journal
+from offworld.journal.file import Journal, read_journal
+from offworld.journal.playback import playback
 from offworld.worlds.aliencode.tasks import grading
 from tests.cli.test_replay import forge
 from tests.journals.fixtures import EXPECTED, ROOT, kept
@@ -38,14 +38,14 @@ def test_the_recorded_result_stands_and_regrade_writes_todays(world, tmp_path):
     assert percent_right(stored(world)) == was
     told = succeed("replay", stored(world)).out
     assert "is regraded" in told and f"was {was:.1f} and is {now:.1f}" in told and "agrees" not in told
-    assert film(journals(stored(world))[0], None, 0).regraded
+    assert playback(journals(stored(world))[0], None, 0).regraded
 
     out = tmp_path / "new"
     assert "1 of them regraded" in succeed("regrade", stored(world), "--out", out).out
     assert percent_right(out) == now
     assert succeed("replay", out).out == "Replayed 1 episode: every digest, score and token count agrees.\n"
     assert read_journal(journals(out)[0])[:-1] == read_journal(journals(stored(world))[0])[:-1]
-    assert not film(journals(out)[0], None, 0).regraded
+    assert not playback(journals(out)[0], None, 0).regraded
 
 
 @pytest.mark.parametrize("folder", kept(), ids=lambda folder: str(folder.relative_to(ROOT)))

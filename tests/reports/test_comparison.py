@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from offworld.analysis.compare import compare_players
-from offworld.reports.comparison import print_comparison
+from offworld.analysis.compare.verdict import compare_players
 from offworld.reports.documents import as_json, worded_comparison
 from offworld.reports.sentences import headline
+from offworld.reports.terminal.comparison import print_comparison
 from tests.analysis.made_rows import on_repeats, on_worlds, row
 
 RANGED = {"score_range": (0, 100)}

@@ -1,11 +1,11 @@
 from msgspec.structs import replace
 
-from offworld.analysis.compare import compare_players
-from offworld.analysis.rank import rank_players
-from offworld.analysis.sides import Source
+from offworld.analysis.compare.sides import Source
+from offworld.analysis.compare.verdict import compare_players
+from offworld.analysis.rank.boards import rank_players
 from offworld.reports.html.contents import report_of
-from offworld.reports.leaderboard import board_sentence
 from offworld.reports.sentences import headline
+from offworld.reports.terminal.leaderboard import board_sentence
 from tests.analysis.made_rows import on_worlds, row, shared_match
 
 RANGE = {"score_range": (0, 100)}

@@ -1,7 +1,7 @@
 import pytest
 
 from offworld.reports.numbers import dollars, interval, number, percent
-from offworld.reports.terminal import print_report, print_summary
+from offworld.reports.terminal.report import print_report, print_summary
 from tests.analysis.made_rows import on_worlds, paid, row
 
 LONG = "chat:laboratory/checkpoint-12-instruct-long-context@http://127.0.0.1:8000/v1"

@@ -1,4 +1,4 @@
-from offworld.runs.spec import parse_run_spec
+from offworld.planning.spec import parse_run_spec
 
 
 def run_spec(world, seeds, player=None, **fields):

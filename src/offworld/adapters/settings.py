@@ -8,8 +8,8 @@ import msgspec
 
 from offworld import worlds
 from offworld.core.errors import UsageError, unknown
-from offworld.runs.plan import Series
-from offworld.runs.spec import KEYS, RunSpec, parse_run_spec
+from offworld.planning.plan import Series
+from offworld.planning.spec import KEYS, RunSpec, parse_run_spec
 
 T = TypeVar("T")
 
@@ -31,6 +31,6 @@ def read_entry(own: Mapping[str, Any], given: Mapping[str, Any], also: Collectio
 def refuse_other_opponents(series: Series) -> None:
     """An adapter runs no player but its own and the built-in ones."""
     (lineup,) = series.lineups
-    for sitter in lineup.sitters:
-        if not sitter.evaluated and sitter.spec.kind != "bot":
-            raise unknown("built-in opponent", sitter.player, worlds.load(lineup.conditions.world_id).bots)
+    for assignment in lineup.assignments:
+        if not assignment.evaluated and assignment.spec.kind != "bot":
+            raise unknown("built-in opponent", assignment.player, worlds.load(lineup.conditions.world_id).bots)

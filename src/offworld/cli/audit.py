@@ -21,7 +21,7 @@ def audit(
     import json
 
     import offworld
-    from offworld.reports.audit import audit_document, print_audit
+    from offworld.reports.terminal.audit import audit_document, print_audit
 
     world_id, options, inquiries = offworld.audit(world, depth=depth, jobs=jobs, **context.obj)
     if as_json:

@@ -10,7 +10,7 @@ from offworld.cli.collection import without_collection
 from offworld.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from offworld.analysis.compare import Comparison
+    from offworld.analysis.compare.verdict import Comparison
 
 _LABEL_HELP = "The player to take as {0}. If its path holds only one player, the name to show for it."
 _ARM_HELP = "Alien worlds: the arm to take as {0}."
@@ -42,7 +42,7 @@ def compare(
     """Say whether player A is better than player B, on the seeds that both played."""
     import offworld
     from offworld.reports.documents import noise_json
-    from offworld.reports.noise import print_noise
+    from offworld.reports.terminal.noise import print_noise
 
     if not within:
         sides = {"label_a": label_a, "label_b": label_b, "arm_a": arm_a, "arm_b": arm_b, "gain_over": gain_over}
@@ -62,7 +62,7 @@ def compare(
 
 def show_comparison(comparison: "Comparison", as_json: bool) -> None:
     from offworld.reports import documents
-    from offworld.reports.comparison import print_comparison
+    from offworld.reports.terminal.comparison import print_comparison
 
     if as_json:
         typer.echo(documents.as_json(comparison))

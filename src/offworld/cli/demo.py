@@ -13,7 +13,7 @@ def demo(
     from tempfile import TemporaryDirectory
 
     from offworld.cli.progress import with_progress
-    from offworld.reports.terminal import print_report
+    from offworld.reports.terminal.report import print_report
     from offworld.running import demo as demos
 
     with TemporaryDirectory(prefix="offworld-") as scratch:

@@ -26,8 +26,8 @@ def open_table(
 
     from offworld import worlds
     from offworld.cli.messages import printable
+    from offworld.planning.spec import with_files
     from offworld.players.invitation import Invitation
-    from offworld.runs.spec import with_files
     from offworld.server.client import ask_server
     from offworld.server.directions import directions
     from offworld.server.seat_files import SeatFiles

@@ -19,7 +19,7 @@ def rank(
     """Make a leaderboard for each world. Players that cannot be told apart share a rank."""
     import offworld
     from offworld.reports import documents
-    from offworld.reports.leaderboard import print_leaderboard
+    from offworld.reports.terminal.leaderboard import print_leaderboard
 
     leaderboard = offworld.rank(*paths, strict=strict, score_range=flags.parse_range(score_range))
     if as_json:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from offworld.runs.replay import Replayed
+    from offworld.journal.replay import Replayed
 
 
 def regrade(

@@ -34,7 +34,7 @@ def report(
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say, say_all
     from offworld.core.errors import UsageError
-    from offworld.reports.terminal import print_report
+    from offworld.reports.terminal.report import print_report
 
     if chart_format and charts is None:
         raise UsageError("--chart-format is the format of saved charts. Add --charts DIR.")

@@ -31,7 +31,7 @@ def run(
     """Play episodes and journal them. Running the same command again resumes."""
     import offworld
     from offworld.cli.progress import with_progress
-    from offworld.reports.terminal import print_summary
+    from offworld.reports.terminal.report import print_summary
 
     terms = play.terms()
     terms |= {"seats": seats, "seeds": seeds}
@@ -52,8 +52,7 @@ def show_estimate(estimate: "Estimate", as_json: bool) -> None:
     from offworld.analysis.wording import counted
     from offworld.cli.messages import say_all
     from offworld.reports import documents
-    from offworld.reports.forecast import print_forecast
-    from offworld.reports.pilot import print_detectable
+    from offworld.reports.terminal.forecast import print_detectable, print_forecast
 
     say_all(estimate.notes)
     if as_json:

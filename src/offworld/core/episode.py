@@ -273,7 +273,7 @@ class Certified(Protocol):
 
 
 @runtime_checkable
-class Explored(Protocol):
+class ListsProbes(Protocol):
     """An episode in which the player probed."""
 
     def probes_by_round(self) -> list[list[str]]: ...
@@ -288,7 +288,7 @@ class SetsSheets(Protocol):
 
 
 @runtime_checkable
-class Copied(Protocol):
+class GradesCopies(Protocol):
     """An episode whose closed-book copies are graded one by one."""
 
     def score_of_copy(self, branch: Branch) -> float:
@@ -317,7 +317,7 @@ class Examined(Protocol):
 
 
 @runtime_checkable
-class Spoken(Protocol):
+class WritesCalls(Protocol):
     """An episode whose bots' moves can be written as chats."""
 
     def as_call(self, branch: Branch, move: Any) -> tuple[str, dict[str, Any]] | None:

@@ -27,7 +27,7 @@ _MAIN_LINE = Branch(SEAT)
 
 
 class Trajectory:
-    """Implements `Episode`, `Explored`, `Examined`, `Copied`, `Spoken` and `Pictured`.
+    """Implements `Episode`, `ListsProbes`, `Examined`, `GradesCopies`, `WritesCalls` and `Pictured`.
 
     While copies sit an exam the main line waits, and no call on it can reach a task.
     """

@@ -7,15 +7,15 @@ from typing import Any
 
 import msgspec
 
-from offworld.core.episode import Copied
+from offworld.core.episode import GradesCopies
 from offworld.core.redaction import KEY_SHAPE
 from offworld.core.secrets import HIDDEN, known_secrets
 from offworld.export.messages import ChatMessage, tool_definition
 from offworld.export.transcripts import Transcripts
-from offworld.runs.fold import at_line, begin_fold
-from offworld.runs.journal import read_journal
-from offworld.runs.records import Header, Result
-from offworld.runs.replay import check_result
+from offworld.journal.file import read_journal
+from offworld.journal.records import Header, Result
+from offworld.journal.replay import check_result
+from offworld.journal.state import at_line, begin_state
 
 
 class ChatRow(msgspec.Struct, frozen=True):
@@ -40,25 +40,25 @@ class ChatRow(msgspec.Struct, frozen=True):
 def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
     """For a finished journal, which is replayed on the way. `names` gives each wanted player's public name."""
     records = read_journal(path)
-    fold, result = begin_fold(path, records), records[-1]
+    state, result = begin_state(path, records), records[-1]
     assert isinstance(result, Result)
-    transcripts = Transcripts(fold)
+    transcripts = Transcripts(state)
     for number, record in enumerate(records, 1):
         with at_line(path, number):
             transcripts.follow(record)
     with at_line(path, len(records)):
-        check_result(fold, result)
+        check_result(state, result)
 
-    header, episode = fold.header, fold.episode
+    header, episode = state.header, state.episode
     secrets = _secrets(header)
     # Copies speak in whatever order their replies came.
     for branch, contexts in sorted(transcripts.chats().items(), key=lambda each: each[0][:2]):
         if branch.seat not in result.scores or header.seats[branch.seat].player not in names:
             continue
-        sitter, score = header.seats[branch.seat], result.scores[branch.seat]
-        rebuilt, tools = sitter.spec.kind != "model", episode.tools(branch.seat)
+        assignment, score = header.seats[branch.seat], result.scores[branch.seat]
+        rebuilt, tools = assignment.spec.kind != "model", episode.tools(branch.seat)
         tools = tools if rebuilt else transcripts.policy(branch.seat).tools(tools)
-        own_score = episode.score_of_copy(branch) if branch.parent and isinstance(episode, Copied) else score
+        own_score = episode.score_of_copy(branch) if branch.parent and isinstance(episode, GradesCopies) else score
         for context, messages in enumerate(contexts, 1):
             if any(message["role"] == "assistant" for message in messages):
                 yield ChatRow(
@@ -66,7 +66,7 @@ def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
                     seed=header.seed,
                     repeat=header.repeat,
                     seat=branch.seat,
-                    player=names[sitter.player],
+                    player=names[assignment.player],
                     arm=header.conditions.options.get("arm", ""),
                     branch=branch.name,
                     context=context,

@@ -8,7 +8,7 @@ import msgspec
 
 from offworld.core.errors import UsageError
 from offworld.core.files import replacing
-from offworld.runs.layout import EPISODES
+from offworld.planning.layout import EPISODES
 
 
 @contextmanager

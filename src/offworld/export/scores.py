@@ -5,12 +5,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from offworld.analysis.results.rows import Row
 from offworld.core.errors import UsageError
 from offworld.core.keys import VARIABLE, key_for
 from offworld.core.redaction import lasting_names
 from offworld.core.streams import PUBLIC
 from offworld.reports.redaction import names_in, redacted_rows
-from offworld.runs.rows import Row
 
 SHORTEST_KEY = 20
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from offworld.core.episode import Branch, Effect, Spoken
+from offworld.core.episode import Branch, Effect, WritesCalls
 from offworld.core.play import call_tool
 from offworld.core.seat import Message
 from offworld.export.messages import ChatMessage, of_conversation, said, tool_call, tool_result
+from offworld.journal.records import BotMoves, Call, Record, Said, Skip
+from offworld.journal.state import EpisodeState
 from offworld.players.model.conversation import Conversation
 from offworld.players.model.policy import PASSED, ContextPolicy
-from offworld.runs.fold import Fold
-from offworld.runs.records import BotMoves, Call, Record, Said, Skip
 
 
 class _Rebuilt:
@@ -40,9 +40,9 @@ class _Rebuilt:
 class Transcripts:
     """A model's chats are its own messages. Another player's are rebuilt from its calls, and a bot's from its moves."""
 
-    def __init__(self, fold: Fold) -> None:
-        self._fold = fold
-        self._kinds = {seat: each.spec.kind for seat, each in fold.header.seats.items() if each.evaluated}
+    def __init__(self, state: EpisodeState) -> None:
+        self._fold = state
+        self._kinds = {seat: each.spec.kind for seat, each in state.header.seats.items() if each.evaluated}
         self._contexts: dict[Branch, list[Conversation]] = {}
         self._rebuilt: dict[Branch, _Rebuilt] = {}
         self._owed: set[Branch] = set()
@@ -56,39 +56,39 @@ class Transcripts:
         return spoken | {branch: [chat.messages] for branch, chat in self._rebuilt.items()}
 
     def follow(self, record: Record) -> None:
-        """Applies the line to the fold. Raises `JournalError`."""
-        fold = self._fold
+        """Applies the line to the state. Raises `JournalError`."""
+        state = self._fold
         if isinstance(record, BotMoves):
             for seat, encoded in record.moves.items():
                 self._follow_bot(BotMoves({seat: encoded}, record.branch), seat)
         elif isinstance(record, Call | Skip) and self._kinds.get(record.seat, "model") != "model":
-            chat = self._chat(fold.branch(record.seat, record.branch))
-            reply = fold.apply(record)
+            chat = self._chat(state.branch(record.seat, record.branch))
+            reply = state.apply(record)
             if isinstance(record, Call) and reply:
                 chat.call(record.tool, record.arguments, reply.text)
             else:
                 chat.skip()
         else:
-            fold.apply(record)
+            state.apply(record)
             if isinstance(record, Said) and record.seat in self._kinds:
-                self._hear(fold.branch(record.seat, record.branch), record.message)
-        for branch in [each for each in self._owed if fold.is_done(each) or each in fold.episode.waiting()]:
-            self._rebuilt[branch].see(fold.observe(branch))
+                self._hear(state.branch(record.seat, record.branch), record.message)
+        for branch in [each for each in self._owed if state.is_done(each) or each in state.episode.waiting()]:
+            self._rebuilt[branch].see(state.observe(branch))
             self._owed.remove(branch)
 
     def _follow_bot(self, line: BotMoves, seat: str) -> None:
-        fold, episode = self._fold, self._fold.episode
-        if self._kinds.get(seat) != "bot" or not isinstance(episode, Spoken):
-            fold.apply(line)
+        state, episode = self._fold, self._fold.episode
+        if self._kinds.get(seat) != "bot" or not isinstance(episode, WritesCalls):
+            state.apply(line)
             return
-        branch = fold.branch(seat, line.branch)
+        branch = state.branch(seat, line.branch)
         chat = self._chat(branch)
-        if call := episode.as_call(branch, fold.read_move(seat, line.moves[seat])):
+        if call := episode.as_call(branch, state.read_move(seat, line.moves[seat])):
             # The call is played in place of the move, so the digest shows that they are the same.
             chat.call(*call, call_tool(episode, branch, *call, Effect.MOVE).text)
-            fold.settle()
+            state.settle()
         else:
-            fold.apply(line)
+            state.apply(line)
             chat.skip()
 
     def _chat(self, branch: Branch) -> _Rebuilt:

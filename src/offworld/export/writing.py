@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from offworld.analysis.averages import grouped
+from offworld.analysis.results.averages import grouped
+from offworld.analysis.results.rows import Row
 from offworld.analysis.wording import counted, seed_list
 from offworld.core.errors import UsageError, unknown
 from offworld.core.keys import current_key
@@ -14,12 +15,11 @@ from offworld.export.chats import chats_of
 from offworld.export.files import exporting, write_lines
 from offworld.export.scores import publishable, refuse_guessable_keys
 from offworld.export.tasks import Given, TaskRow, tasks_of, world_with_tasks
+from offworld.planning.layout import journal_paths
+from offworld.planning.spec import parse_seeds
 from offworld.reports.redaction import names_in
 from offworld.reports.spreadsheet import write_rows
 from offworld.results.loading import Results
-from offworld.runs.layout import journal_paths
-from offworld.runs.rows import Row
-from offworld.runs.spec import parse_seeds
 
 
 class Chats(NamedTuple):

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import asdict, replace
 
-from offworld.analysis.compare import Comparison
-from offworld.analysis.noise import Noise
-from offworld.analysis.rank import Leaderboard
-from offworld.analysis.summary import summarize
-from offworld.reports.doubts import provisional
-from offworld.reports.leaderboard import board_sentence
-from offworld.reports.noise import noise_sentence
+from offworld.analysis.compare.verdict import Comparison
+from offworld.analysis.noise.repeats import Noise
+from offworld.analysis.rank.boards import Leaderboard
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import summarize
 from offworld.reports.redaction import redacted_document
-from offworld.reports.sentences import headline, verdict_sentence
-from offworld.runs.rows import Row
+from offworld.reports.sentences import headline, provisional, verdict_sentence
+from offworld.reports.terminal.leaderboard import board_sentence
+from offworld.reports.terminal.noise import noise_sentence
 
 
 def report_json(rows: Sequence[Row], unstarted: int = 0) -> str:

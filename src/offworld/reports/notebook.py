@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from offworld.analysis.summary import Summary
+from offworld.analysis.results.summary import Summary
 from offworld.analysis.wording import counted, printable
 from offworld.reports.numbers import dollars, number
 

@@ -1,10 +1,9 @@
 """What follows a verdict: what it rests on, and how many seeds would settle more."""
 
-from offworld.analysis.compare import Comparison, Finding
+from offworld.analysis.compare.verdict import Comparison, Finding
 from offworld.analysis.wording import counted
-from offworld.reports.doubts import UNEQUAL_SEATS
 from offworld.reports.numbers import dollars, interval, number
-from offworld.reports.sentences import betting_interval
+from offworld.reports.sentences import UNEQUAL_SEATS, betting_interval
 
 
 def notes_on(comparison: Comparison, finding: Finding) -> list[str]:

@@ -13,9 +13,9 @@ from typing import Any
 
 import msgspec
 
+from offworld.analysis.results.rows import Row
 from offworld.core.redaction import ELIDED, is_personal, lasting_names, public_names, redacted, redacted_settings
 from offworld.core.streams import PUBLIC
-from offworld.runs.rows import Row
 
 WITHHELD = "The message is withheld, since it may quote a private world. `offworld report` prints it."
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from offworld.analysis.compare import Comparison, Finding
+from offworld.analysis.compare.verdict import Comparison, Finding
 from offworld.analysis.wording import counted, listed
 from offworld.reports.numbers import interval, number
 
@@ -98,3 +98,14 @@ def _sample(finding: Finding) -> str:
 
 def _unit(finding: Finding) -> str:
     return "seed" if finding.worlds > 1 else "repeat"
+
+
+UNEQUAL_SEATS = (
+    "A seat can be an advantage, so players who sat in different seats get no verdict. "
+    "`offworld run --rotate` plays every seat."
+)
+
+
+def provisional(sentence: str, unstarted: int) -> str:
+    """The sentence is true as it stands, but the rest of the run may settle more."""
+    return f"{sentence} Provisional: {counted(unstarted, 'planned episode')} not started." if unstarted else sentence

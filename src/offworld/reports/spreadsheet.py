@@ -7,12 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from offworld.analysis.averages import measures_in
+from offworld.analysis.results.averages import measures_in
+from offworld.analysis.results.rows import Row
 from offworld.analysis.sheets.rows import RANGE_COLUMNS
 from offworld.analysis.wording import printable
 from offworld.core.seat import Usage
+from offworld.planning.seed_history import Place
 from offworld.reports.files import writing_report
-from offworld.runs.rows import Place, Row
 
 _NESTED = ("usage", "options", "axes", "curves", "milestones", "rules", "score_range", "place")
 # Where commas are decimal marks, a spreadsheet also starts a new cell after a semicolon.

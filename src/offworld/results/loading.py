@@ -7,20 +7,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from offworld.analysis.compare.sides import Source
+from offworld.analysis.results.reading import read_run
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import Summary, summarize
 from offworld.analysis.sheets.rows import read_sheet
-from offworld.analysis.sides import Source
-from offworld.analysis.summary import Summary, summarize
 from offworld.core.extras import needing_extra
+from offworld.journal.records import Header
+from offworld.planning import inventory
+from offworld.planning.layout import episode_name
+from offworld.planning.plan import Plan
 from offworld.reports import spreadsheet
 from offworld.reports.documents import report_json
 from offworld.reports.notebook import score_table
 from offworld.reports.redaction import json_rows, sheet_rows
-from offworld.runs import inventory
-from offworld.runs.layout import episode_name
-from offworld.runs.plan import Plan
-from offworld.runs.records import Header
-from offworld.runs.results import read_run
-from offworld.runs.rows import Row
 
 if TYPE_CHECKING:
     import pandas

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from offworld.analysis.arms import Pick, choose_sides, in_arm
-from offworld.analysis.compare import Comparison, compare_sides
-from offworld.analysis.noise import Noise, noise_of
-from offworld.analysis.rank import Leaderboard, rank_players
-from offworld.analysis.sides import Source, meant
+from offworld.analysis.compare.sides import Pick, Source, choose_sides, in_arm, meant
+from offworld.analysis.compare.verdict import Comparison, compare_sides
+from offworld.analysis.noise.repeats import Noise, noise_of
+from offworld.analysis.rank.boards import Leaderboard, rank_players
 from offworld.core.episode import ScoreRange
 from offworld.core.errors import UsageError
 from offworld.reports.documents import worded_comparison, worded_leaderboard, worded_noise

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from offworld import worlds
-from offworld.analysis.compare import Comparison
+from offworld.analysis.compare.verdict import Comparison
 from offworld.core.streams import Key
+from offworld.planning.resolving import make_plan
+from offworld.planning.spec import RunSpec
 from offworld.results.loading import Results
 from offworld.results.verdicts import compare
 from offworld.running.jobs import Job
 from offworld.running.play import Playing
 from offworld.running.progress import OnProgress
 from offworld.running.waiting import wait_for
-from offworld.runs.planning import make_plan
-from offworld.runs.spec import RunSpec
 
 
 def demo(out: Path, progress: OnProgress | None = None) -> tuple[Results, list[Comparison]]:

@@ -6,25 +6,25 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from offworld.analysis.compare import Comparison, NothingToPair, compare_sides
-from offworld.analysis.conditions import FREE, may_differ
-from offworld.analysis.sequence import Referee
-from offworld.analysis.sides import Side
+from offworld.analysis.compare.sequence import DuelTally
+from offworld.analysis.compare.sides import Side
+from offworld.analysis.compare.verdict import Comparison, NothingToPair, compare_sides
+from offworld.analysis.results.conditions import FREE, may_differ
+from offworld.analysis.results.naming import told_apart
+from offworld.analysis.results.reading import rows_of
+from offworld.analysis.results.rows import Row
 from offworld.core.errors import OffworldError, UsageError
+from offworld.planning.inventory import Summary, take_inventory
+from offworld.planning.layout import journal_paths
+from offworld.planning.plan import Plan
+from offworld.planning.seed_history import Place, lineup_name, lineup_of, places, read_histories
 from offworld.reports.documents import worded_comparison
-from offworld.reports.duel import duel_heading, duel_line
+from offworld.reports.terminal.duel import duel_heading, duel_line
 from offworld.results.loading import PathLike
 from offworld.running.jobs import Job, Player, Seeds, is_experiment, name_of, read_request
 from offworld.running.play import Playing
 from offworld.running.progress import OnProgress, Progress
 from offworld.running.waiting import wait_for
-from offworld.runs.inventory import Summary, take_inventory
-from offworld.runs.layout import journal_paths
-from offworld.runs.plan import Plan
-from offworld.runs.results import rows_of
-from offworld.runs.rows import Place, Row
-from offworld.runs.setups import told_apart
-from offworld.runs.tracks import places, read_tracks, track_name, track_of
 from offworld.stats.verdict import Rule
 
 USUAL_SEEDS = 100
@@ -110,30 +110,30 @@ def duel_job(
 
 
 class _DuelRule:
-    """Hands finished episodes to a `Referee`, and tells of each seed that it counts. Implements `play.StopRule`."""
+    """Hands finished episodes to a `DuelTally`, and tells of each seed that it counts. Implements `play.StopRule`."""
 
     def __init__(self, plan: Plan, folder: Path) -> None:
         self._folder = folder
-        self._players = [lineup.sitters[0].player for lineup in plan.lineups]
-        self._tracks = [track_name(lineup.conditions, lineup.sitters) for lineup in plan.lineups]
+        self._players = [lineup.assignments[0].player for lineup in plan.lineups]
+        self._lineups = [lineup_name(lineup.conditions, lineup.assignments) for lineup in plan.lineups]
         self._places: list[dict[int, Place]] = []
         score_range = plan.lineups[0].score_range
         reach = score_range[1] - score_range[0] if score_range else None
-        self._referee = Referee(Rule(anytime=True, strict=plan.stopping == "strict-duel", reach=reach))
+        self._tally = DuelTally(Rule(anytime=True, strict=plan.stopping == "strict-duel", reach=reach))
         self._seen: list[Row] = []
         # By their place in the order, the episodes whose journals are finished or damaged, and have no score.
         self._scoreless: dict[int, Row] = {}
 
     @property
     def decided(self) -> bool:
-        return self._referee.decided
+        return self._tally.decided
 
     def begin(self, say: Callable[[str], None]) -> None:
         self._say = say
-        tracks = read_tracks(self._folder)
-        self._places = [places(tracks[name]) for name in self._tracks]
+        histories = read_histories(self._folder)
+        self._places = [places(histories[name]) for name in self._lineups]
         a, b = self._players
-        say(duel_heading(a, b, self._referee.rule.strict))
+        say(duel_heading(a, b, self._tally.rule.strict))
         self._take(self._held())
 
     def note(self, episode: Summary) -> None:
@@ -149,18 +149,18 @@ class _DuelRule:
         return take_inventory(journal_paths(self._folder)).summaries
 
     def _take(self, episodes: list[Summary]) -> None:
-        referee = self._referee
-        shown = len(referee.seeds)
+        tally = self._tally
+        shown = len(tally.seeds)
         a, b = self._rows(episodes)
         self._seen += [*a, *b]
         _refuse_mixtures(self._seen)
-        referee.add(a, b)
-        for seed, step in zip(referee.seeds[shown:], referee.steps[shown:], strict=True):
-            self._say(duel_line(seed, step, referee.rule.alpha))
+        tally.add(a, b)
+        for seed, step in zip(tally.seeds[shown:], tally.steps[shown:], strict=True):
+            self._say(duel_line(seed, step, tally.rule.alpha))
         over = {str(each.path) for each in episodes if each.result or each.damage}
         self._scoreless |= {row.place.index: row for row in (*a, *b) if row.place and row.fault and row.journal in over}
         # Passing over the seed would flatter a player whose seat is handed over when it is losing.
-        if not referee.decided and (row := self._scoreless.get(len(referee.seeds))):
+        if not tally.decided and (row := self._scoreless.get(len(tally.seeds))):
             raise DuelBlocked(
                 f"Seed {row.seed} has no score, and a duel passes over no seed. {row.fault}\n"
                 f"Move {row.journal} out of the folder, and the same command plays that episode again."
@@ -169,8 +169,8 @@ class _DuelRule:
     def _rows(self, episodes: Iterable[Summary]) -> list[list[Row]]:
         sides: list[list[Row]] = [[], []]
         for summary in episodes:
-            if (name := track_of(summary.header)) in self._tracks:
-                side = self._tracks.index(name)
+            if (name := lineup_of(summary.header)) in self._lineups:
+                side = self._lineups.index(name)
                 if place := self._places[side].get(summary.header.seed):
                     sides[side] += rows_of(summary, place)
         return [sorted(rows, key=lambda row: (row.seed, row.repeat, row.seat)) for rows in sides]

@@ -4,11 +4,11 @@ from typing import Any
 
 import msgspec
 
-from offworld.analysis.pilot import Detectable, detectable_gaps
+from offworld.analysis.noise.pilot import Detectable, detectable_gaps
+from offworld.planning.folder import survey
 from offworld.results.loading import PathLike, Results, loaded
+from offworld.runner.estimate import Forecast, forecast
 from offworld.running.jobs import Job, Players, read_request
-from offworld.runs.estimate import Forecast, forecast
-from offworld.runs.folder import survey
 
 
 class Estimate(msgspec.Struct, frozen=True):

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
 from offworld.core.keys import VARIABLE
+from offworld.planning.layout import table_id
 from offworld.players.environment import SHARING, key_variables, withheld_variables
 from offworld.running.jobs import Job
-from offworld.runs.layout import table_id
 from offworld.server.directions import directions
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost

@@ -9,9 +9,9 @@ from offworld.core.audit import Audited, Inquiry
 from offworld.core.episode import Certified, World
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
+from offworld.planning.spec import parse_seeds, with_files
+from offworld.runner.workers import SPAWN, without_main
 from offworld.running.jobs import Seeds
-from offworld.runs.spec import parse_seeds, with_files
-from offworld.runs.workers import SPAWN, without_main
 
 
 class Certification(NamedTuple):

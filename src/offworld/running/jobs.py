@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
+from offworld.planning.experiment import Experiment, read_experiment
+from offworld.planning.plan import Plan
+from offworld.planning.resolving import make_plan
+from offworld.planning.spec import RunSpec, parse_run_spec, split_names
+from offworld.planning.tables import read_table
 from offworld.players.spec import PlayerSpec, Price
 from offworld.results.loading import PathLike
-from offworld.runs.experiment import Experiment, read_experiment
-from offworld.runs.plan import Plan
-from offworld.runs.planning import make_plan
-from offworld.runs.spec import RunSpec, parse_run_spec, split_names
-from offworld.runs.toml_files import read_table
 
 # A player is named as by `--player`, or is a class. In a mapping it gets a name, and may be a `[players.NAME]` table.
 Player = str | type

@@ -8,31 +8,30 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from offworld.analysis.results.reading import missing_references
 from offworld.analysis.wording import counted
 from offworld.core.errors import UsageError
 from offworld.core.extras import needing_extra
+from offworld.journal.file import discard
+from offworld.journal.records import Header, Status
+from offworld.planning.folder import Backlog, take_folder, writing
+from offworld.planning.inventory import Summary, first_few, summarize, take_inventory
+from offworld.planning.layout import journal_paths
+from offworld.planning.plan import Plan
+from offworld.planning.seed_history import lineup_name, lineup_of
+from offworld.players.cost_limit import CostLimit
 from offworld.players.invitation import Invitation
-from offworld.players.purse import Purse
 from offworld.results.loading import PathLike, Results, load
+from offworld.runner.executor import GRACE_SECONDS, Executor, Listener
+from offworld.runner.roster import Roster
 from offworld.running.jobs import Job, Players, Seeds, read_request
 from offworld.running.progress import OnProgress, Progress
 from offworld.running.waiting import await_stopping, wait_for
-from offworld.runs.executor import GRACE_SECONDS, Executor, Listener
-from offworld.runs.folder import Backlog, take_folder, writing
-from offworld.runs.inventory import Summary, first_few, summarize, take_inventory
-from offworld.runs.journal import discard
-from offworld.runs.layout import journal_paths
-from offworld.runs.plan import Plan
-from offworld.runs.records import Header
-from offworld.runs.results import missing_references
-from offworld.runs.roster import Roster
-from offworld.runs.rows import Status
-from offworld.runs.tracks import track_name, track_of
 
 if TYPE_CHECKING:
-    from offworld.runs.cluster.dispatcher import Dispatcher
+    from offworld.runner.cluster.dispatcher import Dispatcher
 
-MakeExecutor = Callable[[Purse, int | None, Listener], "Executor | Dispatcher"]
+MakeExecutor = Callable[[CostLimit, int | None, Listener], "Executor | Dispatcher"]
 
 _FAULTS_SHOWN = 5
 _PROGRESS_SECONDS = 0.5
@@ -97,7 +96,7 @@ class Playing:
         self._job, self._progress, self._stop_rule = job, progress, stop_rule
         self._executor: Executor | Dispatcher | None = None
         self._stopped = False
-        self._purse = Purse(job.max_cost)
+        self._cost_limit = CostLimit(job.max_cost)
         self._stage, self._total = "episodes", 0
         self._finished: list[Summary] = []
         self._faults = 0
@@ -108,7 +107,7 @@ class Playing:
             self._make_executor = partial(Executor, Roster(job.plan.players, job.max_cost is not None))
         else:
             with needing_extra("cluster"):
-                from offworld.runs.cluster import dispatcher
+                from offworld.runner.cluster import dispatcher
             dispatcher.check_plan(job.scheduler, job.plan)
             self._make_executor = partial(dispatcher.Dispatcher, job.scheduler, job.out)
 
@@ -147,11 +146,11 @@ class Playing:
             for path in filter(Path.exists, missing):
                 discard(path)
         self._stage, self._total, self._finished = "references", len(missing), []
-        self._purse, self._stop_rule, self._executor = Purse(None), None, None
+        self._cost_limit, self._stop_rule, self._executor = CostLimit(None), None, None
         self._say(f"Playing {counted(len(missing), 'reference episode')} for skill. They use built-in players only.")
         few = len(missing) <= _FEW
         make = self._make_executor if self._job.scheduler and not few else partial(Executor, Roster({}, capped=False))
-        await self._execute(make(self._purse, 1 if few else self._job.jobs, self._on_end), missing)
+        await self._execute(make(self._cost_limit, 1 if few else self._job.jobs, self._on_end), missing)
         if remaining := len(missing) - len(self._finished):
             self._say(f"{counted(remaining, 'reference episode')} unfinished. Run the same command to resume.")
         return remaining
@@ -162,7 +161,7 @@ class Playing:
 
     async def _play_episodes(self, backlog: Backlog) -> int:
         """Returns how many are left unfinished."""
-        self._finished, self._purse.spent = list(backlog.finished), backlog.spent
+        self._finished, self._cost_limit.spent = list(backlog.finished), backlog.spent
         self._total = len(backlog.finished) + len(backlog.to_play) + len(backlog.blocked)
         for note in backlog.notes:
             self._say(note)
@@ -175,7 +174,7 @@ class Playing:
                 f"{counted(len(backlog.finished), 'episode')} already finished, {len(backlog.to_play):,} to play."
             )
         if backlog.to_play:
-            await self._execute(self._make_executor(self._purse, self._job.jobs, self._on_end), backlog.to_play)
+            await self._execute(self._make_executor(self._cost_limit, self._job.jobs, self._on_end), backlog.to_play)
         remaining = 0 if self._decided else self._total - len(self._finished)
         if remaining > len(backlog.blocked):
             self._say(self._what_is_left(remaining))
@@ -186,9 +185,9 @@ class Playing:
 
     def _missing_references(self) -> dict[Path, Header]:
         lineups = (lineup for series in self._job.plan.series if series.skill for lineup in series.lineups)
-        wanted = {track_name(lineup.conditions, lineup.sitters) for lineup in lineups}
+        wanted = {lineup_name(lineup.conditions, lineup.assignments) for lineup in lineups}
         return (
-            missing_references(self._job.out, self._finished, lambda each: track_of(each) in wanted) if wanted else {}
+            missing_references(self._job.out, self._finished, lambda each: lineup_of(each) in wanted) if wanted else {}
         )
 
     async def _execute(self, executor: "Executor | Dispatcher", episodes: Mapping[Path, Header]) -> None:
@@ -239,14 +238,15 @@ class Playing:
     def _say(self, message: str | None, invitation: Invitation | None = None) -> None:
         if self._progress:
             counts = len(self._finished), self._total, self._executor.requests if self._executor else 0
-            self._progress(Progress(self._stage, *counts, self._purse.spent, message, invitation))
+            self._progress(Progress(self._stage, *counts, self._cost_limit.spent, message, invitation))
 
     def _what_is_left(self, remaining: int) -> str:
-        left, purse = f"{remaining:,} of {counted(self._total, 'episode')} unfinished", self._purse
-        if purse.exhausted:
+        left, money = f"{remaining:,} of {counted(self._total, 'episode')} unfinished", self._cost_limit
+        if money.exhausted:
             return (
-                f"Stopped at the cost limit: ${purse.spent:,.2f} of ${purse.limit:,.2f} is spent, and the next request "
-                f"could pass it.\n{left}. Run the same command with a higher --max-cost to resume."
+                f"Stopped at the cost limit: ${money.spent:,.2f} of ${money.limit:,.2f} is spent, and "
+                f"the next request could pass it.\n{left}. "
+                "Run the same command with a higher --max-cost to resume."
             )
         cause = f", {self._faults:,} of them by a fault, which is never scored" if self._faults else ""
         return f"{left}{cause}. Run the same command to resume."

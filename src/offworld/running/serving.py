@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from offworld.core.errors import UsageError
 from offworld.core.extras import needing_extra
 from offworld.core.keys import current_key
+from offworld.planning.folder import writing
+from offworld.planning.layout import episode_path
+from offworld.planning.resolving import make_plan
+from offworld.planning.spec import parse_run_spec
 from offworld.running.jobs import Serving, check_cost_limit
 from offworld.running.waiting import Interrupted, wait_for
-from offworld.runs.folder import writing
-from offworld.runs.layout import episode_path
-from offworld.runs.planning import make_plan
-from offworld.runs.spec import parse_run_spec
 
 
 class Served(NamedTuple):

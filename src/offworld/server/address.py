@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
+from offworld.planning.layout import SERVER
 from offworld.players.invitation import write_private
-from offworld.runs.layout import SERVER
 
 
 class Address(msgspec.Struct, frozen=True):

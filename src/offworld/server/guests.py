@@ -11,10 +11,10 @@ from offworld.core.episode import Effect
 from offworld.core.errors import Malformed, Stopped
 from offworld.core.secrets import HIDDEN, known_secrets
 from offworld.core.tools import Tool, read_arguments
+from offworld.journal.records import Claim
 from offworld.players.invitation import instructions
-from offworld.runs.records import Claim
-from offworld.runs.seat import TableSeat
-from offworld.runs.table import Table
+from offworld.runner.seat import TableSeat
+from offworld.runner.table import Table
 
 # Clients give up on a call after 30 s or more.
 MAX_WAIT_SECONDS = 20.0
@@ -58,7 +58,7 @@ class LiveGuest:
         self.tools = [*seat.tools, CLAIM_TOOL]
         self.is_human = table.header.seats[seat.name].spec.is_human
         self.saw_the_end = asyncio.Event()
-        self._secrets = known_secrets(sitter.spec.api_key_env for sitter in table.header.seats.values())
+        self._secrets = known_secrets(assignment.spec.api_key_env for assignment in table.header.seats.values())
 
     async def call(self, name: str, arguments: object) -> Response:
         try:

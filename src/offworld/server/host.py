@@ -8,17 +8,17 @@ from pathlib import Path
 
 from offworld.core.episode import Branch
 from offworld.core.errors import Fault, OffworldError, UsageError, unknown
+from offworld.journal.file import read_journal
+from offworld.journal.state import EpisodeState, rebuild_state
+from offworld.planning.inventory import summarize
+from offworld.planning.layout import EPISODES, LOGS, table_id
 from offworld.players.command import Command
 from offworld.players.environment import key_variables
 from offworld.players.invitation import Invitation, instructions
 from offworld.players.spec import PlayerSpec
-from offworld.runs.fold import Fold, refold
-from offworld.runs.inventory import summarize
-from offworld.runs.journal import read_journal
-from offworld.runs.layout import EPISODES, LOGS, table_id
-from offworld.runs.seat import TableSeat
-from offworld.runs.sitting import Play
-from offworld.runs.table import Table
+from offworld.runner.episode import Play
+from offworld.runner.seat import TableSeat
+from offworld.runner.table import Table
 from offworld.server.guests import CLAIM_TOOL, PAUSED, ClosedGuest, Guest, LiveGuest, Response
 from offworld.server.rate import RateLimit
 from offworld.server.seat_files import SeatFiles
@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 class TableHost:
-    """Implements `runs.sitting.Host`. `on_table` is called with the outside seats of each table that goes live."""
+    """Implements `runs.runner.Host`. `on_table` is called with the outside seats of each table that goes live."""
 
     def __init__(self, folder: Path, join_timeout: float, players: Iterable[PlayerSpec] = ()) -> None:
         """`players` are those of the whole run, whose keys no `cmd:` agent is given."""
@@ -80,16 +80,16 @@ class TableHost:
             if table.finished:
                 # Agents call again after the end, and folding the journal for each would hold up the other tables.
                 for name in guests:
-                    self._closed_guest(Ticket(table.path.name, name), table.fold)
+                    self._closed_guest(Ticket(table.path.name, name), table.state)
                     self.files.remove(table_id(table.path), name)
 
     def invite(self, guest: LiveGuest, lasting: bool = True) -> Invitation:
         seat = guest.seat.name
         token = self.tickets.issue(Ticket(guest.table.path.name, seat), lasting)
         self._ticketed.add(guest.table.path.name)
-        sitter = guest.table.header.seats[seat]
-        url = f"{self.site}/play#{token}" if sitter.spec.is_human else self.url
-        return Invitation(seat, sitter.player, url, token, guest.prompt, sitter.spec.is_human)
+        assignment = guest.table.header.seats[seat]
+        url = f"{self.site}/play#{token}" if assignment.spec.is_human else self.url
+        return Invitation(seat, assignment.player, url, token, guest.prompt, assignment.spec.is_human)
 
     def guest(self, ticket: Ticket) -> Guest:
         """Raises `OffworldError` if the table is not live and its journal cannot be read."""
@@ -98,7 +98,7 @@ class TableHost:
         if ending := self._endings.get(ticket):
             return ending
         path = self.folder / EPISODES / ticket.journal
-        return self._closed_guest(ticket, refold(path, read_journal(path)))
+        return self._closed_guest(ticket, rebuild_state(path, read_journal(path)))
 
     def knows(self, ticket: Ticket) -> bool:
         """Whether the seat can be answered without reading its journal."""
@@ -137,7 +137,7 @@ class TableHost:
 
     def hand_over(self, guest: LiveGuest, bot: str | None) -> str:
         """Gives the bot's name."""
-        world = guest.table.fold.world
+        world = guest.table.state.world
         bot = bot or world.demo_players[0]
         if bot not in world.bots:
             raise unknown("built-in player", bot, world.bots)
@@ -154,7 +154,7 @@ class TableHost:
             return
         invitation = self.invite(guest, lasting=False)
         log = self.folder / LOGS / f"{guest.table.path.stem}-{seat.name}.log"
-        keys = key_variables([*self._players, *(sitter.spec for sitter in guest.table.header.seats.values())])
+        keys = key_variables([*self._players, *(assignment.spec for assignment in guest.table.header.seats.values())])
         try:
             status = await Command(spec.model).run(invitation, self.folder, log, keys)
         finally:
@@ -173,16 +173,16 @@ class TableHost:
             goes_on = table in journals and not _is_over(journals[table])
             (self.files.clear if goes_on else self.files.remove)(table, seat)
 
-    def _closed_guest(self, ticket: Ticket, fold: Fold) -> ClosedGuest:
+    def _closed_guest(self, ticket: Ticket, state: EpisodeState) -> ClosedGuest:
         branch = Branch(ticket.seat)
-        prompt = instructions(fold.episode.briefing(ticket.seat), fold.header.deadline)
-        tools = [*fold.episode.tools(ticket.seat), CLAIM_TOOL]
-        is_human = fold.header.seats[ticket.seat].spec.is_human
-        if not fold.is_done(branch):
+        prompt = instructions(state.episode.briefing(ticket.seat), state.header.deadline)
+        tools = [*state.episode.tools(ticket.seat), CLAIM_TOOL]
+        is_human = state.header.seats[ticket.seat].spec.is_human
+        if not state.is_done(branch):
             return ClosedGuest(prompt, tools, is_human, Response(PAUSED, True))
         if len(self._endings) >= _ENDINGS_KEPT:
             del self._endings[next(iter(self._endings))]
-        self._endings[ticket] = ClosedGuest(prompt, tools, is_human, Response(fold.observe(branch)))
+        self._endings[ticket] = ClosedGuest(prompt, tools, is_human, Response(state.observe(branch)))
         return self._endings[ticket]
 
 

@@ -17,8 +17,8 @@ from starlette.applications import Starlette
 from starlette.routing import Route
 
 from offworld.core.errors import UsageError
-from offworld.runs.folder import writing
-from offworld.runs.layout import EPISODES, SERVER
+from offworld.planning.folder import writing
+from offworld.planning.layout import EPISODES, SERVER
 from offworld.server.address import Address, read_address, write_address
 from offworld.server.direct_calls import DirectCalls
 from offworld.server.endpoint import Context, mcp_server

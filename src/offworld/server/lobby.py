@@ -11,18 +11,18 @@ from msgspec.structs import replace
 
 from offworld.core.errors import Fault, OffworldError, Refusal, UsageError
 from offworld.core.keys import current_key
+from offworld.journal.records import Header
+from offworld.planning.inventory import summarize, take_inventory
+from offworld.planning.layout import EPISODES, episode_path, journal_paths, table_id
+from offworld.planning.resolving import make_plan
+from offworld.planning.spec import RunSpec
+from offworld.players.cost_limit import CostLimit
 from offworld.players.invitation import Invitation
-from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
-from offworld.runs.executor import GRACE_SECONDS
-from offworld.runs.inventory import summarize, take_inventory
-from offworld.runs.layout import EPISODES, episode_path, journal_paths, table_id
-from offworld.runs.planning import make_plan
-from offworld.runs.records import Header
-from offworld.runs.roster import Roster
-from offworld.runs.sitting import Sitting
-from offworld.runs.spec import RunSpec
-from offworld.runs.table import open_table
+from offworld.runner.episode import EpisodeRunner
+from offworld.runner.executor import GRACE_SECONDS
+from offworld.runner.roster import Roster
+from offworld.runner.table import open_table
 from offworld.server.host import TableHost
 from offworld.server.memory import release_memory
 from offworld.server.open_files import SPARE_FILES, allow_open_files, files_of
@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 
 
 class _Playing(NamedTuple):
-    sitting: Sitting
+    runner: EpisodeRunner
     task: asyncio.Task[None]
     files: int
 
@@ -42,10 +42,10 @@ class Lobby:
     def __init__(self, host: TableHost, max_tables: int, max_cost: float | None) -> None:
         self._host = host
         self._max_tables = max_tables
-        self._purse = Purse(max_cost)
+        self._cost_limit = CostLimit(max_cost)
         self._max_files = allow_open_files()
         self._playing: dict[str, _Playing] = {}
-        # Tables that would stop again at once. A refused key or a spent purse lasts as long as this process.
+        # Tables that would stop again at once. A refused key or a spent cost limit lasts as long as this process.
         self._shelved: set[str] = set()
         self._invited: list[str] = []
         self._tidying: asyncio.TimerHandle | None = None
@@ -78,7 +78,7 @@ class Lobby:
         inventory = take_inventory(journal_paths(self._host.folder / EPISODES))
         for note in inventory.notes:
             _log.warning("%s", note)
-        self._purse.spent += inventory.spent
+        self._cost_limit.spent += inventory.spent
         # Nobody can reach a table with no token, such as one of `stdio`, and holding it would lock its owner out.
         self._invited = [
             each.path.name for each in inventory.summaries if not each.result and each.path.name in invited
@@ -116,7 +116,7 @@ class Lobby:
     async def close(self) -> None:
         self._closing = True
         for each in self._playing.values():
-            each.sitting.halt()
+            each.runner.halt()
         if tasks := [each.task for each in self._playing.values()]:
             for task in (await asyncio.wait(tasks, timeout=GRACE_SECONDS))[1]:
                 task.cancel()
@@ -124,12 +124,12 @@ class Lobby:
 
     async def _sit(self, path: Path, header: Header) -> None:
         self._check_room(header)
-        roster = Roster({each.player: each.spec for each in header.seats.values()}, self._purse.limit is not None)
+        roster = Roster({each.player: each.spec for each in header.seats.values()}, self._cost_limit.limit is not None)
         with ExitStack() as stack:
             table = stack.enter_context(open_table(path, header))
-            sitting = Sitting(table, roster.players(header, self._purse), self._host)
-            task = asyncio.create_task(self._play(path, sitting, roster, stack.pop_all()))
-        self._playing[path.name] = _Playing(sitting, task, files_of(header))
+            runner = EpisodeRunner(table, roster.players(header, self._cost_limit), self._host)
+            task = asyncio.create_task(self._play(path, runner, roster, stack.pop_all()))
+        self._playing[path.name] = _Playing(runner, task, files_of(header))
         # The task's first step makes the seats reachable.
         await asyncio.sleep(0)
 
@@ -142,15 +142,15 @@ class Lobby:
         if files > self._max_files:
             raise Refusal(f"The server may open {self._max_files:,} files, too few for another table. See `ulimit -n`.")
 
-    async def _play(self, path: Path, sitting: Sitting, roster: Roster, journal: ExitStack) -> None:
+    async def _play(self, path: Path, runner: EpisodeRunner, roster: Roster, journal: ExitStack) -> None:
         try:
             with journal:
-                status = await sitting.play()
+                status = await runner.play()
             if status == "fault" and (summary := summarize(path)):
                 _log.warning("Table %s has a fault. %s", table_id(path), summary.fault)
             elif status == "finished":
                 _log.info("Table %s is finished.", table_id(path))
-            elif self._purse.exhausted:
+            elif self._cost_limit.exhausted:
                 self._shelved.add(path.name)
                 _log.warning("Table %s is paused at the cost limit.", table_id(path))
         except Exception as error:
@@ -172,6 +172,6 @@ class Lobby:
 
 def _suits_lobby(header: Header) -> bool:
     """Serving a folder must not run the commands or code, or send a key to a URL, that its journals name."""
-    specs = [sitter.spec for sitter in header.seats.values()]
+    specs = [assignment.spec for assignment in header.seats.values()]
     plain = all(spec.kind in ("bot", "model", "invited") and spec == PlayerSpec(spec.model) for spec in specs)
     return plain and any(spec.kind == "invited" for spec in specs)

@@ -3,7 +3,7 @@
 import resource
 from contextlib import suppress
 
-from offworld.runs.records import Header
+from offworld.journal.records import Header
 
 # For the libraries, the operator's commands and the files that are open for a moment.
 SPARE_FILES = 64
@@ -26,4 +26,4 @@ def allow_open_files() -> int:
 
 def files_of(header: Header) -> int:
     """A journal, and two connections for each player that is not built in."""
-    return 1 + 2 * sum(sitter.spec.kind != "bot" for sitter in header.seats.values())
+    return 1 + 2 * sum(assignment.spec.kind != "bot" for assignment in header.seats.values())

@@ -12,9 +12,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from offworld.core.errors import OffworldError, Refusal, UsageError
-from offworld.runs.layout import table_id
-from offworld.runs.spec import parse_run_spec
-from offworld.runs.toml_files import read_table
+from offworld.planning.layout import table_id
+from offworld.planning.spec import parse_run_spec
+from offworld.planning.tables import read_table
 from offworld.server.gate import MAX_BODY_BYTES, bearer_token, refusal
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost
@@ -84,7 +84,7 @@ def describe_table(journal: Path, guests: dict[str, LiveGuest]) -> dict[str, Any
         "table": table_id(journal),
         "world": table.header.conditions.world,
         "seed": table.header.seed,
-        "players": {seat: sitter.player for seat, sitter in table.header.seats.items()},
+        "players": {seat: assignment.player for seat, assignment in table.header.seats.items()},
         "absent": sorted(table.absent),
         "waiting": list(dict.fromkeys(branch.seat for branch in table.episode.waiting())),
     }

@@ -9,8 +9,8 @@ from tempfile import mkdtemp
 import msgspec
 
 from offworld.core.errors import UsageError
+from offworld.planning.layout import SERVER
 from offworld.players.invitation import FILE_NAMES, Invitation, write_private
-from offworld.runs.layout import SERVER
 
 Files = dict[str, Path]
 

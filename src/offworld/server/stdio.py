@@ -6,9 +6,9 @@ from pathlib import Path
 from mcp.server.stdio import stdio_server
 
 from offworld.core.episode import Branch
-from offworld.runs.records import Header
-from offworld.runs.seat import Bell, TableSeat
-from offworld.runs.table import open_table
+from offworld.journal.records import Header
+from offworld.runner.seat import TableSeat, TableSignal
+from offworld.runner.table import open_table
 from offworld.server.endpoint import mcp_server
 from offworld.server.guests import LiveGuest
 
@@ -18,13 +18,13 @@ def serve_stdio(path: Path, header: Header) -> bool:
 
     The other seats are built in and the client decides when the process ends, so there is nothing to supervise.
     """
-    (name,) = (name for name, sitter in header.seats.items() if sitter.spec.is_outside)
+    (name,) = (name for name, assignment in header.seats.items() if assignment.spec.is_outside)
     with open_table(path, header) as table:
         table.advance()
-        bell = Bell()
-        asyncio.run(_serve(LiveGuest(table, TableSeat(table, bell, Branch(name)))))
-        if bell.failure:
-            raise bell.failure[1]
+        signal = TableSignal()
+        asyncio.run(_serve(LiveGuest(table, TableSeat(table, signal, Branch(name)))))
+        if signal.failure:
+            raise signal.failure[1]
         return table.finished
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import msgspec
 
 from offworld.core.errors import Fault
+from offworld.planning.folder import writing
+from offworld.planning.layout import EPISODES, SERVER
 from offworld.players.invitation import write_private
-from offworld.runs.folder import writing
-from offworld.runs.layout import EPISODES, SERVER
 
 
 class Ticket(NamedTuple):

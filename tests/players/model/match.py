@@ -3,14 +3,14 @@
 import asyncio
 
 from offworld.core.streams import Key
+from offworld.journal.file import read_journal
+from offworld.journal.records import Said
+from offworld.planning.inventory import summarize
+from offworld.planning.resolving import make_plan
 from offworld.players import model
-from offworld.players.purse import Purse
-from offworld.runs.inventory import summarize
-from offworld.runs.journal import read_journal
-from offworld.runs.planning import make_plan
-from offworld.runs.records import Said
-from offworld.runs.sitting import Sitting
-from offworld.runs.table import open_table
+from offworld.players.cost_limit import CostLimit
+from offworld.runner.episode import EpisodeRunner
+from offworld.runner.table import open_table
 from tests.support.plans import run_spec
 from tests.support.providers import Call, Reply
 
@@ -22,17 +22,17 @@ def act(turn):
     return Call("act", {"turn": turn, "actions": [{"kind": "wait"}]})
 
 
-async def sit(journal, connection, purse=None, turns=3, adjust=lambda seat: None, **conditions):
+async def sit(journal, connection, cost_limit=None, turns=3, adjust=lambda seat: None, **conditions):
     """`adjust` may change the seat before play."""
     entry = run_spec("castle", 1, opponents="none", turns=turns, **conditions)
     header = next(make_plan([entry], {"model": connection.spec}, Key()).episodes())
 
     async def play_seat(seat):
         adjust(seat)
-        await model.ModelPlayer(connection, purse or Purse(None)).play(seat)
+        await model.ModelPlayer(connection, cost_limit or CostLimit(None)).play(seat)
 
     with open_table(journal, header) as table:
-        await Sitting(table, {"c1": play_seat}).play()
+        await EpisodeRunner(table, {"c1": play_seat}).play()
     return summarize(journal)
 
 

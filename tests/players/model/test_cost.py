@@ -6,8 +6,8 @@ import pytest
 from offworld.core.errors import Stopped
 from offworld.core.seat import Usage
 from offworld.players import model
+from offworld.players.cost_limit import CostLimit
 from offworld.players.model.connection import rehearse
-from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec, Price
 from tests.players.model.match import discarded, failures, messages, meter, play, sit
 from tests.support.command import offworld
@@ -21,9 +21,9 @@ def dollars(usage):
 
 
 def test_the_users_price_comes_first(serve, wire, journal):
-    provider, purse = serve(wire), Purse(None)
-    played = play(journal, provider.spec(price=PRICE), purse=purse)
-    assert played.dollars == purse.spent == pytest.approx(dollars(provider.billed))
+    provider, cost_limit = serve(wire), CostLimit(None)
+    played = play(journal, provider.spec(price=PRICE), cost_limit=cost_limit)
+    assert played.dollars == cost_limit.spent == pytest.approx(dollars(provider.billed))
 
 
 def test_the_cost_that_a_provider_reports_comes_before_the_table(serve, journal):
@@ -72,7 +72,7 @@ def test_reasoning_that_a_server_counts_apart_is_not_lost(serve, journal, detail
 def test_seats_that_share_a_purse_stay_within_it_and_resume(serve, tmp_path):
     provider = serve("anthropic", policy=lambda request: replace(play_castle(request), reasoning_tokens=1950))
     paths = [tmp_path / str(number) for number in range(6)]
-    tight = Purse(0.2)
+    tight = CostLimit(0.2)
 
     async def play_all():
         connection = model.connect(provider.spec(price=PRICE, settings={"max_tokens": 2000}))
@@ -81,7 +81,7 @@ def test_seats_that_share_a_purse_stay_within_it_and_resume(serve, tmp_path):
         assert {each.status for each in stopped} == {"unfinished"}
         assert 0.1 < tight.spent == pytest.approx(dollars(provider.billed))
         assert tight.spent <= 0.2
-        resumed = await asyncio.gather(*(sit(path, connection, Purse(9.0, tight.spent)) for path in paths))
+        resumed = await asyncio.gather(*(sit(path, connection, CostLimit(9.0, tight.spent)) for path in paths))
         assert ({each.status for each in resumed}, len(provider.requests)) == ({"finished"}, 18)
         await connection.aclose()
 
@@ -89,22 +89,22 @@ def test_seats_that_share_a_purse_stay_within_it_and_resume(serve, tmp_path):
 
 
 def test_a_lost_reply_counts_against_the_limit(serve, journal):
-    provider, purse = serve(script={1: Mishap.DROP}), Purse(1.5)
-    played = play(journal, provider.spec(price=Price(0, 1000), settings={"max_tokens": 1000}), purse=purse)
-    assert (played.status, purse.exhausted, purse.spent, len(provider.requests)) == ("unfinished", True, 0, 1)
+    provider, cost_limit = serve(script={1: Mishap.DROP}), CostLimit(1.5)
+    played = play(journal, provider.spec(price=Price(0, 1000), settings={"max_tokens": 1000}), cost_limit=cost_limit)
+    assert (played.status, cost_limit.exhausted, cost_limit.spent, len(provider.requests)) == ("unfinished", True, 0, 1)
 
 
 def test_a_reply_that_is_billed_and_then_retried_is_in_the_cost_and_not_in_the_budget(serve, wire, journal):
     outage = Reply(thinks=False, output_tokens=0)
-    provider, purse = serve(wire, script=dict.fromkeys(range(2, 8), outage)), Purse(None)
+    provider, cost_limit = serve(wire, script=dict.fromkeys(range(2, 8), outage)), CostLimit(None)
     spec, budget = provider.spec(price=PRICE), {"token_budget": 15_000}
-    assert play(journal, spec, purse=purse, **budget).status == "fault"
-    played = play(journal, spec, purse=purse, **budget)
+    assert play(journal, spec, cost_limit=cost_limit, **budget).status == "fault"
+    played = play(journal, spec, cost_limit=cost_limit, **budget)
 
     assert (played.status, failures(played), meter(played).retired) == ("finished", 0, None)
     assert (len(discarded(journal)), meter(played).usage) == (6, provider.billed)
     assert provider.billed.total > 15_000
-    assert played.dollars == pytest.approx(purse.spent) == pytest.approx(dollars(provider.billed))
+    assert played.dollars == pytest.approx(cost_limit.spent) == pytest.approx(dollars(provider.billed))
 
 
 LIFETIMES = [
@@ -141,29 +141,29 @@ def test_a_host_that_charges_more_than_the_table_raises_what_is_set_aside(serve,
         events[-2]["usage"]["cost"] = 0.4
         return events
 
-    provider, purse = serve("openrouter", edit=dearer), Purse(1.0)
-    played = play(journal, provider.spec(settings={"max_tokens": 100}), purse=purse)
-    assert (played.status, purse.exhausted) == ("unfinished", True)
-    assert 0 < purse.spent <= 1.0
+    provider, cost_limit = serve("openrouter", edit=dearer), CostLimit(1.0)
+    played = play(journal, provider.spec(settings={"max_tokens": 100}), cost_limit=cost_limit)
+    assert (played.status, cost_limit.exhausted) == ("unfinished", True)
+    assert 0 < cost_limit.spent <= 1.0
 
 
 def test_a_reservation_waits_its_turn_for_room():
     async def contend():
-        purse = Purse(10)
-        await purse.reserve(6)
-        large, small = asyncio.create_task(purse.reserve(7)), asyncio.create_task(purse.reserve(1))
+        cost_limit = CostLimit(10)
+        await cost_limit.reserve(6)
+        large, small = asyncio.create_task(cost_limit.reserve(7)), asyncio.create_task(cost_limit.reserve(1))
         await asyncio.sleep(0)
         assert not large.done()
         assert not small.done()
-        purse.settle(6, billed=2)
+        cost_limit.settle(6, billed=2)
         await asyncio.gather(large, small)
-        doomed = asyncio.create_task(purse.reserve(5))
+        doomed = asyncio.create_task(cost_limit.reserve(5))
         await asyncio.sleep(0)
-        assert not purse.exhausted
-        purse.settle(7, billed=4)
+        assert not cost_limit.exhausted
+        cost_limit.settle(7, billed=4)
         with pytest.raises(Stopped):
             await doomed
-        assert (purse.exhausted, purse.spent) == (True, 6)
+        assert (cost_limit.exhausted, cost_limit.spent) == (True, 6)
 
     asyncio.run(contend())
 

@@ -5,8 +5,8 @@ import socket
 import pytest
 
 from offworld.core.errors import AccessFault
+from offworld.planning.inventory import summarize
 from offworld.players.spec import PlayerSpec
-from offworld.runs.inventory import summarize
 from tests.players.model.match import discarded, failures, messages, meter, play
 from tests.support.providers import KEY, Failure, Hold, Mishap, Raw
 

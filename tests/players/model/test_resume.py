@@ -1,8 +1,8 @@
 import asyncio
 
+from offworld.journal.file import read_journal
+from offworld.journal.records import Said
 from offworld.players import model
-from offworld.runs.journal import read_journal
-from offworld.runs.records import Said
 from tests.players.model.match import PROSE, act, messages, meter, play, sit
 from tests.support.providers import Call, Mishap, Reply, play_castle, turn_of
 

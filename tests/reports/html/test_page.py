@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from offworld.planning.seed_history import Place
 from offworld.reports.html.contents import report_of
-from offworld.runs.rows import Place
 from tests.analysis.made_rows import on_worlds, paid, row
 from tests.reports.html.reading import read_page
 

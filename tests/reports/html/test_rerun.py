@@ -8,11 +8,11 @@ import pytest
 from offworld import worlds
 from offworld.core.redaction import public_names
 from offworld.core.streams import Key
+from offworld.journal.file import read_header
+from offworld.planning.experiment import read_experiment
+from offworld.planning.resolving import make_plan
 from offworld.players.spec import PlayerSpec, Price
 from offworld.reports.html.rerun import experiment_files, given_names
-from offworld.runs.experiment import read_experiment
-from offworld.runs.journal import read_header
-from offworld.runs.planning import make_plan
 from tests.support.command import journals, succeed
 from tests.support.plans import run_spec
 

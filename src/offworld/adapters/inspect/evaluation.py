@@ -14,20 +14,20 @@ from inspect_ai.solver import TaskState
 from offworld.adapters.inspect.link import MODEL_ARGUMENTS, InspectLink, spec_of
 from offworld.adapters.inspect.transcript import ShownTable
 from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents
+from offworld.analysis.results.reading import rows_of
+from offworld.analysis.results.rows import Row
 from offworld.core.errors import Fault, JournalError, UsageError
 from offworld.core.keys import current_key
+from offworld.journal.file import open_journal, read_header
+from offworld.planning.folder import take_folder
+from offworld.planning.inventory import summarize
+from offworld.planning.layout import EPISODES, episode_path, journal_paths
+from offworld.planning.plan import Plan
+from offworld.planning.resolving import make_plan
+from offworld.players.cost_limit import CostLimit
 from offworld.players.model import ModelPlayer
-from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
-from offworld.runs.folder import take_folder
-from offworld.runs.inventory import summarize
-from offworld.runs.journal import open_journal, read_header
-from offworld.runs.layout import EPISODES, episode_path, journal_paths
-from offworld.runs.plan import Plan
-from offworld.runs.planning import make_plan
-from offworld.runs.results import rows_of
-from offworld.runs.rows import Row
-from offworld.runs.sitting import Sitting
+from offworld.runner.episode import EpisodeRunner
 
 _OF_RUN = ("seeds", "opponents", "repeats", "token_budget", "from")
 _ANY_MODEL = PlayerSpec("inspect:model")
@@ -63,14 +63,14 @@ class Evaluation:
         plan = self._plan(spec)
         series = msgspec.structs.replace(plan.series[0], seeds=[int(state.sample_id)], repeats=state.epoch)
         *_, header = series.episodes()
-        (seat,) = (seat for seat, sitter in header.seats.items() if sitter.evaluated)
+        (seat,) = (seat for seat, assignment in header.seats.items() if assignment.evaluated)
         with self._folder_for(plan) as folder:
             path = episode_path(folder, header)
             with open_journal(path, header) as (journal, records):
                 table = ShownTable(journal, records, state)
                 if table.header.seats[seat] != header.seats[seat]:
                     raise UsageError(f"{path} was played by another player of this name. Give each its own name.")
-                await Sitting(table, {seat: ModelPlayer(InspectLink(model, spec), Purse(None)).play}).play()
+                await EpisodeRunner(table, {seat: ModelPlayer(InspectLink(model, spec), CostLimit(None)).play}).play()
             summary = summarize(path)
         assert summary
         (row,) = rows_of(summary)
@@ -90,8 +90,8 @@ class Evaluation:
         players: set[str] = set()
         for path in journal_paths(self._folder) if self._folder and self._folder.is_dir() else ():
             with suppress(JournalError):
-                sitters = read_header(path).seats.values()
-                players.update(each.player for each in sitters if MODEL_ARGUMENTS not in each.spec.settings)
+                assignments = read_header(path).seats.values()
+                players.update(each.player for each in assignments if MODEL_ARGUMENTS not in each.spec.settings)
         return players
 
     def _plan(self, spec: PlayerSpec) -> Plan:

@@ -9,10 +9,10 @@ from inspect_ai.tool import ToolCall
 from offworld.adapters.inspect.messages import converted
 from offworld.core.episode import MAIN, Branch
 from offworld.core.seat import Message
+from offworld.journal.file import Journal
+from offworld.journal.records import Record, Said
 from offworld.players.model.conversation import Prompt
-from offworld.runs.journal import Journal
-from offworld.runs.records import Record, Said
-from offworld.runs.table import Table
+from offworld.runner.table import Table
 
 
 class ShownTable(Table):

@@ -10,7 +10,7 @@ from offworld.adapters.settings import read_entry, refuse_other_opponents
 from offworld.core.arrays import Arrayed, Arrays
 from offworld.core.errors import UsageError, unknown
 from offworld.core.keys import current_key
-from offworld.runs.planning import make_plan
+from offworld.planning.resolving import make_plan
 
 # A learner is planned as an outside agent, which cannot be copied and so sits only a final exam.
 LEARNER = "mcp"

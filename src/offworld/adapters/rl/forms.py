@@ -15,8 +15,8 @@ from offworld.core.episode import Effect, Reply
 from offworld.core.errors import UsageError
 from offworld.core.play import call_tool
 from offworld.core.tools import quote
-from offworld.runs.seat import MAX_CALLS_PER_TURN
-from offworld.runs.table import MAX_ARGUMENT_CHARACTERS, storable
+from offworld.runner.seat import MAX_CALLS_PER_TURN
+from offworld.runner.table import MAX_ARGUMENT_CHARACTERS, storable
 
 WAITING = "Your move is in. Waiting for the other seats."
 _NO_CALL = 'Malformed call, nothing was played. Send one JSON object: {"name": TOOL, "arguments": {...}}.'

@@ -9,8 +9,8 @@ import numpy as np
 from offworld.core.episode import Branch
 from offworld.core.errors import UsageError
 from offworld.core.play import play_bots
-from offworld.runs.fold import Fold
-from offworld.runs.plan import Series
+from offworld.journal.state import EpisodeState
+from offworld.planning.plan import Series
 
 # An unseeded reset draws from here, far from the worlds that people evaluate on.
 _DRAWN_WORLDS = 10**9, 10**15
@@ -27,11 +27,11 @@ def world_number(seed: int | None, generator: np.random.Generator) -> int:
 class Game:
     def __init__(self, series: Series, number: int) -> None:
         header = next(msgspec.structs.replace(series, seeds=[number]).episodes())
-        fold = Fold(header)
-        self.episode = fold.episode
+        state = EpisodeState(header)
+        self.episode = state.episode
         self.learners = {seat: Branch(seat) for seat, each in header.seats.items() if each.evaluated}
         self._bots = {
-            seat: fold.bot(seat, each.spec.model) for seat, each in header.seats.items() if not each.evaluated
+            seat: state.bot(seat, each.spec.model) for seat, each in header.seats.items() if not each.evaluated
         }
         self._paid = dict.fromkeys(self.learners, 0.0)
         self.advance()

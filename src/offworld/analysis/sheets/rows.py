@@ -9,13 +9,16 @@ from unicodedata import normalize
 
 import msgspec
 
+from offworld.analysis.results.rows import Row
 from offworld.analysis.sheets.grid import Line, read_grid
 from offworld.analysis.sheets.numbers import read_numbers, read_whole
 from offworld.core.episode import ScoreRange
 from offworld.core.errors import unknown
 from offworld.core.seat import Usage
 from offworld.core.streams import PUBLIC
-from offworld.runs.rows import Place, Row, Status, Stopping
+from offworld.journal.records import Status
+from offworld.planning.plan import Stopping
+from offworld.planning.seed_history import Place
 
 RANGE_COLUMNS = ("score_min", "score_max")
 UNNAMED_WORLD = "the given scores"

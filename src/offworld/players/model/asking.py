@@ -1,4 +1,4 @@
-"""Gets one response: within the purse, through provider faults, and without charging their time to the player."""
+"""Gets one response: within the cost limit, through provider faults, and without charging their time to the player."""
 
 import logging
 import math
@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from offworld.core.errors import AccessFault, ProviderFault, UsageError
 from offworld.core.seat import Message, RecordingSeat
 from offworld.core.tools import Tool
+from offworld.players.cost_limit import CostLimit
 from offworld.players.model.conversation import Conversation, Reply
 from offworld.players.model.fault_kinds import Discarded, Misconfigured, Transient, Unreachable
 from offworld.players.model.repairs import with_sound_calls
 from offworld.players.model.screening import screen
-from offworld.players.purse import Purse
 from offworld.players.spec import PlayerSpec
 
 WAITS_VARIABLE = "OFFWORLD_RETRY_WAITS"
@@ -57,13 +57,13 @@ def retry_waits() -> list[float]:
 
 
 async def ask(
-    connection: Link, purse: Purse, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
+    connection: Link, cost_limit: CostLimit, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
 ) -> Message | None:
     """None if the seat may ask no more. Raises `Overflow`, `Stopped`, `ProviderFault` or `AccessFault`."""
     failures: list[Transient] = []
     while seat.may_request():
         try:
-            return await _attempt(connection, purse, seat, conversation, tools)
+            return await _attempt(connection, cost_limit, seat, conversation, tools)
         except Transient as failure:
             if (
                 isinstance(failure, Misconfigured)
@@ -76,11 +76,11 @@ async def ask(
 
 
 async def _attempt(
-    connection: Link, purse: Purse, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
+    connection: Link, cost_limit: CostLimit, seat: RecordingSeat, conversation: Conversation, tools: Sequence[Tool]
 ) -> Message | None:
-    reserved = 0.0 if purse.limit is None else connection.worst_case(conversation, tools)
+    reserved = 0.0 if cost_limit.limit is None else connection.worst_case(conversation, tools)
     with seat.off_clock():
-        await purse.reserve(reserved)
+        await cost_limit.reserve(reserved)
     billed, in_doubt = 0.0, False
     start = monotonic()
     try:
@@ -103,7 +103,7 @@ async def _attempt(
             seat.record(replace(spoiled, discarded=True, served=None))
         raise fault from None
     finally:
-        purse.settle(reserved, billed, in_doubt)
+        cost_limit.settle(reserved, billed, in_doubt)
 
 
 def _wait_after(failure: Transient, retries: int, connection: Link) -> float:

@@ -1,4 +1,4 @@
-"""A conversation as an immutable value, folded from journalled messages. Live play and resume fold alike."""
+"""A conversation as an immutable value, built from journalled messages, alike in live play and on resume."""
 
 from collections.abc import Iterable
 from functools import reduce

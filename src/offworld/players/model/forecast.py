@@ -16,7 +16,8 @@ _NOTES_TOKENS = MAX_NOTES_CHARACTERS // BYTES_PER_TOKEN // 2
 
 ESTIMATE_BASIS = (
     f"Estimates assume one request a turn, {BYTES_PER_TOKEN} bytes a token, {_REPLY_TOKENS} tokens a move or task with "
-    "its reasoning, half-full notes and a cache that always hits; a model that reasons at length costs several times more."
+    "its reasoning, half-full notes and a cache that always hits; a model that reasons at length costs several times "
+    "more."
 )
 
 

@@ -9,27 +9,27 @@ from msgspec.structs import replace
 from offworld.core.episode import Effect
 from offworld.core.errors import ProviderFault
 from offworld.core.seat import Message, RecordingSeat, SkipReason
+from offworld.players.cost_limit import CostLimit
 from offworld.players.model import policy
 from offworld.players.model.asking import Link, ask
 from offworld.players.model.conversation import Conversation, Prompt, Reply, ToolResult
 from offworld.players.model.fault_kinds import Overflow
-from offworld.players.purse import Purse
 
 
 class ModelPlayer:
-    def __init__(self, connection: Link, purse: Purse) -> None:
+    def __init__(self, connection: Link, cost_limit: CostLimit) -> None:
         self._connection = connection
-        self._purse = purse
+        self._cost_limit = cost_limit
 
     async def play(self, seat: RecordingSeat) -> None:
         """Returns when the seat is done. Raises `Stopped`, `ProviderFault` or `AccessFault`."""
-        await _Speaker(self._connection, self._purse, seat).speak(Conversation())
+        await _Speaker(self._connection, self._cost_limit, seat).speak(Conversation())
 
 
 class _Speaker:
-    def __init__(self, connection: Link, purse: Purse, seat: RecordingSeat) -> None:
+    def __init__(self, connection: Link, cost_limit: CostLimit, seat: RecordingSeat) -> None:
         self._connection = connection
-        self._purse = purse
+        self._cost_limit = cost_limit
         self._seat = seat
         self._policy = policy.ContextPolicy.of(connection.spec, seat.observations_stand_alone)
         self._tools = self._policy.tools(seat.tools)
@@ -49,7 +49,7 @@ class _Speaker:
         """Comes before each wait. In a copy, the wait ends with the copy's own observation, which `opening` takes."""
 
         async def play_copy(seat: RecordingSeat) -> None:
-            speaker = _Speaker(self._connection, self._purse, seat)
+            speaker = _Speaker(self._connection, self._cost_limit, seat)
             await speaker.speak(conversation, replace(opening(await seat.observe()), moves=1))
 
         self._seat.when_copied(play_copy)
@@ -72,7 +72,7 @@ class _Speaker:
         if conversation.restart_due:
             return await self._restart(conversation)
         try:
-            return await ask(self._connection, self._purse, self._seat, conversation, self._tools)
+            return await ask(self._connection, self._cost_limit, self._seat, conversation, self._tools)
         except Overflow as overflow:
             if self._policy.turns and len(conversation.context) > 1:
                 return await self._restart(conversation)

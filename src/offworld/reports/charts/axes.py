@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from offworld.analysis.summary import PlayerSummary
+from offworld.analysis.results.summary import PlayerSummary
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import INK, MUTED, Looks
 from offworld.reports.numbers import number

@@ -6,12 +6,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from offworld.analysis.averages import Reading, finished, mean_over_worlds
-from offworld.analysis.summary import PlayerSummary
+from offworld.analysis.results.averages import Reading, finished, mean_over_worlds
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import PlayerSummary
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks
 from offworld.reports.charts.parts import draw_legend, legend_height
-from offworld.runs.rows import Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from offworld.analysis.curves import mean_curves
+from offworld.analysis.results.learning import mean_curves
+from offworld.analysis.results.rows import Row
 from offworld.core.episode import TURN
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks
 from offworld.reports.charts.parts import draw_legend, legend_height
-from offworld.runs.rows import Row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from offworld.analysis.summary import PlayerSummary
+from offworld.analysis.results.summary import PlayerSummary
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import MUTED, Looks
 from offworld.reports.charts.parts import draw_legend, legend_height

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from offworld.analysis.averages import finished
-from offworld.analysis.rules import shares_found
+from offworld.analysis.results.averages import finished
+from offworld.analysis.results.learning import shares_found
+from offworld.analysis.results.rows import Row
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import INK, MUTED, RULE, Looks, shortened
 from offworld.reports.charts.parts import name_rows
-from offworld.runs.rows import Row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from offworld.analysis.averages import score_of, unit_means
-from offworld.analysis.summary import PlayerSummary
+from offworld.analysis.results.averages import score_of, unit_means
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import PlayerSummary
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import MUTED, Look, Looks
 from offworld.reports.charts.parts import name_rows
-from offworld.runs.rows import Row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 
 import msgspec
 
-from offworld.analysis.averages import finished, grouped
-from offworld.analysis.compare import Comparison, Finding, NothingToPair, compare_sides
-from offworld.analysis.conditions import FREE, Conditions
-from offworld.analysis.fields import Omitted
-from offworld.analysis.pairing import LeftOut, pair
-from offworld.analysis.sides import Side
-from offworld.analysis.summary import tables_of
+from offworld.analysis.compare.pairing import LeftOut, pair
+from offworld.analysis.compare.sides import Side
+from offworld.analysis.compare.verdict import Comparison, Finding, NothingToPair, compare_sides
+from offworld.analysis.rank.fields import Omitted
+from offworld.analysis.results.averages import finished, grouped
+from offworld.analysis.results.conditions import FREE, Conditions
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import tables_of
 from offworld.analysis.wording import listed
+from offworld.planning.plan import DUELS
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
 from offworld.reports.notes import notes_on
 from offworld.reports.sentences import claim_phrase, headline, verdict_sentence
-from offworld.runs.rows import DUELS, Row
 from offworld.stats.estimate import Estimate
 
 

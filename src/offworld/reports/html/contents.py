@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from offworld.analysis.summary import summarize, tables_of
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import summarize, tables_of
 from offworld.core.redaction import public_names
+from offworld.journal.records import Header
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks, looks_of
-from offworld.reports.doubts import provisional
 from offworld.reports.html.judging import verdict_of
 from offworld.reports.html.omissions import Omission, omissions_of
 from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names
 from offworld.reports.html.sections import Section, overviews_of, sections_of
 from offworld.reports.html.verdict import Verdict
 from offworld.reports.redaction import names_in, redacted_rows
-from offworld.runs.records import Header
-from offworld.runs.rows import Row
+from offworld.reports.sentences import provisional
 
 
 class Report(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from offworld.analysis.wording import seed_ranges
-from offworld.runs.records import Header, Sitter
+from offworld.journal.records import Header, SeatAssignment
 
 _NAMED_AGAIN = re.compile(r"(.*)#(\d+)", re.DOTALL)
 
@@ -49,7 +49,7 @@ def entries_of(headers: Iterable[Header], names: Mapping[str, str]) -> Entries:
     """`names` gives the name to write for each `given_name`."""
     played: _Played = defaultdict(dict)
     for header in headers:
-        seating = tuple(_chair(sitter, names) for sitter in header.seats.values())
+        seating = tuple(_chair(assignment, names) for assignment in header.seats.values())
         lineup = min(_rotations(seating), key=lambda each: (not _is_as_listed(each), each))
         repeats = played[_terms(header), lineup, header.seed]
         repeats[seating] = max(header.repeat, repeats.get(seating, 0))
@@ -71,10 +71,10 @@ def entries_of(headers: Iterable[Header], names: Mapping[str, str]) -> Entries:
     return Entries([_table(run, seeds[run]) for run in ordered], planned)
 
 
-def given_name(sitter: Sitter) -> tuple[str, int]:
+def given_name(assignment: SeatAssignment) -> tuple[str, int]:
     """The name as the user wrote it, and which mention of it this is."""
-    again = None if sitter.player == sitter.spec.model else _NAMED_AGAIN.fullmatch(sitter.player)
-    return (again[1], int(again[2])) if again else (sitter.player, 1)
+    again = None if assignment.player == assignment.spec.model else _NAMED_AGAIN.fullmatch(assignment.player)
+    return (again[1], int(again[2])) if again else (assignment.player, 1)
 
 
 def _take_moved(played: _Played) -> dict[_Run, list[int]]:
@@ -92,9 +92,9 @@ def _take_moved(played: _Played) -> dict[_Run, list[int]]:
     return {run: [seed for *_, seed in own] for run, own in moved.items()}
 
 
-def _chair(sitter: Sitter, names: Mapping[str, str]) -> _Chair:
-    name, mention = given_name(sitter)
-    return _Chair(not sitter.evaluated, names[name], mention)
+def _chair(assignment: SeatAssignment, names: Mapping[str, str]) -> _Chair:
+    name, mention = given_name(assignment)
+    return _Chair(not assignment.evaluated, names[name], mention)
 
 
 def _rotations(seating: _Seating) -> list[_Seating]:
@@ -144,7 +144,7 @@ def _terms(header: Header) -> bytes:
         "thinking_budget": conditions.thinking_budget,
     }
     terms = {"world": conditions.world} | {name: value for name, value in given.items() if value}
-    if any(sitter.spec.is_outside for sitter in header.seats.values()):
+    if any(assignment.spec.is_outside for assignment in header.seats.values()):
         terms["deadline"] = header.deadline or 0
     return msgspec.json.encode(terms)
 

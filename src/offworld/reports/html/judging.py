@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from offworld.analysis.averages import grouped
-from offworld.analysis.conditions import Conditions
-from offworld.analysis.fields import UNSCORED, Field, fields_of
-from offworld.analysis.rank import Board, rank_players
-from offworld.analysis.sides import Source, sides_within
-from offworld.analysis.summary import PlayerSummary, Summary
+from offworld.analysis.compare.sides import Source, sides_within
+from offworld.analysis.rank.boards import Board, rank_players
+from offworld.analysis.rank.fields import UNSCORED, Field, fields_of
+from offworld.analysis.results.averages import grouped
+from offworld.analysis.results.conditions import Conditions
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import PlayerSummary, Summary
 from offworld.analysis.wording import counted, listed
 from offworld.reports.html.comparisons import comparison_verdict, matchups_verdict
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
-from offworld.reports.leaderboard import board_notes, board_sentence
 from offworld.reports.numbers import number
-from offworld.runs.rows import Row
+from offworld.reports.terminal.leaderboard import board_notes, board_sentence
 from offworld.stats.estimate import Estimate
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from offworld.analysis.summary import PlayerSummary
+from offworld.analysis.results.summary import PlayerSummary
 from offworld.analysis.wording import counted, seed_list
 from offworld.reports.html.sections import Section
 from offworld.reports.html.verdict import Verdict

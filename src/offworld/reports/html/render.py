@@ -9,15 +9,15 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from offworld.analysis.averages import measures_in
-from offworld.analysis.summary import PlayerSummary
+from offworld.analysis.results.averages import measures_in
+from offworld.analysis.results.summary import PlayerSummary
 from offworld.analysis.wording import counted, excerpt, printable
 from offworld.reports import numbers
 from offworld.reports.charts.inline import inline_svg
 from offworld.reports.files import writing_report
 from offworld.reports.html.contents import Report
-from offworld.reports.scores import describe, score_interval
-from offworld.reports.skill import missing_skill, skill_table
+from offworld.reports.terminal.scores import describe, score_interval
+from offworld.reports.terminal.skill import missing_skill, skill_table
 
 _PACKAGE = "offworld.reports.html"
 

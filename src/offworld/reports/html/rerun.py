@@ -15,9 +15,9 @@ from offworld.core.keys import VARIABLE
 from offworld.core.redaction import ELIDED, redacted_settings
 from offworld.core.secrets import HIDDEN
 from offworld.core.streams import PUBLIC
+from offworld.journal.records import Header
 from offworld.players.spec import PlayerSpec
 from offworld.reports.html.entries import entries_of, given_name
-from offworld.runs.records import Header
 
 OUT = "runs/again"
 
@@ -51,14 +51,14 @@ def experiment_files(headers: Iterable[Header], names: Mapping[str, str]) -> lis
 
 
 def given_names(headers: Iterable[Header]) -> set[str]:
-    return {given_name(sitter)[0] for header in headers for sitter in header.seats.values()}
+    return {given_name(assignment)[0] for header in headers for assignment in header.seats.values()}
 
 
 def _file(name: str, out: str, headers: Sequence[Header], names: Mapping[str, str]) -> ExperimentFile:
     specs: dict[str, list[PlayerSpec]] = defaultdict(list)
-    for sitter in (sitter for header in headers for sitter in header.seats.values()):
-        if sitter.spec not in (known := specs[names[given_name(sitter)[0]]]):
-            known.append(sitter.spec)
+    for assignment in (assignment for header in headers for assignment in header.seats.values()):
+        if assignment.spec not in (known := specs[names[given_name(assignment)[0]]]):
+            known.append(assignment.spec)
     players = {player: msgspec.to_builtins(own[0]) for player, own in sorted(specs.items())}
     shown = {player: _without_nulls(redacted_settings(spec)) for player, spec in players.items()}
     entries = entries_of(headers, names)

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from offworld.analysis.averages import grouped
-from offworld.analysis.conditions import ACROSS_ARMS, FREE, Conditions
-from offworld.analysis.summary import PlayerSummary, Summary
+from offworld.analysis.results.averages import grouped
+from offworld.analysis.results.conditions import ACROSS_ARMS, FREE, Conditions
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import PlayerSummary, Summary
 from offworld.core.streams import PUBLIC
 from offworld.reports.charts.axes import axes_chart
 from offworld.reports.charts.chart import Chart
@@ -19,7 +20,6 @@ from offworld.reports.charts.palette import Looks
 from offworld.reports.charts.rules import rules_chart
 from offworld.reports.charts.scores import arms_chart, scores_chart
 from offworld.reports.html.verdict import Verdict
-from offworld.runs.rows import Row
 
 
 class Section(NamedTuple):

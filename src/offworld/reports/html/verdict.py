@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from offworld.analysis.averages import score_of, unit_means
-from offworld.analysis.conditions import Conditions
-from offworld.analysis.fields import Omitted
-from offworld.analysis.rank import Board
-from offworld.runs.rows import Row
+from offworld.analysis.rank.boards import Board
+from offworld.analysis.rank.fields import Omitted
+from offworld.analysis.results.averages import score_of, unit_means
+from offworld.analysis.results.conditions import Conditions
+from offworld.analysis.results.rows import Row
 from offworld.stats.estimate import Estimate
 
 

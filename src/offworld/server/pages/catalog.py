@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offworld.core.errors import UsageError
+from offworld.planning.inventory import Summary, summarize
+from offworld.planning.layout import EPISODES, has_journal_name, journal_paths, stored_plan
 from offworld.results.loading import Results, load
-from offworld.runs.inventory import Summary, summarize
-from offworld.runs.layout import EPISODES, has_journal_name, journal_paths, stored_plan
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"
@@ -91,5 +91,5 @@ def _summary(path: Path, _size: int, _changed: int) -> Summary | None:
 
 def _planned_players(folder: Path) -> list[str]:
     plan = stored_plan(folder)
-    sitters = (sitter for lineup in plan.lineups for sitter in lineup.sitters) if plan else ()
-    return list(dict.fromkeys(sitter.player for sitter in sitters if sitter.evaluated))
+    assignments = (assignment for lineup in plan.lineups for assignment in lineup.assignments) if plan else ()
+    return list(dict.fromkeys(assignment.player for assignment in assignments if assignment.evaluated))

@@ -9,22 +9,22 @@ from msgspec.structs import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 
-from offworld.analysis.summary import summarize_player
+from offworld.analysis.results.summary import summarize_player
 from offworld.core.errors import OffworldError
 from offworld.core.picture import Picture
+from offworld.journal.playback import Playback, playback
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
 from offworld.results.loading import load
-from offworld.runs.film import Film, film
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number
 
 
 @lru_cache(8)
-def _as_it_stands(path: Path, _size: int, _changed: int) -> Film:
+def _as_it_stands(path: Path, _size: int, _changed: int) -> Playback:
     """Folding a trajectory grades every answer again, and each of its milestones is a page."""
-    return film(path, None, since=inf)
+    return playback(path, None, since=inf)
 
 
 def _exams(request: Request, marked: Picture | None) -> dict[str, Any]:
@@ -42,7 +42,13 @@ class EpisodePages:
         stat = path.stat()
         seen = _as_it_stands(path, stat.st_size, stat.st_mtime_ns)
         run = request.path_params["run"]
-        values = {"run": run, "title": self._catalog.title(run), "name": path.stem, "film": seen, "header": seen.header}
+        values = {
+            "run": run,
+            "title": self._catalog.title(run),
+            "name": path.stem,
+            "playback": seen,
+            "header": seen.header,
+        }
         if seen.last["kind"] != "exploration":
             players = {seat: each.player for seat, each in seen.header.seats.items()}
             by_seat = seen.last.get("examined", {})
@@ -62,7 +68,7 @@ class EpisodePages:
             version = str(path.stat().st_size)
             if version == request.query_params.get("version"):
                 return Response(status_code=204)
-            seen = film(path, request.query_params.get("seat") or None, whole_number(request, "since"))
+            seen = playback(path, request.query_params.get("seat") or None, whole_number(request, "since"))
         except OffworldError as error:
             return json_response({"error": str(error)}, 404)
         fields = asdict(seen)

@@ -6,16 +6,15 @@ from math import ceil
 from starlette.requests import Request
 from starlette.responses import Response
 
-from offworld.analysis.arms import in_arm
-from offworld.analysis.averages import grouped
-from offworld.analysis.sides import Source, arms_in, sides_across
+from offworld.analysis.compare.sides import Source, arms_in, in_arm, sides_across
+from offworld.analysis.results.averages import grouped
 from offworld.core.errors import UsageError
 from offworld.reports.charts.differences import differences_chart
 from offworld.reports.charts.palette import looks_of
-from offworld.reports.doubts import provisional
 from offworld.reports.html.comparisons import comparison_verdict
 from offworld.reports.html.judging import leaderboard_verdict
 from offworld.reports.html.verdict import Verdict
+from offworld.reports.sentences import provisional
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import page
 

@@ -57,18 +57,18 @@ def _waiting(guest: LiveGuest) -> list[str]:
 
 
 def _version(guest: LiveGuest) -> str:
-    seat, meter = guest.seat, guest.table.fold.meters[guest.seat.name]
+    seat, meter = guest.seat, guest.table.state.meters[guest.seat.name]
     inputs = meter.calls + sum(meter.skips.values())
     return f"{inputs} {seat.is_absent} {seat.done} {seat.deadline_left() is None} {','.join(_waiting(guest))}"
 
 
 def _live(guest: LiveGuest) -> dict[str, Any]:
-    seat, fold = guest.seat, guest.table.fold
+    seat, state = guest.seat, guest.table.state
     name, episode = seat.name, guest.table.episode
-    observation = fold.observe(Branch(name))
+    observation = state.observe(Branch(name))
     if seat.done:
         guest.saw_the_end.set()
-    if fold.meters[name].retired or fold.meters[name].handed_to:
+    if state.meters[name].retired or state.meters[name].handed_to:
         return _closed(observation, over=True)
     known: dict[str, Any] = {
         "version": _version(guest),
@@ -90,7 +90,7 @@ def _live(guest: LiveGuest) -> dict[str, Any]:
         "awaited": waiting == [name],
         "waiting": waiting,
         "seconds_left": seat.deadline_left(),
-        "missed": fold.meters[name].skips.get("timeout", 0),
+        "missed": state.meters[name].skips.get("timeout", 0),
         "done": seat.done,
         "over": seat.done,
     }

@@ -11,9 +11,9 @@ from starlette.responses import RedirectResponse, Response
 from offworld import worlds
 from offworld.core.episode import options_of
 from offworld.core.errors import OffworldError, UsageError
+from offworld.planning.layout import table_id
+from offworld.planning.spec import DEADLINE_SECONDS, parse_run_spec
 from offworld.players.invitation import CLAUDE_CODE_FLAGS, Invitation
-from offworld.runs.layout import table_id
-from offworld.runs.spec import DEADLINE_SECONDS, parse_run_spec
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
 from offworld.server.operator import describe_table

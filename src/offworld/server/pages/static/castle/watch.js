@@ -11,7 +11,7 @@ const NOTE_TITLES = { reasoning: "Reasoning", text: "Said", notes: "Notes" };
 
 const root = document.querySelector("#watch");
 const players = JSON.parse(root.dataset.players);
-const films = new Map();
+const playbacks = new Map();
 let [fog, wanted, playing] = ["", null, null];
 let map, charts;
 
@@ -26,22 +26,22 @@ const fogChoice = html(
   Object.keys(players).map((seat) => html("option", { value: seat }, `what ${seat} sees`)),
 );
 
-const film = () => films.get(fog);
-const lastMoment = () => film().frames.at(-1).moment;
+const playback = () => playbacks.get(fog);
+const lastMoment = () => playback().frames.at(-1).moment;
 /** With no turn chosen, a live match follows its latest turn and a finished one shows its end. */
-const shownIndex = () => film().frames.findLastIndex(({ moment }) => moment <= (wanted ?? Infinity));
+const shownIndex = () => playback().frames.findLastIndex(({ moment }) => moment <= (wanted ?? Infinity));
 
 /** Fetches what is new, and says whether there was anything. */
 async function load(seat) {
-  const known = films.get(seat);
+  const known = playbacks.get(seat);
   if (known?.finished) return false;
   const query = new URLSearchParams({ seat, since: known ? known.frames.at(-1).moment + 1 : 0, version: known?.version ?? "" });
-  const response = await fetch(`${root.dataset.film}?${query}`);
+  const response = await fetch(`${root.dataset.playback}?${query}`);
   if (response.status === 204) return false;
   const fresh = await response.json();
   if (!response.ok) throw new Error(fresh.error);
-  const kept = (films.get(seat)?.frames ?? []).filter(({ moment }) => moment < (fresh.frames[0]?.moment ?? Infinity));
-  films.set(seat, { ...fresh, frames: [...kept, ...fresh.frames] });
+  const kept = (playbacks.get(seat)?.frames ?? []).filter(({ moment }) => moment < (fresh.frames[0]?.moment ?? Infinity));
+  playbacks.set(seat, { ...fresh, frames: [...kept, ...fresh.frames] });
   return true;
 }
 
@@ -53,7 +53,7 @@ async function look(seat, turn) {
 }
 
 function seek(turn) {
-  wanted = turn == null || (turn >= lastMoment() && !film().finished) ? null : Math.max(0, Math.min(turn, lastMoment()));
+  wanted = turn == null || (turn >= lastMoment() && !playback().finished) ? null : Math.max(0, Math.min(turn, lastMoment()));
   draw();
   // Browsers limit how often the address may change, and scrubbing would pass that.
   clearTimeout(seek.timer);
@@ -64,12 +64,12 @@ function seek(turn) {
 }
 
 function step(change) {
-  const { frames } = film();
+  const { frames } = playback();
   seek(frames[Math.max(0, Math.min(frames.length - 1, shownIndex() + change))].moment);
 }
 
 function togglePlay() {
-  const atEnd = () => shownIndex() === film().frames.length - 1;
+  const atEnd = () => shownIndex() === playback().frames.length - 1;
   if (!playing && atEnd()) seek(0);
   playing = playing ? clearInterval(playing) : setInterval(() => (atEnd() ? togglePlay() : step(1)), PLAY_SECONDS * 1000);
   show(playButton, playing ? "Pause" : "Play");
@@ -77,12 +77,12 @@ function togglePlay() {
 
 function drawCharts() {
   const measures = { Score: (colony) => colony.score, Population: (colony) => colony.people.population };
-  charts = Object.entries(measures).map(([title, read]) => curves(title, film().frames, read, seek));
+  charts = Object.entries(measures).map(([title, read]) => curves(title, playback().frames, read, seek));
   show(parts.charts, charts.map((chart) => chart.element));
 }
 
 function draw() {
-  const { frames, notes, waiting, finished } = film();
+  const { frames, notes, waiting, finished } = playback();
   const index = shownIndex();
   const { moment, picture } = frames[index];
   const before = frames[index - 1];
@@ -124,7 +124,7 @@ function colonyCard(seat, colony, notes) {
 }
 
 function talkUpTo(index) {
-  const { frames } = film();
+  const { frames } = playback();
   return frames.slice(1, index + 1).flatMap((frame, before) => {
     const earlier = frames[before].picture.colonies;
     frame.talk ??= Object.entries(frame.picture.colonies)

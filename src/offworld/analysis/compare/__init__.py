@@ -1,0 +1,1 @@
+"""The verdict between two players."""

@@ -1,0 +1,117 @@
+"""Matches two players' episodes seed by seed, and accounts for every episode that finds no match."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from offworld.analysis.compare.contests import Contest, Tables, contests_of
+from offworld.analysis.compare.sequence import DuelTally, seeds_behind_unfinished, stopping_of
+from offworld.analysis.compare.sides import Side
+from offworld.analysis.results.averages import finished
+from offworld.analysis.results.conditions import Conditions
+from offworld.analysis.results.rows import Row
+from offworld.analysis.results.summary import count_faults
+from offworld.analysis.wording import counted, excerpt, seed_list
+from offworld.stats.estimate import ALPHA
+
+Reason = Literal["fault", "unfinished", "conditions", "unmatched", "waiting", "after_verdict"]
+Letter = Literal["a", "b"]
+
+_DETAILS: dict[Reason, str] = {
+    "unmatched": "the other side has no finished episode there",
+    "waiting": "seeds count in the order planned, and this or an earlier one is not finished",
+    "after_verdict": "planned after the seed that decided the duel",
+}
+
+
+class LeftOut(msgspec.Struct, frozen=True):
+    """Episodes of one side that do not count. Other reasons than a fault have one `detail` for all."""
+
+    side: Letter
+    reason: Reason
+    episodes: int
+    seeds: list[int]
+    detail: str
+
+    def __str__(self) -> str:
+        which = f"{counted(self.episodes, 'episode')} ({seed_list(self.seeds)})"
+        return f"{self.side.upper()}, {which}: {excerpt(self.detail)}"
+
+
+class Matching(NamedTuple):
+    """Each contest holds the episodes in scope, scored or not, and has a seed to pair. Each gets `alpha`."""
+
+    contests: list[Contest]
+    alpha: float
+    left_out: list[LeftOut]
+
+
+def pair(a: Side, b: Side) -> tuple[list[Contest], list[LeftOut]]:
+    """The finished episodes that count. In each contest both sides cover the same seeds."""
+    matching = match_sides(a, b)
+    return [contest.scored() for contest in matching.contests], matching.left_out
+
+
+def match_sides(a: Side, b: Side, strict: bool = False) -> Matching:
+    """Each of k sets of conditions is judged at 5% / k (Bonferroni), so that a verdict agrees with its interval."""
+    found, tables_a, tables_b = contests_of(a, b)
+    found = [contest for contest in found if contest.scored().a]
+    alpha = ALPHA / max(1, len(found))
+    contests = []
+    # Rows hold dicts and cannot be hashed, so they are known by identity.
+    fates: dict[int, Reason | None] = {}
+    for whole in found:
+        contest, reason = _in_scope(whole, alpha, strict)
+        fates |= dict.fromkeys(map(id, whole.rows), reason) | dict.fromkeys(map(id, contest.rows), "unmatched")
+        if paired := contest.scored().rows:
+            fates |= dict.fromkeys(map(id, paired))
+            contests.append(contest)
+    left_out = [*_left_out("a", a, fates, tables_a, tables_b), *_left_out("b", b, fates, tables_b, tables_a)]
+    return Matching(contests, alpha, left_out)
+
+
+def _in_scope(contest: Contest, alpha: float, strict: bool) -> tuple[Contest, Reason]:
+    """The part of a contest that may be judged, and why the rest may not."""
+    stopping = stopping_of(contest.rows)
+    if stopping == "fixed":
+        return contest, "waiting"
+    if stopping == "extended" or contest.controls:
+        behind = set(seeds_behind_unfinished(contest.groups))
+        return contest._replace(stopping="extended").keeping(lambda row: row.seed not in behind), "waiting"
+    contest = contest._replace(stopping=stopping)
+    tally = DuelTally(contest.rule(alpha, strict))
+    tally.add(contest.a, contest.b)
+    seeds = set(tally.seeds)
+    return contest.keeping(lambda row: row.seed in seeds), "after_verdict" if tally.decided else "waiting"
+
+
+def _left_out(
+    letter: Letter, side: Side, fates: dict[int, Reason | None], tables: Tables, rival_tables: Tables
+) -> Iterator[LeftOut]:
+    def entry(reason: Reason, rows: Sequence[Row], detail: str) -> LeftOut:
+        return LeftOut(letter, reason, len(rows), sorted({row.seed for row in rows}), detail)
+
+    by_fate: dict[Reason | None, list[Row]] = {reason: [] for reason in (None, *_DETAILS)}
+    unscored: list[Row] = []
+    for row in (*side.rows, *side.control):
+        fate = fates.get(id(row), "unmatched")
+        (by_fate[fate] if row.status == "finished" or fate == "after_verdict" else unscored).append(row)
+    for fault in count_faults(unscored):
+        yield LeftOut(letter, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}")
+    if unfinished := [row for row in unscored if row.status == "unfinished"]:
+        yield entry("unfinished", unfinished, "unfinished")
+    apart: set[int] = set()
+    for conditions, rows in tables.items():
+        if conditions not in rival_tables and (scored := finished(rows)):
+            nearest = min(rival_tables, key=lambda other: _distance(conditions, other))
+            yield entry("conditions", scored, f"different conditions: {'; '.join(conditions.differences(nearest))}")
+            apart.update(map(id, scored))
+    for reason, detail in _DETAILS.items():
+        if rows := [row for row in by_fate[reason] if id(row) not in apart]:
+            lacks_control = side.control and reason == "unmatched"
+            yield entry(reason, rows, "an arm of one side has no finished episode there" if lacks_control else detail)
+
+
+def _distance(one: Conditions, other: Conditions) -> tuple[bool, int]:
+    return one.world_id != other.world_id, len(one.differences(other))

@@ -1,0 +1,1 @@
+"""How much scores vary, and what a plan can therefore detect."""

@@ -1,0 +1,1 @@
+"""Rows read from journals, and each player's summary."""

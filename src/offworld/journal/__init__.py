@@ -1,0 +1,1 @@
+"""One episode's file: its lines, the state that they add up to, and replay."""

@@ -1,0 +1,1 @@
+"""Results and verdicts as they read in a terminal."""

@@ -1,0 +1,1 @@
+"""Plays episodes: a table, its seats, and many at once."""

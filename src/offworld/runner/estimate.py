@@ -1,0 +1,93 @@
+"""What a plan is likely to take, without sending a request."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from offworld.core.episode import SetsSheets
+from offworld.core.play import play_bots
+from offworld.core.streams import Stream
+from offworld.journal.records import Header
+from offworld.journal.state import EpisodeState
+from offworld.players import model
+from offworld.runner.roster import Roster
+
+
+class Forecast(msgspec.Struct):
+    """One player's share of the plan. `dollars` is None where the price is unknown."""
+
+    player: str
+    episodes: int = 0
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    dollars: float | None = 0.0
+
+
+class _Share(NamedTuple):
+    requests: int
+    input_tokens: int
+    output_tokens: int
+    dollars: float | None
+
+
+def forecast(episodes: Iterable[Header]) -> list[Forecast]:
+    """Covers evaluated players, and opponents that are not built in. One rehearsal stands for a player's episodes."""
+    forecasts: dict[str, Forecast] = {}
+    shares: dict[tuple[str, bytes], _Share] = {}
+    for header in episodes:
+        conditions = msgspec.json.encode([header.conditions, len(header.seats)])
+        for seat, assignment in header.seats.items():
+            if not assignment.evaluated and assignment.spec.kind == "bot":
+                continue
+            if (assignment.player, conditions) not in shares:
+                shares[assignment.player, conditions] = _share(header, seat)
+            share = shares[assignment.player, conditions]
+            total = forecasts.setdefault(assignment.player, Forecast(assignment.player))
+            total.episodes += 1
+            total.requests += share.requests
+            total.input_tokens += share.input_tokens
+            total.output_tokens += share.output_tokens
+            total.dollars = None if total.dollars is None or share.dollars is None else total.dollars + share.dollars
+    return list(forecasts.values())
+
+
+def dollars_per_episode(episodes: list[Header]) -> float:
+    """The mean over the episodes in which a model sits, of which there must be one."""
+    paid = [
+        header for header in episodes if any(assignment.spec.kind == "model" for assignment in header.seats.values())
+    ]
+    return sum(each.dollars or 0.0 for each in forecast(paid)) / len(paid)
+
+
+def _share(header: Header, seat: str) -> _Share:
+    spec = header.seats[seat].spec
+    if spec.kind == "bot":
+        return _Share(0, 0, 0, 0.0)
+    if spec.kind != "model":
+        Roster({spec.model: spec}, capped=False)
+        return _Share(0, 0, 0, None)
+    model.check(spec)
+    state = EpisodeState(header)
+    episode = state.episode
+    stand_in = state.world.demo_players[0]
+    bots = {name: state.world.bot(stand_in, Stream(state.seed, "bot", name)) for name in episode.seats}
+    own, observations = bots.pop(seat), []
+    while episode.waiting():
+        deque(play_bots(episode, bots), maxlen=0)
+        for branch in episode.waiting()[:1]:
+            answers = episode.tasks_due(branch) if isinstance(episode, SetsSheets) else 1
+            observations.append(model.Sight(episode.observe(branch), branch.parent is not None, answers))
+            episode.submit(branch, own.decide(episode.view(branch)))
+    texts = episode.briefing(seat), episode.rulebook(seat), episode.tools(seat)
+    whole = model.estimate(spec, *texts, observations, episode.observations_stand_alone)
+    budget = header.conditions.token_budget
+    part = min(1.0, budget / (whole.input_tokens + whole.output_tokens)) if budget else 1.0
+    return _Share(
+        max(1, round(whole.requests * part)),
+        round(whole.input_tokens * part),
+        round(whole.output_tokens * part),
+        None if whole.dollars is None else whole.dollars * part,
+    )

@@ -1,1 +1,0 @@
-"""From a plan to journals, and from journals to results."""
