@@ -57,11 +57,11 @@ def assert_refused(ran, cause, folder):
         ([*IDLE, "--scenario", "dessert"], "Did you mean 'desert'?"),
         ([*IDLE, "--turns", "0"], "turns"),
         ([*IDLE, "--opponents", "none,idle"], "Unknown player 'none'"),
-        ([*IDLE, "--max-cost", "nan"], "--max-cost"),
+        ([*IDLE, "--max-cost", "nan"], "The cost limit"),
         ([*IDLE, "--thinking-budget", "-1"], "thinking_budget"),
         ([*IDLE, "--setting", "temperature=1"], "for language models"),
         (["missing.toml"], "Cannot read missing.toml"),
-        (["missing.toml", "--seeds", "3"], "--seeds does not go with an experiment file"),
+        (["missing.toml", "--seeds", "3"], "`seeds` does not go with an experiment file"),
     ],
 )
 def test_a_wrong_call_gets_its_cause_and_writes_nothing(tmp_path, arguments, cause):

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.support.command import journals, offworld, rows, succeed
+from tests.support.command import journals, rows, succeed
 
 WAITER, SCOUT = (f"py:tests.support.agents:{name}" for name in ("Waiter", "Scout"))
 HINT = "Skill is unknown"
@@ -114,7 +114,9 @@ def test_a_duel_gets_references_for_the_worlds_that_it_played(tmp_path):
     assert None not in [row["skill"] for row in scored]
 
 
-def test_a_world_without_a_scale_refuses_the_flag(tmp_path):
-    ran = offworld("run", "aliencode", "--player", "literalist", "--skill", "--out", tmp_path)
-    assert ran.status == 2
-    assert "no reference players" in ran.err
+def test_the_floor_has_skill_0_and_the_reference_100_in_an_alien_world_too(tmp_path):
+    players = "--player", "floor", "--player", "reference", "--player", "sampler"
+    succeed("run", "aliencode", *players, "--skill", "--jobs", 1, "--out", tmp_path)
+    found = {row["player"]: row for row in rows(tmp_path)}
+    assert [(found[name]["skill"], found[name]["level"]) for name in ("floor", "reference")] == [(0, 3), (100, 3)]
+    assert 0 < found["sampler"]["skill"] < 100

@@ -3,14 +3,14 @@ import shutil
 import pytest
 
 from offworld.core.conformance import check_world
-from offworld.exploration.protocol import ARMS, EXAMS
+from offworld.exploration.protocol import ARMS
 from tests.support.command import journals, offworld, rows, succeed
 from tests.support.lockbox import WORLD
 
 AGENTS = "py:tests.support.lockbox:"
 
 
-@pytest.mark.parametrize("exam", EXAMS)
+@pytest.mark.parametrize("exam", ("copies", "final"))
 @pytest.mark.parametrize("arm", ARMS)
 def test_every_arm_keeps_the_episode_contract(arm, exam):
     check_world(WORLD, {"arm": arm, "exam": exam})

@@ -23,7 +23,7 @@ WORLD_OF = {"write": "aliencode", "predict": "aliencode", "number": "aliencastle
 
 @cache
 def examiner(name):
-    world = worlds.load(name)
+    world = worlds.load(f"{name}-v1")
     seed = Key().seed(world.id, 1)
     return world.examiner(seed, "all") if name == "aliencastle" else world.lab(seed, world.resolve({}))
 

@@ -10,7 +10,7 @@ from offworld.adapters.gymnasium import WorldEnv
 from offworld.core.episode import Branch, Effect
 from offworld.core.play import call_tool
 from offworld.core.streams import Key
-from offworld.exploration.exam import Exam, Paper
+from offworld.exploration.exam import Exam, ExamForm, Paper
 from offworld.worlds.alienlogic.patches.rules import Rules
 from tests.exploration.test_reading import examiner, tasks
 from tests.support.command import journals, lines, rows, succeed
@@ -22,7 +22,7 @@ REFERENCES = {task.id: task.reference for task in examiner("aliencode").tasks}
 
 
 def exam(name="aliencode"):
-    world = worlds.load(name)
+    world = worlds.load(f"{name}-v1")
     episode = world.start(Key().seed(world.id, 1), world.resolve({"arm": "none", "exam": "final", "tasks": 3}), 1)
 
     def answer(task, text):
@@ -47,7 +47,7 @@ def test_each_task_has_two_more_tries_and_the_third_text_is_final(name):
 def test_a_slip_in_a_proof_is_told_alike_whatever_the_rules_and_the_other_lines(monkeypatch):
     lab, provable = tasks("provable", 45)
     task = next(task for task in provable if task.needs)
-    sheet, paper = Exam(lab, 0, [task], 1), Paper(task.id)
+    sheet, paper = Exam(lab, 0, [task], 1, ExamForm(by_copies=False)), Paper(task.id)
     textbook = lab.details(task)["textbook"]
     proofs = [task.reference, textbook, re.sub(r"1\. .*", "1. BOT [LEM]", textbook, count=1)]
     assert [lab.grade(task, proof).right for proof in proofs] == [True, False, False]
@@ -70,7 +70,7 @@ def stutters(request):
 @pytest.mark.parametrize("form", ["copies", "final"])
 def test_a_model_sends_its_answer_again_and_resumes_between_tries(tmp_path, form):
     with Provider(policy=stutters) as provider:
-        run = ("run", "aliencode", "--player", provider.player, "--arm", "none", "--tasks", 2, "--exam", form)
+        run = ("run", "aliencode-v1", "--player", provider.player, "--arm", "none", "--tasks", 2, "--exam", form)
         succeed(*run, "--out", tmp_path)
         (journal,) = journals(tmp_path)
         whole = lines(journal)
@@ -85,7 +85,7 @@ def test_a_model_sends_its_answer_again_and_resumes_between_tries(tmp_path, form
 
 
 def test_a_learner_sends_its_answer_again():
-    env = WorldEnv("aliencode", "text", arm="none", tasks=1)
+    env = WorldEnv("aliencode-v1", "text", arm="none", tasks=1)
     text, _ = env.reset(seed=1)
 
     def answer(text, given):

@@ -46,7 +46,7 @@ def test_the_main_line_cannot_reach_a_task_or_tell_that_one_exists(milestones):
     for tool, more in (("observe", {}), ("answer", {"text": "0"})):
         replies = {call(tool, {"task": task} | more) for task in ("t1", "rules", "t999")}
         assert [reply.effect for reply in replies] == [Effect.REFUSED]
-    assert "<" not in episode.observe(MAIN) and episode.view(MAIN).question is None
+    assert "<" not in episode.observe(MAIN) and not episode.view(MAIN).questions
 
 
 def test_a_copy_can_only_answer_its_own_task_and_learns_nothing_of_its_grade():

@@ -36,12 +36,11 @@ class Fixture(NamedTuple):
 
 
 def wanted():
-    for name in worlds.names():
-        world = worlds.load(name)
+    for world in worlds.every_version():
         short = [f"--{option} {value}" for option, value in _SHORT.items() if option in world.resolve({})]
-        yield Fixture("bots", name, " ".join([*(f"--player {player}" for player in world.demo_players), *short]))
+        yield Fixture("bots", world.id, " ".join([*(f"--player {player}" for player in world.demo_players), *short]))
     yield Fixture("model", "castle", "--player MODEL --turns 4 --price input=1,output=5")
-    yield Fixture("copies", "aliencode", "--player MODEL --rounds 1 --probes 1 --tasks 2")
+    yield Fixture("copies", "aliencode-v1", "--player MODEL --rounds 1 --probes 1 --tasks 2")
     yield Fixture("unfinished", "castle", "--player py:tests.support.agents:Scout --turns 6", unfinished=True)
 
 

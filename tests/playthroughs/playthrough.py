@@ -77,5 +77,5 @@ def _json(value: object) -> str:
 
 
 if __name__ == "__main__":
-    for name in worlds.names():
-        path_of(worlds.load(name)).write_text(playthrough(worlds.load(name)), encoding="utf-8")
+    for each in worlds.every_version():
+        path_of(each).write_text(playthrough(each), encoding="utf-8")

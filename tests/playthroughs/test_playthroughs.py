@@ -6,7 +6,7 @@ from tests.playthroughs.playthrough import path_of, playthrough
 REGENERATE = "uv run python -m tests.playthroughs.playthrough"
 
 
-@pytest.mark.parametrize("name", worlds.names())
+@pytest.mark.parametrize("name", [world.id for world in worlds.every_version()])
 def test_each_world_reads_as_its_playthrough_says(name):
     world = worlds.load(name)
     assert path_of(world).exists(), f"{world.id} has no playthrough. Write one with: {REGENERATE}"

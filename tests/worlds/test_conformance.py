@@ -6,7 +6,7 @@ from offworld import worlds
 from offworld.core.conformance import check_world
 
 
-@pytest.mark.parametrize("name", worlds.names())
+@pytest.mark.parametrize("name", [world.id for world in worlds.every_version()])
 def test_every_registered_world_keeps_the_contract(name):
     world = worlds.load(name)
     check_world(world, {"tasks": 6} if "tasks" in world.resolve({}) else {})

@@ -49,7 +49,7 @@ def test_a_variant_has_its_own_id_a_stated_base_and_new_kinds(world, taken):
         (base, base, [], "a name of its own"),
         (f"{name}-v7", base, [], "a name of its own"),
         ("mine", base, [], "and a version"),
-        ("mine-v1", f"{name}-v0", [], f"this Offworld has {base}"),
+        ("mine-v1", f"{name}-v0", [], f"this Offworld has .*{base}"),
         ("mine-v1", base, [taken], f"already has a kind called {taken[0]}"),
     ):
         with pytest.raises(UsageError, match=reason):

@@ -16,7 +16,20 @@ SHORTEST_KEY = 20
 
 # Only what is named here is published. Axes, curves and rules describe the world, and a fault can quote it.
 _PUBLISHED = (
-    *("world", "world_id", "scenario", "seed", "world_number", "repeat", "seat", "arm", "key", "place"),
+    *(
+        "world",
+        "world_id",
+        "scenario",
+        "seed",
+        "world_number",
+        "repeat",
+        "seat",
+        "arm",
+        "level",
+        "grader",
+        "key",
+        "place",
+    ),
     *("player", "model", "served", "opponents", "options", "token_budget", "thinking_budget"),
     *("status", "score", "floor", "score_range", "won", "milestones", "answer_sets", "failure_rate", "digest"),
     *("skill", "skill_scale", "score_at_0", "score_at_100"),

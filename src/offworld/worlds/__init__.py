@@ -48,6 +48,11 @@ def versions(name: str) -> Sequence[World]:
     return import_module(_MODULES[name]).VERSIONS if name in _MODULES else [_plugged_in(name)]
 
 
+def every_version() -> list[World]:
+    """Of the built-in worlds."""
+    return [world for name in _MODULES for world in versions(name)]
+
+
 def is_known(name: str) -> bool:
     """Whether it is the name or an id of a world, without importing any."""
     bare = _VERSION.sub("", name)

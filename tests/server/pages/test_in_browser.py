@@ -11,9 +11,10 @@ def open_from_form(operator, site, **fields):
     """Gives the link of each human seat, and the table's journal."""
     operator.goto(f"{site.url}/tables")
     operator.get_by_text("More", exact=True).click()
-    operator.select_option("[name=world]", fields.pop("world"))
+    operator.select_option("[name=world]", world := fields.pop("world"))
     for name, value in fields.items():
-        operator.fill(f"[name={name}]", str(value))
+        field = operator.locator(f'[name="{name}"], [name="{world}.{name}"]')
+        (field.select_option if name == "scenario" else field.fill)(str(value))
     operator.get_by_role("button", name="Open table").click()
     episode = operator.get_by_role("link", name="Watch the table").get_attribute("href").rpartition("/")[2]
     links = [link.get_attribute("href") for link in operator.get_by_role("link", name="Play seat").all()]

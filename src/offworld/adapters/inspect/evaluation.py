@@ -28,6 +28,7 @@ from offworld.players.cost_limit import CostLimit
 from offworld.players.model import ModelPlayer
 from offworld.players.spec import PlayerSpec
 from offworld.runner.episode import EpisodeRunner
+from offworld.runner.table import stamped
 
 _OF_RUN = ("seeds", "opponents", "repeats", "token_budget", "from")
 _ANY_MODEL = PlayerSpec("inspect:model")
@@ -66,7 +67,7 @@ class Evaluation:
         (seat,) = (seat for seat, assignment in header.seats.items() if assignment.evaluated)
         with self._folder_for(plan) as folder:
             path = episode_path(folder, header)
-            with open_journal(path, header) as (journal, records):
+            with open_journal(path, stamped(header)) as (journal, records):
                 table = ShownTable(journal, records, state)
                 if table.header.seats[seat] != header.seats[seat]:
                     raise UsageError(f"{path} was played by another player of this name. Give each its own name.")

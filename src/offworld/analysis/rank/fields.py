@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import combinations
 from typing import NamedTuple
 
 import msgspec
@@ -59,11 +60,18 @@ def _named(by_player: dict[str, Players]) -> Players:
     for player, by_source in sorted(by_player.items()):
         rows = [row for own in by_source.values() for row in own]
         overlaps = sum(len({row.seed for row in own}) for own in by_source.values()) > len({row.seed for row in rows})
-        if len(by_source) > 1 and (overlaps or len({row.model for row in rows}) > 1):
+        if len(by_source) > 1 and (overlaps or _differ(rows)):
             players |= {f"{player} ({source})": own for source, own in by_source.items()}
         else:
             players[player] = rows
     return players
+
+
+def _differ(rows: Sequence[Row]) -> bool:
+    """A sheet may lack the setup and the served ids, which then tell nothing."""
+    setups, served = ({value for row in rows if (value := getattr(row, name))} for name in ("setup", "served"))
+    apart = any(set(one).isdisjoint(other) for one, other in combinations(served, 2))
+    return len({row.model for row in rows}) > 1 or len(setups) > 1 or apart
 
 
 def _field(conditions: Conditions, players: Players) -> Field:

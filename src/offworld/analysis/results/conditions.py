@@ -16,6 +16,8 @@ from offworld.exploration.protocol import ARMS, LevelledOptions
 
 Lineup = tuple[str, ...]
 
+REGRADE = "`offworld regrade` marks the older answers afresh."
+
 # The kinds of option in which paired episodes may differ: always, and where arms are compared.
 FREE: tuple[Pairing, ...] = ("free",)
 ACROSS_ARMS: tuple[Pairing, ...] = ("free", "arm")
@@ -43,6 +45,7 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
     lineup: Lineup | None
     token_budget: int | None
     thinking_budget: float | None
+    grader: int | None = None
 
     def __hash__(self) -> int:
         # `options` is a dict, so it takes part in equality alone.
@@ -60,6 +63,7 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
             lineup=lineup,
             token_budget=row.token_budget,
             thinking_budget=row.thinking_budget,
+            grader=row.grader,
         )
 
     def without(self, kinds: tuple[Pairing, ...]) -> Self:
@@ -96,11 +100,12 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True):
         mine, theirs = self.facts(), other.facts()
         if self.world_id != other.world_id:
             return [f"world {self.world_id} against {other.world_id}"]
+        graders = [f"another grader. {REGRADE}"] if self.grader != other.grader else []
         return [
             f"{name} {mine.get(name, 'none')} against {theirs.get(name, 'none')}"
             for name in mine | theirs
             if mine.get(name) != theirs.get(name)
-        ]
+        ] or graders
 
 
 def by_conditions(rows: Iterable[Row], shared: Mapping[str, Lineup]) -> dict[Conditions, list[Row]]:

@@ -1,6 +1,7 @@
 """Results, as a pure function of journals."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -8,11 +9,12 @@ from typing import NamedTuple
 
 import msgspec
 
+from offworld.analysis.results.conditions import REGRADE
 from offworld.analysis.results.naming import told_apart
 from offworld.analysis.results.rows import Row
 from offworld.core.episode import Axes, Failures, SeatOutcome
 from offworld.core.errors import JournalError, UsageError
-from offworld.journal.records import Header, Meter
+from offworld.journal.records import FIRST_GRADER, Header, Meter
 from offworld.planning.inventory import Summarize, Summary, summarize, take_inventory
 from offworld.planning.layout import EPISODES, episode_name, journal_paths, run_folder, stored_plan
 from offworld.planning.plan import DUELS, Plan
@@ -51,6 +53,7 @@ def read_run(path: Path, summarize: Summarize = summarize) -> Run:
         return placed.get(lineup_of(header), {}).get(header.seed) if placed else None
 
     rows, renamed = told_apart(rows_with_skill(path, summaries, place_of, summarize))
+    rows = _with_graders(rows, notes)
     planned = set(map(episode_name, plan.episodes())) if plan and plan.stopping not in DUELS else set()
     return Run(
         sorted(rows, key=lambda row: (row.world, row.scenario, row.seed, row.repeat, row.player, row.seat)),
@@ -59,6 +62,23 @@ def read_run(path: Path, summarize: Summarize = summarize) -> Run:
         len(planned - inventory.episodes.keys()),
         notes + renamed,
     )
+
+
+def _with_graders(rows: list[Row], notes: list[str]) -> list[Row]:
+    """An episode with no score belongs with the latest that have one, so that a verdict still allows for it."""
+    graders: defaultdict[str, set[int]] = defaultdict(set)
+    for row in rows:
+        if row.answer_sets:
+            graders[row.world_id].add(row.grader or FIRST_GRADER)
+    notes += [
+        f"Two graders marked {world}, and their scores are kept apart. {REGRADE}"
+        for world in graders
+        if len(graders[world]) > 1
+    ]
+    latest = {world: max(own) for world, own in graders.items() if max(own) > FIRST_GRADER}
+    return [
+        row if row.score is not None else msgspec.structs.replace(row, grader=latest.get(row.world_id)) for row in rows
+    ]
 
 
 def _places(folder: Path, episodes: Collection[list[Summary]], notes: list[str]) -> dict[bytes, dict[int, Place]]:
@@ -129,6 +149,7 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
         result = None if handover else summary.result
         outcome = result.outcome.seats[seat] if result else None
         built_in = assignment.spec.kind == "bot"
+        has_exam_score = bool(outcome and outcome.learning and outcome.learning.answer_sets)
         # A Python player or an outside agent may spend money that the table cannot see.
         priced = built_in or (assignment.spec.kind == "model" and not meter.unpriced)
         yield Row(
@@ -170,6 +191,7 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
             opponents=tuple(sorted(_who_played(summary, other) for other in header.seats if other != seat)),
             token_budget=conditions.token_budget,
             thinking_budget=conditions.thinking_budget,
+            grader=result.grader if result and has_exam_score and result.grader > FIRST_GRADER else None,
             place=place,
             fault=handover or summary.fault,
             journal=str(summary.path),

@@ -70,6 +70,8 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     opponents: tuple[str, ...]
     token_budget: int | None
     thinking_budget: float | None
+    # The revision that marks the exam behind the score, if that is not the first.
+    grader: int | None = None
     # None if the seeds were fixed before any result was seen, and all are played.
     place: Place | None = None
     fault: str | None

@@ -138,13 +138,14 @@ def _own_fields(line: Line, numbers: dict[str, float | None]) -> dict[str, Any]:
     status = _choice(line, "status", get_args(Status))
     if (status == "finished") != (numbers["score"] is not None):
         raise line.error(f"the status is {status}, and an episode has a score if and only if it is finished.")
-    counts = ("world_number", "token_budget", "input_tokens", "output_tokens", "requests")
+    counts = ("world_number", "token_budget", "input_tokens", "output_tokens", "requests", "level", "grader")
     options = (name for name, cell in line.cells.items() if name.startswith("options.") and cell)
     return {
         **{name: _text(line, name) for name in ("world_id", "scenario", "model", "key", "journal")},
         **{name: _text(line, name) or None for name in ("arm", "fault")},
         **{name: read_whole(line, name) for name in counts if line.cells.get(name)},
         **{name: numbers[name] for name in _OWN_NUMBERS},
+        "setup": _text(line, "setup"),
         "status": status,
         "opponents": tuple(_text(line, "opponents").split()),
         "options": {name.removeprefix("options."): _option(_text(line, name)) for name in options},

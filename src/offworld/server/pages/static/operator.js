@@ -12,6 +12,13 @@ document.addEventListener("click", async (event) => {
   await navigator.clipboard?.writeText(text.textContent).then(() => (button.textContent = "Copied"), () => {});
 });
 
+const world = document.querySelector("select[name=world]");
+function showOptions() {
+  for (const options of document.querySelectorAll("[data-world]")) options.hidden = options.dataset.world !== world.value;
+}
+world?.addEventListener("change", showOptions);
+showOptions();
+
 for (let list; (list = document.querySelector("[data-refresh]")); ) {
   await sleep(2);
   const response = await fetch("/tables").catch(() => null);

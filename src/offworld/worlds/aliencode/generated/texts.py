@@ -42,10 +42,11 @@ none is left. Nothing carries over from one probe to the next.
 
 THE EXAM
 
-The tasks cover these operations evenly, on random operands of the kinds above, and most involve two of them. A task \
-is right only if all of it is. Most ask what a program prints that calls two operations {RUN} times each. The others \
-are on numbers: find the operands that give stated results, or fill two holes in a function so that it imitates an \
-operation. After the tasks, the rule report asks for each rule as an AlienCode function.
+The tasks cover these operations evenly, and most involve two of them. Their operands are drawn at random from the \
+kinds above, until the manual alone would fail the task. A task is right only if all of it is. Most ask what a program \
+prints that calls two operations {RUN} times each. The others are on numbers: find the operands that give stated \
+results, or fill two holes in a function so that it imitates an operation. After the tasks, the rule report asks for \
+each rule as an AlienCode function.
 
 {LIMITS}""",
     )
