@@ -1,15 +1,20 @@
 import asyncio
 import json
 import os
+import re
 import sys
+from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from offworld import worlds
+from offworld.adapters.gymnasium import WorldEnv
 from offworld.core.conformance import check_world
 from offworld.core.episode import Branch, Effect
 from offworld.core.play import call_tool
+from offworld.server.host import TableHost
+from offworld.server.pages.tables import TablePages
 from tests.support.command import journals, lines, offworld, rows, succeed
 from tests.support.packages import blocks, installed, installed_from, run_commands
 from tests.support.serving import say
@@ -36,7 +41,7 @@ def test_the_commands_of_the_page_work(vault, tmp_path, monkeypatch):
     assert "vault (vault-v1)" in listed
     assert "methodical  py:vault:Methodical" in listed
     assert compared.startswith("methodical is better on average than gambler on vault-v1")
-    assert replayed.startswith("Replayed 40 episodes")
+    assert replayed.startswith("Replayed 60 episodes")
 
 
 def test_workers_find_the_world_and_the_player(vault, tmp_path):
@@ -157,3 +162,25 @@ def test_without_its_package_a_run_is_reported_and_not_replayed(tmp_path):
     assert "Unknown world 'vault'" in offworld("replay", tmp_path).err
     with installed(tmp_path / "new", "vault", VAULT.replace("-v1", "-v2"), {WORLDS: {"vault": "vault:WORLD"}}):
         assert "played on vault-v1, and this Offworld has vault-v2" in offworld("replay", tmp_path).err
+
+
+def test_an_option_that_one_file_declares_reaches_every_interface(vault, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert re.search(r"--tries N\s+vault: Guesses that score", succeed("run", "--help").out)
+    assert (
+        "tries must be a whole number from 1 to 10" in offworld("run", "vault", "--player", "deducer", "--tries", 0).err
+    )
+
+    Path("e.toml").write_text('out = "file"\n[[runs]]\nworld = "vault"\nseeds = 1\nplayer = "gambler"\ntries = 2')
+    succeed("run", "e.toml")
+    succeed("run", "vault", "--player", "gambler", "--tries", 2, "--out", "flags")
+    for folder in ("file", "flags"):
+        assert rows(folder)[0]["options"] == {"scenario": "standard", "tries": 2}
+        assert sum(line["type"] == "bots" for line in lines(journals(folder)[0])) == 2
+
+    env = WorldEnv("vault", tries=1)
+    env.reset(seed=1)
+    assert env.step(json.dumps({"name": "guess", "arguments": {"turn": 1, "code": "111"}}))[2]
+
+    host = TableHost(tmp_path, 1)
+    assert 'name="vault.tries"' in asyncio.run(TablePages(host, None).show(None)).body.decode()

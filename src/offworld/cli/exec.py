@@ -9,8 +9,10 @@ import typer
 def execute(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An AlienCode program, or - for standard input.")],
     rules: Annotated[
-        str, typer.Option("--rules", "--seed", metavar="R", help="manual, demo, classic or a world number.")
+        str, typer.Option("--rules", "--seed", metavar="R", help="manual, demo, classic or a seed.")
     ] = "manual",
+    world: Annotated[str, typer.Option(metavar="ID", help="The version that the seed is of.")] = "aliencode",
+    level: Annotated[int | None, typer.Option(metavar="N", help="The level that the seed is of.")] = None,
 ) -> None:
     """Run an AlienCode program under a world's rules.
 
@@ -20,7 +22,7 @@ def execute(
     from offworld.cli.sources import read_source
     from offworld.worlds import aliencode
 
-    outcome = aliencode.run(read_source(file), rules)
+    outcome = aliencode.run(read_source(file), rules, world=world, level=level)
     if outcome.output:
         print(outcome.output, flush=True)
     if outcome.error:

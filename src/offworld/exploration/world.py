@@ -1,6 +1,6 @@
 """Makes a world of a family of labs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +8,7 @@ import msgspec
 
 from offworld.core.episode import Bot, Certificate, Facts, OptionValues, ScoreRange
 from offworld.core.errors import UsageError, unknown
+from offworld.core.keys import current_key
 from offworld.core.options import read_options
 from offworld.core.streams import Stream
 from offworld.exploration import protocol
@@ -19,6 +20,7 @@ from offworld.exploration.trajectory import SEAT, Trajectory
 
 # All the players, arms and repeats of a run take one seed before the next, so few labs are in use at once.
 _LABS_KEPT = 16
+_MOST_DIGITS = 100
 
 
 class AlienWorld:
@@ -98,3 +100,14 @@ class AlienWorld:
         """The levels of one seed share nothing, so playing one spoils no other."""
         own = Stream(seed, "level", level).seed() if level and seed else seed
         return self.levels[level].generate(own, scenario, split)
+
+
+def lab_of_seed(versions: Sequence[AlienWorld], world: str, level: int | None, seed: str, named: Iterable[str]) -> Lab:
+    """The lab that `run` plays for a seed as a user typed it. `named` are the other rules that the user could mean."""
+    known = {each.id: each for each in versions} | {versions[-1].name: versions[-1]}
+    if world not in known:
+        raise unknown("world", world, known)
+    if not (seed.isascii() and seed.isdigit() and len(seed) < _MOST_DIGITS):
+        raise UsageError(f"Unknown rules {seed!r}. Give {', '.join(named)} or a seed.")
+    chosen = known[world]
+    return chosen.lab(current_key().seed(chosen.id, int(seed)), chosen.resolve({"level": level}))

@@ -74,7 +74,7 @@ class GeneratedLab:
     @cached_property
     def fixed_probes(self) -> list[str]:
         """Random calls that use up the budget, the same number in each round."""
-        stream, length = Stream(0, "fixed probes"), RUN if self._level.remembering else 1
+        stream, length = Stream(0, "fixed probes"), self._level.run
         runs = (draw_run(stream, name, length) for name in cycle(OPERATIONS))
         each = self._level.budget // ROUNDS // length
         rounds = [list(islice(runs, each)) for _ in range(ROUNDS)]

@@ -10,7 +10,7 @@ from offworld.core.streams import Stream
 from offworld.exploration.inference import Belief
 from offworld.exploration.lab import Evidence, Notebook, Question
 from offworld.worlds.aliencode.generated.lab import program_of
-from offworld.worlds.aliencode.generated.operations import OPERATIONS, RUN, Call, draw_call, draw_run
+from offworld.worlds.aliencode.generated.operations import OPERATIONS, Call, draw_call, draw_run
 from offworld.worlds.aliencode.generated.report import write_report
 from offworld.worlds.aliencode.generated.rules import Change, Forms, Level, Rule, Rules, forms_of
 from offworld.worlds.aliencode.language import tree
@@ -68,8 +68,6 @@ class Theory:
 
 
 class Literalist:
-    """Answers as if the manual were true, unless it is told the rules."""
-
     def __init__(self, level: Level, catalogue: Catalogue) -> None:
         self._level, self._catalogue = level, catalogue
 
@@ -100,8 +98,8 @@ class Dodger(Literalist):
 
 class Sampler(Dodger):
     def probe(self, notebook: Notebook) -> str | None:
-        stream, length = Stream(len(notebook.evidence), "sampler"), RUN if self._level.remembering else 1
-        calls = [call for name in stream.shuffled(OPERATIONS) for call in draw_run(stream, name, length)]
+        stream = Stream(len(notebook.evidence), "sampler")
+        calls = [call for name in stream.shuffled(OPERATIONS) for call in draw_run(stream, name, self._level.run)]
         return program_of(calls[: notebook.budget_left]) or None
 
 
@@ -112,15 +110,11 @@ class Scientist(Dodger):
         calls: list[Call] = []
         for name in sorted(theories, key=lambda name: -theories[name].doubt):
             run: list[Call] = []
-            while theories[name].doubt > _SETTLED and len(run) < self._run_length(name, theories[name]):
+            while theories[name].doubt > _SETTLED and len(run) < self._level.run:
                 candidates = [draw_call(stream, name, run[-1] if run else None) for _ in range(_CANDIDATES)]
                 run.append(theories[name].next_call(candidates, run))
             calls += run
         return program_of(calls[: notebook.budget_left]) or None
-
-    def _run_length(self, name: str, theory: Theory) -> int:
-        """Only several calls in one probe can show what a rule remembers."""
-        return RUN if self._level.remembering else 1
 
 
 @lru_cache(maxsize=8)

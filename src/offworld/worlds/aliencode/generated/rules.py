@@ -41,6 +41,11 @@ class Level(NamedTuple):
     remembering: int
     budget: int
 
+    @property
+    def run(self) -> int:
+        """How many calls of one operation a probe needs in a row, to show all that a rule may depend on."""
+        return RUN if self.remembering else 1
+
 
 class Change(NamedTuple):
     """`code` gives AlienCode statements that deliver the result, from the operands and the manual's result `r`."""

@@ -1,0 +1,126 @@
+import pytest
+
+from offworld import worlds
+from offworld.core.episode import Branch, Effect
+from offworld.core.errors import UsageError
+from offworld.core.play import call_tool, play
+from offworld.core.streams import Key, Stream
+from offworld.exploration.protocol import ARMS
+
+MAIN = Branch("p1")
+CODE = worlds.load("aliencode-v2")
+LEVELS = [(world.id, level) for world in worlds.every_version() for level in getattr(world, "levels", ()) if level]
+
+
+def start(world=CODE, **given):
+    episode = world.start(Key().seed(world.id, 1), world.resolve(given), 1)
+    return episode, lambda tool, branch=MAIN, **arguments: call_tool(episode, branch, tool, arguments)
+
+
+def calls(count):
+    return f"SWEEP i IN EXTENT({count}):\n    EMIT(WEAVE(200, i))"
+
+
+def test_each_round_releases_its_part_of_the_budget_and_what_is_not_spent_is_kept():
+    episode, call = start(budget=20, exam="final")
+    assert "Budget: 5 calls now, and 15 more" in episode.observe(MAIN)
+    assert "Budget: 2 calls now" in call("probe", number=1, text=calls(3)).text
+    call("end_round", round=1)
+    assert "Budget: 7 calls now, and 10 more" in episode.observe(MAIN)
+    reply = call("probe", number=2, text=calls(50)).text
+    assert "194\nError on line 2: no calls are left" in reply and "193" not in reply
+    assert call("probe", number=3, text=calls(1)).effect is Effect.REFUSED
+    assert episode.rounds.units == 10
+
+
+@pytest.mark.parametrize(
+    "dress",
+    [
+        "{}: {}".format,
+        "**{}:** {}".format,
+        "- {}. `{}`".format,
+        "### Task {}\n\n```\n{}\n```\n".format,
+        lambda task, answer: f"{task.upper()}) {answer}\r",
+    ],
+)
+@pytest.mark.parametrize(
+    "around", ["{}", "```text\n{}\n```\nThat is all 10.", "<think>t01: 5</think><answer>\n{}\n</answer>"]
+)
+def test_a_sheet_is_read_in_the_forms_that_models_give_it(dress, around):
+    if "```" in around and "```" in dress("", ""):
+        around = "Here they are.\n{}"
+    episode, call = start(arm="none", exam="final")
+    for name in ("s1", "s2", "s3", "s4"):
+        tasks = [
+            episode.exams[0].tasks[each.task] for each in episode.exams[0].papers_on(next(iter(episode.exams[0].owed)))
+        ]
+        text = "\n".join(dress(task.id, task.reference) for task in reversed(tasks))
+        assert call("answer", task=name, text=around.format(text)) == (Effect.MOVE, None)
+    call("answer", task="rules", text="")
+    assert episode.observe(MAIN).endswith("Your score is 100.0 of 100.")
+
+
+def test_a_sheet_with_a_missing_or_double_answer_is_sent_back_and_at_last_loses_only_those():
+    episode, call = start(arm="none", exam="final", tasks=4)
+    missing, double, passed, right = episode.exams[0].tasks.values()
+    lines = [
+        f"{double.id}: {double.reference}",
+        f"{double.id}: 1",
+        f"{passed.id}: pass",
+        f"{right.id}: {right.reference}",
+    ]
+    replies = [call("answer", task="s1", text="\n".join(lines)) for _ in range(3)]
+    assert [reply.effect for reply in replies] == [Effect.REFUSED, Effect.REFUSED, Effect.MOVE]
+    assert [task.id in replies[0].text for task in (missing, double, passed, right)] == [True, True, False, False]
+    call("answer", task="rules", text="")
+    assert episode.outcome().seats["p1"].score == 25
+
+
+@pytest.mark.parametrize(("name", "level"), LEVELS)
+def test_the_final_exam_shows_the_rule_report_only_after_the_tasks(name, level):
+    episode, call = start(worlds.load(name), arm="none", exam="final", tasks=2, level=level)
+    assert call("observe", task="rules").effect is call("answer", task="rules", text="").effect is Effect.REFUSED
+    while (due := episode.view(MAIN).sheet) != "rules":
+        call("answer", task=due, text="")
+    assert "rule report" in episode.observe(MAIN)
+
+
+def test_a_copy_answers_one_sheet_at_the_last_milestone_and_the_paper_preset_one_task_at_each():
+    episode, call = start(rounds=1)
+    call("end_round", round=1)
+    assert [branch.name for branch in episode.waiting()] == [
+        f"m1/{name}/1" for name in ("rules", "s1", "s2", "s3", "s4")
+    ]
+    assert call("observe", episode.waiting()[1], task="s2").effect is Effect.REFUSED
+    paper = CODE.resolve({"preset": "paper"})
+    assert (paper["milestones"], paper["answers"], paper.get("sheet", 1)) == ([0, 1, 2, 3, 4], 3, 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "level"), LEVELS)
+def test_every_arm_works_at_every_level(name, level):
+    world, seed, scores = worlds.load(name), Key().seed(name, 1), {}
+    replayed = []
+    for number, arm in enumerate(ARMS):
+        options = world.resolve({"level": level, "arm": arm, "exam": ("copies", "final")[number % 2], "milestones": 4})
+        episode = world.start(seed, options | {"replayed": replayed}, 1)
+        scores[arm] = play(episode, {"p1": world.bot("scientist", Stream(0))}).seats["p1"].score
+        replayed = replayed or episode.probes_by_round()
+    assert scores["replay"] == scores["explore"] > scores["none"] == scores["think"]
+    assert scores["fixed"] > scores["none"]
+    assert min(scores["open-before"], scores["open-after"]) >= 95
+
+
+@pytest.mark.parametrize(
+    ("world", "given", "cause"),
+    [
+        ("aliencode-v1", {"level": 1}, "Unknown option 'level'"),
+        ("aliencode", {"level": 5}, "Choose from: 1, 2, 3, 4"),
+        ("aliencode", {"level": 1, "budget": 9}, "has no budget"),
+        ("aliencode", {"level": 3, "scenario": "classic"}, "no scenario classic"),
+        ("aliencode", {"tasks": 70}, "from 1 to 40"),
+    ],
+)
+def test_options_that_a_level_lacks_are_refused(world, given, cause):
+    with pytest.raises(UsageError, match=cause):
+        worlds.load(world).resolve(given)
