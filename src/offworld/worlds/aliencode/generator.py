@@ -1,5 +1,6 @@
 """Makes a world from a seed. No built-in player takes part."""
 
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from offworld.worlds.aliencode.mutations.drawing import draw_red_herrings, draw_
 from offworld.worlds.aliencode.mutations.named import NAMED
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import Rules
+from offworld.worlds.aliencode.safeguards import UNGUARDED, Safeguards
+from offworld.worlds.aliencode.tasks.binding import Binder
 from offworld.worlds.aliencode.tasks.needs import Ablation
 from offworld.worlds.aliencode.tasks.selection import Chosen, choose_tasks
 
@@ -21,18 +24,22 @@ class Design(NamedTuple):
     tasks: list[Chosen]
 
 
-def design_world(seed: int | None, split: Split, catalogue: Catalogue = CATALOGUE) -> Design:
-    """Draws again until the rules can be undone and each is needed by some task. No seed gives `classic`."""
+def designs(
+    seed: int | None, split: Split, catalogue: Catalogue = CATALOGUE, safeguards: Safeguards = UNGUARDED
+) -> Iterator[Design]:
+    """The draws whose rules can be undone, and are each needed by some task. No seed gives `classic`."""
     classic, with_reserved = seed is None, split == "all"
     seed = seed or 0
-    attempts = count()
-    with HEADROOM:
-        while True:
-            attempt = next(attempts)
+    for attempt in count():
+        with HEADROOM:
             rules = (
                 NAMED["classic"] if classic else draw_rules(Stream(seed, "rules", attempt), with_reserved, catalogue)
             )
             if Prelude(rules).lost:
                 continue
-            if tasks := choose_tasks(Ablation(rules), Stream(seed, "tasks", attempt), with_reserved):
-                return Design(rules, draw_red_herrings(Stream(seed, "red herrings"), rules), tasks)
+            ablation = Ablation(rules)
+            binder = Binder(ablation.prelude, catalogue, with_reserved, Stream(seed, "bounds", attempt))
+            stream = Stream(seed, "tasks", attempt)
+            tasks = choose_tasks(ablation, stream, with_reserved, binder if safeguards.bound_answers else None)
+        if tasks:
+            yield Design(rules, draw_red_herrings(Stream(seed, "red herrings"), rules), tasks)

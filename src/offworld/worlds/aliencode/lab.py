@@ -18,10 +18,10 @@ from offworld.exploration.lab import (
 from offworld.exploration.reading import Unreadable
 from offworld.worlds.aliencode.answer_keys import write_key
 from offworld.worlds.aliencode.certificate import certify
-from offworld.worlds.aliencode.generator import Design, design_world
-from offworld.worlds.aliencode.language.probing import probe
+from offworld.worlds.aliencode.generator import Design, designs
+from offworld.worlds.aliencode.language.probing import probe, rationed
 from offworld.worlds.aliencode.language.stack import HEADROOM
-from offworld.worlds.aliencode.manual import MANUAL_PAGES, true_rules
+from offworld.worlds.aliencode.manual import manual_pages, true_rules
 from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
 from offworld.worlds.aliencode.report.grading import grade_report
@@ -29,6 +29,7 @@ from offworld.worlds.aliencode.report.reading import read_report
 from offworld.worlds.aliencode.report.request import REQUEST
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import TARGETS, Rules
+from offworld.worlds.aliencode.safeguards import UNGUARDED, Safeguards
 from offworld.worlds.aliencode.tasks.grading import read_function
 from offworld.worlds.aliencode.tasks.outputs import is_plain_output
 from offworld.worlds.aliencode.tasks.predicting import Predicting, Puzzle
@@ -40,12 +41,13 @@ SCENARIOS = {
 
 
 class CodeLab:
-    manual = MANUAL_PAGES
     fixed_probes = FIXED_PROBES
     report_pages = (REQUEST,)
     report_subject = TARGETS
 
-    def __init__(self, design: Design, catalogue: Catalogue = CATALOGUE) -> None:
+    def __init__(self, design: Design, catalogue: Catalogue = CATALOGUE, safeguards: Safeguards = UNGUARDED) -> None:
+        self.manual = manual_pages(safeguards)
+        self._safeguards = safeguards
         self._catalogue = catalogue
         self.rules = rules = design.rules
         self.true_rules = true_rules(rules)
@@ -74,11 +76,13 @@ class CodeLab:
         )
 
     def probe(self, text: str) -> ProbeResult:
-        return probe(text, self.rules.behaviours)
+        return probe(text, rationed(self.rules.behaviours, self._safeguards.probe_calls))
 
     @staticmethod
     def read(question: Question, answer: str) -> bool:
-        return is_plain_output(answer) if isinstance(question.subject, Puzzle) else read_function(answer).plain
+        if isinstance(question.subject, Puzzle):
+            return is_plain_output(answer)
+        return read_function(answer, question.subject.bounds).plain
 
     @staticmethod
     def read_report(subject: object, report: str) -> None:
@@ -106,15 +110,19 @@ class CodeLab:
         return write_key(self.rules, self._chosen[task.id].item)
 
     def certify(self) -> Certificate:
-        return certify(self.rules, self.targets, [(task, self._chosen[task.id].item) for task in self.tasks])
+        tasks = [(task, self._chosen[task.id].item) for task in self.tasks]
+        return certify(self.rules, self.targets, tasks, self._safeguards)
 
 
-def generate(seed: int, scenario: str, split: Split, catalogue: Catalogue = CATALOGUE) -> CodeLab:
+def generate(
+    seed: int, scenario: str, split: Split, catalogue: Catalogue = CATALOGUE, safeguards: Safeguards = UNGUARDED
+) -> CodeLab:
     if scenario not in SCENARIOS:
         raise unknown("scenario", scenario, SCENARIOS)
-    return _generated(None if scenario == "classic" else seed, split, catalogue)
+    return _generated(None if scenario == "classic" else seed, split, catalogue, safeguards)
 
 
 @lru_cache(maxsize=16)
-def _generated(seed: int | None, split: Split, catalogue: Catalogue) -> CodeLab:
-    return CodeLab(design_world(seed, split, catalogue), catalogue)
+def _generated(seed: int | None, split: Split, catalogue: Catalogue, safeguards: Safeguards) -> CodeLab:
+    labs = (CodeLab(design, catalogue, safeguards) for design in designs(seed, split, catalogue, safeguards))
+    return next(lab for lab in labs if not (safeguards.certified and lab.certify().problems))

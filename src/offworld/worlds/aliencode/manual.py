@@ -2,6 +2,7 @@
 
 from offworld.worlds.aliencode.language import limits
 from offworld.worlds.aliencode.rules import Rules
+from offworld.worlds.aliencode.safeguards import Safeguards
 
 LANGUAGE = """\
 THE ALIENCODE MANUAL
@@ -91,7 +92,22 @@ Any program ends with an error beyond {limits.STEPS:,} steps (a step is about on
 {limits.INTEGER_BITS:,} bits. Its text may have {limits.SOURCE_CHARACTERS:,} characters, with brackets \
 {limits.BRACKET_DEPTH} deep and blocks {limits.BLOCK_DEPTH} deep."""
 
-MANUAL_PAGES = (LANGUAGE, f"{_PROBES}\n\n{LIMITS}")
+_EXAM = """\
+THE EXAM
+
+Most tasks ask for a function, which is run on private inputs. Each names up to three operations that its result \
+must rest on, and limits its length. A function that avoids those operations, or tests them and adapts, is wrong, so \
+you have to know what they really do. A few tasks ask what a program prints. The rule report asks for each literal's \
+and each operation's real rule as an AlienCode function."""
+
+
+def manual_pages(safeguards: Safeguards) -> tuple[str, str]:
+    calls = (
+        f" It is an error for a probe to run more than {safeguards.probe_calls} operations besides EMIT. Every run of "
+        "one counts, also in a loop, and STRAND and KNOT count too."
+    )
+    probes = _PROBES + calls * (safeguards.probe_calls is not None)
+    return LANGUAGE, "\n\n".join([probes, LIMITS, *[_EXAM] * safeguards.bound_answers])
 
 
 def true_rules(rules: Rules) -> str:

@@ -66,6 +66,10 @@ class Rules:
     def put_back(self, target: str) -> "Rules":
         return Rules(tuple(change for change in self.changes if change.target != target))
 
+    def replaced(self, target: str, change: Change | None) -> "Rules":
+        """With this change to the target, or else the manual's rule, in place of its own."""
+        return Rules((*self.put_back(target).changes, *([change] if change else [])))
+
     def spelling(self, value: Any, inside: bool) -> Any:
         """The literal to write, inside a CRAFT or outside, to get this value."""
         change = self.altered.get(LITERALS[type(value)])

@@ -7,7 +7,9 @@ from functools import partial
 from offworld.exploration.lab import Budget, BuiltIn, Subject
 from offworld.exploration.world import AlienWorld
 from offworld.worlds.aliencode.answer_keys import grade_by_key
+from offworld.worlds.aliencode.bots.dodger import Dodger
 from offworld.worlds.aliencode.bots.literalist import Literalist
+from offworld.worlds.aliencode.bots.sampler import Sampler
 from offworld.worlds.aliencode.bots.scientist import Scientist
 from offworld.worlds.aliencode.generated import lab as generated_lab
 from offworld.worlds.aliencode.generated import players, tasks
@@ -15,6 +17,7 @@ from offworld.worlds.aliencode.generated.levels import LEVELS
 from offworld.worlds.aliencode.generated.paper import COUNTS
 from offworld.worlds.aliencode.lab import SCENARIOS, generate
 from offworld.worlds.aliencode.mutations.catalogue import Catalogue
+from offworld.worlds.aliencode.safeguards import GUARDED
 
 DEFAULT_LEVEL = 3
 SHEET = 10
@@ -34,7 +37,7 @@ def version_1(world_id: str, catalogue: Catalogue, scenarios: Mapping[str, str] 
 def version_2(world_id: str, catalogue: Catalogue, scenarios: Mapping[str, str] = SCENARIOS) -> AlienWorld:
     base = replace(_catalogued(world_id, catalogue, scenarios), report_last=True, tells_score=True)
     levels = {number: _generated(base, catalogue, number) for number in LEVELS}
-    return AlienWorld(levels.pop(DEFAULT_LEVEL), *levels.values())
+    return AlienWorld(levels.pop(DEFAULT_LEVEL), _guarded(base, catalogue), *levels.values())
 
 
 def _catalogued(world_id: str, catalogue: Catalogue, scenarios: Mapping[str, str]) -> Subject:
@@ -52,6 +55,21 @@ def _catalogued(world_id: str, catalogue: Catalogue, scenarios: Mapping[str, str
         generate=partial(generate, catalogue=catalogue),
         fixed_scenarios=("classic",),
         grade=partial(grade_by_key, catalogue),
+    )
+
+
+def _guarded(base: Subject, catalogue: Catalogue) -> Subject:
+    reasoners = {"scientist": Scientist, "sampler": Sampler, "dodger": Dodger}
+    return replace(
+        base,
+        players=dict(base.players)
+        | {
+            name: BuiltIn(_PLAYERS[name], partial(make, catalogue, GUARDED.probe_calls))
+            for name, make in reasoners.items()
+        },
+        generate=partial(generate, catalogue=catalogue, safeguards=GUARDED),
+        level=1,
+        level_summary="Rules from a catalogue, the published counts, and programs to write. For small models.",
     )
 
 

@@ -1,9 +1,11 @@
-"""Writes a probe that splits the candidates for one target."""
+"""Writes probes of one target."""
 
+from math import inf
 from typing import Any, NamedTuple
 
+from offworld.core.streams import Stream
 from offworld.worlds.aliencode.bots.inference import Candidate, behaviour_of
-from offworld.worlds.aliencode.language.limits import PROBE_UNITS, Meter
+from offworld.worlds.aliencode.language.limits import PROBE_LINES, PROBE_UNITS, Meter
 from offworld.worlds.aliencode.language.tokens import literal_text
 from offworld.worlds.aliencode.language.values import Function
 from offworld.worlds.aliencode.language.vocabulary import SIGNATURES
@@ -17,27 +19,40 @@ class _Trial(NamedTuple):
     sample: Operands
     outcomes: list[str]
     units: int
+    calls: int
     may_fail: bool
 
 
-def splitting_probe(target: str, candidates: tuple[Candidate, ...], believed: Rules) -> str | None:
-    """Adds the trial that splits most for its units until they run out. None if no trial splits."""
-    samples = (sample for group in SAMPLES[target] for sample in group)
-    trials = [_trial(target, candidates, sample) for sample in samples if _can_be_written(sample)]
+def splitting_probe(
+    target: str, candidates: tuple[Candidate, ...], believed: Rules, most_calls: int | None
+) -> str | None:
+    """Adds the trial that splits most for its units until they or the calls run out. None if no trial splits."""
+    trials = [_trial(target, candidates, sample) for sample in _samples(target)]
     told_apart: list[tuple[str, ...]] = [()] * len(candidates)
-    units = PROBE_UNITS
+    units, calls = PROBE_UNITS, most_calls or inf
     statements: list[str] = []
 
     def gain(trial: _Trial) -> int:
         return len(set(zip(told_apart, trial.outcomes, strict=True))) - len(set(told_apart))
 
-    while useful := [trial for trial in trials if trial.units <= units and gain(trial)]:
+    while useful := [trial for trial in trials if trial.units <= units and trial.calls <= calls and gain(trial)]:
         # An error ends the probe, so a trial that risks one comes last.
         best = max(useful, key=lambda trial: (not trial.may_fail, gain(trial) / (trial.units + 2)))
         statements.append(_statement(target, best.sample, believed))
         told_apart = [(*earlier, outcome) for earlier, outcome in zip(told_apart, best.outcomes, strict=True)]
         units = 0 if best.may_fail else units - best.units
+        calls -= best.calls
     return "\n".join(statements) or None
+
+
+def random_probe(target: str, stream: Stream, believed: Rules) -> str:
+    """As many trials as a probe could print, each of at most three lines. What does not fit is cut off as it runs."""
+    samples = stream.shuffled(_samples(target))[: min(PROBE_UNITS, PROBE_LINES // 3)]
+    return "\n".join(_statement(target, sample, believed) for sample in samples)
+
+
+def _samples(target: str) -> list[Operands]:
+    return [sample for group in SAMPLES[target] for sample in group if _can_be_written(sample)]
 
 
 def _can_be_written(sample: Operands) -> bool:
@@ -50,7 +65,9 @@ def _trial(target: str, candidates: tuple[Candidate, ...], sample: Operands) -> 
         # The item that comes out tells as much as the list that is left.
         effects = [each if each is REFUSED else each[0] for each in effects]
     outcomes = ["" if each is REFUSED else repr(each) for each in effects]
-    return _Trial(sample, outcomes, max(1, *map(_units, effects)), "" in outcomes)
+    # One call for the target, and one to build each list.
+    calls = 1 + sum(isinstance(operand, list) for operand in sample)
+    return _Trial(sample, outcomes, max(1, *map(_units, effects)), calls, "" in outcomes)
 
 
 def _units(value: Any) -> int:

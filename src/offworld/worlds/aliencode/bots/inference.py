@@ -10,7 +10,7 @@ from offworld.exploration.lab import Evidence
 from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.operations import MANUAL, Behaviour
-from offworld.worlds.aliencode.language.probing import read_probe, run_probe
+from offworld.worlds.aliencode.language.probing import rationed, read_probe, run_probe
 from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE, Catalogue
 from offworld.worlds.aliencode.rules import TARGETS, Change, Rules
 
@@ -26,6 +26,7 @@ class _Clue(NamedTuple):
     program: tree.Block
     result: str
     targets: tuple[str, ...]
+    most_calls: int | None
 
 
 class Knowledge(NamedTuple):
@@ -44,16 +45,16 @@ def behaviour_of(target: str, candidate: Candidate) -> Behaviour:
 
 
 @lru_cache(maxsize=256)
-def infer(evidence: tuple[Evidence, ...], catalogue: Catalogue = CATALOGUE) -> Knowledge:
+def infer(evidence: tuple[Evidence, ...], catalogue: Catalogue = CATALOGUE, most_calls: int | None = None) -> Knowledge:
     if not evidence:
         return Knowledge({target: (None, *catalogue.changes[target]) for target in TARGETS}, ())
-    earlier = infer(evidence[:-1], catalogue)
+    earlier = infer(evidence[:-1], catalogue, most_calls)
     try:
         program = read_probe(evidence[-1].probe)
     except AlienError:
         return earlier
     words = tree.words_in(program)
-    clue = _Clue(program, evidence[-1].result, tuple(target for target in TARGETS if target in words))
+    clue = _Clue(program, evidence[-1].result, tuple(target for target in TARGETS if target in words), most_calls)
     return _settled(dict(earlier.candidates), [(clue, 0), *earlier.clues])
 
 
@@ -84,5 +85,6 @@ def _fitting(clue: _Clue, candidates: Candidates) -> list[tuple[Candidate, ...]]
     ]
 
 
-def _behaviours(clue: _Clue, combination: tuple[Candidate, ...]) -> dict[str, Behaviour]:
-    return {target: behaviour_of(target, each) for target, each in zip(clue.targets, combination, strict=True)}
+def _behaviours(clue: _Clue, combination: tuple[Candidate, ...]) -> Mapping[str, Behaviour]:
+    behaviours = {target: behaviour_of(target, each) for target, each in zip(clue.targets, combination, strict=True)}
+    return rationed(behaviours, clue.most_calls)

@@ -1,6 +1,6 @@
 """The syntax tree. It records what was written, and is the same in every world."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -90,18 +90,13 @@ Statement: TypeAlias = Assign | Branch | Sweep | While | Jump | Craft | Deliver 
 Block: TypeAlias = list[Statement]
 
 
-def words_in(nodes: Iterable[Statement]) -> set[str]:
-    """The names and operations that the statements use, and the kinds of literal."""
-    words = set()
+def walk(nodes: Iterable[Statement]) -> Iterator[Statement]:
+    """The nodes and all that they hold, in no set order."""
     pending = list(nodes)
     while pending:
-        match node := pending.pop():
-            case Literal():
-                words.add(LITERALS[type(node.value)])
-            case Name():
-                words.add(node.name)
+        yield (node := pending.pop())
+        match node:
             case Operate():
-                words.add(node.operation)
                 pending += node.operands
             case Call():
                 pending += node.function, *node.arguments
@@ -117,4 +112,17 @@ def words_in(nodes: Iterable[Statement]) -> set[str]:
                 pending += node.body
             case Deliver() if node.value:
                 pending.append(node.value)
+
+
+def words_in(nodes: Iterable[Statement]) -> set[str]:
+    """The names and operations that the statements use, and the kinds of literal."""
+    words = set()
+    for node in walk(nodes):
+        match node:
+            case Literal():
+                words.add(LITERALS[type(node.value)])
+            case Name():
+                words.add(node.name)
+            case Operate():
+                words.add(node.operation)
     return words

@@ -3,7 +3,7 @@
 import math
 import re
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -16,10 +16,16 @@ from offworld.worlds.aliencode.language.parser import parse_lines
 from offworld.worlds.aliencode.language.salvage import parse_forgivingly
 from offworld.worlds.aliencode.language.source import plain_lines
 from offworld.worlds.aliencode.language.stack import HEADROOM
-from offworld.worlds.aliencode.rules import Rules
+from offworld.worlds.aliencode.rules import Change, Rules
+from offworld.worlds.aliencode.tasks.bounds import Bounds
 from offworld.worlds.aliencode.tasks.family import FUNCTION
 
 TOLERANCE = 1e-6
+
+# Another rule that an operation might have had. None is the manual's.
+Rival = Change | None
+Rivals = Mapping[str, tuple[Rival, ...]]
+NO_RIVALS: Rivals = {}
 
 _DEFINITION = re.compile(rf"^[ \t]*+CRAFT {FUNCTION}\([\w, ]*+\):", re.MULTILINE)
 _CODE = re.compile(r"\b(?:CRAFT|DELIVER) ")
@@ -64,8 +70,16 @@ class Function(NamedTuple):
     plain: bool
 
 
-def read_function(answer: str) -> Function:
-    """Raises `Unreadable`. A text that is a program as it stands is taken as it stands."""
+def read_function(answer: str, bounds: Bounds | None = None) -> Function:
+    """Raises `Unreadable`."""
+    function = _function_in(answer)
+    if bounds:
+        bounds.check(function.program)
+    return function
+
+
+def _function_in(answer: str) -> Function:
+    """A text that is a program as it stands is taken as it stands."""
     with HEADROOM:
         program = None
         with suppress(AlienError):
@@ -97,24 +111,36 @@ def _source(text: str) -> str:
     return source
 
 
-def grade_function(answer: str, cases: Sequence[Case], rules: Rules) -> Grade:
+def grade_function(
+    answer: str, cases: Sequence[Case], rules: Rules, bounds: Bounds | None = None, rivals: Rivals = NO_RIVALS
+) -> Grade:
+    """Every run has the same limits, or a program could tell a rival's run by them and fail there on purpose."""
     try:
-        program, name, _ = read_function(answer)
+        function = read_function(answer, bounds)
     except Unreadable as problem:
         return Grade(False, False, str(problem))
+    if mistake := _first_mistake(function, cases, rules):
+        return Grade(False, True, mistake)
+    for operation, others in rivals.items():
+        survived = sum(not _first_mistake(function, cases, rules.replaced(operation, rival)) for rival in others)
+        if 3 * survived > len(others):
+            reason = f"It does not rest on {operation}: it works under {survived} of {len(others)} other rules for it."
+            return Grade(False, True, reason)
+    return Grade(True, True, f"Right on all {len(cases)} inputs.")
+
+
+def _first_mistake(function: Function, cases: Sequence[Case], rules: Rules) -> str | None:
     with HEADROOM:
         machine = Machine(rules.behaviours)
-        code = machine.compile(program)
+        code = machine.compile(function.program)
         for arguments, expected in cases:
             try:
-                value = machine.call(code, name, fresh(list(arguments)))
+                value = machine.call(code, function.name, fresh(list(arguments)))
             except AlienError as error:
-                return Grade(False, True, f"{call_text(arguments)} should deliver {expected!r}. {error}")
+                return f"{call_text(arguments)} should deliver {expected!r}. {error}"
             if not matches(expected, value):
-                return Grade(
-                    False, True, f"{call_text(arguments)} should deliver {expected!r}, not {_BRIEF.repr(value)}."
-                )
-    return Grade(True, True, f"Right on all {len(cases)} inputs.")
+                return f"{call_text(arguments)} should deliver {expected!r}, not {_BRIEF.repr(value)}."
+    return None
 
 
 def call_text(arguments: tuple[Any, ...]) -> str:

@@ -1,13 +1,14 @@
 """Chooses a world's 70 tasks."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from offworld.core.streams import Stream
 from offworld.worlds.aliencode.probes import SHOWN_BY_EXAMPLES
 from offworld.worlds.aliencode.restoration.template import template
+from offworld.worlds.aliencode.tasks.binding import Binder, is_strict
 from offworld.worlds.aliencode.tasks.families import FAMILIES
 from offworld.worlds.aliencode.tasks.family import Family, Listing, Pool
 from offworld.worlds.aliencode.tasks.needs import Ablation
@@ -16,6 +17,8 @@ from offworld.worlds.aliencode.tasks.writing import Exercise, Writing, draw_writ
 
 BANDS = {"base": 37, "nested": 15, "ceiling": 8, "coverage": 10}
 MOST_PREDICTIONS = 10
+# Bound tasks that are not strict. They are taken only for a rule that no other task needs.
+MOST_LOOSE = 5
 _PREDICTIONS = 8
 _PASSES = 4
 
@@ -32,13 +35,18 @@ class _Offer(NamedTuple):
     item: Writing | Predicting
 
 
-def choose_tasks(ablation: Ablation, stream: Stream, with_reserved: bool) -> list[Chosen] | None:
+def choose_tasks(ablation: Ablation, stream: Stream, with_reserved: bool, binder: Binder | None) -> list[Chosen] | None:
     """None if the families cannot fill the bands, or leave an altered rule that no task needs."""
-    return _Selection(ablation, stream, with_reserved).complete()
+    return _Selection(ablation, stream, with_reserved, binder).complete()
+
+
+def loose(items: Iterable[Writing | Predicting]) -> int:
+    return sum(isinstance(item, Writing) and item.bounds is not None and not is_strict(item.rivals) for item in items)
 
 
 class _Selection:
-    def __init__(self, ablation: Ablation, stream: Stream, with_reserved: bool) -> None:
+    def __init__(self, ablation: Ablation, stream: Stream, with_reserved: bool, binder: Binder | None) -> None:
+        self._binder = binder
         self._ablation = ablation
         self._stream = stream
         self._families = [family for family in FAMILIES.values() if with_reserved or not family.reserved]
@@ -85,14 +93,22 @@ class _Selection:
             taken += self._take(band, offer)
         return taken
 
-    def _take(self, band: str, offer: _Offer) -> bool:
-        """Declines a task whose textbook answer takes no more than the manual and the worked examples."""
+    def _take(self, band: str, offer: _Offer, strictly: bool = True) -> bool:
+        """Declines a task whose textbook answer takes no more than the manual and the worked examples.
+
+        With a binder, it also declines a function that cannot be bound.
+        """
         if not self._ablation.defeats_the_manual(offer.item):
             return False
-        needs = self._ablation.needs(offer.item)
+        item: Writing | Predicting | None = offer.item
+        if self._binder and isinstance(item, Writing):
+            item = self._binder.bind(item, strictly or loose(task.item for task in self._chosen) == MOST_LOOSE)
+        if item is None:
+            return False
+        needs = self._ablation.needs(item)
         if SHOWN_BY_EXAMPLES.issuperset(needs):
             return False
-        self._chosen.append(Chosen(band, offer.family, offer.item, needs))
+        self._chosen.append(Chosen(band, offer.family, item, needs))
         return True
 
     def _demand(self) -> dict[str, int]:
@@ -118,9 +134,9 @@ class _Selection:
         for offer in list(spare):
             if self._hits(offer, target):
                 spare.remove(offer)
-                if self._take("coverage", offer):
+                if self._take("coverage", offer, strictly=more is None):
                     return True
-        return any(self._hits(offer, target) and self._take("coverage", offer) for offer in more or ())
+        return any(self._hits(offer, target) and self._take("coverage", offer, strictly=False) for offer in more or ())
 
     def _hits(self, offer: _Offer, target: str) -> bool:
         item = offer.item

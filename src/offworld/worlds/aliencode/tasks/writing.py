@@ -8,9 +8,10 @@ from offworld.core.streams import Stream
 from offworld.exploration.lab import Grade, Question
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import Rules
+from offworld.worlds.aliencode.tasks.bounds import Bounds
 from offworld.worlds.aliencode.tasks.families import FAMILIES
 from offworld.worlds.aliencode.tasks.family import FUNCTION, Problem
-from offworld.worlds.aliencode.tasks.grading import TOLERANCE, Case, call_text, fresh, grade_function
+from offworld.worlds.aliencode.tasks.grading import NO_RIVALS, TOLERANCE, Case, Rivals, call_text, fresh, grade_function
 from offworld.worlds.aliencode.tasks.shapes import Mood
 
 INPUTS = 12
@@ -31,6 +32,7 @@ class Exercise(NamedTuple):
 
     family: str
     settings: tuple[Any, ...]
+    bounds: Bounds | None = None
 
     @property
     def textbook(self) -> str:
@@ -43,16 +45,36 @@ class Writing(NamedTuple):
     question: Question
     textbook: str
     cases: tuple[Case, ...]
+    rivals: Rivals = NO_RIVALS
+
+    @property
+    def bounds(self) -> Bounds | None:
+        exercise: Exercise = self.question.subject
+        return exercise.bounds
+
+    def bound(self, bounds: Bounds, rivals: Rivals) -> "Writing":
+        statement, exercise = self.question
+        statement = statement.replace(_HOW_TO_ANSWER, f"{bounds.text}\n\n{_HOW_TO_ANSWER}")
+        return self._replace(question=Question(statement, exercise._replace(bounds=bounds)), rivals=rivals)
+
+    @property
+    def described_rivals(self) -> dict[str, list[str | None]]:
+        return {
+            operation: [each.description if each else None for each in others]
+            for operation, others in self.rivals.items()
+        }
 
     def answer(self, prelude: Prelude) -> str:
         return prelude.translate(self.textbook)
 
     def grade(self, answer: str, rules: Rules) -> Grade:
-        return grade_function(answer, self.cases, rules)
+        return grade_function(answer, self.cases, rules, self.bounds, self.rivals)
 
     def details(self) -> dict[str, Any]:
         inputs = [{"call": call_text(arguments), "expected": repr(expected)} for arguments, expected in self.cases]
-        return {"textbook": self.textbook, "inputs": inputs}
+        return {"textbook": self.textbook, "inputs": inputs} | (
+            {"rivals": self.described_rivals} if self.bounds else {}
+        )
 
 
 def draw_writing(exercise: Exercise, problem: Problem, stream: Stream) -> Writing:
