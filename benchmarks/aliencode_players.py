@@ -10,7 +10,9 @@ from statistics import mean
 
 from offworld.core.streams import Key
 from offworld.exploration.lab import Evidence, Explorer, Lab, Notebook
-from offworld.worlds.aliencode import SUBJECT
+from offworld.worlds.aliencode import VERSIONS
+
+V1 = VERSIONS[0].subject
 
 BUDGET = 48
 
@@ -30,10 +32,10 @@ def score(player: Explorer, lab: Lab, notebook: Notebook) -> float:
 
 def main() -> None:
     seeds = int(sys.argv[1]) if len(sys.argv) > 1 else 30
-    scientist, literalist = (SUBJECT.players[name].make() for name in ("scientist", "literalist"))
+    scientist, literalist = (V1.players[name].make() for name in ("scientist", "literalist"))
     figures = defaultdict(list)
     for number in range(1, seeds + 1):
-        lab = SUBJECT.generate(Key().seed(SUBJECT.id, number), "generated", "all")
+        lab = V1.generate(Key().seed(V1.id, number), "generated", "all")
         start = Notebook(tuple(lab.examples), 0, None)
         started = time.process_time()
         figures["scientist, worked examples alone, % (target: mean at most 16)"].append(score(scientist, lab, start))

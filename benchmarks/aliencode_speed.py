@@ -15,8 +15,10 @@ from statistics import mean
 
 from benchmarks.unit import unit
 from offworld.core.streams import Key
-from offworld.worlds.aliencode import SUBJECT, run
+from offworld.worlds.aliencode import VERSIONS, run
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
+
+V1 = VERSIONS[0].subject
 
 RULES = ("manual", "demo")
 LOOPS = {
@@ -62,7 +64,7 @@ def time_worlds(count: int, yardstick: float) -> int:
     generating, whole, failed = [], [], 0
     for number in range(1, count + 1):
         started = time.process_time()
-        lab = SUBJECT.generate(Key().seed(SUBJECT.id, number), "generated", "all")
+        lab = V1.generate(Key().seed(V1.id, number), "generated", "all")
         generating.append(time.process_time() - started)
         problems = lab.certify().problems
         whole.append((time.process_time() - started) / yardstick)

@@ -1,15 +1,17 @@
 import pytest
 
 from offworld.core.streams import Key
-from offworld.worlds.aliencode import SUBJECT
+from offworld.worlds.aliencode import VERSIONS
+
+V1 = VERSIONS[0].subject
 
 
 @pytest.fixture(scope="session")
 def lab():
-    """World 1."""
-    return SUBJECT.generate(Key().seed(SUBJECT.id, 1), "generated", "all")
+    """Seed 1 of version 1."""
+    return V1.generate(Key().seed(V1.id, 1), "generated", "all")
 
 
 @pytest.fixture(scope="session")
 def classic():
-    return SUBJECT.generate(0, "classic", "all")
+    return V1.generate(0, "classic", "all")

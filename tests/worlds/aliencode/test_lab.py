@@ -3,8 +3,8 @@ import subprocess
 import sys
 from collections import Counter
 
-from offworld.worlds.aliencode import SUBJECT
-from offworld.worlds.aliencode.generator import design_world
+from offworld.worlds.aliencode import VERSIONS
+from offworld.worlds.aliencode.generator import designs
 from offworld.worlds.aliencode.lab import CodeLab
 from offworld.worlds.aliencode.language.parser import parse
 from offworld.worlds.aliencode.language.tree import words_in
@@ -13,6 +13,8 @@ from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES, SHOWN_BY_EX
 from offworld.worlds.aliencode.restoration.prelude import Prelude
 from offworld.worlds.aliencode.rules import TARGETS
 from offworld.worlds.aliencode.tasks.selection import BANDS
+
+V1 = VERSIONS[0].subject
 
 
 def test_a_generated_world_and_classic_are_certified(lab, classic):
@@ -24,7 +26,7 @@ def test_a_generated_world_and_classic_are_certified(lab, classic):
 
 
 def test_the_certificate_finds_faults():
-    design = design_world(None, "all")
+    design = next(designs(None, "all"))
     easy = CodeLab(design._replace(rules=NAMED["demo"], tasks=design.tasks[:3]))
     easy.tasks = (easy.tasks[0]._replace(reference=""), *easy.tasks[1:])
     problems = " ".join(easy.certify().problems)
@@ -33,11 +35,11 @@ def test_the_certificate_finds_faults():
 
 
 def test_classic_is_one_world(classic):
-    assert SUBJECT.generate(99, "classic", "all").tasks == classic.tasks
+    assert V1.generate(99, "classic", "all").tasks == classic.tasks
 
 
 def test_the_training_split_is_full_size_and_holds_nothing_reserved(lab):
-    training = SUBJECT.generate(5, "generated", "train")
+    training = V1.generate(5, "generated", "train")
     assert Counter(task.band for task in training.tasks) == BANDS
     assert (len(training.targets), len(training.rules.altered)) == (31, 23)
     assert not any(each.reserved for each in (*training.tasks, *training.targets))
@@ -46,8 +48,9 @@ def test_the_training_split_is_full_size_and_holds_nothing_reserved(lab):
 
 def test_a_world_does_not_depend_on_the_hash_seed(lab):
     script = (
-        "from offworld.core.streams import Key\nfrom offworld.worlds.aliencode import SUBJECT\n"
-        "lab = SUBJECT.generate(Key().seed(SUBJECT.id, 1), 'generated', 'all')\n"
+        "from offworld.core.streams import Key\nfrom offworld.worlds.aliencode import VERSIONS\n"
+        "V1 = VERSIONS[0].subject\n"
+        "lab = V1.generate(Key().seed(V1.id, 1), 'generated', 'all')\n"
         "print(lab.targets, lab.tasks, [lab.details(task) for task in lab.tasks])"
     )
     environment = os.environ | {"PYTHONHASHSEED": "4242"}

@@ -4,8 +4,9 @@ from offworld.core.errors import UsageError
 from offworld.worlds.aliencode import run
 from offworld.worlds.aliencode.language.operations import MANUAL
 from offworld.worlds.aliencode.language.probing import SILENT, probe
-from offworld.worlds.aliencode.manual import MANUAL_PAGES
+from offworld.worlds.aliencode.manual import manual_pages
 from offworld.worlds.aliencode.rules import TARGETS
+from offworld.worlds.aliencode.safeguards import UNGUARDED
 
 STOPPED = "[Stopped: a probe prints at most 15 units and 600 characters.]"
 
@@ -150,4 +151,4 @@ def test_a_probe_is_rationed(program, text, units):
 
 
 def test_the_manual_covers_every_operation():
-    assert all(f"  {operation}(" in MANUAL_PAGES[0] for operation in TARGETS[4:])
+    assert all(f"  {operation}(" in manual_pages(UNGUARDED)[0] for operation in TARGETS[4:])

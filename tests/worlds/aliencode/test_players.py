@@ -4,12 +4,14 @@ import sys
 import pytest
 
 from offworld.exploration.lab import Evidence, Notebook
-from offworld.worlds.aliencode import SUBJECT
+from offworld.worlds.aliencode import VERSIONS
 from offworld.worlds.aliencode.bots.inference import infer
+
+V1 = VERSIONS[0].subject
 
 
 def player(name):
-    return SUBJECT.players[name].make()
+    return V1.players[name].make()
 
 
 def explored(lab, budget=48):

@@ -2,7 +2,7 @@ import pytest
 
 from offworld.core.streams import Key, Stream
 from offworld.exploration.lab import Evidence
-from offworld.worlds.aliencode import SUBJECT
+from offworld.worlds.aliencode import VERSIONS
 from offworld.worlds.aliencode.bots.inference import behaviour_of, infer
 from offworld.worlds.aliencode.language.operations import MANUAL
 from offworld.worlds.aliencode.language.probing import read_probe, run_probe
@@ -12,12 +12,14 @@ from offworld.worlds.aliencode.mutations.drawing import draw_rules
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
 from offworld.worlds.aliencode.rules import TARGETS
 
+V1 = VERSIONS[0].subject
+
 PROGRAMS = {text: read_probe(text) for text in EXAMPLES + FIXED_PROBES}
 
 
 @pytest.mark.parametrize("number", [2, 4, 13, 15, 20, 22, 24])
 def test_the_template_probes_leave_only_the_truth(number):
-    rules = draw_rules(Stream(Key().seed(SUBJECT.id, number), "rules", 0), with_reserved=True)
+    rules = draw_rules(Stream(Key().seed(V1.id, number), "rules", 0), with_reserved=True)
     evidence = tuple(Evidence(text, run_probe(program, rules.behaviours).text) for text, program in PROGRAMS.items())
     assert infer(evidence).candidates == {target: (rules.altered.get(target),) for target in TARGETS}
 

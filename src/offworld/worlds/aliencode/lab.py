@@ -1,6 +1,6 @@
 """One AlienCode world, as the exploration protocol sees it."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from offworld.core.errors import unknown
@@ -110,6 +110,11 @@ class CodeLab:
         return write_key(self.rules, self._chosen[task.id].item)
 
     def certify(self) -> Certificate:
+        return self._certificate
+
+    @cached_property
+    def _certificate(self) -> Certificate:
+        """A lab never changes, so the check that admitted it need not be run again."""
         tasks = [(task, self._chosen[task.id].item) for task in self.tasks]
         return certify(self.rules, self.targets, tasks, self._safeguards)
 

@@ -27,7 +27,9 @@ _FEWEST_RIVALS = 3
 _MOST_RIVALS = 6
 # The rest of the limit is room for a solution that is clumsier than the reference.
 REFERENCE_PERCENT = 80
-_PATIENCE = 20_000
+# A rival that only a rare input shows might not show in another honest solution.
+_INPUTS_TRIED = 3
+_PATIENCE = 8_000
 
 
 def is_strict(rivals: Rivals) -> bool:
@@ -56,7 +58,9 @@ class Binder:
             breaking = (each for each in self._others(operation) if self._breaks(item, reference, operation, each))
             return tuple(islice(breaking, _MOST_RIVALS))
 
-        altered = (each for each in operations if each in self._rules.altered)
+        altered = (
+            each for each in operations if each in self._rules.altered and self._breaks(item, reference, each, None)
+        )
         decisive = list(islice((each for each in altered if is_strict({each: rivals_of(each)})), 1))
         if strictly and not decisive:
             return None
@@ -94,7 +98,7 @@ class Binder:
         try:
             return not all(
                 matches(expected, machine.call(code, FUNCTION, fresh(list(arguments)), _PATIENCE))
-                for arguments, expected in item.cases
+                for arguments, expected in item.cases[:_INPUTS_TRIED]
             )
         except AlienError:
             return machine.meter.steps >= 0
