@@ -13,8 +13,9 @@ from offworld.worlds import aliencode
 from offworld.worlds.aliencode.generated.formulas import HELPER_CODE, in_aliencode
 from offworld.worlds.aliencode.generated.levels import LEVELS
 from offworld.worlds.aliencode.generated.operations import OPERATIONS
+from offworld.worlds.aliencode.generated.players import Theory
 from offworld.worlds.aliencode.generated.report import write_report
-from offworld.worlds.aliencode.generated.rules import Rule, forms_of
+from offworld.worlds.aliencode.generated.rules import Rule, forms_of, result_of
 from offworld.worlds.aliencode.language.machine import execute
 from offworld.worlds.aliencode.language.operations import MANUAL
 from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
@@ -44,7 +45,9 @@ def test_every_term_and_change_means_in_aliencode_what_it_does(name):
     for body, meant in bodies + [(change.code(), change.result) for change in changes]:
         call = stream.choice(forms.sample)
         given = dict(zip(forms.parameters, call.values, strict=True)) | {"r": call.by_manual}
-        printed = execute(f"{helpers}\n{craft('f', '', body)}\nEMIT(f())", MANUAL, given)
+        printed = execute(
+            f"{helpers}\n{craft('f', ', '.join(given), body)}\nEMIT(f({', '.join(given)}))", MANUAL, given
+        )
         assert printed == (str(meant(call)), None), body
 
 
@@ -160,7 +163,9 @@ def test_a_kind_from_another_package_is_drawn_and_discovered():
         "DELIVER WEAVE(40, @(s))",
     )
     mine = aliencode.variant("mine-v1", base="aliencode-v2", kinds=[Kind("from-forty", False, (change,))])
-    number = next(number for number in range(1, 200) if "40 less" in lab(number, mine, level=2).true_rules)
-    episode = mine.start(Key().seed(mine.id, number), mine.resolve({"level": 2}), 1)
-    outcome = play(episode, {"p1": mine.bot("scientist", Stream(0))}).seats["p1"]
-    assert "GAUGE" in [rule.id for rule in outcome.learning.rules if rule.found]
+    level, catalogue = mine.subject.generate.args
+    forms = forms_of("GAUGE", level, catalogue)
+    rules = (forms.draw(Stream(number), 2, remembers=False, with_reserved=True) for number in range(300))
+    rule = next(each for each in rules if "40 less" in each.text)
+    seen = [(call, result_of({"GAUGE": rule}, call)) for call in forms.sample[:80]]
+    assert Theory(forms, seen).rule.change == rule.change
