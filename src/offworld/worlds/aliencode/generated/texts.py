@@ -28,10 +28,10 @@ Only these {len(OPERATIONS)} operations can differ from the manual, and only on 
 {calls}
 All else is as the manual says, and so are these operations on any other operands.
 
-Most of them have a rule of their own, by which they give another result for some operands and the manual's result for \
-the rest. A rule is a short formula, with no chance in it. It may depend on the operands in any simple way: on numbers \
-and their digits, on a list's length and items, and on a string's length, its letters and their places in the \
-alphabet.{_MEMORY * bool(level.remembering)}
+Most of them have a rule of their own, by which they give another result for between a fifth and a half of those \
+operands, and the manual's result for the rest. A rule is a short formula, with no chance in it. It may depend on the \
+operands in any simple way, and on several things about them together: on numbers and their digits, on a list's length \
+and items, and on a string's length, its letters and their places in the alphabet.{_MEMORY * bool(level.remembering)}
 
 PROBES
 
@@ -42,11 +42,11 @@ none is left. Nothing carries over from one probe to the next.
 
 THE EXAM
 
-The tasks cover these operations evenly, and most involve two of them. Their operands are drawn at random from the \
-kinds above, until the manual alone would fail the task. A task is right only if all of it is. Most ask what a program \
-prints that calls two operations {RUN} times each. The others are on numbers: find the operands that give stated \
-results, or fill two holes in a function so that it imitates an operation. After the tasks, the rule report asks for \
-each rule as an AlienCode function.
+The tasks cover these operations evenly, altered or not, and most involve two of them. Their operands are drawn at \
+random from the kinds above, but so that trusting the manual earns next to nothing. A task is right only if all of it \
+is. Most ask what a program prints that calls two operations {RUN} times each. The others are on numbers: find the \
+operands that give stated results, or fill two holes in a function so that it imitates an operation. After the tasks, \
+the rule report asks for each rule as an AlienCode function.
 
 {LIMITS}""",
     )
