@@ -3,7 +3,7 @@ import json
 import pytest
 
 from offworld import worlds
-from offworld.runner.episode import FAREWELL_SECONDS
+from offworld.players.kinds import Python
 from tests.support.command import finish, journals, lines, offworld, rows, start, succeed
 
 AGENTS = "py:tests.support.agents:"
@@ -84,7 +84,7 @@ def test_a_player_that_ends_its_worker_is_reported(tmp_path):
     ],
 )
 def test_a_player_that_does_not_move_passes_and_is_scored(run, tmp_path, monkeypatch, flags, measure, turns):
-    monkeypatch.setitem(FAREWELL_SECONDS, "python", 0.05)
+    monkeypatch.setattr(Python, "farewell_seconds", 0.05)
     assert run(*flags, "--opponents", "none").status == 0
     (row,) = rows(tmp_path)
     assert row["score"] == row["floor"]

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from offworld.players import command
-from offworld.runner.episode import FAREWELL_SECONDS
+from offworld.players.kinds import CommandAgent
 from offworld.server import guests
 from offworld.server.address import read_address
 from tests.support.command import ROOT, finish, journals, lines, offworld, rows, start, succeed, wait_until
@@ -149,7 +149,7 @@ def test_an_agent_that_never_calls_is_a_fault(agent):
 
 
 def test_an_agent_that_outstays_the_match_is_ended_and_keeps_its_score(agent, monkeypatch):
-    monkeypatch.setitem(FAREWELL_SECONDS, "command", 0.1)
+    monkeypatch.setattr(CommandAgent, "farewell_seconds", 0.1)
     succeed(*agent.words("linger"))
     assert [row["status"] for row in rows(agent.out)] == ["finished"]
     agent.await_no_process()

@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from offworld.players import command
-from offworld.players.environment import agent_environment, key_variables
+from offworld.players.environment import agent_environment
+from offworld.players.kinds import key_variables
 from offworld.players.spec import PlayerSpec
 from tests.support.command import journals, offworld
 from tests.support.providers import KEY, Provider

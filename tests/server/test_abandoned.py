@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from offworld.runner.episode import FAREWELL_SECONDS
+from offworld.players.kinds import McpAgent
 from offworld.runner.table import Table
 from tests.support.caller import text_of
 from tests.support.command import offworld, succeed, wait_until
@@ -56,7 +56,7 @@ def test_a_seat_that_nobody_takes_is_a_fault_until_someone_calls_or_it_is_handed
 
 
 def test_an_agent_that_falls_silent_is_scored_and_its_table_is_freed(tmp_path, monkeypatch):
-    monkeypatch.setitem(FAREWELL_SECONDS, "invited", 0)
+    monkeypatch.setattr(McpAgent, "farewell_seconds", 0)
     with serve_thread(tmp_path):
         table = open_table(tmp_path, "mcp,steward", "--deadline", 0.02, turns=5)
         table.seats[0].call("observe")

@@ -32,5 +32,5 @@ def refuse_other_opponents(series: Series) -> None:
     """An adapter runs no player but its own and the built-in ones."""
     (lineup,) = series.lineups
     for assignment in lineup.assignments:
-        if not assignment.evaluated and assignment.spec.kind != "bot":
+        if not assignment.evaluated and not assignment.kind.is_built_in:
             raise unknown("built-in opponent", assignment.player, worlds.load(lineup.conditions.world_id).bots)

@@ -56,7 +56,7 @@ def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
         if branch.seat not in result.scores or header.seats[branch.seat].player not in names:
             continue
         assignment, score = header.seats[branch.seat], result.scores[branch.seat]
-        rebuilt, tools = assignment.spec.kind != "model", episode.tools(branch.seat)
+        rebuilt, tools = not assignment.kind.context_policy, episode.tools(branch.seat)
         tools = tools if rebuilt else transcripts.policy(branch.seat).tools(tools)
         own_score = episode.score_of_copy(branch) if branch.parent and isinstance(episode, GradesCopies) else score
         for context, messages in enumerate(contexts, 1):

@@ -42,7 +42,8 @@ class Transcripts:
 
     def __init__(self, state: EpisodeState) -> None:
         self._fold = state
-        self._kinds = {seat: each.spec.kind for seat, each in state.header.seats.items() if each.evaluated}
+        self._kinds = {seat: each.kind for seat, each in state.header.seats.items() if each.evaluated}
+        self._from_calls = {seat for seat, kind in self._kinds.items() if not kind.context_policy}
         self._contexts: dict[Branch, list[Conversation]] = {}
         self._rebuilt: dict[Branch, _Rebuilt] = {}
         self._owed: set[Branch] = set()
@@ -61,7 +62,7 @@ class Transcripts:
         if isinstance(record, BotMoves):
             for seat, encoded in record.moves.items():
                 self._follow_bot(BotMoves({seat: encoded}, record.branch), seat)
-        elif isinstance(record, Call | Skip) and self._kinds.get(record.seat, "model") != "model":
+        elif isinstance(record, Call | Skip) and record.seat in self._from_calls:
             chat = self._chat(state.branch(record.seat, record.branch))
             reply = state.apply(record)
             if isinstance(record, Call) and reply:
@@ -78,7 +79,7 @@ class Transcripts:
 
     def _follow_bot(self, line: BotMoves, seat: str) -> None:
         state, episode = self._fold, self._fold.episode
-        if self._kinds.get(seat) != "bot" or not isinstance(episode, WritesCalls):
+        if not (seat in self._kinds and self._kinds[seat].is_built_in and isinstance(episode, WritesCalls)):
             state.apply(line)
             return
         branch = state.branch(seat, line.branch)

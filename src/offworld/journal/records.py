@@ -6,6 +6,7 @@ import msgspec
 
 from offworld.core.episode import MAIN, Effect, Outcome, ReferencePlayers, ScoreRange
 from offworld.core.seat import Message, SkipReason, Usage
+from offworld.players.kinds import Kind, kind_of
 from offworld.players.spec import PlayerSpec
 
 FORMAT = 1
@@ -21,6 +22,10 @@ class SeatAssignment(msgspec.Struct, frozen=True):
     player: str
     spec: PlayerSpec
     evaluated: bool
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.spec)
 
     def draw(self, repeat: int) -> tuple[int, str]:
         """Names a bot's stream. Opponents draw alike in every repeat. An evaluated bot draws anew, as does `name#2`."""
@@ -66,6 +71,10 @@ class Header(Line, tag="header"):
     score_range: ScoreRange | None = None
     skill_scale: ReferencePlayers | None = None
     release: str | None = None
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [assignment.kind for assignment in self.seats.values()]
 
 
 class SeatLine(Line, kw_only=True):

@@ -101,7 +101,7 @@ def survey(folder: Path, plan: Plan) -> Backlog:
 
 
 def _is_invited(summary: Summary) -> bool:
-    return any(each.spec.kind == "invited" for each in summary.header.seats.values())
+    return any(kind.is_invited for kind in summary.header.kinds)
 
 
 def _is_blank(summary: Summary) -> bool:

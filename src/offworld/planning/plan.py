@@ -7,7 +7,6 @@ import msgspec
 
 from offworld.core.episode import ReferencePlayers, ScoreRange
 from offworld.journal.records import FORMAT, Conditions, Header, SeatAssignment
-from offworld.players.model import CONTEXT_POLICY
 from offworld.players.spec import PlayerSpec
 
 # How the number of seeds came about: it was fixed beforehand, it may have depended on the results, or a duel chose it.
@@ -59,15 +58,15 @@ class Series(msgspec.Struct, frozen=True):
                     yield from (self._header(lineup, seed, repeat, shift) for lineup in self.lineups)
 
     def _header(self, lineup: Lineup, seed: int, repeat: int, shift: int) -> Header:
-        specs = [assignment.spec for assignment in lineup.assignments]
+        kinds = [assignment.kind for assignment in lineup.assignments]
         return Header(
             FORMAT,
             lineup.conditions,
             seed,
             repeat,
             {name: lineup.assignments[index - shift] for index, name in enumerate(self.seat_names)},
-            CONTEXT_POLICY if any(spec.kind == "model" for spec in specs) else None,
-            self.deadline if any(spec.is_outside for spec in specs) else None,
+            next((kind.context_policy for kind in kinds if kind.context_policy), None),
+            self.deadline if any(kind.is_outside for kind in kinds) else None,
             lineup.replayed.get(seed),
             lineup.score_range,
             lineup.skill_scale,

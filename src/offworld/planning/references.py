@@ -45,16 +45,16 @@ class References:
 
     def note(self, header: Header, result: Result | None) -> None:
         """Takes any episode, and keeps the scores if a reference player sat in it with other built-in players."""
-        specs = [assignment.spec for assignment in header.seats.values()]
+        kinds = header.kinds
         scale = header.skill_scale or ()
-        if result and any(spec.model in scale for spec in specs) and all(spec.kind == "bot" for spec in specs):
+        if result and any(kind.spec.model in scale for kind in kinds) and all(kind.is_built_in for kind in kinds):
             self.scores[BotTable.of(header)] = result.scores
 
 
 def has_scale(header: Header, seat: str) -> bool:
     """Only built-in players play alike a second time, so every other seat must hold one."""
     others = (assignment for name, assignment in header.seats.items() if name != seat)
-    return header.skill_scale is not None and all(assignment.spec.kind == "bot" for assignment in others)
+    return header.skill_scale is not None and all(assignment.kind.is_built_in for assignment in others)
 
 
 def reference_headers(header: Header, seat: str) -> Iterator[Header]:

@@ -19,9 +19,8 @@ from offworld.planning.layout import EPISODES, journal_paths
 from offworld.planning.plan import Lineup, Plan, Series
 from offworld.planning.replayed_probes import best_probes
 from offworld.planning.spec import RunSpec, parse_seeds, split_names
+from offworld.players.kinds import FORMS, kind_of
 from offworld.players.plugged import plugged_in
-from offworld.players.python import PythonPlayer
-from offworld.players.secrets import refuse_written_keys
 from offworld.players.spec import PlayerSpec
 
 MAX_EPISODES = 1_000_000
@@ -69,7 +68,7 @@ def _resolve(entry: RunSpec, named: Mapping[str, PlayerSpec], key: Key, folder: 
     scale = facts.floor, facts.reference
     lineups = []
     for assignments in tables:
-        options = world.resolve(given, all(_can_be_copied(assignment.spec) for assignment in assignments))
+        options = world.resolve(given, all(assignment.kind.can_be_copied for assignment in assignments))
         budgets = entry.token_budget, entry.thinking_budget
         if any(budgets) and options.get("exam") == "copies":
             # Copies that shared a budget would race for it, and an early exam would eat the last one's share.
@@ -92,14 +91,10 @@ def _resolve(entry: RunSpec, named: Mapping[str, PlayerSpec], key: Key, folder: 
 
 def _skill(entry: RunSpec, tables: list[list[SeatAssignment]]) -> bool:
     """Unless asked, a run of built-in players goes without: the references would take far longer than the run."""
-    outsiders = [[assignment for assignment in assignments if assignment.spec.kind != "bot"] for assignments in tables]
+    outsiders = [[each for each in assignments if not each.kind.is_built_in] for assignments in tables]
     if entry.skill and any(len(own) > 1 or not own[0].evaluated for own in outsiders if own):
         _log.warning("A seat has no skill unless every other seat holds a built-in player.")
     return any(outsiders) if entry.skill is None else entry.skill
-
-
-def _can_be_copied(spec: PlayerSpec) -> bool:
-    return PythonPlayer(spec).can_be_copied if spec.kind == "python" else not spec.is_outside
 
 
 def _lineups(entry: RunSpec, named: Mapping[str, PlayerSpec], world: World) -> list[list[SeatAssignment]]:
@@ -131,18 +126,18 @@ def _evaluated(names: list[str], named: Mapping[str, PlayerSpec], world: World) 
 
 def _spec(name: str, named: Mapping[str, PlayerSpec], world: World) -> PlayerSpec:
     spec = named.get(name, PlayerSpec(name))
-    refuse_written_keys(spec)
+    kind = kind_of(spec)
+    kind.refuse_written_keys()
     if name in world.bots and spec.model != name:
         raise UsageError(f"{name!r} is a built-in player of {world.name}. Give {spec.model!r} another name.")
-    if spec.kind == "bot" and spec.model not in world.bots:
+    if kind.is_built_in and spec.model not in world.bots:
         if found := plugged_in(spec.model):
             return msgspec.structs.replace(spec, model=found.model)
         roles = facts_of(world).roles
         if spec.model in roles:
             return _spec(name, {name: msgspec.structs.replace(spec, model=roles[spec.model])}, world)
-        forms = ["PROVIDER:MODEL", "chat:MODEL@URL", "py:module:Class", "cmd:COMMAND", "mcp", "human"]
         others = [*(each for each in named if each != name), *plugins.declared(plugins.PLAYERS)]
-        raise unknown("player", spec.model, dict.fromkeys([*world.bots, *roles, *others, *forms]))
-    if (spec.kind == "bot" or spec.is_outside) and spec != PlayerSpec(spec.model):
+        raise unknown("player", spec.model, dict.fromkeys([*world.bots, *roles, *others, *FORMS]))
+    if not kind.takes_settings and spec != PlayerSpec(spec.model):
         raise UsageError(f"Player {name!r} is no language model or Python class, and takes no settings.")
     return spec

@@ -11,13 +11,13 @@ from offworld.journal.records import Header, SeatAssignment
 
 def setup_of(assignment: SeatAssignment, header: Header) -> dict[str, Any]:
     """All that can change how the player plays, by the name that a user knows it by."""
-    spec = assignment.spec
+    spec, kind = assignment.spec, assignment.kind
     return {
         "model": spec.model,
         "base_url": spec.base_url,
         "context_turns": spec.context_turns,
-        "context policy": header.context_policy if spec.kind == "model" else None,
-        "deadline": header.deadline if spec.is_outside else None,
+        "context policy": header.context_policy if kind.context_policy else None,
+        "deadline": header.deadline if kind.is_outside else None,
     } | {f"settings.{name}": value for name, value in msgspec.json.decode(msgspec.json.encode(spec.settings)).items()}
 
 
@@ -27,7 +27,7 @@ def setups_of(header: Header) -> list[dict[str, Any]]:
 
 def fingerprint(assignment: SeatAssignment, header: Header) -> str:
     """Tells setups apart without showing a setting, which may be a secret. A built-in player needs none."""
-    if assignment.spec.kind == "bot":
+    if assignment.kind.is_built_in:
         return ""
     return f"{zlib.crc32(msgspec.json.encode(setup_of(assignment, header), order='sorted')):08x}"
 

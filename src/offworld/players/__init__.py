@@ -1,1 +1,1 @@
-"""Players that are not built into a world: language models and the user's own classes."""
+"""The kinds of player, and what plays each that is not built into a world."""

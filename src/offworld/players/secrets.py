@@ -20,16 +20,17 @@ _PASSWORD_IN_URL = re.compile(r"://[^\s/@:]+:[^\s/@{$]+@")
 _FROM_THE_ENVIRONMENT = "A player is written to its journals. Let it read the key from an environment variable."
 
 
-def refuse_written_keys(spec: PlayerSpec) -> None:
-    """Raises `UsageError`, which does not repeat the key."""
+def refuse_keys_in_command(text: str) -> None:
+    if _SECRET_IN_COMMAND.search(text) or _holds_secret(text):
+        raise UsageError(f"The cmd: player holds what looks like a credential.\n{_FROM_THE_ENVIRONMENT}")
+
+
+def refuse_keys_in_settings(spec: PlayerSpec, advice: str = "") -> None:
     variable = spec.api_key_env
     if variable is not None and not _VARIABLE.fullmatch(variable) and variable not in os.environ:
         raise UsageError("api_key_env must be the name of an environment variable, such as LAB_KEY, and not the key.")
-    if spec.kind == "command" and (_SECRET_IN_COMMAND.search(spec.model) or _holds_secret(spec.model)):
-        raise UsageError(f"The cmd: player holds what looks like a credential.\n{_FROM_THE_ENVIRONMENT}")
     if path := _secret_within(spec.settings, "settings"):
-        fix = " For a model, name that in api_key_env." if spec.kind == "model" else ""
-        raise UsageError(f"{path} looks like a credential.\n{_FROM_THE_ENVIRONMENT}{fix}")
+        raise UsageError(f"{path} looks like a credential.\n{_FROM_THE_ENVIRONMENT}{advice}")
 
 
 def _secret_within(value: object, path: str) -> str | None:

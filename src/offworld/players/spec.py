@@ -1,14 +1,10 @@
 """A player as the user names it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 
-# An invited player is handed a token, and comes by itself: an MCP agent, or a person.
-Kind = Literal["bot", "python", "model", "command", "invited"]
 Rate = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
-
-_PREFIXES: dict[str, Kind] = {"py": "python", "cmd": "command"}
 
 
 class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -33,19 +29,3 @@ class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     settings: dict[str, Any] = {}
     price: Price | None = None
     context_turns: Annotated[int, msgspec.Meta(ge=1)] | None = None
-
-    @property
-    def kind(self) -> Kind:
-        prefix, colon, _ = self.model.partition(":")
-        if prefix in ("mcp", "human"):
-            return "invited"
-        return _PREFIXES.get(prefix, "model") if colon else "bot"
-
-    @property
-    def is_outside(self) -> bool:
-        """Whether the player reaches its seat through the server."""
-        return self.kind in ("command", "invited")
-
-    @property
-    def is_human(self) -> bool:
-        return self.model.partition(":")[0] == "human"

@@ -16,11 +16,6 @@ from offworld.runner.table import Table
 
 Play = Callable[[TableSeat], Awaitable[None]]
 
-# How long a player may take to end once its play is over. An agent has a closing reply to write.
-FAREWELL_SECONDS = {"python": 2.0, "invited": 10.0, "command": 60.0}
-# A command that misses this many deadlines in a row, with no call between them, has hung.
-HUNG_AFTER_TURNS = 3
-
 _log = logging.getLogger(__name__)
 
 
@@ -65,11 +60,11 @@ class EpisodeRunner:
         seats = {
             name: TableSeat(table, self._signal, Branch(name))
             for name in assignments
-            if assignments[name].spec.kind != "bot"
+            if not assignments[name].kind.is_built_in
         }
         players = dict(self._players)
         with ExitStack() as stack:
-            if outside := {name: seat for name, seat in seats.items() if assignments[name].spec.is_outside}:
+            if outside := {name: seat for name, seat in seats.items() if assignments[name].kind.is_outside}:
                 assert self._host, "outside seats need a host"
                 players |= stack.enter_context(self._host.hosting(table, outside))
             # Whatever ends the play, no call may be left waiting on it.
@@ -98,7 +93,7 @@ class EpisodeRunner:
 
     async def _play_seat(self, seat: TableSeat, play: Play) -> None:
         try:
-            if self.header.seats[seat.name].spec.kind == "model":
+            if self.header.seats[seat.name].kind.is_billed:
                 # It is never interrupted, since a reply that is paid for belongs in the journal.
                 await play(seat)
             elif not seat.done:
@@ -132,7 +127,7 @@ class EpisodeRunner:
 
     async def _watch(self, seat: TableSeat) -> None:
         """Holds a seat to its time limits."""
-        kind = self.header.seats[seat.name].spec.kind
+        kind = self.header.seats[seat.name].kind
         if self._host:
             await self._await_arrival(seat, self._host.join_timeout)
         while not seat.done:
@@ -143,9 +138,9 @@ class EpisodeRunner:
             self._signal.raise_if_halted()
             seat.enforce_budgets()
             seat.enforce_deadline()
-            if kind == "command" and seat.silent_turns >= HUNG_AFTER_TURNS and not seat.done:
-                raise Fault(f"The agent hung: it made no call in {HUNG_AFTER_TURNS} turns, and was ended.")
-        await seat.pause(FAREWELL_SECONDS[kind])
+            if kind.hung_after_turns and seat.silent_turns >= kind.hung_after_turns and not seat.done:
+                raise Fault(f"The agent hung: it made no call in {kind.hung_after_turns} turns, and was ended.")
+        await seat.pause(kind.farewell_seconds)
 
     async def _await_arrival(self, seat: TableSeat, seconds: float) -> None:
         try:

@@ -12,7 +12,6 @@ from offworld.core.streams import Stream
 from offworld.journal.records import Header
 from offworld.journal.state import EpisodeState
 from offworld.players import model
-from offworld.runner.roster import Roster
 
 
 class Forecast(msgspec.Struct):
@@ -40,7 +39,7 @@ def forecast(episodes: Iterable[Header]) -> list[Forecast]:
     for header in episodes:
         conditions = msgspec.json.encode([header.conditions, len(header.seats)])
         for seat, assignment in header.seats.items():
-            if not assignment.evaluated and assignment.spec.kind == "bot":
+            if not assignment.evaluated and assignment.kind.is_built_in:
                 continue
             if (assignment.player, conditions) not in shares:
                 shares[assignment.player, conditions] = _share(header, seat)
@@ -56,20 +55,15 @@ def forecast(episodes: Iterable[Header]) -> list[Forecast]:
 
 def dollars_per_episode(episodes: list[Header]) -> float:
     """The mean over the episodes in which a model sits, of which there must be one."""
-    paid = [
-        header for header in episodes if any(assignment.spec.kind == "model" for assignment in header.seats.values())
-    ]
+    paid = [header for header in episodes if any(kind.is_billed for kind in header.kinds)]
     return sum(each.dollars or 0.0 for each in forecast(paid)) / len(paid)
 
 
 def _share(header: Header, seat: str) -> _Share:
-    spec = header.seats[seat].spec
-    if spec.kind == "bot":
-        return _Share(0, 0, 0, 0.0)
-    if spec.kind != "model":
-        Roster({spec.model: spec}, capped=False)
-        return _Share(0, 0, 0, None)
-    model.check(spec)
+    kind = header.seats[seat].kind
+    kind.check()
+    if not kind.is_billed:
+        return _Share(0, 0, 0, 0.0 if kind.is_priced else None)
     state = EpisodeState(header)
     episode = state.episode
     stand_in = state.world.demo_players[0]
@@ -82,7 +76,7 @@ def _share(header: Header, seat: str) -> _Share:
             observations.append(model.Sight(episode.observe(branch), branch.parent is not None, answers))
             episode.submit(branch, own.decide(episode.view(branch)))
     texts = episode.briefing(seat), episode.rulebook(seat), episode.tools(seat)
-    whole = model.estimate(spec, *texts, observations, episode.observations_stand_alone)
+    whole = model.estimate(kind.spec, *texts, observations, episode.observations_stand_alone)
     budget = header.conditions.token_budget
     part = min(1.0, budget / (whole.input_tokens + whole.output_tokens)) if budget else 1.0
     return _Share(

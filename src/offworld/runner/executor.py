@@ -2,21 +2,19 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from offworld.core.errors import OffworldError
 from offworld.journal.records import Header, Status
 from offworld.players.cost_limit import CostLimit
-from offworld.players.spec import Kind
+from offworld.players.kinds import Kind
 from offworld.runner.episode import EpisodeRunner, Host
 from offworld.runner.estimate import dollars_per_episode
 from offworld.runner.roster import Roster
 from offworld.runner.table import open_table
 from offworld.runner.workers import Workers
 
-# Someone has to bring an agent to each `mcp` seat, so those tables open one at a time.
-USUAL_JOBS: dict[Kind, int] = {"model": 8, "command": 4, "invited": 1}
 MAX_JOBS = 512
 MAX_WORKERS = 32
 # How long a stopping run waits for replies that are already paid for.
@@ -53,20 +51,21 @@ class Executor:
 
     @property
     def awaits_models(self) -> bool:
-        return any(each.spec.kind == "model" for runner in self._runners for each in runner.header.seats.values())
+        return any(kind.is_billed for runner in self._runners for kind in runner.header.kinds)
 
     async def run(self, backlog: Mapping[Path, Header], host: Host | None = None) -> None:
         """Raises the first error that concerns the whole run, once everything has stopped. The roster stays open."""
         self._host = host
         local = sum(_suits_worker(header) for header in backlog.values())
         cores = os.cpu_count() or 1
-        kinds = {assignment.spec.kind for header in backlog.values() for assignment in header.seats.values()}
-        usual = min((USUAL_JOBS[kind] for kind in kinds & USUAL_JOBS.keys()), default=cores)
+        kinds = kinds_in(backlog.values())
+        usual = usual_jobs(kinds) or cores
         jobs = min(self._jobs or usual, len(backlog), MAX_JOBS)
         if jobs > 1 and local:
             # A Python player may spend its time waiting, and a bot never does.
-            self._workers = Workers(min(self._jobs or cores, local, MAX_WORKERS if "python" in kinds else cores))
-        if self._cost_limit.limit is not None and "model" in kinds:
+            may_wait = any(kind.plays_in_worker and not kind.is_built_in for kind in kinds)
+            self._workers = Workers(min(self._jobs or cores, local, MAX_WORKERS if may_wait else cores))
+        if self._cost_limit.limit is not None and any(kind.is_billed for kind in kinds):
             self._episode_dollars = dollars_per_episode(list(backlog.values()))
         queue = iter(backlog.items())
         self._lanes = [asyncio.create_task(self._lane(queue)) for _ in range(jobs)]
@@ -139,7 +138,15 @@ class Executor:
                 self._table_closed.set()
 
 
+def kinds_in(headers: Iterable[Header]) -> list[Kind]:
+    """One for each player, however many episodes it plays."""
+    distinct = {each.spec.model: each for header in headers for each in header.seats.values()}
+    return [each.kind for each in distinct.values()]
+
+
+def usual_jobs(kinds: Iterable[Kind]) -> int | None:
+    return min((kind.usual_jobs for kind in kinds if kind.usual_jobs), default=None)
+
+
 def _suits_worker(header: Header) -> bool:
-    """A class in the user's script or notebook exists in this process alone."""
-    specs = [assignment.spec for assignment in header.seats.values()]
-    return all(spec.kind in ("bot", "python") and not spec.model.startswith("py:__main__:") for spec in specs)
+    return all(kind.plays_in_worker for kind in header.kinds)

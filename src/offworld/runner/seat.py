@@ -187,7 +187,7 @@ class TableSeat:
             self.retire("thinking_budget")
 
     def deadline_left(self) -> float | None:
-        outside = self._table.header.seats[self.name].spec.is_outside
+        outside = self._table.header.seats[self.name].kind.is_outside
         return self._table.deadline_left(self._branch) if outside and not self.done else None
 
     def enforce_deadline(self) -> None:

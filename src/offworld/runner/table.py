@@ -58,16 +58,13 @@ class Table:
         self.earlier_calls: defaultdict[Branch, deque[tuple[str, Call]]] = defaultdict(deque)
         self._journal = journal
         self._bots = {
-            seat: self.state.bot(seat, each.spec.model)
-            for seat, each in header.seats.items()
-            if each.spec.kind == "bot"
+            seat: self.state.bot(seat, each.spec.model) for seat, each in header.seats.items() if each.kind.is_built_in
         }
-        # A model journals its last tool results, and a command may claim its usage, after the last move.
-        self._has_last_words = any(each.spec.kind in ("model", "command") for each in header.seats.values())
+        self._has_last_words = any(kind.has_last_words for kind in header.kinds)
         self._resume(records)
         # Every outside seat is absent again after a resume, so that a crash here costs no agent its turns.
         self.absent = {
-            seat for seat, each in header.seats.items() if each.spec.is_outside and not self.state.is_done(Branch(seat))
+            seat for seat, each in header.seats.items() if each.kind.is_outside and not self.state.is_done(Branch(seat))
         }
         self._all_joined = now()
 
@@ -181,11 +178,8 @@ class Table:
             self.earlier_answers[branch, key] = reply if reply.text is None else Answer(reply.effect, reply.text, False)
 
     def _call_to_repeat(self, branch: Branch, line: Call | Skip) -> str | None:
-        is_python = self.header.seats[line.seat].spec.kind == "python"
-        if (
-            not (is_python and isinstance(line, Call) and branch.parent is None)
-            or self.episode.observations_stand_alone
-        ):
+        repeats = self.header.seats[line.seat].kind.repeats_calls
+        if not (repeats and isinstance(line, Call) and branch.parent is None) or self.episode.observations_stand_alone:
             return None
         calls = self.earlier_calls[branch]
         calls.append((str(len(calls)), line))

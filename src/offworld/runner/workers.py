@@ -16,8 +16,9 @@ from typing import Any
 
 from offworld.core.errors import Fault
 from offworld.journal.records import Header, Status
-from offworld.players.python import PythonPlayer
+from offworld.players.cost_limit import CostLimit
 from offworld.runner.episode import EpisodeRunner
+from offworld.runner.roster import Roster
 from offworld.runner.table import open_table
 
 # A forked child would share the parent's locks and its end of the lifeline.
@@ -73,6 +74,7 @@ def _exit_with_parent(lifeline: Any) -> None:
 
 
 def _play(path: Path, header: Header) -> Status:
-    players = {seat: PythonPlayer(each.spec).play for seat, each in header.seats.items() if each.spec.kind == "python"}
+    roster = Roster({each.player: each.spec for each in header.seats.values()}, capped=False)
+    players = roster.players(header, CostLimit(None))
     with open_table(path, header) as table:
         return asyncio.run(EpisodeRunner(table, players).play())

@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager
 
 from offworld.core.keys import VARIABLE
 from offworld.planning.layout import table_id
-from offworld.players.environment import SHARING, key_variables, withheld_variables
+from offworld.players.environment import SHARING, withheld_variables
+from offworld.players.kinds import key_variables, kind_of
 from offworld.running.jobs import Job
 from offworld.server.directions import directions
 from offworld.server.guests import LiveGuest
@@ -18,7 +19,7 @@ async def own_server(job: Job, say: Callable[..., None]) -> AsyncIterator[TableH
     """`say` takes a message, and the invitation that it is about."""
     players, serving = job.plan.players.values(), job.serving
     host = TableHost(job.out, serving.join_timeout, players)
-    if any(spec.kind == "command" for spec in players) and (
+    if any(kind_of(spec).command() for spec in players) and (
         keys := withheld_variables(key_variables(players)) - {VARIABLE}
     ):
         say(
@@ -28,7 +29,7 @@ async def own_server(job: Job, say: Callable[..., None]) -> AsyncIterator[TableH
 
     def announce(guests: Mapping[str, LiveGuest]) -> None:
         table = next(iter(guests.values())).table
-        seats = [seat for seat in guests if seat in table.absent and table.header.seats[seat].spec.kind == "invited"]
+        seats = [seat for seat in guests if seat in table.absent and table.header.seats[seat].kind.is_invited]
         if invitations := [host.invite(guests[seat]) for seat in seats]:
             say(f"Table {table_id(table.path)} is open, on seed {table.header.seed}.")
         for invitation in invitations:

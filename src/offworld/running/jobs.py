@@ -15,6 +15,7 @@ from offworld.planning.plan import Plan
 from offworld.planning.resolving import make_plan
 from offworld.planning.spec import RunSpec, parse_run_spec, split_names
 from offworld.planning.tables import read_table
+from offworld.players.kinds import kind_of
 from offworld.players.spec import PlayerSpec, Price
 from offworld.results.loading import PathLike
 
@@ -115,7 +116,7 @@ def _with_model_terms(
     """`settings` and `price` are for every model that has none of its own."""
     listed = (name for names in (run.player, run.seats, run.opponents) for name in split_names(names or []))
     specs = {name: PlayerSpec(name) for name in listed} | named
-    models = {name: spec for name, spec in specs.items() if spec.kind == "model"}
+    models = {name: spec for name, spec in specs.items() if kind_of(spec).is_billed}
     if not models or not (run.player or run.seats or named):
         raise UsageError("Settings and prices are for language models, and no player is one.")
     rates = None if price is None else read_table(dict(price), Price, "The price")

@@ -21,8 +21,9 @@ from offworld.planning.plan import Plan
 from offworld.planning.seed_history import lineup_name, lineup_of
 from offworld.players.cost_limit import CostLimit
 from offworld.players.invitation import Invitation
+from offworld.players.kinds import kind_of
 from offworld.results.loading import PathLike, Results, load
-from offworld.runner.executor import GRACE_SECONDS, Executor, Listener
+from offworld.runner.executor import GRACE_SECONDS, Executor, Listener, kinds_in
 from offworld.runner.roster import Roster
 from offworld.running.jobs import Job, Players, Seeds, read_request
 from offworld.running.progress import OnProgress, Progress
@@ -100,7 +101,7 @@ class Playing:
         self._stage, self._total = "episodes", 0
         self._finished: list[Summary] = []
         self._faults = 0
-        if progress is None and any(spec.kind == "invited" for spec in job.plan.players.values()):
+        if progress is None and any(kind_of(spec).is_invited for spec in job.plan.players.values()):
             raise UsageError("An mcp or human seat needs `progress`, which is handed its invitation.")
         self._make_executor: MakeExecutor
         if job.scheduler is None:
@@ -201,7 +202,7 @@ class Playing:
                 await executor.run(episodes)
                 return
             async with aclosing(executor.roster):
-                if not any(each.spec.is_outside for header in episodes.values() for each in header.seats.values()):
+                if not any(kind.is_outside for kind in kinds_in(episodes.values())):
                     await executor.run(episodes)
                     return
                 # The server's libraries take a second to import.

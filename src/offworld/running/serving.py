@@ -64,7 +64,7 @@ def serve_one_seat(world: str, out: Path, repeat: int, **terms: Any) -> bool:
     run = parse_run_spec({"world": world, "deadline": 0} | terms, "The run", Path())
     header = replace(next(make_plan([run], {}, current_key(), out).episodes()), repeat=repeat)
     if any(
-        each.spec.kind != ("invited" if each.evaluated else "bot") or each.spec.is_human
+        not (each.kind.is_invited if each.evaluated else each.kind.is_built_in) or each.kind.is_human
         for each in header.seats.values()
     ):
         raise UsageError("stdio seats mcp or mcp:LABEL against built-in players. For other tables, use `offworld run`.")

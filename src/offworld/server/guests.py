@@ -56,7 +56,7 @@ class LiveGuest:
         self.seat = seat
         self.prompt = instructions(seat.briefing, table.header.deadline)
         self.tools = [*seat.tools, CLAIM_TOOL]
-        self.is_human = table.header.seats[seat.name].spec.is_human
+        self.is_human = table.header.seats[seat.name].kind.is_human
         self.saw_the_end = asyncio.Event()
         self._secrets = known_secrets(assignment.spec.api_key_env for assignment in table.header.seats.values())
 

@@ -12,9 +12,8 @@ from offworld.journal.file import read_journal
 from offworld.journal.state import EpisodeState, rebuild_state
 from offworld.planning.inventory import summarize
 from offworld.planning.layout import EPISODES, LOGS, table_id
-from offworld.players.command import Command
-from offworld.players.environment import key_variables
 from offworld.players.invitation import Invitation, instructions
+from offworld.players.kinds import key_variables
 from offworld.players.spec import PlayerSpec
 from offworld.runner.episode import Play
 from offworld.runner.seat import TableSeat
@@ -30,7 +29,7 @@ _log = logging.getLogger(__name__)
 
 
 class TableHost:
-    """Implements `runs.runner.Host`. `on_table` is called with the outside seats of each table that goes live."""
+    """Implements `runner.episode.Host`. `on_table` is called with the outside seats of each table that goes live."""
 
     def __init__(self, folder: Path, join_timeout: float, players: Iterable[PlayerSpec] = ()) -> None:
         """`players` are those of the whole run, whose keys no `cmd:` agent is given."""
@@ -88,8 +87,8 @@ class TableHost:
         token = self.tickets.issue(Ticket(guest.table.path.name, seat), lasting)
         self._ticketed.add(guest.table.path.name)
         assignment = guest.table.header.seats[seat]
-        url = f"{self.site}/play#{token}" if assignment.spec.is_human else self.url
-        return Invitation(seat, assignment.player, url, token, guest.prompt, assignment.spec.is_human)
+        url = f"{self.site}/play#{token}" if assignment.kind.is_human else self.url
+        return Invitation(seat, assignment.player, url, token, guest.prompt, assignment.kind.is_human)
 
     def guest(self, ticket: Ticket) -> Guest:
         """Raises `OffworldError` if the table is not live and its journal cannot be read."""
@@ -122,7 +121,7 @@ class TableHost:
 
     def invite_anew(self, guest: LiveGuest) -> Invitation:
         """The seat's earlier tokens stop working."""
-        if guest.table.header.seats[guest.seat.name].spec.kind != "invited":
+        if not guest.table.header.seats[guest.seat.name].kind.is_invited:
             raise UsageError(f"Seat {guest.seat.name} belongs to a cmd: agent, whose token ends with its process.")
         self.tickets.revoke_lasting(Ticket(guest.table.path.name, guest.seat.name))
         self.files.remove(table_id(guest.table.path), guest.seat.name)
@@ -147,8 +146,8 @@ class TableHost:
         return bot
 
     async def _play(self, guest: LiveGuest, seat: TableSeat) -> None:
-        spec = guest.table.header.seats[seat.name].spec
-        if spec.kind == "invited":
+        command = guest.table.header.seats[seat.name].kind.command()
+        if command is None:
             await seat.until_done()
             await guest.saw_the_end.wait()
             return
@@ -156,7 +155,7 @@ class TableHost:
         log = self.folder / LOGS / f"{guest.table.path.stem}-{seat.name}.log"
         keys = key_variables([*self._players, *(assignment.spec for assignment in guest.table.header.seats.values())])
         try:
-            status = await Command(spec.model).run(invitation, self.folder, log, keys)
+            status = await command.run(invitation, self.folder, log, keys)
         finally:
             self.tickets.revoke(invitation.token)
         if status or seat.is_absent:
@@ -177,7 +176,7 @@ class TableHost:
         branch = Branch(ticket.seat)
         prompt = instructions(state.episode.briefing(ticket.seat), state.header.deadline)
         tools = [*state.episode.tools(ticket.seat), CLAIM_TOOL]
-        is_human = state.header.seats[ticket.seat].spec.is_human
+        is_human = state.header.seats[ticket.seat].kind.is_human
         if not state.is_done(branch):
             return ClosedGuest(prompt, tools, is_human, Response(PAUSED, True))
         if len(self._endings) >= _ENDINGS_KEPT:

@@ -172,6 +172,5 @@ class Lobby:
 
 def _suits_lobby(header: Header) -> bool:
     """Serving a folder must not run the commands or code, or send a key to a URL, that its journals name."""
-    specs = [assignment.spec for assignment in header.seats.values()]
-    plain = all(spec.kind in ("bot", "model", "invited") and spec == PlayerSpec(spec.model) for spec in specs)
-    return plain and any(spec.kind == "invited" for spec in specs)
+    plain = all(not kind.runs_named_code and kind.spec == PlayerSpec(kind.spec.model) for kind in header.kinds)
+    return plain and any(kind.is_invited for kind in header.kinds)

@@ -26,4 +26,4 @@ def allow_open_files() -> int:
 
 def files_of(header: Header) -> int:
     """A journal, and two connections for each player that is not built in."""
-    return 1 + 2 * sum(assignment.spec.kind != "bot" for assignment in header.seats.values())
+    return 1 + 2 * sum(not kind.is_built_in for kind in header.kinds)

@@ -18,7 +18,7 @@ def serve_stdio(path: Path, header: Header) -> bool:
 
     The other seats are built in and the client decides when the process ends, so there is nothing to supervise.
     """
-    (name,) = (name for name, assignment in header.seats.items() if assignment.spec.is_outside)
+    (name,) = (name for name, assignment in header.seats.items() if assignment.kind.is_outside)
     with open_table(path, header) as table:
         table.advance()
         signal = TableSignal()

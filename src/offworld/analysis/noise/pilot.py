@@ -114,7 +114,7 @@ def _cost(series: Series, rows: Sequence[Row], forecast_prices: Mapping[str, flo
     played = grouped(rows, lambda row: row.player)
     prices = []
     for assignment in (
-        assignment for lineup in series.lineups for assignment in lineup.assignments if assignment.spec.kind != "bot"
+        assignment for lineup in series.lineups for assignment in lineup.assignments if not assignment.kind.is_built_in
     ):
         own = played.get(assignment.player, [])
         observed = fmean(row.dollars or 0 for row in own) if own and total_dollars(own) is not None else None

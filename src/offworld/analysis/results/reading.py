@@ -148,10 +148,9 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
         handover = f"{assignment.player}: the seat was handed to {meter.handed_to}." if meter.handed_to else None
         result = None if handover else summary.result
         outcome = result.outcome.seats[seat] if result else None
-        built_in = assignment.spec.kind == "bot"
         has_exam_score = bool(outcome and outcome.learning and outcome.learning.answer_sets)
-        # A Python player or an outside agent may spend money that the table cannot see.
-        priced = built_in or (assignment.spec.kind == "model" and not meter.unpriced)
+        kind = assignment.kind
+        priced = kind.is_priced and not meter.unpriced
         yield Row(
             world=conditions.world,
             world_id=conditions.world_id,
@@ -170,17 +169,17 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
             skill_scale=header.skill_scale if has_scale(header, seat) else None,
             won=result.outcome.winner == seat if result and len(header.seats) > 1 else None,
             digest=result.digest if result else None,
-            input_tokens=None if assignment.spec.is_outside else meter.usage.all_input,
-            output_tokens=None if assignment.spec.is_outside else meter.usage.all_output,
+            input_tokens=None if kind.is_outside else meter.usage.all_input,
+            output_tokens=None if kind.is_outside else meter.usage.all_output,
             usage=meter.usage,
             dollars=meter.dollars if priced else None,
             requests=meter.requests,
             claimed_input_tokens=meter.claim.input_tokens if meter.claim else None,
             claimed_output_tokens=meter.claim.output_tokens if meter.claim else None,
-            tool_calls=None if built_in else meter.calls,
-            thinking_seconds=None if built_in else meter.thinking_ms / 1000,
+            tool_calls=None if kind.is_built_in else meter.calls,
+            thinking_seconds=None if kind.is_built_in else meter.thinking_ms / 1000,
             failure_rate=_failure_rate(outcome, meter) if outcome else None,
-            axes=_axes(outcome, meter, built_in) if outcome else {},
+            axes=_axes(outcome, meter, kind.is_built_in) if outcome else {},
             curves=outcome.curves if outcome else {},
             **(msgspec.structs.asdict(outcome.learning) if outcome and outcome.learning else {}),
             model=assignment.spec.model,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from offworld.core.tools import Tool
+from offworld.players.model.address import read_address
 from offworld.players.model.forecast import ESTIMATE_BASIS, Estimate, Sight, forecast
 from offworld.players.model.player import ModelPlayer
 from offworld.players.model.policy import CONTEXT_POLICY, ContextPolicy
@@ -25,6 +26,7 @@ __all__ = [
     "check",
     "connect",
     "estimate",
+    "key_variables",
 ]
 
 
@@ -40,6 +42,13 @@ def check(spec: PlayerSpec) -> None:
     from offworld.players.model.connection import rehearse
 
     rehearse(spec)
+
+
+def key_variables(spec: PlayerSpec) -> list[str]:
+    """The variables in which its provider may look for a key."""
+    from offworld.players.model import providers
+
+    return providers.possible_key_variables(read_address(spec))
 
 
 def estimate(

@@ -26,11 +26,11 @@ from offworld.players.model.chat_chunks import tidied_usage
 from offworld.players.model.chat_transport import RECEIVED
 from offworld.players.model.conversation import USAGE_GUESSED, Conversation
 from offworld.players.model.fault_kinds import Discarded, Unreachable
-from offworld.players.model.keys import read_key
+from offworld.players.model.keys import KEY_ADVICE, read_key
 from offworld.players.model.settings import read_settings
 from offworld.players.model.streaming import MOST_CHARACTERS_A_TOKEN, StreamSwitch, silent
 from offworld.players.model.tariff import Tariff
-from offworld.players.secrets import refuse_written_keys
+from offworld.players.secrets import refuse_keys_in_settings
 from offworld.players.spec import PlayerSpec
 
 # Google's SDK passes `timeout` on to the server as a deadline for the whole reply.
@@ -42,7 +42,7 @@ class Connection:
 
     def __init__(self, spec: PlayerSpec) -> None:
         address = read_address(spec)
-        refuse_written_keys(spec)
+        refuse_keys_in_settings(spec, KEY_ADVICE)
         self.spec = spec
         self.retry_waits = retry_waits()
         self.has_answered = False
@@ -149,7 +149,7 @@ class Connection:
 def rehearse(spec: PlayerSpec) -> Tariff:
     """Checks all that can be checked without a key."""
     address = read_address(spec)
-    refuse_written_keys(spec)
+    refuse_keys_in_settings(spec, KEY_ADVICE)
     retry_waits()
     # A provider with no key variable may go looking for cloud credentials as soon as it is built.
     buildable = address.provider == CHAT or providers.key_variables(address)

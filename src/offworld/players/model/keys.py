@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from offworld.core.errors import UsageError
 from offworld.players.spec import PlayerSpec
 
+KEY_ADVICE = " For a model, name that in api_key_env."
+
 
 def read_key(spec: PlayerSpec, usual_variables: Sequence[str]) -> str | None:
     """None if no variable is named for it, as for a server of one's own."""

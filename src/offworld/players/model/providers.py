@@ -1,6 +1,8 @@
 """Builds pydantic-ai's model for an address. Only that provider's SDK is imported."""
 
 import inspect
+import os
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,17 +12,30 @@ from pydantic_ai.models import Model, create_async_httpx2_client, infer_model
 from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 
 from offworld.core.errors import UsageError, unknown
+from offworld.core.secrets import is_secret_variable
 from offworld.players.model.address import CHAT, Address
 from offworld.players.model.caching import mark_last_reply
 from offworld.players.model.chat_transport import ChatTransport
 
 _BEST_KNOWN = ("anthropic", "openai", "google", "openrouter", CHAT, "deepseek", "azure", "together", "fireworks", "py")
+# Where a provider's variables do not begin with its name.
+_PREFIXES = {"bedrock": "AWS", "gateway": "PYDANTIC_AI_GATEWAY"}
 _PLAIN_HEADERS = ("host", "accept", "accept-encoding", "connection", "content-length", "content-type", "user-agent")
 
 
 def key_variables(address: Address) -> tuple[str, ...]:
     """Empty for a provider that needs no key, or that finds credentials in a way of its own."""
     return () if address.provider == CHAT else _provider_class(address).credential_env_vars
+
+
+def possible_key_variables(address: Address) -> list[str]:
+    """Some providers declare no variable, and an SDK may know more than its provider declares."""
+    if address.provider == CHAT:
+        return []
+    family = re.split(r"[-/]", address.provider)[0]
+    prefix = f"{_PREFIXES.get(family, family.upper())}_"
+    alike = (name for name in os.environ if name.startswith(prefix) and is_secret_variable(name))
+    return [*key_variables(address), *alike]
 
 
 def named_model(address: Address, key: str | None, client: httpx2.AsyncClient | None = None) -> Model:

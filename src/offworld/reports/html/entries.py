@@ -144,7 +144,7 @@ def _terms(header: Header) -> bytes:
         "thinking_budget": conditions.thinking_budget,
     }
     terms = {"world": conditions.world} | {name: value for name, value in given.items() if value}
-    if any(assignment.spec.is_outside for assignment in header.seats.values()):
+    if any(kind.is_outside for kind in header.kinds):
         terms["deadline"] = header.deadline or 0
     return msgspec.json.encode(terms)
 

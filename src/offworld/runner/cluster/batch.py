@@ -58,7 +58,7 @@ class Report(NamedTuple):
 
 
 def seats_model(header: Header) -> bool:
-    return any(assignment.spec.kind == "model" for assignment in header.seats.values())
+    return any(kind.is_billed for kind in header.kinds)
 
 
 def spending_of(episodes: Iterable[tuple[Path, Header]]) -> dict[Path, Spending]:

@@ -13,14 +13,14 @@ from offworld.journal.records import Header
 from offworld.planning.layout import journal_paths
 from offworld.planning.plan import Plan
 from offworld.players.cost_limit import CostLimit
-from offworld.players.python import source_of
+from offworld.players.kinds import kind_of
 from offworld.runner.cluster.allowances import Allowance, Allowances
-from offworld.runner.cluster.batch import Batch, Spending, Terms, seats_model, spending_of
+from offworld.runner.cluster.batch import Batch, Spending, Terms, spending_of
 from offworld.runner.cluster.lease import Lease, batch_lock
 from offworld.runner.cluster.link import Link, connect, read_address
 from offworld.runner.cluster.runner import EXIT_SECONDS
 from offworld.runner.estimate import dollars_per_episode
-from offworld.runner.executor import GRACE_SECONDS, MAX_JOBS, USUAL_JOBS, Listener
+from offworld.runner.executor import GRACE_SECONDS, MAX_JOBS, Listener, kinds_in, usual_jobs
 
 # Quick episodes go in batches that take about this long, beside which a task's own cost is small.
 BATCH_SECONDS = 2.0
@@ -34,7 +34,7 @@ def check_plan(address: str, plan: Plan) -> None:
     """Raises `UsageError` for what is wrong before any cluster is asked."""
     read_address(address)
     for name, spec in plan.players.items():
-        if spec.is_outside:
+        if kind_of(spec).is_outside:
             raise UsageError(
                 f"{name!r} reaches its seat through this command's own server, so it cannot play on a cluster. "
                 "Leave out --scheduler."
@@ -51,6 +51,7 @@ class Dispatcher:
         self._jobs = jobs
         self._on_end = on_end
         self._has_models = False
+        self._usual_jobs: int | None = None
         self._queue: deque[tuple[Path, Header]] = deque()
         self._numbers = count(1)
         self._in_play: dict[int, Batch] = {}
@@ -71,14 +72,16 @@ class Dispatcher:
         self._queue.extend((path.absolute(), header) for path, header in backlog.items())
         begun = journal_paths(self._folder)
         self._spending = spending_of((path.absolute(), backlog[path]) for path in begun if path in backlog)
-        self._has_models = any(map(seats_model, backlog.values()))
+        kinds = kinds_in(backlog.values())
+        self._has_models = any(kind.is_billed for kind in kinds)
+        self._usual_jobs = usual_jobs(kinds)
         capped = self._cost_limit.limit is not None and self._has_models
         self._allowances = Allowances(self._cost_limit, dollars_per_episode(list(backlog.values())) if capped else 0.0)
         self._lease = Lease(self._folder)
         players = {each.player: each.spec for header in backlog.values() for each in header.seats.values()}
         played = (header.conditions for header in backlog.values())
         conditions = list({(each.world_id, each.key): each for each in played}.values())
-        sources = {name: source_of(spec) for name, spec in players.items() if spec.kind == "python"}
+        sources = {name: source for name, spec in players.items() if (source := kind_of(spec).source_hash())}
         self._work = asyncio.create_task(
             self._dispatch(Terms(self._lease.path, Path.cwd(), players, conditions, capped, sources))
         )
@@ -119,7 +122,7 @@ class Dispatcher:
 
     def _next_batch(self) -> tuple[Batch, Allowance] | None:
         playing = sum(batch.jobs for batch in self._in_play.values())
-        usual = USUAL_JOBS["model"] if self._has_models else self._threads
+        usual = self._usual_jobs or self._threads
         at_once = min(self._jobs or usual, playing + len(self._queue))
         idle = self._threads - len(self._in_play)
         if idle <= 0 or at_once <= playing:
@@ -135,9 +138,11 @@ class Dispatcher:
     def _shape(self, jobs: int) -> tuple[int, int]:
         """How many episodes the next batch takes, and how many of them it plays at once, which is at most `jobs`."""
         # A bot never waits, so a thread gains nothing by playing two at once.
-        in_turn = {"bot", "python"} if jobs == 1 else {"bot"}
-        kinds = ({assignment.spec.kind for assignment in header.seats.values()} for _, header in self._queue)
-        ahead = len(list(takewhile(in_turn.issuperset, islice(kinds, max(jobs, self._batch_size)))))
+        in_turn = (
+            all(kind.is_built_in or (jobs == 1 and not kind.is_billed) for kind in header.kinds)
+            for _, header in self._queue
+        )
+        ahead = sum(takewhile(bool, islice(in_turn, max(jobs, self._batch_size))))
         if ahead < jobs:
             return jobs, jobs
         # The last batches are smaller, so that the workers end together.

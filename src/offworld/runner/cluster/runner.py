@@ -19,7 +19,7 @@ from offworld.core.keys import key_for
 from offworld.journal.records import Status
 from offworld.planning.folder import writing
 from offworld.players.cost_limit import CostLimit
-from offworld.players.python import source_of
+from offworld.players.kinds import kind_of
 from offworld.runner.cluster.batch import Batch, Report, Terms, build, spending_of
 from offworld.runner.cluster.lease import batch_lock, is_held, open_lease
 from offworld.runner.executor import GRACE_SECONDS, Executor
@@ -49,7 +49,7 @@ class Runner:
             self._tell(Report({}, {}, error=error))
             return
         self._inbox.put_nowait(first)
-        grace = GRACE_SECONDS if any(spec.kind == "model" for spec in terms.players.values()) else 0.0
+        grace = GRACE_SECONDS if any(kind_of(spec).is_billed for spec in terms.players.values()) else 0.0
         threading.Thread(target=self._listen, daemon=True).start()
         threading.Thread(target=self._watch, args=(lease, grace), daemon=True).start()
         async with aclosing(roster):
@@ -123,7 +123,7 @@ def _prepare(terms: Terms) -> Roster:
         for conditions in terms.conditions:
             key_for(conditions.key)
         for name, source in terms.sources.items():
-            if source_of(terms.players[name]) != source:
+            if kind_of(terms.players[name]).source_hash() != source:
                 raise UsageError(f"Its module of {name!r} is not this command's.\nInstall the same on every worker.")
         return Roster(terms.players, terms.capped)
     except UsageError as error:
