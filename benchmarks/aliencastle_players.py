@@ -14,7 +14,7 @@ from offworld.planning.spec import RunSpec
 from offworld.stats.estimate import estimate_mean
 from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.exam.report import write_report
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules.standard import STANDARD
 
 SEEDS = 30
 SIDES = {

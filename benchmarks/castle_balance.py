@@ -13,13 +13,13 @@ from benchmarks.castle_matches import CASTLE, Entrant, set_up
 from benchmarks.castle_short_sighted import ShortSighted
 from offworld.core.episode import Outcome, SeatOutcome
 from offworld.core.play import play
-from offworld.worlds.castle.audit.strategist import Strategist
 from offworld.worlds.castle.audit.strategy import Strategy
+from offworld.worlds.castle.audit.strategy_bot import StrategyBot
 
 NAMED_BOTS = ("steward", "trader", "raider", "builder")
 THREE_STEWARDS = ("steward",) * 3
 HABITS: dict[str, Entrant] = {
-    name: partial(Strategist, strategy)
+    name: partial(StrategyBot, strategy)
     for name, strategy in {
         "gifts": Strategy(peddle_from=1, sells="influence", lot=15, price=0),
         "swaps": Strategy(peddle_from=1, sells="wood", lot=10, buys="stone", price=8, swaps=True),
@@ -30,7 +30,7 @@ HABITS: dict[str, Entrant] = {
     }.items()
 }
 MARAUDER = partial(
-    Strategist, Strategy(raid_from=5, reckless=True, forgone=frozenset({"defence", "trade", "alliance"}))
+    StrategyBot, Strategy(raid_from=5, reckless=True, forgone=frozenset({"defence", "trade", "alliance"}))
 )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from offworld.core.episode import Bot, Outcome
 from offworld.core.play import play
 from offworld.core.streams import Key, Stream
+from offworld.worlds.castle import V1
 from offworld.worlds.castle.episode import Match
-from offworld.worlds.castle.standard import STANDARD
 from offworld.worlds.castle.world import Castle
 
-CASTLE = Castle(STANDARD)
+CASTLE = Castle(V1)
 DEFAULT_TABLE = ("steward", *CASTLE.default_opponents)
 
 Entrant = str | Callable[[Stream], Bot]

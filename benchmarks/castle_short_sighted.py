@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from offworld.core.streams import Stream
-from offworld.worlds.castle import moves
-from offworld.worlds.castle.goods import SUPPLIES, covers
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.phases import resolve
-from offworld.worlds.castle.rules import BUILDABLE
-from offworld.worlds.castle.score import composite, stock_worth
-from offworld.worlds.castle.state import State
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.basics.goods import SUPPLIES, covers
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.basics.kinds import BUILDABLE
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.phases import resolve
+from offworld.worlds.castle.engine.score import composite, stock_worth
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.engine.view import View
 
 
 class ShortSighted:

@@ -9,9 +9,10 @@ from offworld.runner.table import open_table
 from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.catalogue.work import KINDS
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
-from offworld.worlds.aliencastle.laws import Law, laws_of
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.moves import Build, Scout
+from offworld.worlds.aliencastle.hidden_rules import Law, laws_of
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.engine.moves import Build, Scout
+from offworld.worlds.castle.rules.standard import STANDARD
 from tests.support.command import journals, rows, succeed
 
 
@@ -69,7 +70,7 @@ def test_giving_up_is_no_failure(failure_rate, text):
 
 def failures(kind, change, move, monkeypatch, arm="explore"):
     (kind,) = (each for each in KINDS if each.id == kind)
-    examiner = CastleExaminer(WORLD.catalogue, laws_of([Law(kind, kind.changes[change], True)]), 1)
+    examiner = CastleExaminer(WORLD.catalogue, laws_of(STANDARD, [Law(kind, kind.changes[change], True)]), 1)
     monkeypatch.setattr(WORLD, "examiner", lambda seed, split: examiner)
     episode = WORLD.start(Key().seed(WORLD.id, 1), WORLD.resolve({"exam": "none", "turns": 2, "arm": arm}), 1)
     state = episode.match.state

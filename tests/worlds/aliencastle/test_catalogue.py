@@ -7,20 +7,21 @@ from offworld.core.errors import UsageError
 from offworld.core.play import play
 from offworld.core.streams import Stream
 from offworld.worlds import castle
+from offworld.worlds.aliencastle import V1
 from offworld.worlds.aliencastle.catalogue import CATALOGUE
 from offworld.worlds.aliencastle.catalogue.kinds import Kind, setting
 from offworld.worlds.aliencastle.catalogue.production import FARM
 from offworld.worlds.aliencastle.exam.puzzles import Scene
 from offworld.worlds.aliencastle.exam.scenes import draw_scene
-from offworld.worlds.aliencastle.laws import draw_laws
+from offworld.worlds.aliencastle.hidden_rules import draw_laws
 from offworld.worlds.aliencastle.position import OFFER_ID, Position
 from offworld.worlds.aliencastle.world import AlienCastle
-from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.goods import RESOURCES
-from offworld.worlds.castle.moves import Build, Extinguish, Gather, TradeRespond
+from offworld.worlds.castle.basics.goods import RESOURCES
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.moves import Build, Extinguish, Gather, TradeRespond
+from offworld.worlds.castle.engine.records import Folk
 from offworld.worlds.castle.quirks import Quirk
-from offworld.worlds.castle.records import Folk
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules.standard import STANDARD
 from offworld.worlds.castle.world import Castle
 
 KINDS = {kind.id: kind for kind in CATALOGUE}
@@ -118,7 +119,8 @@ def test_a_quirk_that_changes_nothing_plays_as_castle_does():
         return play(match, {seat: world.bot(name, Stream(5, seat)) for seat, name in names})
 
     for scenario in ("grassland", "snow"):
-        assert outcome(Castle(replace(STANDARD, quirks=(Quirk(),))), scenario) == outcome(castle.WORLD, scenario)
+        quirky = replace(castle.V1, rules=replace(STANDARD, quirks=(Quirk(),)))
+        assert outcome(Castle(quirky), scenario) == outcome(Castle(castle.V1), scenario)
 
 
 def test_a_world_has_twelve_topics_and_training_leaves_the_reserved_quarter_out():
@@ -126,10 +128,10 @@ def test_a_world_has_twelve_topics_and_training_leaves_the_reserved_quarter_out(
     assert 0.2 <= sum(kind.reserved for kind in CATALOGUE) / len(CATALOGUE) <= 0.3
     altered = Counter()
     for seed in range(100):
-        laws = draw_laws(CATALOGUE, seed, "all")
+        laws = draw_laws(STANDARD, CATALOGUE, seed, "all")
         assert (len({law.kind.topic for law in laws.targets}), len(laws.changes)) == (12, 8)
         altered.update(law.kind.id for law in laws.targets if law.altered)
-        assert not any(law.kind.reserved for law in draw_laws(CATALOGUE, seed, "train").targets)
+        assert not any(law.kind.reserved for law in draw_laws(STANDARD, CATALOGUE, seed, "train").targets)
     assert set(altered) == set(KINDS)
 
 
@@ -144,4 +146,4 @@ def test_a_world_has_twelve_topics_and_training_leaves_the_reserved_quarter_out(
 )
 def test_a_catalogue_that_could_break_the_range_of_scores_is_refused(kind, fault):
     with pytest.raises(UsageError, match=fault):
-        AlienCastle("mine-v1", catalogue=(*CATALOGUE, kind))
+        AlienCastle(replace(V1, id="mine-v1", catalogue=(*CATALOGUE, kind)))

@@ -6,9 +6,9 @@ from offworld.core.episode import OPPONENT_SEATS, Branch, Effect
 from offworld.core.play import call_tool, play
 from offworld.core.streams import Stream
 from offworld.worlds.aliencastle import WORLD
-from offworld.worlds.aliencastle.laws import laws_of
+from offworld.worlds.aliencastle.hidden_rules import laws_of
 from offworld.worlds.aliencastle.match import AlienMatch
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules.standard import STANDARD
 from offworld.worlds.castle.text.rulebook import rulebook
 from tests.support.command import offworld, rows, succeed
 from tests.support.providers import Call, Provider, Reply
@@ -40,7 +40,9 @@ def test_a_change_that_has_had_no_effect_yet_is_in_nothing_that_the_seat_is_show
     compared = 0
     for kind in WORLD.catalogue:
         law = WORLD.examiner(1, "all").laws.targets[0]._replace(kind=kind, change=kind.changes[0], altered=True)
-        plain, altered = (AlienMatch(laws_of(each), STANDARD.scenarios["grassland"], 1, 1, ()) for each in ([], [law]))
+        plain, altered = (
+            AlienMatch(laws_of(STANDARD, each), STANDARD.scenarios["grassland"], 1, 1, ()) for each in ([], [law])
+        )
         steward = WORLD.bot("steward", Stream(1))
         for _ in range(12):
             one, other = plain.view(ME), altered.view(ME)
@@ -142,7 +144,7 @@ def test_no_question_reaches_a_models_main_conversation(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("flags", "message"),
-    [(("--rounds", 2), "--rounds does not apply"), (("--arm", "think"), "open-before"), (("--tasks", 31), "1 to 30")],
+    [(("--rounds", 2), "rounds does not apply"), (("--arm", "think"), "open-before"), (("--tasks", 31), "1 to 30")],
 )
 def test_an_option_of_another_world_is_refused(tmp_path, flags, message):
     ran = offworld("run", "aliencastle", "--player", "idle", "--out", tmp_path, *flags)

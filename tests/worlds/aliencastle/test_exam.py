@@ -6,8 +6,8 @@ from offworld.worlds.aliencastle.catalogue.kinds import Change
 from offworld.worlds.aliencastle.certificate import certify
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
 from offworld.worlds.aliencastle.exam.report import write_report
-from offworld.worlds.aliencastle.laws import laws_of
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.aliencastle.hidden_rules import laws_of
+from offworld.worlds.castle.rules.standard import STANDARD
 from tests.support.command import succeed
 
 EXAMINER = WORLD.examiner(1, "all")
@@ -99,8 +99,8 @@ def test_a_report_that_doubts_everything_or_hedges_gains_nothing():
 
 
 def test_worlds_are_certified_in_each_scenario():
-    assert "2 of 2 worlds certified" in succeed("certify", "aliencastle", "--seeds", "1,3").out
-    assert "1 of 1 world certified" in succeed("certify", "aliencastle", "--scenario", "snow", "--split", "train").out
+    assert "2 of 2 seeds certified" in succeed("certify", "aliencastle", "--seeds", "1,3").out
+    assert "1 of 1 seed certified" in succeed("certify", "aliencastle", "--scenario", "snow", "--split", "train").out
 
 
 def test_the_certificate_sees_a_rule_that_never_shows_and_a_world_that_kills(monkeypatch):
@@ -108,7 +108,9 @@ def test_the_certificate_sees_a_rule_that_never_shows_and_a_world_that_kills(mon
     monkeypatch.setattr("offworld.worlds.aliencastle.exam.questions._MOST_SCENES", 5)
     idle, deadly, *rest = sorted(EXAMINER.laws.targets, key=lambda law: not law.altered)
     famine = Change("", lambda rules: replace(rules, starting_stock=dict.fromkeys(rules.starting_stock, 0), gather=0))
-    laws = laws_of([idle._replace(change=Change("", lambda rules: rules)), deadly._replace(change=famine), *rest])
+    laws = laws_of(
+        STANDARD, [idle._replace(change=Change("", lambda rules: rules)), deadly._replace(change=famine), *rest]
+    )
     problems = certify(CastleExaminer(WORLD.catalogue, laws, 1), STANDARD.scenarios["grassland"], 1, []).problems
     assert f"{idle.kind.id} showed in no play of 30 turns." in problems
     assert f"{idle.kind.id} decides no question." in problems

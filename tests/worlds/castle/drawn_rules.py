@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from msgspec import Struct, structs
 
 from offworld.core.errors import UsageError
-from offworld.worlds.castle.changes import change_rules
-from offworld.worlds.castle.limits import further_keys, is_fixed, range_of
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules.changes import change_rules
+from offworld.worlds.castle.rules.limits import further_keys, is_fixed, range_of
+from offworld.worlds.castle.rules.standard import STANDARD
 
 
 def leaves(value, key=""):

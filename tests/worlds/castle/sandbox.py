@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from offworld.worlds.castle import moves
-from offworld.worlds.castle.map import Map
-from offworld.worlds.castle.phases import begin, resolve
-from offworld.worlds.castle.phases.sight import look
-from offworld.worlds.castle.standard import STANDARD
-from offworld.worlds.castle.view import view_of
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.map import Map
+from offworld.worlds.castle.engine.phases import begin, resolve
+from offworld.worlds.castle.engine.phases.sight import look
+from offworld.worlds.castle.engine.view import view_of
+from offworld.worlds.castle.rules.standard import STANDARD
 
 SIZE = 18
 HOMES = ((3, 3), (14, 3), (3, 14))

@@ -7,11 +7,11 @@ import pytest
 from benchmarks.castle_matches import set_up
 from offworld.core.episode import Branch
 from offworld.core.streams import Stream
-from offworld.worlds.castle.actions import carry_out
 from offworld.worlds.castle.arrays import CastleArrays
-from offworld.worlds.castle.moves import Build, Diplomacy, Gather, TradeOffer, kind_of
-from offworld.worlds.castle.records import DONE, MISSED
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.engine.actions import carry_out
+from offworld.worlds.castle.engine.moves import Build, Diplomacy, Gather, TradeOffer, kind_of
+from offworld.worlds.castle.engine.records import DONE, MISSED
+from offworld.worlds.castle.rules.standard import STANDARD
 from tests.worlds.castle.sandbox import Sandbox
 from tests.worlds.castle.test_properties import meddle
 

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from benchmarks.castle_matches import played
 from offworld.core.streams import Stream
 from offworld.worlds.castle import WORLD
-from offworld.worlds.castle.audit import ablation, dominance, early, loops, treadmill
+from offworld.worlds.castle.audit import ablation, cycle_runner, dominance, early_wins, loops
 from offworld.worlds.castle.audit.ablation import EXPERIMENTS
 from offworld.worlds.castle.audit.strategy import MECHANICS, SPACE, STEWARD, Strategy, mutate
 from offworld.worlds.castle.audit.trials import Game, Lab, Trial
-from offworld.worlds.castle.changes import change_rules
-from offworld.worlds.castle.score import composite
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.engine.score import composite
+from offworld.worlds.castle.rules.changes import change_rules
+from offworld.worlds.castle.rules.standard import STANDARD
 from tests.support.command import offworld
 from tests.worlds.castle.drawn_rules import drawn_changes
 
@@ -32,7 +32,7 @@ def lab(changes="", rules=STANDARD, spread=one_by_one):
 @pytest.fixture(autouse=True)
 def small_budgets(monkeypatch):
     for module, budgets in {
-        early: {"_BROOD": 12, "_GENERATIONS": 2},
+        early_wins: {"_BROOD": 12, "_GENERATIONS": 2},
         dominance: {"_BROOD": 2, "_GENERATIONS": 1, "_TRAINING_WORLDS": 1, "_FINAL_WORLDS": 6},
         loops: {"_WALKS_PER_OPENING": 1, "_RELATIONS": ("contacted",)},
     }.items():
@@ -48,7 +48,7 @@ def test_the_default_strategy_scores_as_the_steward_does_in_a_run():
 
 
 def test_a_cheap_monument_is_won_early_and_the_win_can_be_played_again():
-    inquiry, quickest = early.seek_early_wins(lab(CHEAP))
+    inquiry, quickest = early_wins.seek_early_wins(lab(CHEAP))
     assert 12 <= inquiry.facts["earliest_monument"] <= 20
     assert [finding.kind for finding in inquiry.findings] == ["early_win"]
     (win,) = (each for each in inquiry.facts["early_wins"]["earliest"] if each["opponents"] == USUAL)
@@ -57,7 +57,7 @@ def test_a_cheap_monument_is_won_early_and_the_win_can_be_played_again():
 
 
 def test_the_standard_monument_is_won_but_not_early():
-    inquiry, _ = early.seek_early_wins(lab())
+    inquiry, _ = early_wins.seek_early_wins(lab())
     assert inquiry.facts["earliest_monument"] >= 35 and not inquiry.findings
 
 
@@ -75,7 +75,7 @@ def test_planted_loops_are_found_whether_they_take_one_colony_or_two():
 
 
 def test_a_score_that_counts_deeds_is_a_loop(monkeypatch):
-    monkeypatch.setattr(treadmill, "composite", lambda rules, colony: composite(rules, colony) + colony.tally.trades)
+    monkeypatch.setattr(cycle_runner, "composite", lambda rules, colony: composite(rules, colony) + colony.tally.trades)
     found = loops.seek_loops(lab()).facts["loops"]["found"]
     assert (found[0]["steps"], found[0]["score"]) == (["c1 give food", "c2 accept"], 2)
 
@@ -126,11 +126,11 @@ def test_any_strategy_and_any_cycle_play_under_any_accepted_rules(seed):
     strategies = tuple(mutate(STEWARD, SPACE, stream, len(SPACE)) for _ in range(4))
     state, _ = game.play(Trial(strategies, "procedural", seed), last_turn=40)
     assert state.ending or state.turn == 41
-    mill = treadmill.Treadmill(game.rules, "contacted")
-    mill.reset()
+    runner = cycle_runner.CycleRunner(game.rules, "contacted")
+    runner.reset()
     for _ in range(6):
-        mill.take(loops._any_step(stream))
-    assert all(min(colony.stock.values()) > 0 for colony in mill._state.living)
+        runner.take(loops._any_step(stream))
+    assert all(min(colony.stock.values()) > 0 for colony in runner._state.living)
 
 
 def test_the_command_gives_the_same_json_on_any_number_of_cores(monkeypatch, tmp_path):

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from offworld.core.streams import Stream
 from offworld.worlds.castle import WORLD
-from offworld.worlds.castle.bounds import score_range
+from offworld.worlds.castle.engine.score_range import score_range
 
 
 @pytest.mark.parametrize(("scenario", "turns"), [("grassland", 1), ("desert", 30), ("procedural", None)])

@@ -6,8 +6,8 @@ from msgspec import structs
 from offworld.core.errors import UsageError
 from offworld.core.streams import Stream
 from offworld.worlds.castle import WORLD
-from offworld.worlds.castle.changes import change_rules
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules.changes import change_rules
+from offworld.worlds.castle.rules.standard import STANDARD
 from tests.worlds.castle.drawn_rules import drawn_changes
 
 BOTS = ("random", "steward", "trader", "raider", "builder")

@@ -1,7 +1,7 @@
 import pytest
 
-from offworld.worlds.castle.moves import Diplomacy, DiplomacyRespond, Gather, Message, TradeOffer, TradeRespond
-from offworld.worlds.castle.records import Letter
+from offworld.worlds.castle.engine.moves import Diplomacy, DiplomacyRespond, Gather, Message, TradeOffer, TradeRespond
+from offworld.worlds.castle.engine.records import Letter
 from tests.worlds.castle.sandbox import moved, news
 
 ALLOWED = {

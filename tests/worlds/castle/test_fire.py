@@ -1,4 +1,4 @@
-from offworld.worlds.castle.moves import Demolish, Extinguish, Repair
+from offworld.worlds.castle.engine.moves import Demolish, Extinguish, Repair
 from tests.worlds.castle.sandbox import moved
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from offworld.worlds.castle.land import PartySighting, Sighting
-from offworld.worlds.castle.moves import Build, Demolish, Diplomacy, Gather, Scout
-from offworld.worlds.castle.text.atlas import atlas
+from offworld.worlds.castle.engine.land import PartySighting, Sighting
+from offworld.worlds.castle.engine.moves import Build, Demolish, Diplomacy, Gather, Scout
+from offworld.worlds.castle.text.known_map import known_map
 from tests.worlds.castle.sandbox import Sandbox, cell
 
 
@@ -48,10 +48,10 @@ def test_a_colony_remembers_what_it_last_saw_and_when(box):
     box.turn()
     box.turn(Demolish(tower.id))
     box.turn(c2=[Gather(10, 3), Build("house", 12, 3)])
-    assert "wood: 3,1=50 10,3=6(t2)" in atlas(box.view())
+    assert "wood: 3,1=50 10,3=6(t2)" in known_map(box.view())
     assert cell(12, 3) not in box.c1.chart.structures
     box.place("watchtower", 8, 3)
-    assert "wood: 3,1=50 10,3=4" in atlas(box.view())
+    assert "wood: 3,1=50 10,3=4" in known_map(box.view())
     assert box.c1.chart.structures[cell(12, 3)] == Sighting("c2", "house", "unfinished")
 
 

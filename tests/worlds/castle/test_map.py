@@ -3,9 +3,9 @@ from itertools import combinations
 
 import pytest
 
-from offworld.worlds.castle.grid import cells_in, grid_of
-from offworld.worlds.castle.map import draw_map, draw_scenario
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.basics.grid import cells_in, grid_of
+from offworld.worlds.castle.engine.map import draw_map, draw_scenario
+from offworld.worlds.castle.rules.standard import STANDARD
 
 
 def test_discs_and_paths_follow_manhattan_distance():

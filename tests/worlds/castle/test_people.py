@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.worlds.castle.moves import Scout, SetPolicy, TradeOffer
+from offworld.worlds.castle.engine.moves import Scout, SetPolicy, TradeOffer
 from tests.worlds.castle.sandbox import moved, news
 
 

@@ -7,8 +7,8 @@ from offworld import worlds
 from offworld.core.episode import Branch
 from offworld.core.play import call_tool
 from offworld.core.streams import Stream
-from offworld.worlds.castle.goods import covers
-from offworld.worlds.castle.records import DONE, MISSED
+from offworld.worlds.castle.basics.goods import covers
+from offworld.worlds.castle.engine.records import DONE, MISSED
 
 
 def positions(seed, every):

@@ -7,9 +7,9 @@ from benchmarks.castle_matches import CASTLE, set_up
 from offworld.core.episode import Branch
 from offworld.core.play import play
 from offworld.core.streams import Key, Stream
+from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.bots.planner import Planner
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.view import view_of
+from offworld.worlds.castle.engine.view import view_of
 
 TABLE = ("planner", *CASTLE.default_opponents)
 SEAT = Branch("c1")

@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.worlds.castle.moves import Demolish
+from offworld.worlds.castle.engine.moves import Demolish
 from tests.worlds.castle.sandbox import Sandbox, cell, moved
 
 

@@ -14,20 +14,20 @@ from benchmarks.castle_matches import CASTLE, set_up
 from offworld.core.episode import Branch
 from offworld.core.play import play
 from offworld.core.streams import Stream
-from offworld.worlds.castle import moves
-from offworld.worlds.castle.actions import carry_out
-from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.goods import RESOURCES
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.land import Land
-from offworld.worlds.castle.phases.sight import look
-from offworld.worlds.castle.records import DONE, MISSED, Letter, Offer, Party
-from offworld.worlds.castle.relations import relate
-from offworld.worlds.castle.rules import KINDS
-from offworld.worlds.castle.state import State
-from offworld.worlds.castle.text.atlas import atlas
+from offworld.worlds.castle.basics.goods import RESOURCES
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.basics.kinds import KINDS
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.actions import carry_out
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.land import Land
+from offworld.worlds.castle.engine.phases.sight import look
+from offworld.worlds.castle.engine.records import DONE, MISSED, Letter, Offer, Party
+from offworld.worlds.castle.engine.relations import relate
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.engine.view import view_of
+from offworld.worlds.castle.text.known_map import known_map
 from offworld.worlds.castle.text.observation import observation
-from offworld.worlds.castle.view import view_of
 from tests.worlds.castle.sandbox import moved
 
 TABLES = [
@@ -168,7 +168,7 @@ def meddle(state, watcher, stream):
 
 def all_that_is_shown(state, colony):
     view = view_of(state, colony)
-    return msgspec.json.encode(view), observation(view), atlas(view)
+    return msgspec.json.encode(view), observation(view), known_map(view)
 
 
 def refusals(state, colony, actions):

@@ -1,8 +1,8 @@
 import pytest
 
-from offworld.worlds.castle.moves import Build, Diplomacy, DiplomacyRespond, Raid, Scout, SetPolicy
-from offworld.worlds.castle.records import Party
-from offworld.worlds.castle.strength import attack, defence
+from offworld.worlds.castle.engine.combat import attack, defence
+from offworld.worlds.castle.engine.moves import Build, Diplomacy, DiplomacyRespond, Raid, Scout, SetPolicy
+from offworld.worlds.castle.engine.records import Party
 from tests.worlds.castle.sandbox import moved
 
 

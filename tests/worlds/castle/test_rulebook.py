@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from offworld.worlds.castle.rules import Rules, Scenario
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules.standard import STANDARD
 from offworld.worlds.castle.text.rulebook import briefing, rulebook
 
 NUMBER_WORDS = r"\b(two|three|four|five|six|seven|eight|nine|ten|twice|half|third|quarter|fifth)\b"

@@ -1,8 +1,8 @@
 from math import isqrt
 
-from offworld.worlds.castle.moves import Build, TradeOffer
-from offworld.worlds.castle.score import final_scores, structure_worth, winner
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.engine.moves import Build, TradeOffer
+from offworld.worlds.castle.engine.score import final_scores, structure_worth, winner
+from offworld.worlds.castle.rules.standard import STANDARD
 from tests.worlds.castle.sandbox import Sandbox
 
 

@@ -6,8 +6,8 @@ from benchmarks.castle_matches import set_up
 from benchmarks.castle_short_sighted import ShortSighted
 from offworld.core.streams import Stream
 from offworld.worlds.castle.bots.unskilled import Random
-from offworld.worlds.castle.phases import resolve
-from offworld.worlds.castle.score import composite
+from offworld.worlds.castle.engine.phases import resolve
+from offworld.worlds.castle.engine.score import composite
 
 
 def score_after(state, move):

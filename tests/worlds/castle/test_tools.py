@@ -7,8 +7,8 @@ from benchmarks.castle_matches import CASTLE, DEFAULT_TABLE, played, set_up
 from offworld.core.episode import Branch, Effect
 from offworld.core.errors import UsageError
 from offworld.core.play import call_tool, play
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.phases.sight import look
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.engine.phases.sight import look
 
 C1, C2 = Branch("c1"), Branch("c2")
 SCOUT = {"kind": "scout", "x": 8, "y": 8}
@@ -42,9 +42,9 @@ def test_options():
     ("given", "named"),
     [
         ({"scenario": "dessert"}, "Did you mean 'desert'"),
-        ({"scenario": ["snow"]}, "Unknown scenario"),
+        ({"scenario": ["snow"]}, "scenario must be text"),
         ({"turn": 5}, "Did you mean 'turns'"),
-        *(({"turns": turns}, "from 1 to 500") for turns in (0, 501, True, "5", 2.5)),
+        *(({"turns": turns}, "from 1 to 500") for turns in (0, 501, True, "five", 2.5)),
     ],
 )
 def test_wrong_options(given, named):

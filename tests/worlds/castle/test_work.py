@@ -1,6 +1,6 @@
 import pytest
 
-from offworld.worlds.castle.moves import Build, Demolish, Gather, Message, Scout, SetPolicy, Wait
+from offworld.worlds.castle.engine.moves import Build, Demolish, Gather, Message, Scout, SetPolicy, Wait
 from tests.worlds.castle.sandbox import Sandbox, cell, moved
 
 

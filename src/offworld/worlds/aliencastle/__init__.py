@@ -1,15 +1,25 @@
 """Alien Castle: Castle with a rulebook that is partly wrong."""
 
-from offworld.core.variants import variant_name
-from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
-from offworld.worlds.aliencastle.world import AlienCastle
+from msgspec.structs import replace
 
-WORLD = AlienCastle()
-VERSIONS = (WORLD,)
+from offworld.core.variants import variant_name
+from offworld.worlds import castle
+from offworld.worlds.aliencastle.catalogue import CATALOGUE
+from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
+from offworld.worlds.aliencastle.world import AlienCastle, Version
+
+V1 = Version(
+    id="aliencastle-v1", rules=castle.V1.rules, catalogue=CATALOGUE, default_opponents=castle.V1.default_opponents
+)
+
+# The oldest first.
+VERSIONS = (AlienCastle(V1),)
+WORLD = VERSIONS[-1]
 
 
 def variant(world_id: str, *, base: str, kinds: Catalogue) -> AlienCastle:
-    """Alien Castle with kinds of change from another package."""
-    catalogue = (*WORLD.catalogue, *kinds)
-    variant_name(world_id, base, [each.id for each in VERSIONS], (kind.id for kind in catalogue))
-    return AlienCastle(world_id, catalogue)
+    """The version `base` with kinds of change from another package."""
+    bases = {each.id: each.version for each in VERSIONS}
+    catalogue = (*bases[base].catalogue, *kinds) if base in bases else kinds
+    variant_name(world_id, base, bases, (kind.id for kind in catalogue))
+    return AlienCastle(replace(bases[base], id=world_id, catalogue=catalogue))

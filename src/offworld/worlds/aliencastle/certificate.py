@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from offworld.core.episode import Branch, Certificate
 from offworld.core.streams import Stream
 from offworld.worlds.aliencastle.bots import BOTS
-from offworld.worlds.aliencastle.catalogue.kinds import Topic, without
+from offworld.worlds.aliencastle.bots.random_play import random_move
+from offworld.worlds.aliencastle.catalogue.kinds import Topic
 from offworld.worlds.aliencastle.catalogue.production import FARM
 from offworld.worlds.aliencastle.evidence import Before, evidence_of
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
 from offworld.worlds.aliencastle.exam.questions import QUESTIONS
-from offworld.worlds.aliencastle.laws import ALTERED, TARGETS, Law, Laws
+from offworld.worlds.aliencastle.hidden_rules import ALTERED, TARGETS, Law, Laws
 from offworld.worlds.aliencastle.match import AlienMatch
-from offworld.worlds.aliencastle.tinkerer import tinker
-from offworld.worlds.castle.records import DONE, MISSED
+from offworld.worlds.castle.engine.records import DONE, MISSED
+from offworld.worlds.castle.engine.state import colony_ids
 from offworld.worlds.castle.rules import Scenario
-from offworld.worlds.castle.state import colony_ids
 
 SHOWS_WITHIN = 30
 
@@ -66,7 +66,7 @@ def first_showing(laws: Laws, law: Law, scenario: Scenario, seed: int, rivals: S
 
     It is 0 if no such play is found.
     """
-    put_back = without(laws.changes, law.kind.topic.id)
+    put_back = laws.without(law.kind.topic.id)
     for attempt in range(_MOST_PLAYS):
         stream = Stream(seed, "tinkering", law.kind.id, attempt)
         table = _Table(laws, scenario, seed, rivals)
@@ -88,7 +88,9 @@ class _Table:
 
     def __init__(self, laws: Laws, scenario: Scenario, seed: int, rivals: Sequence[str]) -> None:
         players = dict(zip(colony_ids(1 + len(rivals)), ["steward", *rivals], strict=True))
-        self._bots = {seat: BOTS[name][1](Stream(seed, "bot", seat), ()) for seat, name in players.items()}
+        self._bots = {
+            seat: BOTS[name][1](Stream(seed, "bot", seat), laws.rulebook, ()) for seat, name in players.items()
+        }
         self.match = AlienMatch(laws, scenario, seed, len(players), informed=players)
         self.view = self.match.view(_PLAYER)
 
@@ -96,7 +98,7 @@ class _Table:
         match = self.match
         for branch in tuple(match.waiting()):
             if tinkered and branch == _PLAYER:
-                match.submit(branch, tinker(self.view, tinkered, stream))
+                match.submit(branch, random_move(self.view, tinkered, stream))
             else:
                 match.submit(branch, self._bots[branch.seat].decide(match.view(branch)))
         self.view = match.view(_PLAYER)

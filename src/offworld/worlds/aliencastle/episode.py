@@ -22,12 +22,11 @@ from offworld.exploration.room import ExamRoom
 from offworld.exploration.texts import RECORDED
 from offworld.worlds.aliencastle import texts
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
-from offworld.worlds.aliencastle.excuses import excused_refusals
+from offworld.worlds.aliencastle.excused_refusals import excused_refusals
 from offworld.worlds.aliencastle.match import AlienMatch
-from offworld.worlds.aliencastle.moves import Answer
-from offworld.worlds.aliencastle.terms import END, MIDDLE, START, Terms
-from offworld.worlds.aliencastle.view import AlienView, Quiz
-from offworld.worlds.castle.moves import Move
+from offworld.worlds.aliencastle.options import END, MIDDLE, START, Terms
+from offworld.worlds.aliencastle.view import AlienView, Answer, Quiz
+from offworld.worlds.castle.engine.moves import Move
 
 _EXAM_AXES = ("accuracy", "floor", "progress", "rules", "know_versus_use", "answers")
 _NO_EXAM = Reply(Effect.REFUSED, "Refused: this seat sits no exam.")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from offworld.worlds.aliencastle.position import OFFER_ID, Position
-from offworld.worlds.castle.goods import Goods
-from offworld.worlds.castle.moves import (
+from offworld.worlds.castle.basics.goods import Goods
+from offworld.worlds.castle.engine.moves import (
     Build,
     Demolish,
     Extinguish,
@@ -17,10 +17,10 @@ from offworld.worlds.castle.moves import (
     SetPolicy,
     TradeRespond,
 )
-from offworld.worlds.castle.records import DONE, MISSED, Entry
+from offworld.worlds.castle.engine.records import DONE, MISSED, Entry
+from offworld.worlds.castle.engine.score import composite, structure_worth
+from offworld.worlds.castle.engine.view import View, view_of
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.score import composite, structure_worth
-from offworld.worlds.castle.view import View, view_of
 
 # Each is something that the observation or the map states, or that follows from it by the formula of the score.
 Readings = dict[tuple[str, ...], object]

@@ -1,4 +1,4 @@
-"""What no change may pass, so that the range of scores holds in every world."""
+"""What no change may pass, so that the range of scores holds on every seed."""
 
 from collections import Counter
 
@@ -7,44 +7,49 @@ from msgspec.structs import replace
 from offworld.core.errors import UsageError
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue, changes_by_topic
 from offworld.worlds.aliencastle.exam.report import MOST_CHOICES
+from offworld.worlds.castle.basics.kinds import Yield
 from offworld.worlds.castle.quirks import MOST_OUTPUT
-from offworld.worlds.castle.rules import Rules, Yield
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules import Rules
 
-# Rules at least as rich as any world's in all that the bound on scores is made from.
-LOOSEST = replace(
-    STANDARD,
-    gather=MOST_OUTPUT,
-    yields={"workshop": Yield("tools", MOST_OUTPUT)},
-    costs={kind: {each: 2 * amount for each, amount in cost.items()} for kind, cost in STANDARD.costs.items()},
-    housing={**STANDARD.housing, "house": 3},
-)
-
+_SMALLEST_HOUSE = 3
 _FIXED = ("scenarios", "terrain", "starting_stock", "actions", "reach", "sight", "raids", "scoring", "extractors")
 
 
-def check_catalogue(catalogue: Catalogue) -> None:
+def loosest(rulebook: Rules) -> Rules:
+    """Rules at least as rich as any seed's in all that the bound on scores is made from."""
+    return replace(
+        rulebook,
+        gather=MOST_OUTPUT,
+        yields={"workshop": Yield("tools", MOST_OUTPUT)},
+        costs={kind: {each: 2 * amount for each, amount in cost.items()} for kind, cost in rulebook.costs.items()},
+        housing={**rulebook.housing, "house": _SMALLEST_HOUSE},
+    )
+
+
+def check_catalogue(rulebook: Rules, catalogue: Catalogue) -> None:
     problems = [f"two kinds are named {name}" for name, n in Counter(kind.id for kind in catalogue).items() if n > 1]
     for topic, changes in changes_by_topic(catalogue).items():
         if len(changes) > MOST_CHOICES:
             problems.append(f"the topic {topic} has over {MOST_CHOICES} changes")
     for kind in catalogue:
-        problems += [f"{kind.id} {fault}" for change in kind.changes for fault in _faults(change.apply(STANDARD))]
+        for change in kind.changes:
+            problems += [f"{kind.id} {fault}" for fault in _faults(rulebook, change.apply(rulebook))]
     if problems:
         raise UsageError(f"The catalogue cannot be used: {'; '.join(problems)}.")
 
 
-def _faults(rules: Rules) -> list[str]:
+def _faults(rulebook: Rules, rules: Rules) -> list[str]:
     """The map, the defence shown and the formula of the score must be the rulebook's."""
-    faults = [f"changes {name}" for name in _FIXED if getattr(rules, name) != getattr(STANDARD, name)]
+    faults = [f"changes {name}" for name in _FIXED if getattr(rules, name) != getattr(rulebook, name)]
+    dearest = loosest(rulebook).costs
     within = {
         f"gives over {MOST_OUTPUT} at once": max(rules.gather, *(each.amount + 1 for each in rules.yields.values()))
         <= MOST_OUTPUT,
         "more than doubles a cost": all(
-            rules.worth(cost) <= rules.worth(LOOSEST.costs[kind]) for kind, cost in rules.costs.items()
+            rules.worth(cost) <= rules.worth(dearest[kind]) for kind, cost in rules.costs.items()
         ),
-        "houses under 3 people in a house": rules.housing["house"] >= LOOSEST.housing["house"],
-        "quickens growth": rules.people.growth_period >= STANDARD.people.growth_period
-        and rules.people.at_start == STANDARD.people.at_start,
+        f"houses under {_SMALLEST_HOUSE} people in a house": rules.housing["house"] >= _SMALLEST_HOUSE,
+        "quickens growth": rules.people.growth_period >= rulebook.people.growth_period
+        and rules.people.at_start == rulebook.people.at_start,
     }
     return faults + [fault for fault, holds in within.items() if not holds]

@@ -7,16 +7,15 @@ from offworld.core.episode import Branch
 from offworld.exploration.texts import paged
 from offworld.worlds.aliencastle import texts
 from offworld.worlds.aliencastle.catalogue.kinds import Changes
-from offworld.worlds.aliencastle.laws import Laws
+from offworld.worlds.aliencastle.hidden_rules import Laws
 from offworld.worlds.aliencastle.view import AlienView, as_believed
+from offworld.worlds.castle.engine.moves import Move
+from offworld.worlds.castle.engine.records import Entry, News, Result
 from offworld.worlds.castle.episode import Match
-from offworld.worlds.castle.moves import Move
-from offworld.worlds.castle.records import Entry, News, Result
 from offworld.worlds.castle.rules import Scenario
-from offworld.worlds.castle.standard import STANDARD
 from offworld.worlds.castle.text.observation import last_turn
 from offworld.worlds.castle.text.rulebook import briefing, rulebook
-from offworld.worlds.castle.tools import move_from_call
+from offworld.worlds.castle.text.tools import move_from_call
 
 
 class AlienMatch(Match):
@@ -24,6 +23,7 @@ class AlienMatch(Match):
 
     def __init__(self, laws: Laws, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]) -> None:
         super().__init__(laws.rules, scenario, seed, colonies)
+        self.shown_rules = laws.rulebook
         self._laws = laws
         self._informed = informed
         self._past: dict[str, list[tuple[list[Result], list[Entry], list[News]]]] = {seat: [] for seat in self.seats}
@@ -32,16 +32,16 @@ class AlienMatch(Match):
         return self._laws.changes if seat in self._informed else None
 
     def briefing(self, seat: str) -> str:
-        return briefing(STANDARD, self.state.scenario, seat, self.seats)
+        return briefing(self.shown_rules, self.state.scenario, seat, self.seats)
 
     def rulebook(self, seat: str) -> Sequence[str]:
         if (told := self.told(seat)) is None:
-            return rulebook(STANDARD, self.state.scenario)
+            return rulebook(self.shown_rules, self.state.scenario)
         return (*rulebook(self._laws.rules, self.state.scenario), texts.corrections(told))
 
     def view(self, branch: Branch) -> AlienView:
         told = self.told(branch.seat)
-        return as_believed(super().view(branch), STANDARD if told is None else self._laws.rules, told)
+        return as_believed(super().view(branch), self.shown_rules if told is None else self._laws.rules, told)
 
     def submit(self, branch: Branch, move: Move) -> None:
         moment, living = self.moment, self.state.living.copy()
@@ -59,5 +59,5 @@ class AlienMatch(Match):
     def is_last_move(self, seat: str, arguments: dict[str, Any]) -> bool:
         """Whether a call of `act` only repeats the seat's latest."""
         past = self._past[seat]
-        move = move_from_call(STANDARD, arguments["actions"])
+        move = move_from_call(self.shown_rules, arguments["actions"])
         return 0 < arguments["turn"] == len(past) and move == [result.action for result in past[-1][0]]

@@ -6,18 +6,18 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.goods import Goods, Resource
-from offworld.worlds.castle.map import Map
-from offworld.worlds.castle.moves import Move, Policy, Setting
-from offworld.worlds.castle.phases import resolve
-from offworld.worlds.castle.phases.sight import look
-from offworld.worlds.castle.records import Folk, Offer, Party
-from offworld.worlds.castle.relations import relate
+from offworld.worlds.castle.basics.goods import Goods, Resource
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.map import Map
+from offworld.worlds.castle.engine.moves import Move, Policy, Setting
+from offworld.worlds.castle.engine.phases import resolve
+from offworld.worlds.castle.engine.phases.sight import look
+from offworld.worlds.castle.engine.records import Folk, Offer, Party
+from offworld.worlds.castle.engine.relations import relate
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.rules import Rules, Scenario
-from offworld.worlds.castle.state import State
-from offworld.worlds.castle.view import View
 
 OFFER_ID = "o1"
 

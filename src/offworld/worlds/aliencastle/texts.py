@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from offworld.core.tools import Tool
 from offworld.exploration.texts import ANSWER_TOOL, OBSERVE_TOOL
 from offworld.worlds.aliencastle.catalogue.kinds import Changes
-from offworld.worlds.aliencastle.terms import Terms
+from offworld.worlds.aliencastle.options import Terms
 
 _NOTEBOOK_TOOL = Tool(
     "notebook",

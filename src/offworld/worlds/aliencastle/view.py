@@ -1,16 +1,17 @@
-"""What a seat knows when its rulebook may be wrong."""
+"""What a seat knows when its rulebook may be wrong, and what a built-in player sees and answers in an exam."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from offworld.exploration.lab import Question
 from offworld.worlds.aliencastle.catalogue.kinds import Changes
-from offworld.worlds.castle.crew import Crew, Job
+from offworld.worlds.castle.engine.crew import Crew, Job
+from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.quirks import Place
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.view import View
 
 
 class AlienView(View, frozen=True, gc=False):
@@ -38,6 +39,12 @@ class Quiz(NamedTuple):
     task: str
     question: Question
     told: Changes | None
+
+
+class Answer(Struct, frozen=True, forbid_unknown_fields=True):
+    """A built-in player's answer to the task that is due."""
+
+    answer: str
 
 
 def as_believed(view: View, rules: Rules, told: Changes | None = None) -> AlienView:

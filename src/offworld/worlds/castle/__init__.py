@@ -1,8 +1,11 @@
 """Castle: colonies share one map for eighty turns of scarcity."""
 
 from offworld.core.episode import World
-from offworld.worlds.castle.standard import STANDARD
-from offworld.worlds.castle.world import Castle
+from offworld.worlds.castle.rules.standard import STANDARD
+from offworld.worlds.castle.world import Castle, Version
 
-WORLD: World = Castle(STANDARD)
-VERSIONS = (WORLD,)
+V1 = Version(id="castle-v1", rules=STANDARD, default_opponents=("steward", "trader", "raider"))
+
+# The oldest first.
+VERSIONS: tuple[World, ...] = (Castle(V1),)
+WORLD = VERSIONS[-1]

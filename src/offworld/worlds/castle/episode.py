@@ -11,23 +11,22 @@ from offworld.core.episode import Branch, Effect, Outcome, Reply, SeatOutcome
 from offworld.core.picture import Picture
 from offworld.core.play import rules_page
 from offworld.core.tools import Tool
-from offworld.worlds.castle.axes import axes
-from offworld.worlds.castle.controls import controls
-from offworld.worlds.castle.curves import Curves
-from offworld.worlds.castle.map import draw_map
-from offworld.worlds.castle.moves import Move
-from offworld.worlds.castle.phases import begin, resolve
-from offworld.worlds.castle.picture import picture, whole_picture
-from offworld.worlds.castle.records import Result
+from offworld.worlds.castle.browser.controls import controls
+from offworld.worlds.castle.browser.picture import picture, whole_picture
+from offworld.worlds.castle.engine.map import draw_map
+from offworld.worlds.castle.engine.moves import Move
+from offworld.worlds.castle.engine.phases import begin, resolve
+from offworld.worlds.castle.engine.records import Result
+from offworld.worlds.castle.engine.score import final_scores, winner
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.engine.view import View, view_of
+from offworld.worlds.castle.measures import Curves, axes
 from offworld.worlds.castle.rules import Rules, Scenario
-from offworld.worlds.castle.score import final_scores, winner
-from offworld.worlds.castle.state import State
-from offworld.worlds.castle.text.atlas import atlas
+from offworld.worlds.castle.text.known_map import known_map
 from offworld.worlds.castle.text.observation import observation, result_lines
 from offworld.worlds.castle.text.pages import page_of
 from offworld.worlds.castle.text.rulebook import briefing, rulebook
-from offworld.worlds.castle.tools import move_from_call, read_move, tools
-from offworld.worlds.castle.view import View, view_of
+from offworld.worlds.castle.text.tools import move_from_call, read_move, tools
 
 
 class Match:
@@ -73,7 +72,7 @@ class Match:
             return rules_page(self.rulebook(branch.seat), page)
         if tool == "observe" and page == 1:
             return Reply(Effect.READ)
-        render = atlas if tool == "map" else observation
+        render = known_map if tool == "map" else observation
         return Reply(Effect.READ, page_of(render(self.view(branch)), page, tool))
 
     def skip(self, branch: Branch) -> None:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from offworld.core.options import Options, option
-from offworld.worlds.castle.limits import MOST_TURNS
+from offworld.worlds.castle.rules.limits import MOST_TURNS
 
 
 class MatchOptions(Options, frozen=True, kw_only=True):

@@ -1,19 +1,37 @@
 """Changes of kind: the places where the engine asks whether a mechanic works otherwise. Castle itself has none."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from offworld.worlds.castle.goods import Goods
-from offworld.worlds.castle.grid import Grid
-
-if TYPE_CHECKING:
-    from offworld.worlds.castle.estate import Estate
-    from offworld.worlds.castle.records import Folk
-    from offworld.worlds.castle.rules import Kind, Yield
+from offworld.worlds.castle.basics.goods import Goods
+from offworld.worlds.castle.basics.grid import Grid
+from offworld.worlds.castle.basics.kinds import Kind, Yield
 
 # No quirk makes a job or a gathering give more, so that scores have a bound whatever the quirks are.
 MOST_OUTPUT = 8
+
+
+class FolkView(Protocol):
+    """What a quirk may read of a colony's people."""
+
+    @property
+    def population(self) -> int: ...
+    @property
+    def able(self) -> int: ...
+
+
+class EstateView(Protocol):
+    """What a quirk may read of a colony's structures. `working` counts those that have their effect."""
+
+    @property
+    def working(self) -> Mapping[Kind, int]: ...
+    @property
+    def housing(self) -> int: ...
+    @property
+    def store(self) -> int: ...
+    def works_in(self, kind: Kind, cells: int) -> bool: ...
 
 
 class Place(NamedTuple):
@@ -23,7 +41,7 @@ class Place(NamedTuple):
     grid: Grid
     river: int
     home: int
-    estate: "Estate"
+    estate: EstateView
     turn: int
 
     @property
@@ -33,43 +51,39 @@ class Place(NamedTuple):
     def by_river(self, steps: int) -> bool:
         return bool(self.grid.discs[steps][self.cell] & self.river)
 
-    def near(self, kind: "Kind", steps: int) -> bool:
+    def near(self, kind: Kind, steps: int) -> bool:
         """Whether the colony has another working structure of the kind within that many steps."""
-        around = self.grid.discs[steps][self.cell] ^ self.grid.bits[self.cell]
-        if not around & self.estate.anchors or not self.estate.working[kind]:
-            return False
-        structures = self.estate.structures.values()
-        return any(each.kind == kind and each.working and around >> each.cell & 1 for each in structures)
+        return self.estate.works_in(kind, self.grid.discs[steps][self.cell] ^ self.grid.bits[self.cell])
 
 
 class Quirk(Struct, frozen=True):
     """Each method is handed what would hold without this quirk, and returns what holds with it."""
 
-    def output(self, kind: "Kind", place: Place, usual: "Yield") -> "Yield":
+    def output(self, kind: Kind, place: Place, usual: Yield) -> Yield:
         """What a staffed structure makes this turn. It makes nothing if its inputs are lacking."""
         return usual
 
-    def hands(self, kind: "Kind", usual: int) -> int:
+    def hands(self, kind: Kind, usual: int) -> int:
         """The people that one job takes, at least one."""
         return usual
 
     def gathered(self, resource: str, place: Place, usual: int) -> int:
         return usual
 
-    def reach(self, kind: "Kind", usual: int) -> int:
+    def reach(self, kind: Kind, usual: int) -> int:
         return usual
 
-    def needs(self, folk: "Folk", estate: "Estate", stock: Goods, usual: Goods) -> Goods:
+    def needs(self, folk: FolkView, estate: EstateView, stock: Goods, usual: Goods) -> Goods:
         """What a colony uses up this turn. Only a lack of food or water harms it."""
         return usual
 
-    def may_grow(self, folk: "Folk", estate: "Estate") -> bool:
+    def may_grow(self, folk: FolkView, estate: EstateView) -> bool:
         return True
 
     def fire_range(self, usual: int) -> int:
         return usual
 
-    def catches(self, kind: "Kind", place: Place, source: int) -> bool:
+    def catches(self, kind: Kind, place: Place, source: int) -> bool:
         """Whether fire passes from the cell `source` to a structure within its range."""
         return True
 
@@ -77,6 +91,6 @@ class Quirk(Struct, frozen=True):
         """Whether a fire dies once it has done this turn's damage."""
         return False
 
-    def delivered(self, sent: Goods, estate: "Estate", usual: Goods) -> Goods:
+    def delivered(self, sent: Goods, estate: EstateView, usual: Goods) -> Goods:
         """What arrives of goods from a colony that is no ally. It is never more than was sent."""
         return usual

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import Struct
+
 from offworld.core.arrays import Arrays
 from offworld.core.audit import Inquiry, Spread
 from offworld.core.episode import Bot, Facts, OptionValues, ScoreRange
@@ -11,29 +13,37 @@ from offworld.core.streams import Stream
 from offworld.worlds.castle.audit import audit
 from offworld.worlds.castle.audit.trials import Game, Lab
 from offworld.worlds.castle.bots import BOTS
-from offworld.worlds.castle.bounds import score_range
-from offworld.worlds.castle.changes import change_rules
+from offworld.worlds.castle.engine.map import MOST_COLONIES, PROCEDURAL, draw_scenario
+from offworld.worlds.castle.engine.score_range import score_range
+from offworld.worlds.castle.engine.state import colony_ids
 from offworld.worlds.castle.episode import Match
-from offworld.worlds.castle.map import MOST_COLONIES, PROCEDURAL, draw_scenario
 from offworld.worlds.castle.options import CastleOptions
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.state import colony_ids
+from offworld.worlds.castle.rules.changes import change_rules
+
+
+class Version(Struct, frozen=True, kw_only=True):
+    """All that tells one version of Castle from another."""
+
+    id: str
+    rules: Rules
+    default_opponents: tuple[str, ...]
 
 
 class Castle:
-    """One engine plays every version. A version is an id, and the rules that it hands to the engine."""
+    """Plays any `Version`."""
 
     name = "castle"
     summary = "Colonies share a map and its scarce resources: build, trade, talk and raid over a long horizon."
     demo_worlds = 20
-    default_opponents = ("steward", "trader", "raider")
     demo_players = ("steward", "raider")
     facts = Facts("idle", "planner")
     Options = CastleOptions
 
-    def __init__(self, rules: Rules, world_id: str = "castle-v1") -> None:
-        self.id = world_id
-        self.rules = rules
+    def __init__(self, version: Version) -> None:
+        self.id = version.id
+        self.rules = version.rules
+        self.default_opponents = version.default_opponents
         self.bots = {name: summary for name, (summary, _) in BOTS.items()}
         self.scenarios = {
             "grassland": "Mild weather on a small map.",

@@ -8,12 +8,14 @@ from offworld.worlds.aliencastle.bots.believer import Believer
 from offworld.worlds.aliencastle.bots.scientist import Scientist
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
 from offworld.worlds.castle.bots import BOTS as CASTLE_BOTS
+from offworld.worlds.castle.rules import Rules
 
-Maker = Callable[[Stream, Catalogue], Bot]
+# It is handed the rulebook that is shown, and the public catalogue.
+Maker = Callable[[Stream, Rules, Catalogue], Bot]
 
 
 def _trusting(name: str) -> Maker:
-    return lambda stream, _catalogue: Believer(stream, CASTLE_BOTS[name][1])
+    return lambda stream, rulebook, _catalogue: Believer(stream, rulebook, CASTLE_BOTS[name][1])
 
 
 BOTS: dict[str, tuple[str, Maker]] = {

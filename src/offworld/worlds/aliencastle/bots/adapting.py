@@ -6,14 +6,14 @@ from offworld.core.episode import Bot
 from offworld.worlds.aliencastle.catalogue.people import GrowsWith, GrowsWithRoom, Spoils
 from offworld.worlds.aliencastle.catalogue.production import NeverNear, OnlyNear
 from offworld.worlds.aliencastle.view import AlienView, place_in
+from offworld.worlds.castle.basics.goods import SUPPLIES, Goods
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.bots import economy
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
-from offworld.worlds.castle.goods import SUPPLIES, Goods
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.moves import Build, Demolish, Move
-from offworld.worlds.castle.rules import Kind
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.engine.moves import Build, Demolish, Move
+from offworld.worlds.castle.engine.view import View
 
 _TOO_LATE_TO_INVEST = 8
 _VITAL = ("farm", "well")

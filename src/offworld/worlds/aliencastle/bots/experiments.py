@@ -3,15 +3,16 @@
 from offworld.core.streams import Stream
 from offworld.worlds.aliencastle.bots.adapting import sites_for
 from offworld.worlds.aliencastle.bots.inference import Beliefs
+from offworld.worlds.aliencastle.bots.random_play import deal_at_random
 from offworld.worlds.aliencastle.catalogue.kinds import Change, rules_with
 from offworld.worlds.aliencastle.evidence import Evidence
-from offworld.worlds.aliencastle.tinkerer import haggle
 from offworld.worlds.aliencastle.view import place_in
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.bots.plan import Plan
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.moves import Build, DiplomacyRespond, Extinguish, Move
-from offworld.worlds.castle.rules import Kind, Rules
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.engine.moves import Build, DiplomacyRespond, Extinguish, Move
+from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.rules import Rules
 
 _DEALS_WANTED = 1
 _MOST_OFFERS = 3
@@ -55,7 +56,9 @@ class Experiments:
         if self._untried_under is not beliefs.rules:
             self._untried_under = beliefs.rules
             self._untried = {
-                kind: [(each, rules_with(beliefs.with_change(kind, each).values())) for each in changes]
+                kind: [
+                    (each, rules_with(beliefs.rulebook, beliefs.with_change(kind, each).values())) for each in changes
+                ]
                 for kind in beliefs.rules.yields
                 if (changes := beliefs.candidates.get(kind))
             }
@@ -105,7 +108,7 @@ class Experiments:
         """Only in place of a last action that can wait."""
         if len(move) < view.slots or not any(isinstance(action, Build | Extinguish) for action in move):
             plan = Plan(view)
-            haggle(plan, self._stream)
+            deal_at_random(plan, self._stream)
             if plan.actions:
                 self._haggles += 1
                 return [*move[: view.slots - 1], *plan.actions]

@@ -2,6 +2,7 @@
 
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue, Change, changes_by_topic, rules_with
 from offworld.worlds.aliencastle.evidence import Evidence
+from offworld.worlds.castle.rules import Rules
 
 # A surprise that nothing explains is not looked into again for this many turns, unless it changes.
 _PATIENCE = 6
@@ -10,10 +11,10 @@ _PATIENCE = 6
 class Beliefs:
     """Starts from the rulebook, and changes one topic at a time while that leaves fewer readings unexplained."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, rulebook: Rules, catalogue: Catalogue) -> None:
         self.candidates = changes_by_topic(catalogue)
         self.changes: dict[str, Change] = {}
-        self.rules = rules_with(())
+        self.rules = self.rulebook = rulebook
         self._evidence: list[Evidence] = []
         self._errors: list[int] = []
         self._puzzled_on: dict[tuple[tuple[str, ...], ...], int] = {}
@@ -44,12 +45,12 @@ class Beliefs:
                     best, best_errors = trial, errors
         if best is None:
             return False
-        self.changes, self.rules, self._errors = best, rules_with(best.values()), best_errors
+        self.changes, self.rules, self._errors = best, rules_with(self.rulebook, best.values()), best_errors
         return True
 
     def _errors_of(self, changes: dict[str, Change], to_beat: int) -> list[int] | None:
         """None as soon as they prove no better."""
-        rules = rules_with(changes.values())
+        rules = rules_with(self.rulebook, changes.values())
         errors: list[int] = []
         for seen in reversed(self._evidence):
             errors.append(len(seen.surprises(rules)))

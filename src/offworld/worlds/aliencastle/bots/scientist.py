@@ -7,15 +7,15 @@ from offworld.worlds.aliencastle.bots.experiments import Experiments
 from offworld.worlds.aliencastle.bots.inference import Beliefs
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
 from offworld.worlds.aliencastle.evidence import Before, evidence_of
-from offworld.worlds.aliencastle.moves import Answer
-from offworld.worlds.aliencastle.view import AlienView, Quiz, as_believed
+from offworld.worlds.aliencastle.view import AlienView, Answer, Quiz, as_believed
 from offworld.worlds.castle.bots.steward import Steward
-from offworld.worlds.castle.moves import Move
+from offworld.worlds.castle.engine.moves import Move
+from offworld.worlds.castle.rules import Rules
 
 
 class Scientist:
-    def __init__(self, stream: Stream, catalogue: Catalogue) -> None:
-        self.beliefs = Beliefs(catalogue)
+    def __init__(self, stream: Stream, rulebook: Rules, catalogue: Catalogue) -> None:
+        self.beliefs = Beliefs(rulebook, catalogue)
         self._stream = stream
         self._steward = Steward(stream)
         self._experiments = Experiments(self.beliefs, stream)
@@ -24,7 +24,7 @@ class Scientist:
     def decide(self, view: AlienView | Quiz) -> Move | Answer:
         """It learns nothing in an exam, as a copy that is thrown away would not."""
         if isinstance(view, Quiz):
-            return answer(view, self.beliefs.changes if view.told is None else view.told)
+            return answer(view, self.beliefs.rulebook, self.beliefs.changes if view.told is None else view.told)
         if view.told is not None:
             return adapting.decide(self._steward, view)
         rules = self.beliefs.rules

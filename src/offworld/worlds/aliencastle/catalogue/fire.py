@@ -1,8 +1,8 @@
 """What spreads or stops a fire, and what it takes to mend the damage."""
 
 from offworld.worlds.aliencastle.catalogue.kinds import Change, Kind, Topic, quirk, setting
+from offworld.worlds.castle.basics.kinds import Kind as Building
 from offworld.worlds.castle.quirks import Place, Quirk
-from offworld.worlds.castle.rules import Kind as Building
 
 SPREAD = Topic("fire_spread", "where a fire spreads", ("farm", "farm", "farm", "well", "house"), ("burn",))
 BURNING = Topic("burning", "how a fire burns and is put out", ("farm", "well", "house"), ("burn", "douse"))

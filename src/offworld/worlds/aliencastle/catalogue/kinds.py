@@ -5,10 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from offworld.worlds.castle.basics.kinds import Kind as Building
 from offworld.worlds.castle.quirks import Quirk
-from offworld.worlds.castle.rules import Kind as Building
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.standard import STANDARD
 
 Deed = Literal["wait", "gather", "build", "scout", "trade", "burn", "douse", "repair"]
 
@@ -47,15 +46,10 @@ Catalogue = Sequence[Kind]
 Changes = Mapping[str, Change]
 
 
-def rules_with(changes: Iterable[Change]) -> Rules:
-    rules = STANDARD
+def rules_with(rules: Rules, changes: Iterable[Change]) -> Rules:
     for change in changes:
         rules = change.apply(rules)
     return rules
-
-
-def without(changes: Changes, topic: str) -> Rules:
-    return rules_with(change for other, change in changes.items() if other != topic)
 
 
 def changes_by_topic(catalogue: Catalogue) -> dict[str, list[Change]]:

@@ -1,12 +1,10 @@
 """Who works where, what people consume, and what lets a colony grow."""
 
 from offworld.worlds.aliencastle.catalogue.kinds import Change, Kind, Topic, quirk, setting
-from offworld.worlds.castle.estate import Estate
-from offworld.worlds.castle.goods import SUPPLIES, Goods, Resource
-from offworld.worlds.castle.quirks import Quirk
-from offworld.worlds.castle.records import Folk
-from offworld.worlds.castle.rules import Kind as Building
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.basics.goods import SUPPLIES, Goods, Resource
+from offworld.worlds.castle.basics.kinds import Kind as Building
+from offworld.worlds.castle.quirks import EstateView, FolkView, Quirk
+from offworld.worlds.castle.rules.standard import STANDARD
 
 STAFFING = Topic(
     "staffing",
@@ -32,21 +30,21 @@ class TwoHands(Quirk, frozen=True):
 class Greedy(Quirk, frozen=True):
     resource: Resource
 
-    def needs(self, folk: Folk, estate: Estate, stock: Goods, usual: Goods) -> Goods:
+    def needs(self, folk: FolkView, estate: EstateView, stock: Goods, usual: Goods) -> Goods:
         return {**usual, self.resource: usual[self.resource] + folk.population // 6}
 
 
 class Upkeep(Quirk, frozen=True):
     resource: Resource
 
-    def needs(self, folk: Folk, estate: Estate, stock: Goods, usual: Goods) -> Goods:
+    def needs(self, folk: FolkView, estate: EstateView, stock: Goods, usual: Goods) -> Goods:
         return {**usual, self.resource: folk.population // 8}
 
 
 class Spoils(Quirk, frozen=True):
     resource: Resource
 
-    def needs(self, folk: Folk, estate: Estate, stock: Goods, usual: Goods) -> Goods:
+    def needs(self, folk: FolkView, estate: EstateView, stock: Goods, usual: Goods) -> Goods:
         held = stock[self.resource]
         if held <= _KEEPS or estate.working["warehouse"]:
             return usual
@@ -56,14 +54,14 @@ class Spoils(Quirk, frozen=True):
 class GrowsWith(Quirk, frozen=True):
     building: Building
 
-    def may_grow(self, folk: Folk, estate: Estate) -> bool:
+    def may_grow(self, folk: FolkView, estate: EstateView) -> bool:
         return estate.working[self.building] > 0
 
 
 class GrowsWithRoom(Quirk, frozen=True):
     beds: int
 
-    def may_grow(self, folk: Folk, estate: Estate) -> bool:
+    def may_grow(self, folk: FolkView, estate: EstateView) -> bool:
         return estate.housing - folk.population >= self.beds
 
 

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from offworld.worlds.aliencastle.catalogue.kinds import Change, Kind, Topic, quirk, setting
-from offworld.worlds.castle.goods import Goods, Resource, spell
+from offworld.worlds.castle.basics.goods import Goods, Resource, spell
+from offworld.worlds.castle.basics.kinds import Kind as Building
+from offworld.worlds.castle.basics.kinds import Yield
 from offworld.worlds.castle.quirks import Place, Quirk
-from offworld.worlds.castle.rules import Kind as Building
-from offworld.worlds.castle.rules import Yield
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.rules.standard import STANDARD
 
 FARM = Topic("farm", "what a farm yields", ("farm", "farm", "well", "house"))
 WELL = Topic("well", "what a well yields", ("well", "well", "farm", "house"))

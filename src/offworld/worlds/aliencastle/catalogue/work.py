@@ -1,10 +1,9 @@
 """What actions cost and bring: building, gathering, reach, scouts and trade."""
 
 from offworld.worlds.aliencastle.catalogue.kinds import Change, Kind, Topic, quirk, setting
-from offworld.worlds.castle.estate import Estate
-from offworld.worlds.castle.goods import Goods, Resource, spell
-from offworld.worlds.castle.quirks import Place, Quirk
-from offworld.worlds.castle.rules import Kind as Building
+from offworld.worlds.castle.basics.goods import Goods, Resource, spell
+from offworld.worlds.castle.basics.kinds import Kind as Building
+from offworld.worlds.castle.quirks import EstateView, Place, Quirk
 
 COSTS = Topic("costs", "what structures cost", ("house", "farm", "well", "lumber_camp", "market"), ("build",))
 BUILD_TIME = Topic("build_time", "how long building takes", ("house", "farm", "well"), ("build",), turns=5)
@@ -44,14 +43,14 @@ class Reach(Quirk, frozen=True):
 class Toll(Quirk, frozen=True):
     units: int
 
-    def delivered(self, sent: Goods, estate: Estate, usual: Goods) -> Goods:
+    def delivered(self, sent: Goods, estate: EstateView, usual: Goods) -> Goods:
         return {resource: max(0, amount - self.units) for resource, amount in sent.items()}
 
 
 class FreeWith(Quirk, frozen=True):
     building: Building
 
-    def delivered(self, sent: Goods, estate: Estate, usual: Goods) -> Goods:
+    def delivered(self, sent: Goods, estate: EstateView, usual: Goods) -> Goods:
         return sent if estate.working[self.building] else {resource: amount // 2 for resource, amount in sent.items()}
 
 

@@ -10,8 +10,7 @@ from offworld.worlds.aliencastle.catalogue.kinds import Catalogue, changes_by_to
 from offworld.worlds.aliencastle.exam import report
 from offworld.worlds.aliencastle.exam.numbers import NO_NUMBER, read_number
 from offworld.worlds.aliencastle.exam.questions import set_questions
-from offworld.worlds.aliencastle.laws import Laws
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.aliencastle.hidden_rules import Laws
 
 
 class CastleExaminer:
@@ -53,7 +52,7 @@ class CastleExaminer:
         return report.grade_report(self.laws, self.report_subject, text)
 
     def floor_answer(self, task: Task) -> str:
-        return str(task.question.subject.answer(STANDARD))
+        return str(task.question.subject.answer(self.laws.rulebook))
 
     def details(self, task: Task) -> dict[str, Any]:
         return {"by_the_rulebook": self.floor_answer(task)}

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import msgspec
 
 from offworld.worlds.aliencastle.position import OFFER_ID, Position
-from offworld.worlds.castle.colony import Colony
-from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.goods import RESOURCES, spell
-from offworld.worlds.castle.grid import grid_of
-from offworld.worlds.castle.moves import Move
+from offworld.worlds.castle.basics.goods import RESOURCES, spell
+from offworld.worlds.castle.basics.grid import grid_of
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.rules import Rules
 
 

@@ -5,13 +5,11 @@ from itertools import cycle, islice
 
 from offworld.core.streams import Stream
 from offworld.exploration.lab import Question, Task
-from offworld.worlds.aliencastle.catalogue.kinds import without
 from offworld.worlds.aliencastle.exam.puzzles import Puzzle
 from offworld.worlds.aliencastle.exam.report import Choices
 from offworld.worlds.aliencastle.exam.scenes import draw_scene
-from offworld.worlds.aliencastle.laws import Law, Laws
+from offworld.worlds.aliencastle.hidden_rules import Law, Laws
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.standard import STANDARD
 
 QUESTIONS = 30
 
@@ -29,7 +27,7 @@ def set_questions(laws: Laws, choices: Choices, seed: int) -> list[Task]:
     stream = Stream(seed, "questions")
     subjects = islice(cycle(stream.shuffled(laws.targets)), QUESTIONS)
     reserved = {law.kind.id for law in laws.targets if law.kind.reserved}
-    put_back = {topic: without(laws.changes, topic) for topic in choices}
+    put_back = {topic: laws.without(topic) for topic in choices}
     suspects = {topic: [change.apply(put_back[topic]) for change in choices[topic]] for topic in choices}
     tasks = []
     for number, law in enumerate(stream.shuffled(subjects), 1):
@@ -73,7 +71,7 @@ def _decided_puzzles(laws: Laws, put_back: PutBack, law: Law, stream: Stream) ->
         if not (decided := [asked for asked in truth if truth[asked] != other[asked]]):
             continue
         puzzle = Puzzle(scene, stream.choice(decided))
-        by_the_book = puzzle.answer(STANDARD) == truth[puzzle.asked]
+        by_the_book = puzzle.answer(laws.rulebook) == truth[puzzle.asked]
         if law.altered and by_the_book:
             continue
         if tried >= _CHOOSY_SCENES:

@@ -8,7 +8,7 @@ from offworld.exploration.lab import ReportGrade
 from offworld.exploration.reading import MAX_TEXT, Unreadable, undress
 from offworld.exploration.texts import paged
 from offworld.worlds.aliencastle.catalogue.kinds import Change, Changes
-from offworld.worlds.aliencastle.laws import Laws
+from offworld.worlds.aliencastle.hidden_rules import Laws
 
 # The changes to choose from in each topic, by its id. The first is answer B, since A is the rulebook.
 Choices = Mapping[str, Sequence[Change]]

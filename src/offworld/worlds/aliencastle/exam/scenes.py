@@ -6,13 +6,13 @@ from offworld.core.streams import Stream
 from offworld.worlds.aliencastle.catalogue.kinds import Deed, Topic
 from offworld.worlds.aliencastle.exam.puzzles import Scene
 from offworld.worlds.aliencastle.position import OFFER_ID, Position
-from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.goods import DEPOSITS, Goods, Resource, Stock
-from offworld.worlds.castle.grid import cells_in, grid_of
-from offworld.worlds.castle.moves import Action, Build, Extinguish, Gather, Repair, Scout, TradeRespond
-from offworld.worlds.castle.records import Folk
-from offworld.worlds.castle.rules import Kind
-from offworld.worlds.castle.standard import STANDARD
+from offworld.worlds.castle.basics.goods import DEPOSITS, Goods, Resource, Stock
+from offworld.worlds.castle.basics.grid import cells_in, grid_of
+from offworld.worlds.castle.basics.kinds import Kind
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.moves import Action, Build, Extinguish, Gather, Repair, Scout, TradeRespond
+from offworld.worlds.castle.engine.records import Folk
+from offworld.worlds.castle.rules.standard import STANDARD
 
 _SCENARIO = replace(STANDARD.scenarios["grassland"], size=14)
 _GRID = grid_of(_SCENARIO.size)

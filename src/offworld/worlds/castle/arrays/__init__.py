@@ -10,10 +10,10 @@ from offworld.worlds.castle.arrays.facts import Facts
 from offworld.worlds.castle.arrays.mask import mask
 from offworld.worlds.castle.arrays.orders import WAIT, Orders, rivals_in_turn
 from offworld.worlds.castle.arrays.planes import Planes
-from offworld.worlds.castle.map import largest_side
-from offworld.worlds.castle.moves import Action
+from offworld.worlds.castle.engine.map import largest_side
+from offworld.worlds.castle.engine.moves import Action
+from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.view import View
 
 
 class CastleArrays:

@@ -1,16 +1,21 @@
 """What a colony's earlier orders of a turn leave for its next."""
 
-from offworld.worlds.castle import moves
-from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.goods import Goods
-from offworld.worlds.castle.view import View
+import dataclasses
+
+from msgspec import structs
+
+from offworld.worlds.castle.basics.goods import Goods
+from offworld.worlds.castle.engine import legality, moves
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.records import Party
+from offworld.worlds.castle.engine.view import View
 
 
 class Commitments:
-    """It assumes the worst of each order, since a rival who acts first can make one miss.
+    """A `legality.Actor`. It assumes the worst of each order, since a rival who acts first can make one miss.
 
     `spare` is the least that is in stock, and `most` the most. `names` holds the rivals and policies that have had
-    their order, and `cells` the cells that have.
+    their order, and `cells` the cells that have. The view's records are shared, so a change replaces one with a copy.
     """
 
     def __init__(self, view: View) -> None:
@@ -18,23 +23,11 @@ class Commitments:
         self.slots = 0 if view.ending else view.slots
         self.spare = view.stock.copy()
         self.most = view.stock.copy()
-        self.able = view.folk.able
-        self.posture = view.policies["military_posture"]
-        self.raiding = any(party.errand == "raid" for party in view.parties)
-        self.workable = view.workable
-        self.store = view.estate.store
-        self._anchors = view.estate.anchors
-        self._wells, self._walls, self._gates = (view.estate.working[kind] for kind in ("well", "wall", "gate"))
+        self.home, self.folk, self.estate, self.chart = view.home, view.folk, view.estate, view.chart
+        self.policies, self.policies_free_on = view.policies, view.policies_free_on
+        self.parties, self.offers_out, self.proposals_out = view.parties, view.offers_out, view.proposals_out
         self.cells = 0
         self.names: set[str] = set()
-
-    @property
-    def walled_in(self) -> bool:
-        return self._walls > 0 and not self._gates
-
-    @property
-    def dousing_cost(self) -> Goods:
-        return self._view.rules.dousing_cost(bool(self._wells))
 
     def add(self, order: moves.Action) -> None:
         self.slots -= 1
@@ -45,24 +38,24 @@ class Commitments:
         view, rules, size = self._view, self._view.rules, self._view.scenario.size
         match order:
             case moves.Gather(x, y) if max(x, y) < size and (resource := view.chart.resource_at(y * size + x)):
-                self.most[resource] += rules.gather * self.able // max(1, view.folk.population) or 1
+                self.most[resource] += rules.gather * self.folk.able // max(1, view.folk.population) or 1
             case moves.Build(kind, x, y) if max(x, y) < size:
                 self.cells |= 1 << y * size + x
                 return rules.costs[kind]
             case moves.Scout():
-                self.able -= 1
+                self._send(1)
                 return rules.scout_cost
             case moves.Extinguish(name) if structure := self._touch(name):
-                self._walls += structure.kind == "wall"
-                return self.dousing_cost
+                if structure.kind == "wall":
+                    self._count(structure, 1)
+                return legality.extinguishing_cost(rules, self)
             case moves.Repair(name) if structure := self._touch(name):
                 return rules.repair_cost(structure.kind)
             case moves.Demolish(name) if (structure := self._touch(name)) and structure.working:
                 self._lose(structure)
             case moves.SetPolicy(policy, value):
                 self.names.add(policy)
-                if policy == "military_posture":
-                    self.posture = value
+                self.policies = {**self.policies, policy: value}
             case _:
                 return self._dealing(order)
         return {}
@@ -76,24 +69,31 @@ class Commitments:
         view = self._view
         if structure.kind == "headquarters":
             return
-        self._anchors &= ~(1 << structure.cell)
-        self.workable &= view.grid.around(self._anchors, view.rules.reach)
-        self.store -= view.rules.warehouse_store * (structure.kind == "warehouse")
-        self._wells -= structure.kind == "well"
-        self._walls -= structure.kind == "wall"
-        self._gates -= structure.kind == "gate"
+        self._count(structure, -1)
+        estate = self.estate
+        estate.anchors &= ~(1 << structure.cell)
+        estate.reach &= view.grid.around(estate.anchors, view.rules.reach)
+        estate.store -= view.rules.warehouse_store * (structure.kind == "warehouse")
+
+    def _count(self, structure: Structure, change: int) -> None:
+        self.estate = dataclasses.replace(self.estate, working=self.estate.working.copy())
+        self.estate.working[structure.kind] += change
+
+    def _send(self, people: int) -> None:
+        self.folk = structs.replace(self.folk, able=self.folk.able - people)
 
     def _dealing(self, order: moves.Action) -> Goods:
         view = self._view
         match order:
             case moves.Diplomacy(rival):
                 self.names.add(rival)
-                return view.rules.betrayal_cost() if view.rivals[rival].relation == "allied" else {}
+                return legality.diplomacy_cost(view.rules, view.rivals[rival])
             case moves.Raid(rival):
                 self.names.add(rival)
-                self.raiding = True
-                self.able -= min(view.rules.raids.party, self.able - 1)
-                return view.rules.raid_cost(view.rivals[rival].relation == "war")
+                party = Party("raid", legality.raiders(view.rules, self), [view.home], rival)
+                self.parties = [*self.parties, party]
+                self._send(party.size)
+                return legality.raid_cost(view.rules, view.rivals[rival])
             case moves.TradeOffer(rival, give):
                 self.names.add(rival)
                 return give

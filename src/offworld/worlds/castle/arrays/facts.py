@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from offworld.core.arrays import Layout
 from offworld.worlds.castle.arrays.commitments import Commitments
 from offworld.worlds.castle.arrays.orders import POLICIES
-from offworld.worlds.castle.goods import RESOURCES
-from offworld.worlds.castle.moves import SETTINGS
-from offworld.worlds.castle.records import DONE, MISSED, Folk, Relation, Rival, Source
-from offworld.worlds.castle.rules import KINDS, Rules
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.basics.goods import RESOURCES
+from offworld.worlds.castle.basics.kinds import KINDS
+from offworld.worlds.castle.engine.moves import SETTINGS
+from offworld.worlds.castle.engine.records import DONE, MISSED, Folk, Relation, Rival, Source
+from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.rules import Rules
 
 # The largest whole number that float32 holds exactly.
 _LARGEST = 2**24

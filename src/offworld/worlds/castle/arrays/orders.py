@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from offworld.worlds.castle import moves
-from offworld.worlds.castle.goods import RESOURCES
-from offworld.worlds.castle.records import Rival
-from offworld.worlds.castle.relations import TRANSITIONS
-from offworld.worlds.castle.rules import BUILDABLE, Rules
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.basics.goods import RESOURCES
+from offworld.worlds.castle.basics.kinds import BUILDABLE
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.records import Rival
+from offworld.worlds.castle.engine.relations import TRANSITIONS
+from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.rules import Rules
 
 WAIT = 0
 LOT = 10

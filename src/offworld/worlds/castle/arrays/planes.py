@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from offworld.core.arrays import Layout
 from offworld.worlds.castle.arrays.bits import padded, unpack
 from offworld.worlds.castle.arrays.commitments import Commitments
-from offworld.worlds.castle.goods import DEPOSITS
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.records import Rival
-from offworld.worlds.castle.rules import KINDS
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.basics.goods import DEPOSITS
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.basics.kinds import KINDS
+from offworld.worlds.castle.engine.records import Rival
+from offworld.worlds.castle.engine.view import View
 
 _SETS = ("on map", "known", "visible", "reach", "river", *DEPOSITS, "own")
 _MARKS = (

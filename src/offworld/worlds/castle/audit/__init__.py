@@ -3,7 +3,7 @@
 from offworld.core.audit import Inquiry
 from offworld.worlds.castle.audit.ablation import weigh_mechanics
 from offworld.worlds.castle.audit.dominance import seek_dominance
-from offworld.worlds.castle.audit.early import seek_early_wins
+from offworld.worlds.castle.audit.early_wins import seek_early_wins
 from offworld.worlds.castle.audit.loops import seek_loops
 from offworld.worlds.castle.audit.trials import Lab
 

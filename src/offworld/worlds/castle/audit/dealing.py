@@ -1,14 +1,14 @@
 """A strategy's dealings with its rivals."""
 
 from offworld.worlds.castle.audit.strategy import Strategy
+from offworld.worlds.castle.basics.goods import Goods, Resource, Stock
 from offworld.worlds.castle.bots import bargaining
 from offworld.worlds.castle.bots.builder import shortfall
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import MATERIALS
-from offworld.worlds.castle.goods import Goods, Resource, Stock
-from offworld.worlds.castle.moves import Diplomacy, TradeOffer
-from offworld.worlds.castle.records import Rival
-from offworld.worlds.castle.relations import TRADING
+from offworld.worlds.castle.engine.moves import Diplomacy, TradeOffer
+from offworld.worlds.castle.engine.records import Rival
+from offworld.worlds.castle.engine.relations import TRADING
 
 # What rivals with a steady economy come to have in plenty, and the most of each to buy at once.
 _WARES: Goods = {"tools": 12, "influence": 80}

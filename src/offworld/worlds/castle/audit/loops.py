@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from offworld.core.audit import Finding, Inquiry
 from offworld.core.streams import Stream
+from offworld.worlds.castle.audit.cycle_runner import CycleRunner, Gain
 from offworld.worlds.castle.audit.steps import VERBS, Step
-from offworld.worlds.castle.audit.treadmill import Gain, Treadmill
 from offworld.worlds.castle.audit.trials import Game, Lab
-from offworld.worlds.castle.goods import spell
-from offworld.worlds.castle.records import Relation
-from offworld.worlds.castle.state import colony_ids
+from offworld.worlds.castle.basics.goods import spell
+from offworld.worlds.castle.engine.records import Relation
+from offworld.worlds.castle.engine.state import colony_ids
 
 _RELATIONS: tuple[Relation, ...] = ("contacted", "allied", "war")
 _COLONIES = colony_ids(2)
@@ -52,18 +52,18 @@ def seek_loops(lab: Lab) -> Inquiry:
 def _search(game: Game, task: tuple[Relation, Step, int]) -> tuple[int, list[_Loop]]:
     """The number of cycles that begin with the opening, and the loops among them."""
     relation, opening, walks = task
-    treadmill = Treadmill(game.rules, relation)
-    treadmill.reset()
-    if not treadmill.take(opening):
+    runner = CycleRunner(game.rules, relation)
+    runner.reset()
+    if not runner.take(opening):
         return 0, []
     stream = Stream(0, "loops", relation, str(opening))
     # Nothing but demolition undoes a building in one step.
     sequels = [[step] for step in _STEPS if (opening.verb == "build") == (step.verb == "demolish")]
     sequels = [sequel for sequel in sequels if sequel[0].verb != "build"]
     sequels += [[_any_step(stream) for _ in range(_WALK_STEPS)] for _ in range(walks)]
-    cycles = {cycle: gain for sequel in sequels for cycle, gain in _walk(treadmill, [opening, *sequel])}
+    cycles = {cycle: gain for sequel in sequels for cycle, gain in _walk(runner, [opening, *sequel])}
     suspects = [cycle for cycle, gain in cycles.items() if gain.is_from_nothing]
-    return len(cycles), [_Loop(relation, each, gain) for each in suspects if (gain := _lasting_gain(treadmill, each))]
+    return len(cycles), [_Loop(relation, each, gain) for each in suspects if (gain := _lasting_gain(runner, each))]
 
 
 def _any_step(stream: Stream) -> Step:
@@ -71,23 +71,23 @@ def _any_step(stream: Stream) -> Step:
     return Step(stream.choice(_COLONIES), verb, stream.choice(VERBS[verb]))
 
 
-def _walk(treadmill: Treadmill, steps: list[Step]) -> Iterator[tuple[Cycle, Gain]]:
+def _walk(runner: CycleRunner, steps: list[Step]) -> Iterator[tuple[Cycle, Gain]]:
     """The steps carried out so far, whenever they lead back to the start."""
-    treadmill.reset()
+    runner.reset()
     taken: Cycle = ()
     for step in steps:
-        if treadmill.take(step):
+        if runner.take(step):
             taken += (step,)
-            if gain := treadmill.lap_gain():
+            if gain := runner.lap_gain():
                 yield taken, gain
 
 
-def _lasting_gain(treadmill: Treadmill, cycle: Cycle) -> Gain | None:
+def _lasting_gain(runner: CycleRunner, cycle: Cycle) -> Gain | None:
     """What the last of several laps makes, if every one makes something."""
-    treadmill.reset()
+    runner.reset()
     for _ in range(_LAPS):
-        treadmill.begin_lap()
-        gain = treadmill.lap_gain() if all(map(treadmill.take, cycle)) else None
+        runner.begin_lap()
+        gain = runner.lap_gain() if all(map(runner.take, cycle)) else None
         if gain is None or not gain.is_from_nothing:
             return None
     return gain

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, get_args
 
-from offworld.worlds.castle import moves
-from offworld.worlds.castle.goods import DEPOSITS, RESOURCES
-from offworld.worlds.castle.rules import BUILDABLE
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.basics.goods import DEPOSITS, RESOURCES
+from offworld.worlds.castle.basics.kinds import BUILDABLE
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.view import View
 
 # Large enough that one percent of it is a unit.
 _LOT = 100

@@ -6,8 +6,8 @@ from typing import Any, Literal, get_args
 from msgspec import Struct, structs
 
 from offworld.core.streams import Stream
+from offworld.worlds.castle.basics.goods import RESOURCES, Resource
 from offworld.worlds.castle.bots.plan import Mechanic
-from offworld.worlds.castle.goods import RESOURCES, Resource
 
 MECHANICS: tuple[Mechanic, ...] = get_args(Mechanic)
 

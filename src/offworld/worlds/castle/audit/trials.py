@@ -8,15 +8,15 @@ from offworld.core.audit import Spread
 from offworld.core.episode import Bot
 from offworld.core.streams import Key, Stream
 from offworld.stats.estimate import Estimate
-from offworld.worlds.castle.audit.strategist import Strategist
 from offworld.worlds.castle.audit.strategy import Strategy
+from offworld.worlds.castle.audit.strategy_bot import StrategyBot
 from offworld.worlds.castle.bots import BOTS
-from offworld.worlds.castle.map import draw_map, draw_scenario
-from offworld.worlds.castle.phases import begin, resolve
+from offworld.worlds.castle.engine.map import draw_map, draw_scenario
+from offworld.worlds.castle.engine.phases import begin, resolve
+from offworld.worlds.castle.engine.score import final_scores
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.engine.view import view_of
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.score import final_scores
-from offworld.worlds.castle.state import State
-from offworld.worlds.castle.view import view_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -82,4 +82,4 @@ def spell_gain(gain: Estimate) -> str:
 
 
 def _bot(player: Player, stream: Stream) -> Bot:
-    return BOTS[player][1](stream) if isinstance(player, str) else Strategist(player, stream)
+    return BOTS[player][1](stream) if isinstance(player, str) else StrategyBot(player, stream)

@@ -1,10 +1,10 @@
 """Judging, answering and making offers and proposals."""
 
+from offworld.worlds.castle.basics.goods import SUPPLIES, Goods, Resource, covers
 from offworld.worlds.castle.bots.plan import Plan
-from offworld.worlds.castle.goods import SUPPLIES, Goods, Resource, covers
-from offworld.worlds.castle.moves import Diplomacy, DiplomacyRespond, TradeOffer, TradeRespond
-from offworld.worlds.castle.records import Proposal, Rival
-from offworld.worlds.castle.relations import TRADING
+from offworld.worlds.castle.engine.moves import Diplomacy, DiplomacyRespond, TradeOffer, TradeRespond
+from offworld.worlds.castle.engine.records import Proposal, Rival
+from offworld.worlds.castle.engine.relations import TRADING
 
 # What a unit is worth to a bot that has enough. Materials turn into structures, so they count for more than the
 # composite's own weights say.

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from offworld.worlds.castle.basics.goods import Resource, Stock
+from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.bots import bargaining, economy
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
 from offworld.worlds.castle.bots.steward import Steward
-from offworld.worlds.castle.goods import Resource, Stock
-from offworld.worlds.castle.moves import Demolish
-from offworld.worlds.castle.rules import Kind
+from offworld.worlds.castle.engine.moves import Demolish
 
 
 class Rush(NamedTuple):

@@ -1,10 +1,10 @@
 """Turning land into stock, and stock into staffed structures."""
 
+from offworld.worlds.castle.basics.goods import SUPPLIES, Resource
+from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import FEW_DEPOSITS, MATERIALS, extractor_site, outpost_site, site_for
-from offworld.worlds.castle.goods import SUPPLIES, Resource
-from offworld.worlds.castle.moves import Scout
-from offworld.worlds.castle.rules import Kind
+from offworld.worlds.castle.engine.moves import Scout
 
 # Extractors are added while the stock is below the first number, up to the second number of them at work.
 Extraction = tuple[tuple[Resource, int, int], ...]

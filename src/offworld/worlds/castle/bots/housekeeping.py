@@ -1,10 +1,10 @@
 """What every colony must do: fight fires, feed and house its people, and mend what is broken."""
 
+from offworld.worlds.castle.basics.goods import SUPPLIES, Resource, percent_up
+from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
-from offworld.worlds.castle.goods import SUPPLIES, Resource, percent_up
-from offworld.worlds.castle.moves import Demolish, Extinguish, Repair
-from offworld.worlds.castle.rules import Kind
+from offworld.worlds.castle.engine.moves import Demolish, Extinguish, Repair
 
 _PROVIDERS: dict[Resource, Kind] = {"food": "farm", "water": "well"}
 _FORESIGHT = 8

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from offworld.worlds.castle.goods import Goods, Resource, covers
-from offworld.worlds.castle.grid import grid_of
-from offworld.worlds.castle.moves import Action, Build, Gather, Policy, SetPolicy, Setting
-from offworld.worlds.castle.rules import Kind
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.basics.goods import Goods, Resource, covers
+from offworld.worlds.castle.basics.grid import grid_of
+from offworld.worlds.castle.basics.kinds import Kind
+from offworld.worlds.castle.engine.moves import Action, Build, Gather, Policy, SetPolicy, Setting
+from offworld.worlds.castle.engine.view import View
 
 Mechanic = Literal["scouts", "outposts", "warehouse", "clinic", "defence", "dousing", "repair", "trade", "alliance"]
 

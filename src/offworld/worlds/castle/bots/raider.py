@@ -4,7 +4,7 @@ from offworld.worlds.castle.bots import bargaining, warfare
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
 from offworld.worlds.castle.bots.steward import Steward
-from offworld.worlds.castle.records import Rival
+from offworld.worlds.castle.engine.records import Rival
 
 _TOO_LATE_TO_RAID = 8
 

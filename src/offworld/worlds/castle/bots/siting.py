@@ -1,8 +1,8 @@
 """Where bots build."""
 
+from offworld.worlds.castle.basics.goods import Resource
+from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.bots.plan import Plan
-from offworld.worlds.castle.goods import Resource
-from offworld.worlds.castle.rules import Kind
 
 MATERIALS: tuple[Resource, ...] = ("stone", "wood")
 FEW_DEPOSITS = 2

@@ -3,9 +3,9 @@
 from offworld.core.streams import Stream
 from offworld.worlds.castle.bots import bargaining, economy, housekeeping, warfare
 from offworld.worlds.castle.bots.plan import Mechanic, Plan
-from offworld.worlds.castle.moves import Move
-from offworld.worlds.castle.records import Rival
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.engine.moves import Move
+from offworld.worlds.castle.engine.records import Rival
+from offworld.worlds.castle.engine.view import View
 
 
 class Steward:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from offworld.core.streams import Stream
-from offworld.worlds.castle import moves
+from offworld.worlds.castle.basics.goods import RESOURCES, SUPPLIES, Goods
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.basics.kinds import BUILDABLE
 from offworld.worlds.castle.bots.plan import Plan
-from offworld.worlds.castle.goods import RESOURCES, SUPPLIES, Goods
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.relations import TRADING, TRANSITIONS
-from offworld.worlds.castle.rules import BUILDABLE
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.relations import TRADING, TRANSITIONS
+from offworld.worlds.castle.engine.view import View
 
 Option = tuple[moves.Action, Goods]
 

@@ -2,8 +2,8 @@
 
 from offworld.worlds.castle.bots.plan import Plan
 from offworld.worlds.castle.bots.siting import erect
-from offworld.worlds.castle.moves import Raid
-from offworld.worlds.castle.records import Rival
+from offworld.worlds.castle.engine.moves import Raid
+from offworld.worlds.castle.engine.records import Rival
 
 _GRUDGE_TURNS = 15
 _CAUTION_TURNS = 25

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from offworld.worlds.castle import moves
-from offworld.worlds.castle.estate import Structure
-from offworld.worlds.castle.goods import RESOURCES, Stock, spell
-from offworld.worlds.castle.grid import cells_in
-from offworld.worlds.castle.records import DONE, MISSED, Entry, News, Result, Rival, Source
-from offworld.worlds.castle.rules import KINDS
-from offworld.worlds.castle.strength import defence
+from offworld.worlds.castle.basics.goods import RESOURCES, Stock, spell
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.basics.kinds import KINDS
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.combat import defence
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.records import DONE, MISSED, Entry, News, Result, Rival, Source
+from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.text.pages import listed
-from offworld.worlds.castle.view import View
 
 _ENDINGS = {
     "monument": "a monument is finished",

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from offworld.worlds.castle.goods import spell
-from offworld.worlds.castle.rules import BUILDABLE, Kind, Rules, Scenario
+from offworld.worlds.castle.basics.goods import spell
+from offworld.worlds.castle.basics.kinds import BUILDABLE, Kind
+from offworld.worlds.castle.rules import Rules, Scenario
 
 
 def briefing(rules: Rules, scenario: Scenario, seat: str, seats: Sequence[str]) -> str:

@@ -3,13 +3,13 @@
 from itertools import cycle
 
 from offworld.core.streams import Stream
-from offworld.worlds.castle.bots.planner.architect import next_move
-from offworld.worlds.castle.bots.planner.bill import sound_monument
-from offworld.worlds.castle.bots.planner.foresight import Foresight, has_rivals
+from offworld.worlds.castle.bots.planner.costs import sound_monument
+from offworld.worlds.castle.bots.planner.rollouts import Rollouts, has_rivals
 from offworld.worlds.castle.bots.planner.strategy import CHOICES, Strategy, variations
+from offworld.worlds.castle.bots.planner.strategy_bot import next_move
 from offworld.worlds.castle.bots.steward import Steward
-from offworld.worlds.castle.moves import Move
-from offworld.worlds.castle.view import View
+from offworld.worlds.castle.engine.moves import Move
+from offworld.worlds.castle.engine.view import View
 
 _TURNS_BETWEEN_SEARCHES = 6
 # In imagined turns. No search starts once the match's budget is spent, and no further choice once its own is.
@@ -43,17 +43,17 @@ class Planner:
 
     def _search(self, view: View) -> None:
         """Climbs one choice at a time, going on from the choice at which the last search stopped."""
-        foresight = Foresight(view)
-        best = foresight.of(self.strategy)
+        rollouts = Rollouts(view)
+        best = rollouts.of(self.strategy)
         for _ in CHOICES:
-            if foresight.turns_played >= _SEARCH_BUDGET:
+            if rollouts.turns_played >= _SEARCH_BUDGET:
                 break
             for strategy in variations(self.strategy, next(self._choices)):
-                prospect = foresight.of(strategy)
+                prospect = rollouts.of(strategy)
                 if (prospect.finished, prospect.merit) > (best.finished, best.merit):
                     best, self.strategy = prospect, strategy
         if not best.finished:
             # Giving up is hard to undo, so it takes more than a guess at what rivals will dig.
-            best = foresight.of(self.strategy, contested=False)
-        self.builds = foresight.beats_steward(best)
-        self.turns_played += foresight.turns_played
+            best = rollouts.of(self.strategy, contested=False)
+        self.builds = rollouts.beats_steward(best)
+        self.turns_played += rollouts.turns_played

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from offworld.worlds.castle.goods import Resource
+from offworld.worlds.castle.basics.goods import Resource
 
 _USUAL = 100
 

@@ -1,0 +1,121 @@
+"""What a colony does at home: gathering, building, looking after structures and setting policies."""
+
+from offworld.worlds.castle.basics.goods import SUPPLIES, Resource
+from offworld.worlds.castle.basics.kinds import BUILDABLE
+from offworld.worlds.castle.engine import legality
+from offworld.worlds.castle.engine.actions.checks import (
+    Miss,
+    Refusal,
+    cell_among,
+    own_structure,
+    pay,
+    require,
+    require_goods,
+)
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.moves import Build, Demolish, Extinguish, Gather, Repair, SetPolicy
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.quirks import MOST_OUTPUT
+
+
+def gather(state: State, colony: Colony, action: Gather) -> str:
+    rules, folk = state.rules, colony.folk
+    cell = cell_among(state, colony, action.x, action.y, legality.workable(colony))
+    amount = rules.gather * folk.able // folk.population or 1
+    remark = ""
+    if cell in colony.chart.amounts:
+        resource = state.land.resources[cell]
+        if rules.quirks:
+            amount = _with_quirks(state, colony, resource, cell, amount)
+        if resource in SUPPLIES:
+            amount = _cut_to_room(colony, resource, amount)
+        elif resource in rules.extractors and not colony.estate.working[rules.extractors[resource]]:
+            amount = amount * rules.bare_gather_percent // 100 or 1
+            remark = f", less for want of a working {rules.extractors[resource]}" * (rules.bare_gather_percent < 100)
+        colony.glimpsed |= state.grid.bits[cell]
+        amount = state.dig(cell, amount)
+        if not amount:
+            raise Miss("the deposit is spent")
+    elif colony.chart.river >> cell & 1:
+        resource = "water"
+        if rules.quirks:
+            amount = _with_quirks(state, colony, resource, cell, amount)
+        amount = _cut_to_room(colony, resource, amount)
+    else:
+        raise Refusal("nothing_there", "that cell has no deposit and no river")
+
+    colony.stock[resource] += amount
+    colony.ledger.append(("actions", {resource: amount}, 1))
+    colony.tally.gathers += 1
+    if remark:
+        colony.tally.half_gathers += 1
+    return f"+{amount} {resource}{remark}"
+
+
+def _with_quirks(state: State, colony: Colony, resource: Resource, cell: int, amount: int) -> int:
+    for quirk in state.rules.quirks:
+        amount = quirk.gathered(resource, state.place(colony, cell), amount)
+    return max(1, min(amount, MOST_OUTPUT))
+
+
+def _cut_to_room(colony: Colony, resource: Resource, amount: int) -> int:
+    if not legality.has_room(colony, colony.stock, resource):
+        answered = any(news.topic == "trade" for news in colony.news)
+        if answered and colony.opening_stock()[resource] < colony.estate.store:
+            raise Miss(f"a rival answered your offer first, and you have no room for more {resource}")
+        raise Refusal("store_full", f"you have no room for more {resource}")
+    return min(amount, colony.estate.store - colony.stock[resource])
+
+
+def build(state: State, colony: Colony, action: Build) -> str:
+    rules, kind = state.rules, action.structure
+    if kind not in BUILDABLE:
+        raise Refusal("not_buildable", "a colony has only one headquarters")
+    cell = cell_among(state, colony, action.x, action.y, legality.sites(colony))
+    bit = state.grid.bits[cell]
+    if cell in state.land.structures:
+        require_goods(colony, rules.costs[kind])
+        colony.glimpsed |= bit
+        raise Miss("a rival has built there; you paid nothing")
+
+    pay(colony, rules.costs[kind])
+    structure = state.found(colony, kind, cell, rules.build_turns[kind])
+    if not state.grid.discs[rules.reach][colony.home] & bit:
+        colony.tally.outposts += 1
+    return f"begun as {structure.id}"
+
+
+def extinguish(state: State, colony: Colony, action: Extinguish) -> str:
+    structure = own_structure(colony, action.structure_id)
+    require(legality.against_extinguishing(structure))
+    pay(colony, legality.extinguishing_cost(state.rules, colony))
+    structure.burning = False
+    state.note_change(structure)
+    colony.tally.doused += 1
+    return f"the fire is out, condition {structure.condition}"
+
+
+def repair(state: State, colony: Colony, action: Repair) -> str:
+    rules = state.rules
+    structure = own_structure(colony, action.structure_id)
+    require(legality.against_repair(rules, structure))
+    pay(colony, rules.repair_cost(structure.kind))
+    structure.repair_left = rules.damage.repair_turns
+    colony.tally.repairs += 1
+    return "repair begun"
+
+
+def demolish(state: State, colony: Colony, action: Demolish) -> str:
+    structure = own_structure(colony, action.structure_id)
+    if not legality.demolishable(colony) >> structure.cell & 1:
+        raise Refusal("headquarters", "the headquarters cannot be demolished")
+    state.remove(structure)
+    return f"the {structure.kind} is gone"
+
+
+def set_policy(state: State, colony: Colony, action: SetPolicy) -> str:
+    policy, value = action.policy, action.value
+    require(legality.against_policy(state.turn, colony, policy, value))
+    colony.policies[policy] = value
+    colony.policies_free_on[policy] = state.turn + state.rules.policy_turns
+    return "set"

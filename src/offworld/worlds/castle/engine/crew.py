@@ -1,0 +1,96 @@
+"""Who works where. Workers are assigned by the rules, never by the player."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from itertools import accumulate
+from operator import attrgetter
+
+from msgspec import Struct
+
+from offworld.worlds.castle.basics.goods import RESOURCES, Resource, Stock
+from offworld.worlds.castle.basics.kinds import KINDS, Kind
+
+_RANK = attrgetter("rank")
+
+
+class Job(Struct, eq=False, gc=False):
+    """The post at one working structure. A lower `rank` is filled first, and `worth` is that of the structure's cost.
+
+    It adds `amount` of `resource` each turn, taken from the cell `deposit` if it has one.
+    """
+
+    kind: Kind
+    cell: int
+    rank: int
+    worth: int
+    resource: Resource | None = None
+    amount: int = 0
+    deposit: int | None = None
+    hands: int = 1
+
+
+@dataclass(slots=True, eq=False)
+class Crew:
+    """The first `workers` of `jobs` are staffed. `posts` counts all jobs, and the fields after it the staffed ones.
+
+    `output` is what needs no input, so long as the deposits of the `digs` last. `fitted_to` is the number of able
+    people that the totals are right for. `in_teams` says that some job may take more than one of them.
+    """
+
+    jobs: list[Job] = field(default_factory=list)
+    by_cell: dict[int, Job] = field(default_factory=dict)
+    workers: int = 0
+    fitted_to: int | None = None
+    posts: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
+    staffed: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
+    output: Stock = field(default_factory=lambda: dict.fromkeys(RESOURCES, 0))
+    digs: list[Job] = field(default_factory=list)
+    worth: int = 0
+    in_teams: bool = False
+
+    def post(self, job: Job) -> None:
+        """Call `fit` before the totals are next used."""
+        place = bisect_right(self.jobs, job.rank, key=_RANK)
+        self.jobs.insert(place, job)
+        self.by_cell[job.cell] = job
+        self.posts[job.kind] += 1
+        if job.hands > 1:
+            self.in_teams = True
+        self.fitted_to = None
+        if place < self.workers:
+            self._count(job, 1)
+
+    def cancel(self, cell: int) -> None:
+        """Removes the job at a cell, if there is one. Call `fit` before the totals are next used."""
+        job = self.by_cell.pop(cell, None)
+        if job is None:
+            return
+        place = self.jobs.index(job)
+        del self.jobs[place]
+        self.posts[job.kind] -= 1
+        self.fitted_to = None
+        if place < self.workers:
+            self._count(job, -1)
+
+    def fit(self, able: int) -> None:
+        """Staffs the jobs in order, up to the first for which too few able people are left."""
+        jobs, self.fitted_to = self.jobs, able
+        if self.in_teams:
+            able = bisect_right(list(accumulate(job.hands for job in jobs)), able)
+        while self.workers > able:
+            self._count(jobs[self.workers - 1], -1)
+        for job in jobs[self.workers : able]:
+            self._count(job, 1)
+
+    def _count(self, job: Job, change: int) -> None:
+        self.workers += change
+        self.staffed[job.kind] += change
+        self.worth += change * job.worth
+        if job.resource:
+            self.output[job.resource] += change * job.amount
+        if job.deposit is None:
+            return
+        if change > 0:
+            self.digs.append(job)
+        else:
+            self.digs.remove(job)

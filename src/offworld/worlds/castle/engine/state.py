@@ -1,0 +1,211 @@
+"""The whole of a match. It holds no random generator, so a copy plays on exactly as the original does."""
+
+from typing import Literal
+
+from offworld.core.streams import Stream
+from offworld.worlds.castle.basics.goods import Resource, Stock
+from offworld.worlds.castle.basics.grid import cells_in, grid_of
+from offworld.worlds.castle.basics.kinds import Kind
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.crew import Job
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.land import Chart, Land, Look, Sighting
+from offworld.worlds.castle.engine.map import Map
+from offworld.worlds.castle.engine.records import Folk, Rival
+from offworld.worlds.castle.quirks import Place
+from offworld.worlds.castle.rules import Rules, Scenario
+
+Ending = Literal["monument", "survivor", "extinction", "turns"]
+
+_LOTS = 2**30
+
+
+def colony_ids(count: int) -> tuple[str, ...]:
+    return tuple(f"c{number}" for number in range(1, count + 1))
+
+
+class State:
+    """`turn` is the one being chosen or resolved, and stays at the last one once there is an `ending`.
+
+    `living` is in the order in which colonies act this turn.
+    `watchers` holds, for each deposit, the charts that have it in sight.
+    """
+
+    def __init__(self, rules: Rules, scenario: Scenario, drawn: Map, seed: int) -> None:
+        self.rules = rules
+        self.scenario = scenario
+        self.seed = seed
+        self.grid = grid_of(scenario.size)
+        self.land = Land.of(drawn)
+        self.watchers: dict[int, list[Chart]] = {cell: [] for cell in drawn.deposits}
+        self.riverside = self.grid.around(drawn.river, rules.river_range)
+        self.recipes = [(kind, made) for kind, made in rules.yields.items() if made.inputs]
+        self._job_terms = {kind: _job_terms(rules, kind) for kind in rules.staffing}
+        self.ending: Ending | None = None
+        self.monument_builder: str | None = None
+        self.colonies: dict[str, Colony] = {}
+
+        weather = scenario.weather
+        self.first_spell = Stream(seed, "weather").between(weather.length + 1, weather.period) if weather else 0
+        self.bad_weather, self.weather_turns = False, 0
+        self.open_turn(1)
+        ids = colony_ids(len(drawn.homes))
+        for name, home in zip(ids, drawn.homes, strict=True):
+            colony = self.colonies[name] = Colony(
+                id=name,
+                home=home,
+                fires=_draw_fires(scenario, Stream(seed, "fires", name)),
+                stock=dict(rules.starting_stock),
+                folk=Folk(rules.people.at_start, rules.people.at_start),
+                rivals={other: Rival(other) for other in ids if other != name},
+            )
+            colony.estate.store = rules.store
+            self.found(colony, "headquarters", home, build_turns=0)
+        self.living = Stream(seed, "rotation").shuffled(self.colonies.values())
+
+    def open_turn(self, turn: int) -> None:
+        """The weather stays as it is for `weather_turns`, counting this turn."""
+        self.turn = turn
+        weather = self.scenario.weather
+        if weather is None:
+            return
+        day = (turn - self.first_spell) % weather.period
+        if turn < self.first_spell:
+            self.bad_weather, self.weather_turns = False, self.first_spell - turn
+        elif day < weather.length:
+            self.bad_weather, self.weather_turns = True, weather.length - day
+        else:
+            self.bad_weather, self.weather_turns = False, weather.period - day
+
+    def place(self, colony: Colony, cell: int) -> Place:
+        return Place(cell, self.grid, self.land.river, colony.home, colony.estate, self.turn)
+
+    def dig(self, cell: int, wanted: int) -> int:
+        """Takes what it can from the cell's deposit."""
+        amounts = self.land.amounts
+        left = amounts.get(cell, 0)
+        if left > wanted:
+            amounts[cell] = self.land.dug[cell] = left - wanted
+            return wanted
+        if left:
+            self._exhaust(cell)
+        return left
+
+    def extract(self, jobs: list[Job], made: Stock) -> None:
+        """Digs for each job, and takes out of `made` what the deposits fail to give."""
+        amounts, dug = self.land.amounts, self.land.dug
+        # A deposit that runs out under one job leaves the next with another deposit, or with none.
+        for job in jobs.copy():
+            cell = job.deposit
+            if cell is not None and (left := amounts[cell] - job.amount) > 0:
+                amounts[cell] = dug[cell] = left
+            elif job.resource:
+                made[job.resource] -= job.amount - (0 if cell is None else self.dig(cell, job.amount))
+
+    def found(self, colony: Colony, kind: Kind, cell: int, build_turns: int) -> Structure:
+        land, name = self.land, f"s{colony.estate.founded + 1}"
+        structure = Structure(name, colony.id, kind, cell, self.rules.damage.full_condition, build_turns)
+        colony.estate.add(structure, self.rules, self.grid)
+        land.structures[cell] = structure
+        land.looks[cell] = Sighting(colony.id, kind, "unfinished")
+        land.changed |= self.grid.bits[cell]
+        if not build_turns:
+            self.set_to_work(colony, structure)
+        return structure
+
+    def remove(self, structure: Structure) -> None:
+        colony, cell = self.colonies[structure.owner], structure.cell
+        if structure.working:
+            self._close(colony, structure)
+        colony.estate.remove(structure, self.rules, self.grid)
+        del self.land.structures[cell], self.land.looks[cell]
+        self.land.changed |= 1 << cell
+
+    def harm(self, structure: Structure, damage: int) -> bool:
+        """Returns whether the structure is destroyed, which a headquarters never is. Harm undoes a repair."""
+        colony = self.colonies[structure.owner]
+        structure.condition = max(0, structure.condition - damage)
+        structure.repair_left = 0
+        if not structure.condition and structure.kind != "headquarters":
+            colony.tally.structures_lost += 1
+            self.remove(structure)
+            return True
+        if structure not in colony.estate.damaged:
+            colony.estate.damaged.append(structure)
+        self.note_change(structure)
+        return False
+
+    def note_change(self, structure: Structure) -> None:
+        """Call after changing a structure, so that its effect, its job and its look follow."""
+        colony = self.colonies[structure.owner]
+        look: Look = "unfinished" if structure.build_left else "standing"
+        if not structure.is_sound(self.rules):
+            look = "burning" if structure.burning else "damaged"
+        if look == "standing" and not structure.working:
+            self.set_to_work(colony, structure)
+            return
+        self.land.looks[structure.cell] = Sighting(colony.id, structure.kind, look)
+        self.land.changed |= 1 << structure.cell
+        if look != "standing" and structure.working:
+            self._close(colony, structure)
+
+    def set_to_work(self, colony: Colony, structure: Structure) -> None:
+        """For a structure that is finished and sound, and does not work yet."""
+        kind, cell, rules, land = structure.kind, structure.cell, self.rules, self.land
+        land.looks[cell] = Sighting(colony.id, kind, "standing")
+        land.changed |= self.grid.bits[cell]
+        colony.estate.open(structure, rules, self.grid)
+        if kind not in self._job_terms:
+            return
+        rank, worth, resource, amount = self._job_terms[kind]
+        job = Job(kind, cell, rank, worth, resource, amount)
+        if rules.quirks:
+            job.hands = rules.hands(kind)
+        if kind == "farm" and self.riverside >> cell & 1:
+            job.amount += rules.river_bonus
+        if resource and rules.extractors.get(resource) == kind:
+            job.deposit = self._deposit_near(cell, resource)
+            if job.deposit is None:
+                return
+        colony.crew.post(job)
+
+    def _close(self, colony: Colony, structure: Structure) -> None:
+        colony.estate.close(structure, self.rules, self.grid)
+        colony.crew.cancel(structure.cell)
+
+    def _exhaust(self, cell: int) -> None:
+        """A spent deposit leaves free land. Its extractors turn to another in range, or run dry."""
+        land = self.land
+        resource = land.resources[cell]
+        del land.amounts[cell]
+        land.dug.pop(cell, None)
+        land.deposits[resource] ^= 1 << cell
+        land.deposit_cells ^= 1 << cell
+        land.changed |= 1 << cell
+        beside = self.grid.discs[self.rules.extractor_range][cell]
+        for colony in self.living:
+            if not (near := colony.estate.cells & beside):
+                continue
+            for job in map(colony.crew.by_cell.get, cells_in(near)):
+                if job and job.deposit == cell:
+                    deposit = self._deposit_near(job.cell, resource)
+                    if deposit is None:
+                        colony.crew.cancel(job.cell)
+                    job.deposit = deposit
+
+    def _deposit_near(self, cell: int, resource: Resource) -> int | None:
+        in_range = self.grid.discs[self.rules.extractor_range][cell] & self.land.deposits[resource]
+        return in_range.bit_length() - 1 if in_range else None
+
+
+def _draw_fires(scenario: Scenario, stream: Stream) -> dict[int, int]:
+    period = scenario.fire_period
+    first = period // 2 + stream.between(1, period)
+    return {turn: stream.below(_LOTS) for turn in range(first, scenario.turns + 1, period)}
+
+
+def _job_terms(rules: Rules, kind: Kind) -> tuple[int, int, Resource | None, int]:
+    """A job's rank, worth, resource and amount. What is made from inputs is no steady output."""
+    made = rules.yields.get(kind)
+    rank, worth = rules.staffing.index(kind), rules.worth(rules.costs[kind])
+    return (rank, worth, made.resource, made.amount) if made and not made.inputs else (rank, worth, None, 0)

@@ -1,0 +1,48 @@
+"""The reply of the `map` tool."""
+
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.text.pages import listed
+
+_LEGEND = (
+    "? unexplored, ~ river, + free and in reach, . free, f food, w wood, s stone, o ore, "
+    "H your headquarters, # your structure, a digit a structure of that colony"
+)
+
+
+def known_map(view: View) -> list[str]:
+    size, chart, sites = view.scenario.size, view.chart, view.sites
+    lines = [f"Map of {view.id}, {size} by {size}; x runs across and y down.", _LEGEND]
+    lines.append("   " + " ".join(f"{x:>2}" for x in range(size)))
+    for y in range(size):
+        lines.append(f"{y:>2}  " + "  ".join(_symbol(view, sites, y * size + x) for x in range(size)))
+    lines.append("Below, (tN) marks what is out of sight and was last seen on turn N.")
+    for resource, cells in chart.deposits.items():
+        deposits = [f"{view.grid.name(cell)}={chart.amounts[cell]}{_age(view, cell)}" for cell in cells_in(cells)]
+        lines += listed(resource, deposits, " ")
+    for rival in view.rivals:
+        structures = [
+            f"{seen.kind} {view.grid.name(cell)}{f' {seen.state}' * (seen.state != 'standing')}{_age(view, cell)}"
+            for cell, seen in sorted(chart.structures.items())
+            if seen.owner == rival
+        ]
+        lines += listed(rival, structures)
+    return lines
+
+
+def _symbol(view: View, sites: int, cell: int) -> str:
+    chart = view.chart
+    if view.estate.cells >> cell & 1:
+        return "H" if cell == view.home else "#"
+    if not chart.known >> cell & 1:
+        return "?"
+    if cell in chart.structures:
+        return chart.structures[cell].owner[-1]
+    if resource := chart.resource_at(cell):
+        return "~" if resource == "water" else resource[0]
+    return "+" if sites >> cell & 1 else "."
+
+
+def _age(view: View, cell: int) -> str:
+    turn = view.chart.last_seen(cell)
+    return "" if turn is None else f"(t{turn})"
