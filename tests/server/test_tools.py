@@ -143,17 +143,6 @@ def test_a_broken_request_gets_an_error_and_changes_nothing(served, body, revisi
     assert table.lines("call") == []
 
 
-@pytest.mark.parametrize("revision", ["2025-03-26", "2025-06-18", "2025-11-25"])
-def test_a_direct_call_is_answered_as_the_sdks_own_transport_answers_it(served, revision):
-    (seat,) = open_table(served).seats
-    direct = {"MCP-Protocol-Version": revision}
-    by_transport = direct | {"Content-Type": "application/json; charset=utf-8"}
-    calls = [{"name": "observe"}, {"name": "é", "arguments": 1}, {"name": 5}, {"name": "map", "_meta": 5}]
-    for body in (message("tools/call", **call).replace('"id": 1', '"id": "a"') for call in calls):
-        first, second = seat.exchange(body, direct), seat.exchange(body, by_transport)
-        assert (first.status, json.loads(first.body)) == (second.status, json.loads(second.body))
-
-
 def test_concurrent_calls_on_one_seat_play_one_move(served):
     table = open_table(served, "mcp,mcp")
     first, second = table.seats

@@ -20,7 +20,6 @@ from offworld.core.errors import UsageError
 from offworld.planning.folder import writing
 from offworld.planning.layout import EPISODES, SERVER
 from offworld.server.address import Address, read_address, write_address
-from offworld.server.direct_calls import DirectCalls
 from offworld.server.endpoint import Context, mcp_server
 from offworld.server.gate import MAX_BODY_BYTES, OriginGate, SeatGate
 from offworld.server.guests import Guest
@@ -70,12 +69,11 @@ async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> A
         address = Address(f"http://{f'[{own}]' if ':' in own else own}:{port}", port, new_token())
         origins = {address.url, *(f"http://{name}:{port}" for name in (LOOPBACK, "localhost", "[::1]"))}
         host.site = (where.url or address.url).rstrip("/").removesuffix("/mcp")
-        mcp = mcp_server(_guest_of)
         sessions = StreamableHTTPSessionManager(
-            mcp, json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
+            mcp_server(_guest_of), json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
         )
         routes = [
-            Route("/mcp", SeatGate(DirectCalls(mcp, StreamableHTTPASGIApp(sessions)), host, lobby, for_people=False)),
+            Route("/mcp", SeatGate(StreamableHTTPASGIApp(sessions), host, lobby, for_people=False)),
             *operator_routes(host, lobby, str(address.operator_token)),
             *page_routes(host, lobby, Session(str(address.operator_token), port)),
         ]
