@@ -1,22 +1,31 @@
 """What an installed Offworld holds and asks for. `scripts/check_install.py` installs it for real."""
 
 import re
+import subprocess
 import sys
 import tomllib
 import zipfile
 from importlib.metadata import packages_distributions
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from offworld.core.extras import DISTRIBUTIONS, LEFT_OUT_OF_SLIM
 from tests.support.command import ROOT
 
 SOURCE = ROOT / "src"
+SLIM = ROOT / "slim"
 
 
-def test_the_wheel_holds_every_module_template_and_static_file(tmp_path):
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+def project_in(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+
+
+@pytest.mark.parametrize("folder", [ROOT, SLIM], ids=DISTRIBUTIONS)
+def test_the_wheel_holds_every_module_template_and_static_file(tmp_path, folder):
+    (wheel,) = WheelBuilder(str(folder)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
     files = [path for path in (SOURCE / "offworld").rglob("*") if path.is_file() and "__pycache__" not in path.parts]
@@ -25,7 +34,7 @@ def test_the_wheel_holds_every_module_template_and_static_file(tmp_path):
 
 
 def test_every_imported_package_is_declared_with_a_lower_bound():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    project = project_in(ROOT)
     extras = [each for extra in project["optional-dependencies"].values() for each in extra]
     requirements = [Requirement(each) for each in (*project["dependencies"], *extras)]
     declared = {canonicalize_name(each.name) for each in requirements if ">=" in str(each.specifier)}
@@ -35,3 +44,35 @@ def test_every_imported_package_is_declared_with_a_lower_bound():
     outside = imported - sys.stdlib_module_names - {"offworld"}
     assert "msgspec" in outside
     assert {name for name in outside if not declared & set(map(canonicalize_name, providers[name]))} == set()
+
+
+def test_slim_is_the_same_project_without_what_trainers_pin():
+    full, slim = project_in(ROOT), project_in(SLIM)
+    assert (full["name"], slim["name"]) == DISTRIBUTIONS
+    left_out = {Requirement(each).name: [each] for each in full["dependencies"] if each.startswith(LEFT_OUT_OF_SLIM)}
+    assert left_out.keys() == set(LEFT_OUT_OF_SLIM)
+    left_out["openai"] += [each for each in full["dependencies"] if "openai]" in each]
+    kept = [each.replace(",openai]", "]") for each in full["dependencies"] if not each.startswith(LEFT_OUT_OF_SLIM)]
+    assert slim.pop("dependencies") == kept
+    assert slim.pop("optional-dependencies") == full["optional-dependencies"] | left_out
+    own = {"name", "description", "readme", "dependencies", "optional-dependencies"}
+    assert {key: slim[key] for key in slim.keys() - own} == {key: full[key] for key in full.keys() - own}
+    assert (SLIM / "LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()
+
+
+def test_only_the_server_imports_what_slim_leaves_out():
+    """The Inspect adapter is passed over, since it is slow to import and has an extra of its own."""
+    program = f"""
+import importlib, pathlib, sys
+sys.modules.update(dict.fromkeys({LEFT_OUT_OF_SLIM}))
+source = pathlib.Path(sys.argv[1])
+for path in sorted(source.rglob("*.py")):
+    name = ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
+    if not name.endswith("__main__") and ".inspect" not in name:
+        try:
+            importlib.import_module(name)
+        except ModuleNotFoundError:
+            print(name.removeprefix("offworld."))
+"""
+    ran = subprocess.run([sys.executable, "-c", program, SOURCE], capture_output=True, text=True, check=True)
+    assert ran.stdout.split() == ["running.hosting", "server.endpoint", "server.listener", "server.stdio"]

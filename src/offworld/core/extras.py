@@ -1,22 +1,65 @@
-"""Importing the libraries that come with an optional extra."""
+"""Which distribution is installed, and importing the libraries that it may lack."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import metadata
+
+from packaging.requirements import Requirement
 
 from offworld.core.errors import UsageError
+
+FULL, SLIM = DISTRIBUTIONS = ("offworld", "offworld-slim")
+# Trainers pin other versions of these. Each is part of a plain install, and an extra of the slim one.
+LEFT_OUT_OF_SLIM = ("mcp", "openai")
 
 
 class MissingExtra(UsageError, ImportError):
     """A command reports it as a wrong call, and a program can catch it as a failed import."""
 
 
+@cache
+def installed() -> metadata.Distribution:
+    with suppress(metadata.PackageNotFoundError):
+        return metadata.distribution(FULL)
+    return metadata.distribution(SLIM)
+
+
+@cache
+def release() -> str:
+    """Offworld's version, under either name."""
+    return installed().version
+
+
 @contextmanager
 def needing_extra(extra: str) -> Iterator[None]:
     """Goes around the imports of an extra's libraries, and names the install command if one is missing."""
+    if extra in LEFT_OUT_OF_SLIM:
+        check_version(extra)
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MissingExtra(
-            f"This needs Offworld's {extra!r} extra: {error}.\n"
-            f'In a clone of Offworld, run: pip install ".[{extra}]" (or: uv sync --extra {extra})'
-        ) from None
+        raise _missing(extra, str(error)) from None
+
+
+def check_version(package: str) -> None:
+    """A trainer's older version may import well, and then fail in mid-episode."""
+    try:
+        found = metadata.version(package)
+    except metadata.PackageNotFoundError:
+        raise _missing(package, "it is not installed") from None
+    for wanted in map(Requirement, installed().requires or ()):
+        if wanted.name == package and not wanted.specifier.contains(found, prereleases=True):
+            raise _missing(package, f"{found} is installed, and Offworld needs {package}{wanted.specifier}")
+
+
+def _missing(extra: str, cause: str) -> MissingExtra:
+    is_package = extra in LEFT_OUT_OF_SLIM
+    if installed().name == FULL:
+        command = "pip install ." if is_package else f'pip install ".[{extra}]" (or: uv sync --extra {extra})'
+    else:
+        command = f'pip install "./slim[{extra}]"'
+        if is_package:
+            command += f"\nIf a trainer holds {extra} at another version, run `pip install .` in a new environment."
+    needed = f"the {extra!r} package" if is_package else f"Offworld's {extra!r} extra"
+    return MissingExtra(f"This needs {needed}: {cause}.\nIn a clone of Offworld, run: {command}")

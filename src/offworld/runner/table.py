@@ -4,14 +4,13 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from offworld.core.episode import Branch, Effect, Reply
+from offworld.core.extras import release
 from offworld.core.play import call_tool, play_bots
 from offworld.core.seat import Answer, Message, SkipReason
 from offworld.journal.file import Journal, open_journal
@@ -195,12 +194,7 @@ def open_table(path: Path, header: Header) -> Iterator[Table]:
 
 def stamped(header: Header) -> Header:
     """The header with which this release begins a journal."""
-    return msgspec.structs.replace(header, release=_release())
-
-
-@cache
-def _release() -> str:
-    return version("offworld")
+    return msgspec.structs.replace(header, release=release())
 
 
 def _storable_text(text: object) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from offworld.analysis.results.reading import missing_references
 from offworld.analysis.wording import counted
 from offworld.core.errors import UsageError
-from offworld.core.extras import needing_extra
+from offworld.core.extras import check_version, needing_extra
 from offworld.journal.file import discard
 from offworld.journal.records import Header, Status
 from offworld.planning.folder import Backlog, take_folder, writing
@@ -105,6 +105,8 @@ class Playing:
             raise UsageError("An mcp or human seat needs `progress`, which is handed its invitation.")
         self._make_executor: MakeExecutor
         if job.scheduler is None:
+            if any(kind_of(spec).is_outside for spec in job.plan.players.values()):
+                check_version("mcp")
             self._make_executor = partial(Executor, Roster(job.plan.players, job.max_cost is not None))
         else:
             with needing_extra("cluster"):
@@ -206,8 +208,8 @@ class Playing:
                     await executor.run(episodes)
                     return
                 # The server's libraries take a second to import.
-                with needing_extra("mcp"):
-                    from offworld.running.hosting import own_server
+                from offworld.running.hosting import own_server
+
                 async with own_server(self._job, self._say) as host:
                     await executor.run(episodes, host)
         finally:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from importlib.metadata import version
 from typing import Any
 
 from mcp import types
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 
+from offworld.core.extras import release
 from offworld.server.guests import Guest
 
 Context = ServerRequestContext[Any, Any]
@@ -43,7 +43,7 @@ def mcp_server(guest_of: Callable[[Context], Guest]) -> Server[Any]:
 
     server: Server[Any] = Server(
         "offworld",
-        version=version("offworld"),
+        version=release(),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         # No tool takes a parameter from a header. Saying so spares a tool listing on every call.

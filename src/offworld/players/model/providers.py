@@ -4,20 +4,31 @@ import inspect
 import os
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
 import httpx2
 from pydantic_ai.exceptions import UserError
-from pydantic_ai.models import Model, create_async_httpx2_client, infer_model
+from pydantic_ai.models import (
+    Model,
+    OpenAIChatCompatibleProvider,
+    OpenAIResponsesCompatibleProvider,
+    create_async_httpx2_client,
+    infer_model,
+)
 from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 
 from offworld.core.errors import UsageError, unknown
+from offworld.core.extras import check_version, needing_extra
 from offworld.core.secrets import is_secret_variable
 from offworld.players.model.address import CHAT, Address
 from offworld.players.model.caching import mark_last_reply
 from offworld.players.model.chat_transport import ChatTransport
 
 _BEST_KNOWN = ("anthropic", "openai", "google", "openrouter", CHAT, "deepseek", "azure", "together", "fireworks", "py")
+_ON_OPENAI_SDK = {
+    *get_args(OpenAIChatCompatibleProvider.__value__),
+    *get_args(OpenAIResponsesCompatibleProvider.__value__),
+}
 # Where a provider's variables do not begin with its name.
 _PREFIXES = {"bedrock": "AWS", "gateway": "PYDANTIC_AI_GATEWAY"}
 _PLAIN_HEADERS = ("host", "accept", "accept-encoding", "connection", "content-length", "content-type", "user-agent")
@@ -77,9 +88,10 @@ def openrouter_client() -> httpx2.AsyncClient:
 
 
 def chat_model(address: Address, client: httpx2.AsyncClient) -> Model:
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.profiles.openai import OpenAIModelProfile
-    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+    with needing_extra("openai"):
+        from pydantic_ai.models.openai import OpenAIChatModel
+        from pydantic_ai.profiles.openai import OpenAIModelProfile
+        from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
     assert address.url
     profile = OpenAIModelProfile(
@@ -94,6 +106,8 @@ def chat_model(address: Address, client: httpx2.AsyncClient) -> Model:
 
 
 def _provider_class(address: Address) -> type[Provider[Any]]:
+    if address.provider in _ON_OPENAI_SDK or "openai" in address.provider:
+        check_version("openai")
     try:
         return infer_provider_class(address.provider)
     except (ValueError, UserError):

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from functools import cache
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 from offworld.analysis.results.averages import measures_in
 from offworld.analysis.results.summary import PlayerSummary
 from offworld.analysis.wording import counted, excerpt, printable
+from offworld.core.extras import release
 from offworld.reports import numbers
 from offworld.reports.charts.inline import inline_svg
 from offworld.reports.files import writing_report
@@ -68,7 +69,7 @@ def page_of(report: Report) -> str:
             report=report,
             stylesheet=Markup(styles),
             stylesheet_hash=base64.b64encode(hashlib.sha256(styles.encode()).digest()).decode(),
-            version=metadata.version("offworld"),
+            version=release(),
         )
     )
 

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from offworld.core.errors import OffworldError
+from offworld.core.extras import release
 from offworld.journal.records import Conditions, Header, Status
 from offworld.planning.inventory import summarize
 from offworld.players.spec import PlayerSpec
@@ -76,4 +76,4 @@ def build() -> str:
     source = hashlib.blake2b(digest_size=4)
     for name in sorted(path.relative_to(root).as_posix() for path in root.rglob("[!.]*.py")):
         source.update(name.encode() + (root / name).read_bytes().replace(b"\r\n", b"\n"))
-    return f"{version('offworld')} (source {source.hexdigest()})"
+    return f"{release()} (source {source.hexdigest()})"

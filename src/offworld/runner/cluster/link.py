@@ -5,13 +5,14 @@ import logging
 import pickle
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from distributed import Client, KilledWorker
 
 from offworld.core.errors import Fault, OffworldError, UsageError
+from offworld.core.extras import DISTRIBUTIONS, release
 from offworld.runner.cluster.batch import Batch, Report, Terms, build
 from offworld.runner.cluster.relay import relay, try_out
 
@@ -49,11 +50,13 @@ class Link:
                 raise UsageError(f"The scheduler has no workers. Start some with: dask worker {self._address}")
             await asyncio.sleep(0.1)
         async with self._contact():
-            try:
-                # The scheduler imports each task's function.
-                await self._client.run_on_scheduler(version, "offworld")
-            except PackageNotFoundError:
-                raise UsageError(f"Offworld is not installed where the scheduler {self._address} runs.") from None
+            # The scheduler imports each task's function.
+            for name in DISTRIBUTIONS:
+                with suppress(PackageNotFoundError):
+                    await self._client.run_on_scheduler(version, name)
+                    break
+            else:
+                raise UsageError(f"Offworld is not installed where the scheduler {self._address} runs.")
             nothing = pickle.dumps(Batch(0, {}, 1, None))
             answers = await self._client.run(try_out, *self._call, nothing, on_error="return")
         for worker, answer in sorted(answers.items()):
@@ -129,5 +132,5 @@ def _read(worker: str, answer: bytes | None) -> Report:
 def _unfit(worker: str, error: Exception) -> UsageError:
     return UsageError(
         f"{worker} cannot load Offworld: {type(error).__name__}: {error}.\n"
-        f"Install Offworld {version('offworld')} there, and start the worker again."
+        f"Install Offworld {release()} there, and start the worker again."
     )
