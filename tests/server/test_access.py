@@ -1,5 +1,7 @@
 import json
 import socket
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -67,9 +69,13 @@ def test_behind_a_proxy_the_configs_and_the_checks_use_its_address(tmp_path):
 def test_no_file_holds_a_token_but_the_operators_own(served):
     table = open_table(served, turns=1)
     table.seats[0].play_on()
-    files = [path for path in served.parent.rglob("*") if path.is_file()]
-    assert not [path for path in files if table.seats[0].token in f"{path}{path.read_text()}"]
-    (holder,) = (path for path in files if operator_of(served).token in path.read_text())
+    texts = {}
+    for path in filter(Path.is_file, served.parent.rglob("*")):
+        # The server removes a seat's files as its table closes.
+        with suppress(FileNotFoundError):
+            texts[path] = path.read_text()
+    assert not [path for path, text in texts.items() if table.seats[0].token in f"{path}{text}"]
+    (holder,) = (path for path, text in texts.items() if operator_of(served).token in text)
     assert (holder.stat().st_mode & 0o777, holder.parent.stat().st_mode & 0o777) == (0o600, 0o700)
 
 
