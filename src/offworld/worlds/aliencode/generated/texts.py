@@ -9,7 +9,7 @@ from offworld.worlds.aliencode.manual import LANGUAGE, LIMITS
 
 _MEMORY = (
     " It may also depend on the earlier calls of the same operation in the same program: how many there were, and "
-    "the first operand of the previous one."
+    "the first operand of the previous one, which is 0 or empty if there was none."
 )
 
 
