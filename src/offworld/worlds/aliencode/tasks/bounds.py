@@ -19,15 +19,14 @@ class Bounds(NamedTuple):
     @property
     def text(self) -> str:
         return (
-            f"Your program must use each of these operations: {', '.join(self.named)}. It may use any others too, and "
-            f"may have at most {self.most_calls} calls. Each "
-            "place in its text that names an operation or calls a function of yours is one call. A program that "
-            "breaks either bound is sent back.\n"
-            "The result must rest on just what each named operation really does. The program is also run with "
-            "one of them changed in several other ways, and is wrong if it still works under more than a third of "
-            "those. So give each its natural part of the work, and make up for how it differs from the manual. It is "
-            "not enough to call it for show, or only where its details (such as an order or a position) make no "
-            "difference, or in code that adapts to whatever it does."
+            f"Your program must use each of these operations: {', '.join(self.named)}. It may use any others too. It "
+            f"may have at most {self.most_calls} calls, where a call is each place in its text that names an operation "
+            "or calls a function of yours. A program that breaks either bound is sent back.\n"
+            "The result must rest on just what each named operation really does. The program is also run with one of "
+            "them changed in several other ways, and is wrong if it still works under more than a third of those. So "
+            "give each a part of the work, if only to work out a constant that the result needs, and make up for how "
+            "it differs from the manual. It is not enough to call it for show, or only where its details (such as an "
+            "order or a position) make no difference, or in code that adapts to whatever it does."
         )
 
     def check(self, program: tree.Block) -> None:

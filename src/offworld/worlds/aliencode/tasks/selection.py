@@ -21,6 +21,8 @@ MOST_PREDICTIONS = 10
 MOST_LOOSE = 5
 _PREDICTIONS = 8
 _PASSES = 4
+# Fewer families suit a world when their tasks must be bound.
+_PASSES_TO_BIND = 12
 
 
 class Chosen(NamedTuple):
@@ -59,6 +61,11 @@ class _Selection:
         predictions = self._fill("base", self._offers("predict"), _PREDICTIONS)
         small = self._offers("small")
         self._fill("base", small, BANDS["base"] - predictions)
+        if self._binder:
+            # What could not be bound strictly may yet cover a rule, so it is offered again.
+            exercises = (task.item.question.subject for task in self._chosen if isinstance(task.item, Writing))
+            self._offered = {(each.family, repr(each.settings)) for each in exercises}
+            small = self._offers("small")
         self._cover(small)
         if Counter(task.band for task in self._chosen) != BANDS or not all(self._demand().values()):
             return None
@@ -66,7 +73,7 @@ class _Selection:
 
     def _offers(self, pool: Pool) -> Iterator[_Offer]:
         """Every family once, before any comes again with other settings."""
-        for _ in range(_PASSES):
+        for _ in range(_PASSES_TO_BIND if self._binder else _PASSES):
             families = self._stream.shuffled(family for family in self._families if family.pool == pool)
             taken = Counter(task.family.name for task in self._chosen)
             for family in sorted(families, key=lambda family: taken[family.name]):
