@@ -131,6 +131,16 @@ def test_idioms_that_pass_the_private_inputs_score_nothing(lab):
     assert passing >= 10
 
 
+def test_guessing_the_named_operations_scores_little_even_with_every_other_rule_known(lab):
+    dodger, right = LEVEL.players["dodger"].make(), 0
+    for task in functions(lab):
+        exercise = task.question.subject
+        others = Rules(tuple(each for each in lab.rules.changes if each.target not in exercise.bounds.named))
+        believed = dodger.with_a_guess(others, exercise.bounds.named, Stream(1, task.id))
+        right += lab.grade(task, dodging(exercise, believed, ())).right
+    assert right <= 14
+
+
 def test_the_dodger_scores_where_answers_are_not_bound(classic):
     dodger, notebook = LEVEL.players["dodger"].make(), Notebook(classic.examples, 48, None)
     assert dodger.probe(notebook) is None

@@ -80,7 +80,7 @@ class Dodger(Scientist):
         if not isinstance(exercise, Exercise):
             return solve(question, believed)
         if bounds := exercise.bounds:
-            believed = self._with_a_guess(believed, bounds.named, Stream(0, "dodger", question.statement))
+            believed = self.with_a_guess(believed, bounds.named, Stream(0, "dodger", question.statement))
         avoided = [each for each in IDIOMS if each not in believed.altered and not (bounds and each in bounds.named)]
         answer = dodging(exercise, believed, avoided)
         while avoided and bounds and calls_in(parse(answer)) > bounds.most_calls:
@@ -88,7 +88,7 @@ class Dodger(Scientist):
             answer = dodging(exercise, believed, avoided)
         return answer
 
-    def _with_a_guess(self, believed: Rules, named: tuple[str, ...], stream: Stream) -> Rules:
+    def with_a_guess(self, believed: Rules, named: tuple[str, ...], stream: Stream) -> Rules:
         """A named operation has a remedy of its own, and a change is as likely as its share of its kind."""
         if not believed.altered.keys().isdisjoint(named):
             return believed
