@@ -5,35 +5,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from offworld.api.playing.duels import duel as duel
+    from offworld.api.playing.estimates import estimate as estimate
+    from offworld.api.playing.inspection import audit as audit
+    from offworld.api.playing.inspection import certify as certify
+    from offworld.api.playing.inspection import show as show
+    from offworld.api.playing.play import run as run
+    from offworld.api.playing.play import run_async as run_async
+    from offworld.api.playing.progress import Progress as Progress
+    from offworld.api.reading.loading import Results as Results
+    from offworld.api.reading.loading import load as load
+    from offworld.api.reading.replaying import regrade as regrade
+    from offworld.api.reading.replaying import replay as replay
+    from offworld.api.reading.verdicts import compare as compare
+    from offworld.api.reading.verdicts import noise as noise
+    from offworld.api.reading.verdicts import rank as rank
     from offworld.core.errors import OffworldError as OffworldError
     from offworld.core.errors import UsageError as UsageError
-    from offworld.results.loading import Results as Results
-    from offworld.results.loading import load as load
-    from offworld.results.replaying import regrade as regrade
-    from offworld.results.replaying import replay as replay
-    from offworld.results.verdicts import compare as compare
-    from offworld.results.verdicts import noise as noise
-    from offworld.results.verdicts import rank as rank
-    from offworld.running.duels import duel as duel
-    from offworld.running.estimates import estimate as estimate
-    from offworld.running.inspection import audit as audit
-    from offworld.running.inspection import certify as certify
-    from offworld.running.inspection import show as show
-    from offworld.running.play import run as run
-    from offworld.running.play import run_async as run_async
-    from offworld.running.progress import Progress as Progress
 
 # Each is imported when it is first used, so that the command's help is quick.
 _MODULES = {
     "core.errors": ("OffworldError", "UsageError"),
-    "results.loading": ("Results", "load"),
-    "results.replaying": ("regrade", "replay"),
-    "results.verdicts": ("compare", "noise", "rank"),
-    "running.duels": ("duel",),
-    "running.estimates": ("estimate",),
-    "running.inspection": ("audit", "certify", "show"),
-    "running.play": ("run", "run_async"),
-    "running.progress": ("Progress",),
+    "api.reading.loading": ("Results", "load"),
+    "api.reading.replaying": ("regrade", "replay"),
+    "api.reading.verdicts": ("compare", "noise", "rank"),
+    "api.playing.duels": ("duel",),
+    "api.playing.estimates": ("estimate",),
+    "api.playing.inspection": ("audit", "certify", "show"),
+    "api.playing.play": ("run", "run_async"),
+    "api.playing.progress": ("Progress",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

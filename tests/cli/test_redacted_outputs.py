@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from offworld.results import loading
+from offworld.api.reading import loading
 from tests.support.command import journals, offworld, rows, succeed
 
 OLD, NEW = "cmd:/home/alice/old/agent --token hunter2", "cmd:/home/alice/new/agent --token hunter2"

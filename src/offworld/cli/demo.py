@@ -12,9 +12,9 @@ def demo(
     """Play every built-in world with its built-in players, then report and compare. Needs no key."""
     from tempfile import TemporaryDirectory
 
+    from offworld.api.playing import demo as demos
     from offworld.cli.progress import with_progress
     from offworld.reports.terminal.report import print_report
-    from offworld.running import demo as demos
 
     with TemporaryDirectory(prefix="offworld-") as scratch:
         results, comparisons = with_progress(lambda progress: demos.demo(out or Path(scratch), progress))

@@ -30,10 +30,10 @@ def duel(
 ) -> None:
     """Play two players on the same seeds until the verdict is in. Running the same command again resumes."""
     import offworld
+    from offworld.api.playing.duels import duel_job
+    from offworld.api.playing.estimates import estimate_job
     from offworld.cli.messages import say
     from offworld.cli.progress import with_progress
-    from offworld.running.duels import duel_job
-    from offworld.running.estimates import estimate_job
 
     terms = play.terms()
     if play.dry_run:

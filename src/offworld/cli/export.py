@@ -43,9 +43,9 @@ def chats(
 ) -> None:
     """Write finished trajectories as chat messages with tool calls."""
     from offworld.analysis.wording import counted
+    from offworld.api.reading.loading import loaded
     from offworld.cli.messages import say
     from offworld.export.writing import write_chats
-    from offworld.results.loading import loaded
 
     written, left_out, warnings = write_chats(loaded(path), out, player or ())
     unfinished = f", and left out {counted(left_out, 'unfinished episode')}" * bool(left_out)
@@ -65,9 +65,9 @@ def scores(
     `compare` and `rank` read the file.
     """
     from offworld.analysis.wording import counted
+    from offworld.api.reading.loading import loaded
     from offworld.cli.messages import say
     from offworld.export.writing import write_scores
-    from offworld.results.loading import loaded
 
     write_scores(results := loaded(path), out, trust_key)
     say(f"Wrote {counted(len(results.episodes), 'row')} to {out}.")

@@ -8,12 +8,12 @@ from rich import progress as bars
 from rich.console import Console
 
 from offworld.analysis.wording import counted
+from offworld.api.playing.waiting import Interrupted
 from offworld.cli.messages import say
 from offworld.core.errors import UsageError
-from offworld.running.waiting import Interrupted
 
 if TYPE_CHECKING:
-    from offworld.running.progress import OnProgress, Progress
+    from offworld.api.playing.progress import OnProgress, Progress
 
 T = TypeVar("T")
 

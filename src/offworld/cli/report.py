@@ -59,8 +59,8 @@ def report(
 
 
 def _add_skill(path: Path) -> None:
+    from offworld.api.playing.play import add_skill
     from offworld.cli.progress import with_progress
-    from offworld.running.play import add_skill
 
     if with_progress(lambda progress: add_skill(path, progress)):
         raise typer.Exit(1)

@@ -8,7 +8,7 @@ from offworld.cli import flags
 from offworld.cli.play_flags import PlayFlags, with_play_flags
 
 if TYPE_CHECKING:
-    from offworld.running.estimates import Estimate
+    from offworld.api.playing.estimates import Estimate
 
 
 @with_play_flags

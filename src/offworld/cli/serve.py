@@ -20,9 +20,9 @@ def serve(
     import shlex
 
     from offworld.analysis.wording import counted
+    from offworld.api.playing import serving
+    from offworld.api.playing.jobs import Serving
     from offworld.cli.messages import say
-    from offworld.running import serving
-    from offworld.running.jobs import Serving
 
     def ready(served: serving.Served) -> None:
         if served.taken_up:

@@ -20,7 +20,7 @@ def stdio(
 
     Starting it again goes on from the same turn.
     """
-    from offworld.running.serving import serve_one_seat
+    from offworld.api.playing.serving import serve_one_seat
 
     if not serve_one_seat(world, out, repeat, seeds=seed, player=player, opponents=opponents, **context.obj):
         raise typer.Exit(1)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from offworld.analysis.results.averages import grouped
 from offworld.analysis.results.rows import Row
 from offworld.analysis.wording import counted, seed_list
+from offworld.api.reading.loading import Results
 from offworld.core.errors import UsageError, unknown
 from offworld.core.keys import current_key
 from offworld.core.redaction import public_names
@@ -19,7 +20,6 @@ from offworld.planning.layout import journal_paths
 from offworld.planning.spec import parse_seeds
 from offworld.reports.redaction import names_in
 from offworld.reports.spreadsheet import write_rows
-from offworld.results.loading import Results
 
 
 class Chats(NamedTuple):

@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from offworld.api.reading.loading import Results, load
 from offworld.core.errors import UsageError
 from offworld.planning.inventory import Summary, summarize
 from offworld.planning.layout import EPISODES, has_journal_name, journal_paths, stored_plan
-from offworld.results.loading import Results, load
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"

@@ -10,12 +10,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from offworld.analysis.results.summary import summarize_player
+from offworld.api.reading.loading import load
 from offworld.core.errors import OffworldError
 from offworld.core.picture import Picture
 from offworld.journal.playback import Playback, playback
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
-from offworld.results.loading import load
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number

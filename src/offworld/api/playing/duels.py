@@ -13,6 +13,11 @@ from offworld.analysis.results.conditions import FREE, may_differ
 from offworld.analysis.results.naming import told_apart
 from offworld.analysis.results.reading import rows_of
 from offworld.analysis.results.rows import Row
+from offworld.api.playing.jobs import Job, Player, Seeds, is_experiment, name_of, read_request
+from offworld.api.playing.play import Playing
+from offworld.api.playing.progress import OnProgress, Progress
+from offworld.api.playing.waiting import wait_for
+from offworld.api.reading.loading import PathLike
 from offworld.core.errors import OffworldError, UsageError
 from offworld.planning.inventory import Summary, take_inventory
 from offworld.planning.layout import journal_paths
@@ -20,11 +25,6 @@ from offworld.planning.plan import Plan
 from offworld.planning.seed_history import Place, lineup_name, lineup_of, places, read_histories
 from offworld.reports.documents import worded_comparison
 from offworld.reports.terminal.duel import duel_heading, duel_line
-from offworld.results.loading import PathLike
-from offworld.running.jobs import Job, Player, Seeds, is_experiment, name_of, read_request
-from offworld.running.play import Playing
-from offworld.running.progress import OnProgress, Progress
-from offworld.running.waiting import wait_for
 from offworld.stats.verdict import Rule
 
 USUAL_SEEDS = 100

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from offworld.api.reading.loading import PathLike, Results
 from offworld.core.errors import JournalError
 from offworld.journal.replay import Replayed, replay_journal
 from offworld.planning import regrade as regrading
 from offworld.planning.inventory import journals_at, without_strays
 from offworld.planning.layout import REFERENCES, journal_paths
-from offworld.results.loading import PathLike, Results
 
 
 class Replay(NamedTuple):

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from offworld.api.playing.jobs import Serving, check_cost_limit
+from offworld.api.playing.waiting import Interrupted, wait_for
 from offworld.core.errors import UsageError
 from offworld.core.extras import needing_extra
 from offworld.core.keys import current_key
@@ -15,8 +17,6 @@ from offworld.planning.folder import writing
 from offworld.planning.layout import episode_path
 from offworld.planning.resolving import make_plan
 from offworld.planning.spec import parse_run_spec
-from offworld.running.jobs import Serving, check_cost_limit
-from offworld.running.waiting import Interrupted, wait_for
 
 
 class Served(NamedTuple):

@@ -10,6 +10,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from offworld.analysis.results.reading import missing_references
 from offworld.analysis.wording import counted
+from offworld.api.playing.jobs import Job, Players, Seeds, read_request
+from offworld.api.playing.progress import OnProgress, Progress
+from offworld.api.playing.waiting import await_stopping, wait_for
+from offworld.api.reading.loading import PathLike, Results, load
 from offworld.core.errors import UsageError
 from offworld.core.extras import check_version, needing_extra
 from offworld.journal.file import discard
@@ -22,12 +26,8 @@ from offworld.planning.seed_history import lineup_name, lineup_of
 from offworld.players.cost_limit import CostLimit
 from offworld.players.invitation import Invitation
 from offworld.players.kinds import kind_of
-from offworld.results.loading import PathLike, Results, load
 from offworld.runner.executor import GRACE_SECONDS, Executor, Listener, kinds_in
 from offworld.runner.roster import Roster
-from offworld.running.jobs import Job, Players, Seeds, read_request
-from offworld.running.progress import OnProgress, Progress
-from offworld.running.waiting import await_stopping, wait_for
 
 if TYPE_CHECKING:
     from offworld.runner.cluster.dispatcher import Dispatcher
@@ -208,7 +208,7 @@ class Playing:
                     await executor.run(episodes)
                     return
                 # The server's libraries take a second to import.
-                from offworld.running.hosting import own_server
+                from offworld.api.playing.hosting import own_server
 
                 async with own_server(self._job, self._say) as host:
                     await executor.run(episodes, host)

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
+from offworld.api.playing.jobs import Job
 from offworld.core.keys import VARIABLE
 from offworld.planning.layout import table_id
 from offworld.players.environment import SHARING, withheld_variables
 from offworld.players.kinds import key_variables, kind_of
-from offworld.running.jobs import Job
 from offworld.server.directions import directions
 from offworld.server.guests import LiveGuest
 from offworld.server.host import TableHost

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from offworld import worlds
 from offworld.analysis.compare.verdict import Comparison
+from offworld.api.playing.jobs import Job
+from offworld.api.playing.play import Playing
+from offworld.api.playing.progress import OnProgress
+from offworld.api.playing.waiting import wait_for
+from offworld.api.reading.loading import Results
+from offworld.api.reading.verdicts import compare
 from offworld.core.streams import Key
 from offworld.planning.resolving import make_plan
 from offworld.planning.spec import RunSpec
-from offworld.results.loading import Results
-from offworld.results.verdicts import compare
-from offworld.running.jobs import Job
-from offworld.running.play import Playing
-from offworld.running.progress import OnProgress
-from offworld.running.waiting import wait_for
 
 
 def demo(out: Path, progress: OnProgress | None = None) -> tuple[Results, list[Comparison]]:

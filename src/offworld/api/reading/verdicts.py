@@ -10,10 +10,10 @@ from offworld.analysis.compare.sides import Pick, Source, choose_sides, in_arm, 
 from offworld.analysis.compare.verdict import Comparison, compare_sides
 from offworld.analysis.noise.repeats import Noise, noise_of
 from offworld.analysis.rank.boards import Leaderboard, rank_players
+from offworld.api.reading.loading import PathLike, Results, loaded
 from offworld.core.episode import ScoreRange
 from offworld.core.errors import UsageError
 from offworld.reports.documents import worded_comparison, worded_leaderboard, worded_noise
-from offworld.results.loading import PathLike, Results, loaded
 
 
 def compare(

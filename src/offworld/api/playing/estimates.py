@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 
 from offworld.analysis.noise.pilot import Detectable, detectable_gaps
+from offworld.api.playing.jobs import Job, Players, read_request
+from offworld.api.reading.loading import PathLike, Results, loaded
 from offworld.planning.folder import survey
-from offworld.results.loading import PathLike, Results, loaded
 from offworld.runner.estimate import Forecast, forecast
-from offworld.running.jobs import Job, Players, read_request
 
 
 class Estimate(msgspec.Struct, frozen=True):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from offworld.api.reading.loading import PathLike
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
 from offworld.planning.experiment import Experiment, read_experiment
@@ -17,7 +18,6 @@ from offworld.planning.spec import RunSpec, parse_run_spec, split_names
 from offworld.planning.tables import read_table
 from offworld.players.kinds import kind_of
 from offworld.players.spec import PlayerSpec, Price
-from offworld.results.loading import PathLike
 
 # A player is named as by `--player`, or is a class. In a mapping it gets a name, and may be a `[players.NAME]` table.
 Player = str | type

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from offworld import worlds
+from offworld.api.playing.jobs import Seeds
 from offworld.core.audit import Audited, Inquiry
 from offworld.core.episode import Certified, World
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
 from offworld.planning.spec import parse_seeds, with_files
 from offworld.runner.workers import SPAWN, without_main
-from offworld.running.jobs import Seeds
 
 
 class Certification(NamedTuple):
