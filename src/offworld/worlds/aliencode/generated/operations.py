@@ -52,14 +52,14 @@ def _digits_and_position(stream: Stream) -> tuple[list[int], int]:
     return digits, stream.below(len(digits))
 
 
-_LIST_TERMS = "len(s); s[0]; s[1]; s[-1]; s[-2]*; max(s); min(s); sum(s); odds(s)*"
+_LIST_TERMS = "len(s); s[0]; s[1]; s[-1]; s[-2]; max(s); min(s); sum(s); odds(s)*"
 
 NUMBERS = Operands(
     ("a", "b"),
     f"two whole numbers from 0 to {LARGEST}",
     lambda stream: (stream.between(0, LARGEST), stream.between(0, LARGEST)),
     lambda a, b: _is_number(a) and _is_number(b),
-    "a; b; a // 10; a % 10; b // 10; b % 10; a // 2*; b // 2; max(a, b); min(a, b)*",
+    "a; b; a // 10; a % 10; b // 10; b % 10; a // 2; b // 2; max(a, b); min(a, b)*",
     "n; p; p % 10",
     0,
 )
