@@ -171,7 +171,7 @@ def test_no_token_or_key_is_written_and_the_cautions_fit(tmp_path, monkeypatch):
     assert json.loads(first["arguments"])["text"] == "REDACTED and\nREDACTED REDACTED"
     assert second["arguments"] == "{not json"
     said = succeed("export", "chats", tmp_path, "--out", tmp_path / "again.jsonl").err
-    assert "reveal the private worlds of lockbox (seed 1)" in said
+    assert "reveal the private seeds of lockbox (seed 1)" in said
     assert "reserved" not in said
     monkeypatch.delenv("OFFWORLD_KEY")
     assert "Set OFFWORLD_KEY" in offworld("export", "chats", tmp_path, "--out", tmp_path / "again.jsonl").err
@@ -184,7 +184,7 @@ def test_only_finished_episodes_are_written_and_no_journal_is_replaced(tmp_path)
     second.write_bytes(b"".join(second.read_bytes().splitlines(keepends=True)[:-3]))
     said = succeed("export", "chats", tmp_path, "--out", tmp_path / "chats.jsonl").err
     assert {chat["seed"] for chat in lines(tmp_path / "chats.jsonl")} == {1}
-    for words in ("left out 1 unfinished episode", "public worlds of lockbox (seed 1)", "--split train"):
+    for words in ("left out 1 unfinished episode", "public seeds of lockbox (seed 1)", "--split train"):
         assert words in said
     moved = first.rename(tmp_path / "moved.jsonl")
     for path, out in ((moved, moved), (second, tmp_path / "none.jsonl")):
