@@ -1,4 +1,4 @@
-"""Journals that earlier versions wrote keep opening. `docs/journals.md` says what that takes."""
+"""Journals that earlier versions wrote keep opening. `docs/reference/journal-format.md` says how."""
 
 import asyncio
 import json

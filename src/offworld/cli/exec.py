@@ -14,7 +14,7 @@ def execute(
     world: Annotated[str, typer.Option(metavar="ID", help="The version that the seed is of.")] = "aliencode",
     level: Annotated[int | None, typer.Option(metavar="N", help="The level that the seed is of.")] = None,
 ) -> None:
-    """Run an AlienCode program under a world's rules.
+    """Run an AlienCode program under a seed's rules.
 
     Exits with 1 if the program ends in an error.
     """

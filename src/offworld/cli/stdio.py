@@ -13,7 +13,7 @@ def stdio(
     out: flags.Folder,
     seed: flags.Seed = 1,
     player: Annotated[str, typer.Option(metavar="mcp:LABEL", help="The agent's name in reports.")] = "mcp",
-    repeat: Annotated[int, typer.Option(metavar="N", min=1, help="Another episode on the same world.")] = 1,
+    repeat: Annotated[int, typer.Option(metavar="N", min=1, help="Another episode on the same seed.")] = 1,
     opponents: flags.Opponents = None,
 ) -> None:
     """Serve one seat over MCP on standard input and output.

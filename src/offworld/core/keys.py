@@ -14,7 +14,7 @@ def current_key() -> Key:
         return Key()
     if not secret.strip():
         # Most likely an unset shell variable. Playing public worlds as if they were private would go unnoticed.
-        raise UsageError(f"{VARIABLE} is empty. Give it a secret for private worlds, or unset it for the public ones.")
+        raise UsageError(f"{VARIABLE} is empty. Give it a secret for private seeds, or unset it for the public ones.")
     return Key(os.fsencode(secret.strip()))
 
 

@@ -1,4 +1,4 @@
-"""The lines of a journal. `docs/journals.md` describes the format."""
+"""The lines of a journal. `docs/reference/journal-format.md` describes the format."""
 
 from typing import Any, Literal
 

@@ -1,6 +1,6 @@
 """What a page, a spreadsheet or a JSON document may show of results.
 
-Each is made to be passed on, so none holds a secret, a user's folders or the rules of a private world.
+Each is made to be passed on, so none holds a secret, a user's folders or the rules of a private seed.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ from offworld.analysis.results.rows import Row
 from offworld.core.redaction import ELIDED, is_personal, lasting_names, public_names, redacted, redacted_settings
 from offworld.core.streams import PUBLIC
 
-WITHHELD = "The message is withheld, since it may quote a private world. `offworld report` prints it."
+WITHHELD = "The message is withheld, since it may quote a private seed. `offworld report` prints it."
 
 # The keys of a document under which players are named.
 _NAMING = ("player", "players", "model", "label_a", "label_b", "a", "b", "opponents", "lineup")

@@ -12,15 +12,15 @@ from offworld.core.play import play_bots
 from offworld.journal.state import EpisodeState
 from offworld.planning.plan import Series
 
-# An unseeded reset draws from here, far from the worlds that people evaluate on.
-_DRAWN_WORLDS = 10**9, 10**15
+# An unseeded reset draws from here, far from the seeds that people evaluate on.
+_DRAWN_SEEDS = 10**9, 10**15
 
 
 def world_number(seed: int | None, generator: np.random.Generator) -> int:
     if seed is None:
-        return int(generator.integers(*_DRAWN_WORLDS))
+        return int(generator.integers(*_DRAWN_SEEDS))
     if seed < 0:
-        raise UsageError(f"A seed is a world's number, which cannot be negative. Got {seed}.")
+        raise UsageError(f"A seed cannot be negative. Got {seed}.")
     return int(seed)
 
 

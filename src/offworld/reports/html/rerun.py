@@ -85,7 +85,7 @@ def _notes(headers: Sequence[Header], planned: int, out: str) -> Iterator[str]:
     if planned > len(headers):
         yield f"{planned - len(headers):,} of them complete a rotation or repeats that these results hold only in part."
     if (key := headers[0].conditions.key) != PUBLIC:
-        yield f"These worlds are private. Set {VARIABLE} to the key whose fingerprint is {key}."
+        yield f"These seeds are private. Set {VARIABLE} to the key whose fingerprint is {key}."
     if headers[0].replayed is not None:
         yield f"It replays the probes of explore trajectories, which must be in {out} first."
 

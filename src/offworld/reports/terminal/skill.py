@@ -23,7 +23,7 @@ def skill_table(players: Sequence[PlayerSummary]) -> SkillTable | None:
     if not known:
         return None
     low, high = known[0][1].player_at_0, known[0][1].player_at_100
-    note = f"Skill is 0 for {low} and 100 for {high}, on the same worlds and seats against the same opponents."
+    note = f"Skill is 0 for {low} and 100 for {high}, on the same seeds and seats against the same opponents."
     if any(player.skill is None for player, _ in known):
         note += " Their scores lie too close together here to give it."
     cells = {

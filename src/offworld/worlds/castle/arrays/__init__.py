@@ -1,4 +1,4 @@
-"""Castle's array form. `docs/rl.md` describes it."""
+"""Castle's array form. `docs/reference/castle-arrays.md` describes it."""
 
 from typing import Any
 

@@ -75,7 +75,7 @@ def weigh_mechanics(lab: Lab) -> Inquiry:
         {"mechanics": facts},
         findings,
         [
-            ("Mechanic", "Scenario", "Worlds", f"Gain ({1 - ALPHA:.0%} interval)", "Pays"),
+            ("Mechanic", "Scenario", "Seeds", f"Gain ({1 - ALPHA:.0%} interval)", "Pays"),
             *(
                 (each.mechanic, each.scenario, str(each.worlds), spell_gain(each.gain), "yes" if each.pays else "no")
                 for each in measures

@@ -49,7 +49,7 @@ def seek_dominance(lab: Lab, quickest: Strategy) -> Inquiry:
     ]
     return Inquiry(
         "Dominance",
-        f"The best strategy found in each style played {len(worlds)} fresh worlds. "
+        f"The best strategy found in each style played {len(worlds)} fresh seeds. "
         f"{dominant.capitalize() if dominant else 'None'} {verdict}.",
         {"dominance": {"dominant": dominant, "worlds": len(worlds), "styles": styles}},
         findings,

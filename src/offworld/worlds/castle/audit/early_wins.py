@@ -104,5 +104,5 @@ def _try(opponents: Opponents, last_turn: int | None, game: Game, attempt: _Atte
 
 def _spell(win: dict[str, Any]) -> str:
     deed = "finishes a monument" if win["by"] == "monument" else "outlives every rival"
-    place = f"{win['scenario']} world {win['seed']}, {spell_table(win['opponents'])}"
+    place = f"{win['scenario']} seed {win['seed']}, {spell_table(win['opponents'])}"
     return f"a strategy {deed} on turn {win['turn']} ({place}). Its genes: {win['strategy']}."
