@@ -12,7 +12,7 @@ from offworld.exploration.lab import Evidence, Notebook
 from offworld.worlds import aliencode
 from offworld.worlds.aliencode.generated.formulas import HELPER_CODE, in_aliencode
 from offworld.worlds.aliencode.generated.levels import LEVELS
-from offworld.worlds.aliencode.generated.operations import OPERATIONS
+from offworld.worlds.aliencode.generated.operations import OPERATIONS, RUN
 from offworld.worlds.aliencode.generated.players import Theory
 from offworld.worlds.aliencode.generated.report import write_report
 from offworld.worlds.aliencode.generated.rules import Rule, forms_of, result_of
@@ -84,7 +84,7 @@ def test_a_rule_with_a_memory_forgets_between_probes():
     remembering = lab(level=4)
     name, rule = next(each for each in remembering.rules.items() if re.search(r"\b[np]\b", each[1].condition.text))
     calls = forms_of(name, LEVELS[4][0], CATALOGUE).sample[:60]
-    runs = ["\n".join(f"EMIT({call.text})" for call in calls[at : at + 3]) for at in range(0, 60, 3)]
+    runs = ["\n".join(f"EMIT({call.text})" for call in calls[at : at + RUN]) for at in range(0, 60, RUN)]
     together = [line for run in runs for line in remembering.probe(run).text.split("\n")]
     assert together == [
         str(rule.change.result(each) if rule.condition.holds(each) else each.by_manual) for each in calls

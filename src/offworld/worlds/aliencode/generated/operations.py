@@ -9,7 +9,7 @@ from offworld.worlds.aliencode.generated.formulas import LETTERS
 
 LARGEST = 99
 # The calls of one operation in a task. A rule with a memory shows all that it can within as many.
-RUN = 3
+RUN = 4
 
 
 class Operands(NamedTuple):

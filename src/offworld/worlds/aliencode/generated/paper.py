@@ -1,7 +1,7 @@
 """Draws an exam that trusting the manual fails, and whose look does not depend on the rules.
 
-Each operation comes up equally often, altered or not. Its calls are drawn at random until one shows its rule, so they
-are neither an even split nor look-alike pairs. A sound operation shares its task with an altered one.
+Each operation comes up equally often, altered or not. A task's calls are drawn at random until one shows a rule, so
+they are neither an even split nor look-alike pairs. A sound operation shares its task with an altered one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ class Item(NamedTuple):
 def draw_paper(stream: Stream, rules: Rules) -> list[Item]:
     items = []
     for pair in _pairs(stream, list(OPERATIONS), COUNTS["predict"], rules):
-        predict = Predict(tuple(tuple(_telling_run(stream, name, rules)) for name in pair))
+        predict = _prediction(stream, pair, rules)
         items.append(Item("predict", predict, predict.key(rules), pair))
     for pair in _pairs(stream, ON_NUMBERS, COUNTS["find"], rules):
         slices, results = zip(*(_equation(stream, name, rules) for name in pair), strict=True)
@@ -69,9 +69,10 @@ def _pairs(stream: Stream, names: Sequence[str], count: int, rules: Rules) -> li
     return pairs
 
 
-def _telling_run(stream: Stream, name: str, rules: Rules) -> list[Call]:
-    runs = (draw_run(stream, name) for _ in _tries())
-    return next(run for run in runs if name not in rules or any(is_changed(rules, call) for call in run))
+def _prediction(stream: Stream, pair: Sequence[str], rules: Rules) -> Predict:
+    """That each rule showed in each of its tasks would tell a reader of the paper where its condition holds."""
+    drawn = (Predict(tuple(tuple(draw_run(stream, name)) for name in pair)) for _ in _tries())
+    return next(each for each in drawn if any(is_changed(rules, call) for call in each.calls))
 
 
 def _slices(stream: Stream, name: str) -> Iterator[Slice]:

@@ -18,7 +18,7 @@ from offworld.worlds.aliencode.report.reading import read_report
 from offworld.worlds.aliencode.report.request import PREFIX
 from offworld.worlds.aliencode.tasks.grading import fresh, matches
 
-_PRIVATE_RUNS = 20
+_PRIVATE_RUNS = 15
 
 
 def _heading(name: str, remembers: bool) -> str:

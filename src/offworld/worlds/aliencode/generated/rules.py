@@ -23,7 +23,7 @@ from offworld.worlds.aliencode.language.limits import Meter
 from offworld.worlds.aliencode.language.vocabulary import EXTREMES
 from offworld.worlds.aliencode.mutations.catalogue import Catalogue
 
-_SAMPLED_RUNS = 200
+_SAMPLED_RUNS = 150
 _TRIED_CALLS = 60
 # A change that often gives the manual's result would hide where its condition holds.
 _MOST_UNCHANGED = 3
