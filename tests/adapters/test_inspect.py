@@ -289,7 +289,7 @@ def test_journals_that_record_no_model_arguments_are_resumed(serve, monkeypatch)
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"turn": 3}, "unknown field `turn`"), ({"rotate": True}, "does not apply"), ({"seeds": "3-1"}, "backwards")],
+    [({"turn": 3}, "Unknown key 'turn'"), ({"rotate": True}, "does not apply"), ({"seeds": "3-1"}, "backwards")],
 )
 def test_wrong_options_are_named_before_any_request(serve, options, message):
     provider = serve()

@@ -22,6 +22,7 @@ ENVIRONMENTS = [
     ("offworld/AlienCastle-v1", {"form": "text", "exam": "none"}),
     ("offworld/AlienCode-v1", {"scenario": "classic", "split": "train"}),
     ("offworld/AlienLogic-v1", {"split": "train"}),
+    ("offworld/AlienCode-v2", {"split": "train"}),
 ]
 
 
@@ -41,7 +42,8 @@ def test_gymnasiums_checker(name, options):
 
 
 def test_every_world_is_checked():
-    assert {gymnasium.spec(name).kwargs["world"] for name, _ in ENVIRONMENTS} == set(worlds.names())
+    every = {each.id for name in worlds.names() for each in worlds.versions(name)}
+    assert {gymnasium.spec(name).kwargs["world"] for name, _ in ENVIRONMENTS} == every
 
 
 @pytest.mark.parametrize("world", MATCHES)
@@ -65,8 +67,8 @@ def test_environments_can_be_vectorized(form):
     ("make", "message"),
     [
         (lambda: WorldEnv("aliencode", "array"), "Choose from: text"),
-        (lambda: WorldEnv("castle", turn=5), "unknown field `turn`"),
-        (lambda: WorldEnv("castle", turns="5"), "turns"),
+        (lambda: WorldEnv("castle", turn=5), "Unknown key 'turn'"),
+        (lambda: WorldEnv("castle", turns="five"), "turns"),
         (lambda: WorldEnv("castle", repeats=2), "repeats is an option of `offworld run` that does not apply"),
         (lambda: WorldEnv("castle", opponents="openai:model"), "Unknown built-in opponent"),
         (lambda: WorldEnv("aliencode", exam="copies"), "can be copied"),
@@ -92,3 +94,14 @@ def test_a_wrong_action_changes_nothing(action):
     observations = env.step({"c1": 0, "c2": 0})[0]
     assert env.agents
     assert observations["c1"]["action_mask"][2]
+
+
+def test_an_asynchronous_vector_gives_the_texts_of_a_synchronous_one():
+    call = '{"name": "act", "arguments": {"turn": 1, "actions": [{"kind": "\u00e9\u4e16"}]}}'
+    seen = []
+    for mode in ("sync", "async"):
+        envs = gymnasium.make_vec("offworld/Castle-v1", 2, mode, form="text", turns=2)
+        seen.append((envs.reset(seed=1)[0], envs.step((call, call))[0]))
+        envs.close()
+    assert seen[0] == seen[1]
+    assert "Turn 1" in seen[1][0][0] and "\u4e16" in seen[1][1][0]

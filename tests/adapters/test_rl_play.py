@@ -127,7 +127,7 @@ def test_a_match_in_text_scores_as_in_a_run(tmp_path):
     assert_same_result(env, steps, row)
 
 
-@pytest.mark.parametrize("world", ["aliencode", "alienlogic"])
+@pytest.mark.parametrize("world", ["aliencode-v1", "alienlogic-v1"])
 def test_a_trajectory_scores_as_in_a_run(tmp_path, world):
     flags = "--exam", "final", "--split", "train", "--tasks", 3, "--rounds", 2
     row, moves = run(tmp_path, world, "scientist", 1, *flags)

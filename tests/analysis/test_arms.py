@@ -1,17 +1,17 @@
 import pytest
 from scipy import stats
 
+from offworld import worlds
 from offworld.analysis.compare.sides import Pick, Source, choose_sides
 from offworld.analysis.compare.verdict import compare_players, compare_sides
 from offworld.core.errors import UsageError
-from offworld.exploration.protocol import resolve
 from tests.analysis.made_rows import on_repeats, on_worlds, row
 
 HIGH, LOW, MIDDLE = [80, 71, 90, 66], [20, 18, 25, 11], [50, 56, 47, 40]
 
 
 def terms(arm, **given):
-    return {"arm": arm, "options": resolve({"arm": arm} | given, ["basic"], True), "score_range": (0, 100)}
+    return {"arm": arm, "options": worlds.load("aliencode-v1").resolve({"arm": arm} | given), "score_range": (0, 100)}
 
 
 def compared(rows, a=(), b=(), gain_over=None):

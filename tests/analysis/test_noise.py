@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from offworld import worlds
 from offworld.analysis.noise.repeats import noise_of
-from offworld.exploration.protocol import resolve
 from tests.analysis.made_rows import on_repeats, on_worlds, row
 
 
@@ -23,7 +23,7 @@ def test_worlds_and_seats_are_not_noise():
 
 
 def trajectories(world_sd, trajectory_sd, answer_sd):
-    rng, options = random.Random(1), resolve({"preset": "paper"}, ["basic"], True)
+    rng, options = random.Random(1), worlds.load("aliencode-v1").resolve({"preset": "paper"})
     for seed in range(300):
         luck = rng.gauss(50, world_sd)
         for repeat in range(3):

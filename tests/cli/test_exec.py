@@ -34,7 +34,7 @@ def test_mistakes_in_the_call_are_named(program):
     binary = program.with_suffix(".bin")
     binary.write_bytes(b"\xff\xfe")
     for arguments, words in (
-        ((program, "--rules", "alien"), "manual, demo, classic or a world number"),
+        ((program, "--rules", "alien"), "manual, demo, classic or a seed"),
         ((program.with_name("missing"),), "Cannot read"),
         ((program.parent,), "Cannot read"),
         ((binary,), "not UTF-8"),

@@ -71,6 +71,7 @@ def stutters(request):
 def test_a_model_sends_its_answer_again_and_resumes_between_tries(tmp_path, form):
     with Provider(policy=stutters) as provider:
         run = ("run", "aliencode-v1", "--player", provider.player, "--arm", "none", "--tasks", 2, "--exam", form)
+        run += ("--no-skill",)
         succeed(*run, "--out", tmp_path)
         (journal,) = journals(tmp_path)
         whole = lines(journal)

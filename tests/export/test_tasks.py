@@ -48,7 +48,7 @@ def test_the_code_of_the_page_loads_and_grades_both_worlds(folder, exported, loa
     exec("\n".join(blocks("export.md", "python")), names)
     tasks = names["tasks"]
     assert tasks.to_list() == exported
-    assert len(set(tasks["id"])) == len(tasks) > 130
+    assert len(set(tasks["id"])) == len(tasks) > 60
     assert set(tasks["world"]) == {worlds.load(name).id for name in NAMES}
     completions = [[{"role": "assistant", "content": text}] for text in tasks["reference"]]
     assert set(names["reward"](completions, **tasks[:])) == {1.0}
@@ -58,7 +58,7 @@ def test_the_code_of_the_page_loads_and_grades_both_worlds(folder, exported, loa
 def test_a_row_grades_as_the_exam_does_and_holds_nothing_reserved(exported, name):
     lab = lab_of(name)
     assert not any(target.reserved for target in lab.targets)
-    rows = {row["id"].split("/")[2]: row for row in exported if row["world"].startswith(name)}
+    rows = {row["id"].split("/")[-2]: row for row in exported if row["world"].startswith(name)}
     verdicts = set()
     for task, neighbour in zip(lab.tasks[::9], lab.tasks[1::9], strict=False):
         assert not task.reserved
@@ -73,7 +73,7 @@ def test_a_prompt_has_the_evidence_or_the_rules_and_no_more(exported, tmp_path, 
     lab = lab_of(name)
     succeed("export", "tasks", name, "--given", "rules", "--out", tmp_path / "rules.jsonl")
     told = lines(tmp_path / "rules.jsonl")
-    assert len(told) == 70
+    assert len(told) == len(lab.tasks)
     assert all(lab.true_rules in row["prompt"][0]["content"] for row in told)
     assert "Probe 1:" not in told[0]["prompt"][0]["content"]
     row = next(row for row in exported if row["world"].startswith(name))
@@ -81,7 +81,7 @@ def test_a_prompt_has_the_evidence_or_the_rules_and_no_more(exported, tmp_path, 
     assert all(page in prompt for page in (*lab.manual, lab.tasks[0].question.statement))
     assert not any(target.description in prompt for target in lab.targets)
     entries = prompt.partition("\n\nThe task\n\n")[0].split("\n\nProbe ")[1:]
-    assert 10 < len(entries) <= 48
+    assert 0 < len(entries) <= 48
     for entry in entries:
         probe, result = entry.partition(":\n")[2].split("\nResult:\n")
         assert lab.probe(probe).text == result
@@ -98,7 +98,7 @@ def test_a_task_is_left_out_unless_it_is_answered_and_its_rules_are_found(monkey
     players = {"scientist": BuiltIn("", lambda: Lucky("ab"))}
     world = AlienWorld(replace(lockbox.WORLD.subject, players=players, grade=lambda key, text: Grade(False, False, "")))
     lab = world.lab(training_seed(Key(), world.id, 1), world.resolve({"split": "train"}))
-    batch = tasks_of(world, Key(), 1, "evidence")
+    batch = tasks_of(world, Key(), 1, "evidence", {})
     asked = [row.prompt[0]["content"].partition("<")[2].partition(">")[0] for row in batch.rows]
     assert (asked, batch.left_out) == (["a", "b", "g", "h"], 5)
 

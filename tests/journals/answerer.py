@@ -22,7 +22,7 @@ class Answerer:
         name = next(
             (each.lower() for each in ("AlienCode", "AlienLogic") if each in seat.briefing + seat.rulebook[0]), None
         )
-        world = worlds.load(f"{name or 'aliencastle'}")
+        world = worlds.load(f"{name or 'aliencastle'}-v1")
         shown = world.show(Key().seed(world.id, 1), world.resolve({}))
         references = {task["id"]: task["reference"] for task in shown["tasks"]}
         forms, texts = iter(FORMS[world.name] + ALIKE), {"rules": "Nothing to report."}

@@ -121,7 +121,7 @@ def test_a_forged_result_is_no_regrading(copy, tmp_path, run, change):
 
 def test_the_next_correction_needs_only_a_new_number(tmp_path, monkeypatch):
     command = json.loads((stored("aliencode", "regraded-unfinished") / EXPECTED).read_text())["command"]
-    succeed(*command, "--out", tmp_path)
+    succeed(*(f"{word}-v1" if word == "aliencode" else word for word in command), "--out", tmp_path)
     assert lines(journals(tmp_path)[0])[0]["release"] == version("offworld")
     source = grading._source
     monkeypatch.setattr(grading, "_source", lambda text: source(text.replace("think>", "answer>")))

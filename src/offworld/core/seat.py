@@ -41,6 +41,7 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
     """One message of a model's conversation. `body` is a JSON value that only the player interprets.
 
     A response has `usage`, the model id that was really `served`, and its cost in `dollars` unless that is unknown.
+    It is `guessed` if the server left out some of the usage, which then only serves budgets and the cost limit.
     `restart` marks a request that begins a new context. `reminder` marks one that answers a reply with no tool call.
     `discarded` marks a response that a server's fault spoiled. It is paid for, and is no part of the conversation.
     """
@@ -50,6 +51,7 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
     usage: Usage | None = None
     dollars: float | None = None
     served: str | None = None
+    guessed: bool = False
     restart: bool = False
     reminder: bool = False
     discarded: bool = False

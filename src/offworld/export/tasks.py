@@ -59,6 +59,8 @@ def training_seed(key: Key, world_id: str, number: int) -> int:
 
 
 def tasks_of(world: AlienWorld, key: Key, number: int, given: Given, chosen: OptionValues) -> Batch:
+    if others := sorted(chosen.keys() - {"level", "budget", "rounds", "probes"}):
+        raise UsageError(f"{others[0]} does not apply to exported tasks, which are always of the training split.")
     options = world.resolve({**chosen, "split": "train"})
     subject = world.subject_of(options)
     lab = world.lab(training_seed(key, world.id, number), options)

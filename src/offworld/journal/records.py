@@ -152,6 +152,7 @@ class Meter(msgspec.Struct, omit_defaults=True):
     usage: Usage = Usage()
     dollars: float = 0.0
     unpriced: int = 0
+    guessed: int = 0
     served: list[str] = []
     claim: Claim | None = None
     handed_to: str | None = None
@@ -182,6 +183,7 @@ class Meter(msgspec.Struct, omit_defaults=True):
             self.usage += message.usage or Usage()
             self.dollars += message.dollars or 0.0
             self.unpriced += message.dollars is None
+            self.guessed += message.guessed
             if message.served and message.served not in self.served:
                 self.served.append(message.served)
 

@@ -10,7 +10,7 @@ from offworld.players.cost_limit import CostLimit
 from offworld.players.model.connection import rehearse
 from offworld.players.spec import PlayerSpec, Price
 from tests.players.model.match import discarded, failures, messages, meter, play, sit
-from tests.support.command import offworld
+from tests.support.command import offworld, rows
 from tests.support.providers import Mishap, Raw, Reply, play_castle
 
 PRICE = Price(input=2, output=10, cached=0.2, cache_write=2.5)
@@ -57,7 +57,9 @@ def test_a_server_that_reports_no_usage_does_not_look_free(serve, wire, journal)
     played = play(journal, provider.spec(price=PRICE))
     assert provider.billed.total < meter(played).usage.total < 2 * provider.billed.total
     assert played.dollars > dollars(provider.billed)
-    assert all(response.body["usage_guessed"] for response in messages(journal, "response"))
+    assert all(response.guessed for response in messages(journal, "response"))
+    (row,) = rows(journal)
+    assert (row["input_tokens"], row["output_tokens"], row["dollars"]) == (None, None, None)
 
 
 @pytest.mark.parametrize("details", [{}, {"completion_tokens_details": {"reasoning_tokens": 300}}])

@@ -164,7 +164,7 @@ def test_anthropic_takes_thinking_budgets_and_small_limits(serve, journal, setti
 def test_only_the_sdk_in_use_is_imported_and_only_when_needed():
     script = f"""
 import sys
-from offworld.players import model, purse, spec
+from offworld.players import model, spec
 print(*sorted({{"pydantic_ai", "openai"}} & sys.modules.keys()))
 model.connect(spec.PlayerSpec({CHAT!r}))
 print(*sorted({{"anthropic", "google.genai", "openai"}} & sys.modules.keys()))

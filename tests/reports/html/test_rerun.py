@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from offworld import worlds
 from offworld.core.redaction import public_names
 from offworld.core.streams import Key
 from offworld.journal.file import read_header
@@ -44,14 +43,15 @@ PLANS = {
         run_spec("castle", 1, "new one", opponents=["new one"], token_budget=9, thinking_budget=1.5)
     ],
     "outside agents": [run_spec("castle", 1, ["mcp", "cmd:agent {url} {token} '#1', \"b\"", "idle"], deadline=0)],
-    "arms": [run_spec("lockbox", "1-2", "scientist", arm=arm, preset="paper") for arm in ("explore", "none", "think")],
-    "a final exam": [run_spec("lockbox", 1, ["scientist", "mcp:x"], rounds=2, tasks=5, split="train")],
+    "arms": [
+        run_spec("aliencode-v1", "1-2", "scientist", arm=arm, preset="paper") for arm in ("explore", "none", "think")
+    ],
+    "a final exam": [run_spec("aliencode", 1, ["scientist", "mcp:x"], level=2, rounds=2, tasks=5, split="train")],
 }
 
 
 @pytest.fixture(autouse=True)
-def lockbox(monkeypatch, tmp_path):
-    monkeypatch.setitem(worlds._MODULES, "lockbox", "tests.support.lockbox")
+def in_a_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 

@@ -146,17 +146,19 @@ def test_a_person_probes_an_alien_world_and_answers_a_task(site, visit):
     expect(page.locator(".probes .result")).to_have_text("127")
     expect(page.locator(".probes")).to_contain_text(MARKUP)
     press(page, "End round")
-    press(page, "Give up")
 
-    expect(page.get_by_role("heading", name="Exam: task")).to_be_visible()
-    task = page.get_by_role("button", pressed=True).inner_text()
+    expect(page.get_by_role("heading", name="Exam: s1")).to_be_visible()
+    task = re.search(r"Answer all of (\w+)", page.locator(".statement").inner_text())[1]
     page.get_by_label("Answer").fill("Something like this.")
     press(page, "Hand in")
     expect(page.locator("#notice")).to_contain_text("Not handed in")
     expect(page.get_by_label("Answer")).to_have_value("Something like this.")
     shown = json.loads(succeed("show", "aliencode", "--scenario", "classic", "--json").out)
-    page.get_by_label("Answer").fill(next(each["reference"] for each in shown["tasks"] if each["id"] == task))
+    reference = next(each["reference"] for each in shown["tasks"] if each["id"] == task)
+    page.get_by_label("Answer").fill(f"{task}:\n{reference}")
     press(page, "Hand in")
+    expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
+    press(page, "Give up")
     expect(page.locator("#ending")).to_contain_text("Match over")
     wait_until(lambda: lines(journal)[-1]["type"] == "result")
     assert [(row["player"], row["score"], row["options"]["exam"]) for row in rows(journal)] == [("human", 100, "final")]
@@ -186,7 +188,7 @@ def test_a_person_plays_alien_castle_and_sits_its_exam(site, visit):
     expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
     press(page, "Give up")
 
-    expect(page.get_by_role("heading", name="Exam: task")).to_be_visible()
+    expect(page.get_by_role("heading", name=re.compile(r"Exam: q\d"))).to_be_visible()
     task = page.get_by_role("button", pressed=True).inner_text()
     shown = json.loads(succeed("show", "aliencastle", "--json").out)
     page.get_by_label("Answer").fill(next(each["reference"] for each in shown["tasks"] if each["id"] == task))

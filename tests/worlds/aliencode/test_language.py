@@ -121,14 +121,15 @@ def test_the_named_worlds():
     assert run("EMIT(PLUCK('dcba', 26), CARVE('dcba', 26, 24), SHATTER(25, 24))", "classic").output == "a ab 6"
 
 
-def test_a_world_number_gives_the_rules_of_that_world(lab):
+def test_a_seed_gives_its_rules(lab):
     for text in lab.fixed_probes[:3]:
-        assert run(text, 1).output == run(text, "1").output == lab.probe(text).text
+        assert run(text, 1, world="aliencode-v1").output == run(text, "1", world="aliencode-v1").output
+        assert run(text, 1, world="aliencode-v1").output == lab.probe(text).text
 
 
 @pytest.mark.parametrize("rules", ["clasic", "", -1, "1.5", True])
 def test_unknown_rules_are_a_usage_error(rules):
-    with pytest.raises(UsageError, match="world number"):
+    with pytest.raises(UsageError, match="or a seed"):
         run("EMIT(1)", rules)
 
 

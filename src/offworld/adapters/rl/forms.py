@@ -1,16 +1,19 @@
 """The two ways in which a policy can read and play a game."""
 
+import multiprocessing
 import operator
 import string
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import msgspec
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import create_shared_memory, read_from_shared_memory, write_to_shared_memory
 
 from offworld.adapters.rl.game import Game
 from offworld.core.arrays import MASK, Arrays
+from offworld.core.conformance import MAX_REPLY_BYTES
 from offworld.core.episode import Effect, Reply
 from offworld.core.errors import UsageError
 from offworld.core.play import call_tool
@@ -21,6 +24,8 @@ from offworld.runner.table import MAX_ARGUMENT_CHARACTERS, storable
 WAITING = "Your move is in. Waiting for the other seats."
 _NO_CALL = 'Malformed call, nothing was played. Send one JSON object: {"name": TOOL, "arguments": {...}}.'
 _LONGEST_SAMPLE = 64
+# JSON writes a character in at most six bytes.
+_SLOT_BYTES = 6 * MAX_REPLY_BYTES + 3
 
 
 class Form(Protocol):
@@ -99,6 +104,41 @@ class AnyText(spaces.Text):
 
     def sample(self, mask: Any = None, probability: Any = None) -> str:
         return super().sample(mask or (None if probability else (_LONGEST_SAMPLE, None)), probability)
+
+
+class _SharedTexts(Sequence[str]):
+    """The observations of an asynchronous vector environment, which reads them once and copies that at each step.
+
+    Gymnasium's own reader of text decodes only that once, and would give the same blank strings for ever.
+    """
+
+    def __init__(self, slots: Sequence[Any]) -> None:
+        self._slots = slots
+
+    def __len__(self) -> int:
+        return len(self._slots)
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(msgspec.json.decode(slot.value) for slot in self._slots)[index]
+
+    def __deepcopy__(self, _memo: object) -> Any:
+        return self[:]
+
+
+@create_shared_memory.register(AnyText)
+def _create_slots(space: AnyText, n: int = 1, ctx: Any = multiprocessing) -> tuple[Any, ...]:
+    return tuple(ctx.Array("c", _SLOT_BYTES) for _ in range(n))
+
+
+@read_from_shared_memory.register(AnyText)
+def _read_slots(space: AnyText, shared_memory: Sequence[Any], n: int = 1) -> _SharedTexts:
+    return _SharedTexts(shared_memory)
+
+
+@write_to_shared_memory.register(AnyText)
+def _write_slot(space: AnyText, index: int, value: str, shared_memory: Sequence[Any]) -> None:
+    # A slot ends at its first zero byte, which JSON never holds.
+    shared_memory[index].value = msgspec.json.encode(value)
 
 
 class _Call(msgspec.Struct):

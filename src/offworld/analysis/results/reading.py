@@ -150,7 +150,8 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
         outcome = result.outcome.seats[seat] if result else None
         has_exam_score = bool(outcome and outcome.learning and outcome.learning.answer_sets)
         kind = assignment.kind
-        priced = kind.is_priced and not meter.unpriced
+        counted = not kind.is_outside and not meter.guessed
+        priced = kind.is_priced and not meter.unpriced and not meter.guessed
         yield Row(
             world=conditions.world,
             world_id=conditions.world_id,
@@ -169,8 +170,8 @@ def rows_of(summary: Summary, place: Place | None = None) -> Iterator[Row]:
             skill_scale=header.skill_scale if has_scale(header, seat) else None,
             won=result.outcome.winner == seat if result and len(header.seats) > 1 else None,
             digest=result.digest if result else None,
-            input_tokens=None if kind.is_outside else meter.usage.all_input,
-            output_tokens=None if kind.is_outside else meter.usage.all_output,
+            input_tokens=meter.usage.all_input if counted else None,
+            output_tokens=meter.usage.all_output if counted else None,
             usage=meter.usage,
             dollars=meter.dollars if priced else None,
             requests=meter.requests,
@@ -228,5 +229,5 @@ def _axes(outcome: SeatOutcome, meter: Meter, built_in: bool) -> Axes:
     if not built_in:
         axes["cost"] = {"tool_calls": meter.calls, "thinking_seconds": meter.thinking_ms / 1000}
         if meter.requests:
-            axes["cost"] |= {"tokens": meter.usage.total, "requests": meter.requests}
+            axes["cost"] |= {"tokens": None if meter.guessed else meter.usage.total, "requests": meter.requests}
     return axes

@@ -143,7 +143,10 @@ class Connection:
         unbilled = 0.0 if self.priced else None
         dollars = self._tariff.charge(response, usage, USAGE_GUESSED in body) if usage.total else unbilled
         # A prompt that is blocked unread comes back under the name that was asked for, and no model has served it.
-        return Message("response", body, usage, dollars, (usage.total and response.model_name) or None)
+        served = (usage.total and response.model_name) or None
+        # Providers state no count for a reply that they broke off, and that alone makes no total unknown.
+        guessed = USAGE_GUESSED in body and response.state != "incomplete"
+        return Message("response", body, usage, dollars, served, guessed)
 
 
 def rehearse(spec: PlayerSpec) -> Tariff:

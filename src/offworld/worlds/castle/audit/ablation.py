@@ -43,7 +43,12 @@ class Measure(NamedTuple):
 
     @property
     def pays(self) -> bool:
-        return self.gain.mean > 0 and self.gain.p is not None and self.gain.p < ALPHA
+        return self.gain.mean > 0 and self.gain.p is not None and self.gain.p < self._alpha
+
+    @property
+    def _alpha(self) -> float:
+        """Two-sided, so only half of it passes a worthless mechanic. The three tries together do so 5% of the time."""
+        return ALPHA if self.scenario == EXPERIMENTS[self.mechanic].scenario else ALPHA / 2
 
 
 def weigh_mechanics(lab: Lab) -> Inquiry:
