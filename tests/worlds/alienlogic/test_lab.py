@@ -75,11 +75,14 @@ def test_a_world_depends_on_neither_the_hash_seed_nor_the_worlds_before_it():
 
 
 def test_a_world_number_names_the_rules_of_its_lab(monkeypatch):
-    assert rules_of(1).codes == rules_of("1").codes == lab(1).rules.codes != lab(2).rules.codes
+    assert rules_of(1, SUBJECT.id).codes == rules_of("1", SUBJECT.id).codes == lab(1).rules.codes != lab(2).rules.codes
     monkeypatch.setenv("OFFWORLD_KEY", "private")
-    assert rules_of(1).codes == SUBJECT.generate(Key(b"private").seed(SUBJECT.id, 1), "generated", "all").rules.codes
-    assert rules_of(1).codes != lab(1).rules.codes
-    with pytest.raises(UsageError, match="standard, demo or a world number"):
+    assert (
+        rules_of(1, SUBJECT.id).codes
+        == SUBJECT.generate(Key(b"private").seed(SUBJECT.id, 1), "generated", "all").rules.codes
+    )
+    assert rules_of(1, SUBJECT.id).codes != lab(1).rules.codes
+    with pytest.raises(UsageError, match="standard, demo or a seed's number"):
         rules_of(-1)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from offworld.core.streams import Key
-from offworld.worlds.alienlogic import SUBJECT
+from offworld.worlds.alienlogic import SUBJECT, WORLD
 from offworld.worlds.alienlogic.calculus.formulas import BOT, binary, instantiate, negation, subformulas
 from offworld.worlds.alienlogic.calculus.names import INFERENCES
 from offworld.worlds.alienlogic.calculus.notation import parse_formula, show
@@ -14,6 +14,10 @@ _STEPS = [rule for rule in INFERENCES if rule != "OR_E"] + ["assume"] * 3 + ["EX
 
 def lab(number, split="all"):
     return SUBJECT.generate(Key().seed(SUBJECT.id, number), "generated", split)
+
+
+def generated_lab(level, number=1, split="all"):
+    return WORLD.lab(Key().seed(WORLD.id, number), WORLD.resolve({"level": level, "split": split}))
 
 
 def proof(rows, premises=None, goal=None):

@@ -1,10 +1,10 @@
 """AlienLogic: first-order natural deduction, with hidden conditions on its rules."""
 
-from offworld.exploration.world import AlienWorld
 from offworld.worlds.alienlogic.api import check, prove
-from offworld.worlds.alienlogic.subject import SUBJECT, variant
+from offworld.worlds.alienlogic.subject import VERSIONS, variant
 
 __all__ = ["SUBJECT", "VERSIONS", "WORLD", "check", "prove", "variant"]
 
-WORLD = AlienWorld(SUBJECT)
-VERSIONS = (WORLD,)
+WORLD = VERSIONS[-1]
+# Version 1, which has no levels.
+SUBJECT = VERSIONS[0].subject

@@ -9,8 +9,7 @@ from offworld.worlds.alienlogic.probes import PROBE_LINES
 _CITATIONS = {(0, 0): "", (1, 0): " n", (2, 0): " n, m", (0, 1): " i-j", (1, 1): " n, i-j", (1, 2): " n, i-j, k-l"}
 _RULE_LIST = "\n".join(f"[{rule}{_CITATIONS[CITES[rule]]}] {pattern}." for rule, (_, pattern) in RULES.items())
 
-MANUAL = (
-    f"""\
+CALCULUS = f"""\
 AlienLogic: natural deduction for first-order logic, in Fitch style
 
 FORMULAS
@@ -47,7 +46,15 @@ RULES
 [assume] opens a box with any formula.
 {_RULE_LIST}
 A constant is new if it is in no premise, in no assumption that is open at the FORALL_I or EXISTS_E line, not in that \
-line's formula, and not in the EXISTS formula that it cites.
+line's formula, and not in the EXISTS formula that it cites."""
+LIMITS = (
+    f"An answer may have {MAX_LINES:,} lines and boxes {MAX_DEPTH} deep. A formula may have {MAX_FORMULA:,} characters "
+    f"and nest {MAX_NESTING} deep."
+)
+
+MANUAL = (
+    f"""\
+{CALCULUS}
 
 PROBES
 A probe is one proof of at most {PROBE_LINES} lines. The reply is ACCEPTED, or REFUSED with the refused lines.
@@ -60,8 +67,7 @@ TASKS
 A task gives premises and a goal. Answer with a proof that the checker accepts. You need not use every premise. Some \
 tasks have no such proof, either because the goal does not follow or because the hidden conditions leave no way to it. \
 Answer those with UNPROVABLE.
-An answer may have {MAX_LINES:,} lines and boxes {MAX_DEPTH} deep. A formula may have {MAX_FORMULA:,} characters \
-and nest {MAX_NESTING} deep.""",
+{LIMITS}""",
 )
 
 

@@ -3,6 +3,7 @@
 Every line that passes follows from the premises and from the assumptions of the boxes that are open at it.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from offworld.worlds.alienlogic.calculus.formulas import Formula, Sequent, witness
@@ -40,16 +41,23 @@ def read(script: Script, most_lines: int = MAX_LINES) -> Reading:
         sequent = Sequent(parse_premises(script.premises), parse_formula(script.goal.strip()))
     except Mistake as mistake:
         return Reading(None, [], Refusal(None, mistake.code, mistake.reason))
-    sheet = _Sheet(sequent.premises)
-    lines = sheet.lines
-    try:
-        for row in script.rows():
-            sheet.add(row)
-    except Mistake as mistake:
-        return Reading(sequent, lines, Refusal(len(lines) + 1, mistake.code, mistake.reason))
+    lines, refusal = read_rows(sequent.premises, script.rows())
+    if refusal:
+        return Reading(sequent, lines, refusal)
     if not lines or lines[-1].depth or lines[-1].formula != sequent.goal:
         return Reading(sequent, lines, Refusal(len(lines), "GOAL", "The last line must be the goal, outside any box."))
     return Reading(sequent, lines, None)
+
+
+def read_rows(premises: tuple[Formula, ...], rows: Iterable[Row]) -> tuple[list[Line], Refusal | None]:
+    """The lines that pass, and the first mistake. They may end anywhere."""
+    sheet = _Sheet(premises)
+    try:
+        for row in rows:
+            sheet.add(row)
+    except Mistake as mistake:
+        return sheet.lines, Refusal(len(sheet.lines) + 1, mistake.code, mistake.reason)
+    return sheet.lines, None
 
 
 class _Sheet:
