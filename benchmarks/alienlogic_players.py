@@ -40,7 +40,7 @@ def attack(lab, tally):
     """The prover gets the true rules, and then the cuts alone, which leaves it every detour's shortcut."""
     for task in lab.tasks:
         if task.kind == "unprovable":
-            sequent, details = task.question.subject, lab.details(task)
+            sequent, details = task.question.subject.sequent, lab.details(task)
             tally["unprovable tasks"] += 1
             attempts = (find_proof(sequent, rules, 4 * THOROUGH) for rules in (lab.rules, Rules(lab.rules.cuts)))
             tally["proved all the same"] += any(attempts)
@@ -112,7 +112,7 @@ def main():
         facts.append(certificate.facts)
         kinds |= {patch.kind for patch in lab.rules.patches}
         attack(lab, tally)
-        rows += [[number, task.kind == "provable", *features(task.question.subject)] for task in lab.tasks]
+        rows += [[number, task.kind == "provable", *features(task.question.subject.sequent)] for task in lab.tasks]
         for trajectory in TRAJECTORIES if number <= options.played else ():
             results[trajectory].append(play(lab, *trajectory))
 

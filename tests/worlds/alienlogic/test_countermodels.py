@@ -147,7 +147,7 @@ def test_neither_the_prover_nor_a_random_proof_gets_past_a_worlds_countermodels(
     cuts = Rules(world.rules.cuts)
     for task in world.tasks:
         if task.kind == "unprovable":
-            sequent, model = task.question.subject, Countermodel(**world.details(task)["countermodel"])
+            sequent, model = task.question.subject.sequent, Countermodel(**world.details(task)["countermodel"])
             assert find_proof(sequent, cuts) is None
             premises = sequent.premises or parse_premises("NOT(BOT)")
             for line in ramble(stream, premises, closed_parts(sequent.formulas, model.domain), model.domain, cuts, 40):

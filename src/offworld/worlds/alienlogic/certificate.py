@@ -6,22 +6,24 @@ from collections.abc import Iterator, Sequence
 from offworld.exploration.lab import Certificate
 from offworld.worlds.alienlogic.calculus.formulas import Sequent
 from offworld.worlds.alienlogic.calculus.notation import parse_formula, show
+from offworld.worlds.alienlogic.calculus.reader import numbered_rows
 from offworld.worlds.alienlogic.checker import Verdict, check_text
 from offworld.worlds.alienlogic.countermodels.verify import flaw
-from offworld.worlds.alienlogic.examples import are_telling
+from offworld.worlds.alienlogic.examples import are_telling, unshown
 from offworld.worlds.alienlogic.generator import Generated
 from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.patching import FEWEST_CUTS, MOST_CUTS, PATCHES
 from offworld.worlds.alienlogic.report.pairs import PAIRS_PER_PATCH, Pair
+from offworld.worlds.alienlogic.tasks.blankets import leaves_room, line_limit, yields_to_blanket
 from offworld.worlds.alienlogic.tasks.problem import (
     BANDS,
     FEWEST_QUANTIFIED,
-    FEWEST_VALID_UNPROVABLE,
     UNPROVABLE_BAND,
     Problem,
     band_of,
     task_id,
 )
+from offworld.worlds.alienlogic.tasks.twins import MOST_TWINS, look_of
 
 
 def certify(world: Generated) -> Certificate:
@@ -40,16 +42,19 @@ def certify(world: Generated) -> Certificate:
     if not are_telling(rules):
         problems.append("The worked examples lack an accepted proof, or one that a patch refuses.")
 
+    if world.design.guarded:
+        problems += _guard_faults(tasks, rules)
+
     bands = Counter(task.band for task in tasks)
     counts = {
         "patches": (len(set(rules.codes.values())), PATCHES, PATCHES),
         "cuts": (len(rules.cuts), FEWEST_CUTS, MOST_CUTS),
         "tasks": (len({(frozenset(task.sequent.premises), task.sequent.goal) for task in tasks}), 70, 70),
         "provable": (len(tasks) - bands[UNPROVABLE_BAND], 45, 45),
-        **{band: (bands[band], wanted, wanted) for band, wanted in BANDS.items()},
+        **{band: (bands[band], *wanted) for band, wanted in world.design.bands.items()},
         "classically_valid_unprovable": (
             sum(task.band == UNPROVABLE_BAND and task.textbook is not None for task in tasks),
-            FEWEST_VALID_UNPROVABLE,
+            world.design.fewest_valid_unprovable,
             BANDS[UNPROVABLE_BAND],
         ),
         "quantified": (sum(task.sequent.quantified for task in tasks), FEWEST_QUANTIFIED, len(tasks)),
@@ -78,6 +83,24 @@ def _task_faults(task: Problem, textbook: Verdict | None, rules: Rules) -> Itera
     refusing = {refusal.code for refusal in textbook.refusals} if textbook else None
     if refusing is None or band_of(len(refusing)) != task.band or refusing != {rules.codes[p.id] for p in task.needs}:
         yield "its band or its needs differ from the patches that refuse its textbook proof."
+
+
+def _guard_faults(tasks: Sequence[Problem], rules: Rules) -> Iterator[str]:
+    hidden = unshown(rules)
+    for position, task in enumerate(tasks):
+        textbook = check_text(task.textbook or "", rules).lines
+        name, limit = f"Task {task_id(position)}", line_limit(len(textbook))
+        if task.most_lines != limit:
+            yield f"{name}: its limit of lines does not follow from its textbook proof."
+        if task.reference and not leaves_room(len(numbered_rows(task.reference)), limit):
+            yield f"{name}: the reference leaves too few lines to spare."
+        if task.reference and yields_to_blanket(textbook, hidden, limit):
+            yield f"{name}: a blanket way round solves it."
+    looks = Counter((look_of(task.sequent.goal, rules), task.band == UNPROVABLE_BAND) for task in tasks)
+    for look in dict.fromkeys(look for look, _ in looks):
+        provable, unprovable = looks[look, False], looks[look, True]
+        if not unprovable <= provable <= MOST_TWINS * unprovable:
+            yield f"Of the goals like {look.outline}, {provable} are provable and {unprovable} are not."
 
 
 def _report_faults(pairs: Sequence[Pair], rules: Rules) -> Iterator[str]:

@@ -51,6 +51,13 @@ EXAMPLES = (
 )
 
 
+def unshown(rules: Rules) -> Rules:
+    """The patches whose codes no worked example shows, where checking stops at the first refused line."""
+    verdicts = [check_text(example, rules) for example in EXAMPLES]
+    shown = {refusal.code for verdict in verdicts for refusal in verdict.refusals if refusal.line == verdict.line}
+    return Rules(patch for patch in rules.patches if rules.codes[patch.id] not in shown)
+
+
 def are_telling(rules: Rules) -> bool:
     """Whether the examples show a player both an accepted proof and what a patch's refusal looks like."""
     verdicts = [check_text(example, rules) for example in EXAMPLES]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from offworld.core.errors import OffworldError
 from offworld.core.streams import Stream
 from offworld.exploration.lab import Split
+from offworld.worlds.alienlogic.design import SAMPLE, VERSION_1, Design
 from offworld.worlds.alienlogic.examples import are_telling
 from offworld.worlds.alienlogic.patches.catalogue import CATALOGUE
 from offworld.worlds.alienlogic.patches.patch import Kind, Patch
@@ -18,38 +19,58 @@ from offworld.worlds.alienlogic.tasks.drafts import drafts
 from offworld.worlds.alienlogic.tasks.families import FAMILIES
 from offworld.worlds.alienlogic.tasks.pool import Pool
 from offworld.worlds.alienlogic.tasks.problem import Problem
-from offworld.worlds.alienlogic.tasks.selection import Shortfall, select
+from offworld.worlds.alienlogic.tasks.selection import IdleDetours, Shortfall
 
-_POOL = 360
 _ATTEMPTS = 60
 _ATTEMPTS_PER_POOL = 6
+_REPLACEMENTS = 6
 
 
 class Generated(NamedTuple):
     rules: Rules
     problems: list[Problem]
     pairs: list[Pair]
+    design: Design
 
 
 def generate(seed: int, split: Split = "all", catalogue: Sequence[Kind] = CATALOGUE) -> Generated:
+    return next(draws(seed, split, catalogue, VERSION_1))
+
+
+def draws(seed: int, split: Split, catalogue: Sequence[Kind], design: Design) -> Iterator[Generated]:
+    """One whole world after another, for a caller that may turn some down. It ends in an error."""
     kinds = [kind for kind in catalogue if split == "all" or not kind.reserved]
     families = [family for family in FAMILIES if split == "all" or not family.reserved]
     for number in range(_ATTEMPTS // _ATTEMPTS_PER_POOL):
-        pool = Pool(drafts(Stream(seed, "drafts", number), families), _POOL)
+        pool = Pool(drafts(Stream(seed, "drafts", number), families), design.drafts)
+        sample = Pool(iter(pool.drafts), SAMPLE)
         for attempt in range(_ATTEMPTS_PER_POOL):
             with suppress(Shortfall):
-                return _attempt(pool, kinds, seed, (number, attempt))
+                yield _attempt(design, pool, sample, kinds, seed, (number, attempt))
     raise OffworldError(f"No AlienLogic world came of {_ATTEMPTS} attempts. The catalogue has too few usable kinds.")
 
 
-def _attempt(pool: Pool, kinds: Sequence[Kind], seed: int, label: tuple[int, int]) -> Generated:
-    patches = choose_patches(pool, kinds, Stream(seed, "patches", *label))
+def _attempt(
+    design: Design, pool: Pool, sample: Pool, kinds: Sequence[Kind], seed: int, label: tuple[int, int]
+) -> Generated:
+    choosing = Stream(seed, "patches", *label)
     numbers = Stream(seed, "codes", *label).shuffled(range(100, 1000))
-    rules = Rules(patches, {patch.id: f"K{number}" for patch, number in zip(patches, numbers, strict=False)})
-    if not are_telling(rules):
-        raise Shortfall("worked examples")
-    problems = select(pool, rules, Stream(seed, "tasks", *label))
-    return Generated(rules, problems, _report_pairs(pool, kinds, rules, Stream(seed, "report", *label)))
+    kept: list[Patch] = []
+    untried = kinds
+    for _ in range(1 + _REPLACEMENTS):
+        patches = choose_patches(sample, untried, choosing, kept)
+        rules = Rules(patches, {patch.id: f"K{number}" for patch, number in zip(patches, numbers, strict=False)})
+        if not are_telling(rules):
+            raise Shortfall("worked examples")
+        try:
+            problems = design.select(pool, rules, Stream(seed, "tasks", *label))
+        except IdleDetours as idle:
+            kept = [patch for patch in patches if patch not in idle.detours]
+            untried = [kind for kind in untried if all(patch.kind != kind.name for patch in patches)]
+        else:
+            pairs = _report_pairs(sample, kinds, rules, Stream(seed, "report", *label))
+            return Generated(rules, problems, pairs, design)
+    raise Shortfall("tasks for the detours")
 
 
 def _report_pairs(pool: Pool, kinds: Sequence[Kind], rules: Rules, stream: Stream) -> list[Pair]:

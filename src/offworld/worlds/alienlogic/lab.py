@@ -15,16 +15,16 @@ from offworld.worlds.alienlogic.patches.patch import Patch
 from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.report import questions
 from offworld.worlds.alienlogic.tasks import answers
-from offworld.worlds.alienlogic.tasks.problem import Problem, task_id
+from offworld.worlds.alienlogic.tasks.problem import Exercise, Problem, task_id
 
 
 class LogicLab:
-    """A question's subject is its `Sequent`, and the report's is the two exhibits of each pair."""
+    """A question's subject is its `Exercise`, and the report's is the two exhibits of each pair."""
 
     def __init__(self, world: Generated) -> None:
         self._world = world
         self._problems = {task_id(position): problem for position, problem in enumerate(world.problems)}
-        self.manual = manual.MANUAL
+        self.manual = manual.pages(world.design)
         self.rules = world.rules
         self.true_rules = manual.true_rules(world.rules)
         self.examples = tuple(Evidence(example, self.probe(example).text) for example in EXAMPLES)
@@ -44,11 +44,11 @@ class LogicLab:
         return tuple(questions.pages(self._world.pairs))
 
     def probe(self, text: str) -> ProbeResult:
-        return probes.probe(text, self.rules)
+        return probes.probe(text, self.rules, self._world.design.stops_at_refusal)
 
     @staticmethod
     def read(question: Question, answer: str) -> bool:
-        return answers.read(question.subject, answer)
+        return answers.read(question.subject.sequent, answer, question.subject.most_lines)
 
     @staticmethod
     def read_report(subject: object, report: str) -> None:
@@ -57,7 +57,7 @@ class LogicLab:
 
     def grade(self, task: Task, answer: str) -> Grade:
         problem = self._problems[task.id]
-        return answers.grade(problem.sequent, problem.reference is not None, self.rules, answer)
+        return answers.grade(problem.sequent, problem.reference is not None, self.rules, answer, problem.most_lines)
 
     def grade_report(self, report: str) -> ReportGrade:
         return questions.grade_report(self._world.pairs, self.rules, report)
@@ -74,11 +74,12 @@ class LogicLab:
             "family": problem.family.name,
             "textbook": problem.textbook,
             "countermodel": problem.countermodel and problem.countermodel.as_json(),
-        }
+        } | ({"most_lines": problem.most_lines} if problem.most_lines else {})
 
     def answer_key(self, task: Task) -> dict[str, Any]:
         details = self.details(task)
-        return {"codes": dict(self.rules.codes)} | {name: details[name] for name in ("premises", "goal", "provable")}
+        names = ("premises", "goal", "provable", "most_lines")
+        return {"codes": dict(self.rules.codes)} | {name: details[name] for name in names if name in details}
 
     def certify(self) -> Certificate:
         return certificate.certify(self._world)
@@ -88,16 +89,17 @@ def grade_by_key(patches: Mapping[str, Patch], key: dict[str, Any], answer: str)
     """`patches` are the catalogue's, by id."""
     sequent = Sequent(tuple(map(parse_formula, key["premises"])), parse_formula(key["goal"]))
     rules = Rules((patches[patch_id] for patch_id in key["codes"]), key["codes"])
-    return answers.grade(sequent, key["provable"], rules, answer)
+    return answers.grade(sequent, key["provable"], rules, answer, key.get("most_lines"))
 
 
 def _task(name: str, problem: Problem) -> Task:
+    exercise = Exercise(problem.sequent, problem.most_lines)
     return Task(
         id=name,
         band=problem.band,
         kind="provable" if problem.reference else "unprovable",
         reserved=problem.family.reserved or any(patch.reserved for patch in problem.needs),
         needs=tuple(patch.id for patch in problem.needs),
-        question=Question(answers.statement(problem.sequent), problem.sequent),
+        question=Question(answers.statement(*exercise), exercise),
         reference=problem.reference or answers.UNPROVABLE,
     )

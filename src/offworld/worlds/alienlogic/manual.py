@@ -3,8 +3,10 @@
 from offworld.worlds.alienlogic.calculus.inferences import RULES
 from offworld.worlds.alienlogic.calculus.mistakes import MAX_DEPTH, MAX_FORMULA, MAX_LINES, MAX_NESTING
 from offworld.worlds.alienlogic.calculus.names import CITES
+from offworld.worlds.alienlogic.design import Design
 from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.probes import PROBE_LINES
+from offworld.worlds.alienlogic.tasks.blankets import FEWEST_SPARE
 
 _CITATIONS = {(0, 0): "", (1, 0): " n", (2, 0): " n, m", (0, 1): " i-j", (1, 1): " n, i-j", (1, 2): " n, i-j, k-l"}
 _RULE_LIST = "\n".join(f"[{rule}{_CITATIONS[CITES[rule]]}] {pattern}." for rule, (_, pattern) in RULES.items())
@@ -47,28 +49,46 @@ RULES
 {_RULE_LIST}
 A constant is new if it is in no premise, in no assumption that is open at the FORALL_I or EXISTS_E line, not in that \
 line's formula, and not in the EXISTS formula that it cites."""
-LIMITS = (
-    f"An answer may have {MAX_LINES:,} lines and boxes {MAX_DEPTH} deep. A formula may have {MAX_FORMULA:,} characters "
-    f"and nest {MAX_NESTING} deep."
-)
 
-MANUAL = (
-    f"""\
+_GOES_ON = """\
+The checker also refuses some lines that this manual allows. Each such line gets a code like K042 for every hidden \
+condition that it breaks, and checking goes on as if it had passed."""
+_STOPS = """\
+The checker also refuses some lines that this manual allows. Such a line gets a code like K042 for every hidden \
+condition that it breaks, and checking stops there too. So every line above the refused one has passed, and you learn \
+nothing of those below it. A condition is on one rule. It may depend on the line's formula, number and depth, on the \
+lines and boxes that it cites, and on the lines above it."""
+
+_FORMULA_LIMITS = f"A formula may have {MAX_FORMULA:,} characters and nest {MAX_NESTING} deep."
+LIMITS = f"An answer may have {MAX_LINES:,} lines and boxes {MAX_DEPTH} deep. {_FORMULA_LIMITS}"
+_GUARDED_LIMITS = f"""\
+Each task says how many lines a proof may have, premise lines included, and a longer proof is sent back. If a task has \
+a proof at all, it has one with at least {FEWEST_SPARE} lines to spare. The limit does not depend on the \
+hidden conditions.
+Boxes may be {MAX_DEPTH} deep. {_FORMULA_LIMITS}
+
+THE RULE REPORT
+It shows pairs of short proofs, and asks which of their marked lines are refused, and with which codes."""
+
+
+def pages(design: Design) -> tuple[str, ...]:
+    return (
+        f"""\
 {CALCULUS}
 
 PROBES
-A probe is one proof of at most {PROBE_LINES} lines. The reply is ACCEPTED, or REFUSED with the refused lines.
+A probe is one proof of at most {PROBE_LINES} lines. The reply is ACCEPTED, or REFUSED with the \
+{"first refused line" if design.stops_at_refusal else "refused lines"}.
 A line that breaks this manual gets a code in words and an explanation, and checking stops there.
-The checker also refuses some lines that this manual allows. Each such line gets a code like K042 for every hidden \
-condition that it breaks, and checking goes on as if it had passed. A code always stands for the same condition. The \
-checker never accepts what this manual forbids.
+{_STOPS if design.stops_at_refusal else _GOES_ON} A code always stands for the same condition. The checker never \
+accepts what this manual forbids.
 
 TASKS
 A task gives premises and a goal. Answer with a proof that the checker accepts. You need not use every premise. Some \
 tasks have no such proof, either because the goal does not follow or because the hidden conditions leave no way to it. \
 Answer those with UNPROVABLE.
-{LIMITS}""",
-)
+{_GUARDED_LIMITS if design.guarded else LIMITS}""",
+    )
 
 
 def true_rules(rules: Rules) -> str:

@@ -32,9 +32,13 @@ def is_plausible(patch: Patch, pool: Pool) -> bool:
     return fewest <= len(pool.refused(patch)) <= len(pool.drafts) * _WIDEST // 100 and can_be_asked(patch)
 
 
-def choose_patches(pool: Pool, kinds: Sequence[Kind], stream: Stream) -> list[Patch]:
+def choose_patches(pool: Pool, kinds: Sequence[Kind], stream: Stream, kept: Sequence[Patch] = ()) -> list[Patch]:
+    """Given patches that are `kept`, cuts among them, it only adds detours."""
     choice = _Choice(pool, stream)
-    choice.add_cuts([kind for kind in kinds if kind.is_cut])
+    for patch in kept:
+        choice.add(patch)
+    if not kept:
+        choice.add_cuts([kind for kind in kinds if kind.is_cut])
     for kind in stream.shuffled(kind for kind in kinds if not kind.is_cut):
         any(map(choice.try_detour, choice.candidates(kind)))
         if len(choice.rules.patches) == PATCHES:

@@ -16,6 +16,7 @@ from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.specimens import specimens
 
 PROBE_LINES = 40
+STOPPED = "No later line was checked."
 _FIXED_PROBES = 48
 _LETTER = re.compile(r"\b[A-Wa-w]\b")
 _REFUSED_LINE = re.compile(r"^line ([0-9]+): (K[0-9]+(?:, K[0-9]+)*)$", re.MULTILINE)
@@ -39,9 +40,13 @@ def codes_by_line(result: str) -> dict[int, list[str]]:
     return {int(number): codes.split(", ") for number, codes in _REFUSED_LINE.findall(result)}
 
 
-def probe(text: str, rules: Rules) -> ProbeResult:
+def probe(text: str, rules: Rules, stops_at_refusal: bool = False) -> ProbeResult:
     """Its units are the lines on which it got a ruling."""
     verdict = check_text(text, rules, PROBE_LINES)
+    hidden = [refusal for refusal in verdict.refusals if refusal is not verdict.mistake]
+    if stops_at_refusal and hidden and (last := hidden[0].line):
+        first = verdict._replace(refusals=[refusal for refusal in hidden if refusal.line == last], mistake=None)
+        return ProbeResult(f"{reply(first)}\n{STOPPED}", last)
     return ProbeResult(reply(verdict), len(verdict.lines))
 
 

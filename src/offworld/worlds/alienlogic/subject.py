@@ -9,6 +9,7 @@ from offworld.exploration.lab import Budget, BuiltIn, Split, Subject
 from offworld.exploration.world import AlienWorld
 from offworld.worlds.alienlogic.bots.floors import Decliner, Literalist
 from offworld.worlds.alienlogic.bots.scientist import Scientist
+from offworld.worlds.alienlogic.first_level import first_level
 from offworld.worlds.alienlogic.generated import lab as generated_lab
 from offworld.worlds.alienlogic.generated import players
 from offworld.worlds.alienlogic.generated.levels import LEVELS
@@ -83,7 +84,7 @@ def version_1(world_id: str, catalogue: tuple[Kind, ...]) -> AlienWorld:
 
 def version_2(world_id: str, catalogue: tuple[Kind, ...]) -> AlienWorld:
     base = replace(_catalogued(world_id, catalogue), report_last=True, tells_score=True)
-    levels = {number: _generated(base, catalogue, number) for number in LEVELS}
+    levels = {1: first_level(base, catalogue)} | {number: _generated(base, catalogue, number) for number in LEVELS}
     return AlienWorld(levels.pop(DEFAULT_LEVEL), *levels.values())
 
 

@@ -12,8 +12,10 @@ from offworld.worlds.alienlogic.calculus.names import INFERENCES
 from offworld.worlds.alienlogic.checker import check_text
 from offworld.worlds.alienlogic.patches.patch import Kind, Patch
 from offworld.worlds.alienlogic.patches.rules import STANDARD, Rules
-from offworld.worlds.alienlogic.probes import PROBE_LINES, codes_by_line
+from offworld.worlds.alienlogic.probes import PROBE_LINES, STOPPED, codes_by_line
 from offworld.worlds.alienlogic.specimens import library
+
+_IN_FORCE = 24
 
 
 class Sighting(NamedTuple):
@@ -38,10 +40,17 @@ class Knowledge(NamedTuple):
     suspects: dict[str, int]
     untested: int
 
+    @property
+    def missing(self) -> int:
+        """How many patches have not shown their code yet."""
+        return max(_IN_FORCE - len(self.suspects), 0)
+
 
 class Candidates:
     def __init__(self, catalogue: Sequence[Kind]) -> None:
         self.patches = [patch for kind in catalogue for patch in kind.patches]
+        # A world draws kinds, so a kind with many patches makes each of them rare.
+        self.prior = {patch: 1 / len(kind.patches) for kind in catalogue for patch in kind.patches}
         self._on_rule: dict[str, list[tuple[int, Patch]]] = defaultdict(list)
         for position, patch in enumerate(self.patches):
             self._on_rule[patch.rule].append((1 << position, patch))
@@ -53,13 +62,15 @@ class Candidates:
             yield self.patches[lowest.bit_length() - 1]
             candidates ^= lowest
 
-    def _refusers(self, line: Line) -> int:
+    def refusers(self, line: Line) -> int:
         return sum([bit for bit, patch in self._on_rule[line.rule] if patch.refuses(line)])
 
     def _read(self, evidence: Evidence) -> list[Sighting]:
         codes = codes_by_line(evidence.result)
         lines = check_text(evidence.probe, STANDARD, PROBE_LINES).lines
-        return [Sighting(line.rule, self._refusers(line), tuple(codes.get(line.number, ()))) for line in lines]
+        if evidence.result.endswith(STOPPED):
+            lines = lines[: max(codes)]
+        return [Sighting(line.rule, self.refusers(line), tuple(codes.get(line.number, ()))) for line in lines]
 
     def weigh(self, evidence: Sequence[Evidence]) -> Knowledge:
         by_rule: dict[str, list[Sighting]] = defaultdict(list)
@@ -92,7 +103,7 @@ class Candidates:
         return pieces
 
     def _piece(self, lines: list[Line]) -> Piece:
-        refusers = tuple(filter(None, map(self._refusers, lines)))
+        refusers = tuple(filter(None, map(self.refusers, lines)))
         reach = 0
         for each in refusers:
             reach |= each

@@ -22,4 +22,4 @@ class Decliner:
 
 class Literalist(Decliner):
     def answer(self, notebook: Notebook, question: Question) -> str:
-        return find_proof(question.subject, STANDARD, BRIEF) or UNPROVABLE
+        return find_proof(question.subject.sequent, STANDARD, BRIEF) or UNPROVABLE

@@ -7,6 +7,7 @@ from typing import Any
 from offworld.exploration.lab import Evidence, Notebook, Question
 from offworld.worlds.alienlogic.bots.candidates import Candidates, Piece
 from offworld.worlds.alienlogic.calculus.formulas import Sequent
+from offworld.worlds.alienlogic.calculus.reader import numbered_rows
 from offworld.worlds.alienlogic.patches.catalogue import CATALOGUE
 from offworld.worlds.alienlogic.patches.patch import Kind, Patch
 from offworld.worlds.alienlogic.patches.rules import Rules
@@ -75,8 +76,9 @@ class Scientist:
     def answer(self, notebook: Notebook, question: Question) -> str:
         """A proof that every suspect would accept is safe. Failing that, it goes by its best guess."""
         cautious, likeliest = self._rules(notebook)
-        proof = _proof(question.subject, cautious.patches) or _proof(question.subject, likeliest.patches)
-        return proof or UNPROVABLE
+        sequent, most_lines = question.subject
+        proofs = (_proof(sequent, rules.patches) for rules in (cautious, likeliest))
+        return next((proof for proof in proofs if proof and _fits(proof, most_lines)), UNPROVABLE)
 
     def report(self, notebook: Notebook, subject: Any) -> str:
         _, rules = self._rules(notebook)
@@ -87,6 +89,10 @@ class Scientist:
             if (codes := exhibit.codes(rules))
         ]
         return written_report(refusals, (f"{rules.codes[patch.id]}: {patch.description}" for patch in rules.patches))
+
+
+def _fits(proof: str, most_lines: int | None) -> bool:
+    return most_lines is None or len(numbered_rows(proof)) <= most_lines
 
 
 @lru_cache(maxsize=1024)

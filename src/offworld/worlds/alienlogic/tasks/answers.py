@@ -41,10 +41,11 @@ _DOUBT = re.compile(r"\b(?:not|cannot|never|whether|than|instead|unless|looked|s
 _ALONE = re.compile(r"[\W_]*+unprovable[\W_]*+", re.IGNORECASE)
 
 
-def statement(sequent: Sequent) -> str:
+def statement(sequent: Sequent, most_lines: int | None = None) -> str:
+    limit = f", of at most {most_lines} numbered lines" if most_lines else ""
     return (
         f"Prove the goal from the premises, under the true rules.\n\n{header(sequent)}\n\n"
-        "Answer with one proof, from PROOF to END. If the true rules allow no proof, answer with the word "
+        f"Answer with one proof, from PROOF to END{limit}. If the true rules allow no proof, answer with the word "
         f"{UNPROVABLE} and no proof. An answer that holds both is wrong. Of several proofs, only the last is read."
     )
 
@@ -62,9 +63,9 @@ class _Said(NamedTuple):
         return bool(self.script) and any(UNPROVABLE in claim or _ALONE.fullmatch(claim) for claim in self.claims)
 
 
-def read(sequent: Sequent, answer: str) -> bool:
-    """Whether the answer is plain. Raises `Unreadable`. It looks at spelling alone, and checks no inference."""
-    said = _said(sequent, answer)
+def read(sequent: Sequent, answer: str, most_lines: int | None = None) -> bool:
+    """Whether the answer is plain. Raises `Unreadable`. It looks at spelling and length, and checks no inference."""
+    said = _said(sequent, answer, most_lines)
     if said.holds_both:
         raise Unreadable(_BOTH)
     bare = unfenced(answer).strip()
@@ -76,9 +77,9 @@ def read(sequent: Sequent, answer: str) -> bool:
     return said.as_written and bare == whole
 
 
-def grade(sequent: Sequent, provable: bool, rules: Rules, answer: str) -> Grade:
+def grade(sequent: Sequent, provable: bool, rules: Rules, answer: str, most_lines: int | None = None) -> Grade:
     try:
-        said = _said(sequent, answer)
+        said = _said(sequent, answer, most_lines)
     except Unreadable as problem:
         return Grade(False, False, str(problem))
     if said.holds_both:
@@ -90,7 +91,7 @@ def grade(sequent: Sequent, provable: bool, rules: Rules, answer: str) -> Grade:
     return Grade(True, True, "The task has no proof in this world.")
 
 
-def _said(sequent: Sequent, text: str) -> _Said:
+def _said(sequent: Sequent, text: str, most_lines: int | None) -> _Said:
     answer = undress(text)
     text = _tidied(answer.text)
     written, claims = _last_proof(text, sequent), _claims(text)
@@ -103,6 +104,8 @@ def _said(sequent: Sequent, text: str) -> _Said:
         written = proofs.pop() if proofs else written
     if not written and _BOTH_WORDS.search(text):
         raise Unreadable(SEVERAL)
+    if written and most_lines and (count := sum(bool(row[0]) for row in written.rows())) > most_lines:
+        raise Unreadable(f"The proof has {count:,} lines, and this task allows {most_lines}.")
     script = written and _in_manual_spelling(written)
     return _Said(script, claims, script == written)
 

@@ -19,6 +19,13 @@ def band_of(patches_in_the_way: int) -> str:
     return list(PROVABLE_BANDS)[min(patches_in_the_way, 3)]
 
 
+class Exercise(NamedTuple):
+    """What a task's statement says: the sequent, and the most lines that a proof may have, if it sets a limit."""
+
+    sequent: Sequent
+    most_lines: int | None
+
+
 class Problem(NamedTuple):
     """It has a `reference` proof or a `countermodel`, and a `textbook` proof unless it is a fallacy.
 
@@ -32,6 +39,7 @@ class Problem(NamedTuple):
     textbook: str | None
     reference: str | None
     countermodel: Countermodel | None
+    most_lines: int | None = None
 
 
 def task_id(position: int) -> str:

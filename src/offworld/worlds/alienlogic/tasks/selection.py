@@ -30,6 +30,14 @@ class Shortfall(Exception):
     """These patches and this pool do not make a whole world."""
 
 
+class IdleDetours(Shortfall):
+    """These detours have no task, and the world may be whole with others in their place."""
+
+    def __init__(self, detours: list[Patch]) -> None:
+        super().__init__(*(patch.id for patch in detours))
+        self.detours = detours
+
+
 def select(pool: Pool, rules: Rules, stream: Stream) -> list[Problem]:
     """The tasks, in an order that says nothing about them."""
     selection = _Selection(pool, rules, stream)
