@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 
 from offworld.core.streams import Key
 from offworld.exploration.lab import Evidence, Notebook
-from offworld.worlds.alienlogic import SUBJECT
+from offworld.worlds.alienlogic import VERSIONS
 from offworld.worlds.alienlogic.calculus.formulas import subformulas
 from offworld.worlds.alienlogic.countermodels.model import Countermodel
 from offworld.worlds.alienlogic.countermodels.verify import flaw
@@ -84,7 +84,7 @@ def classify(rows):
 def play(lab, player, arm):
     """The final score, the patches found, the decoys accused, the probes seen and the CPU seconds."""
     started = time.process_time()
-    explorer, evidence = SUBJECT.players[player].make(), tuple(lab.examples)
+    explorer, evidence = VERSIONS[0].subject.players[player].make(), tuple(lab.examples)
     for used in range(PROBES if arm in ("explore", "fixed") else 0):
         probe = lab.fixed_probes[used] if arm == "fixed" else explorer.probe(Notebook(evidence, PROBES - used, None))
         if probe is None:
@@ -106,7 +106,7 @@ def main():
     tally, kinds, rows, facts = Counter(), set(), [], []
     results = {trajectory: [] for trajectory in TRAJECTORIES}
     for number in range(1, options.worlds + 1):
-        lab = SUBJECT.generate(Key().seed(SUBJECT.id, number), "generated", options.split)
+        lab = VERSIONS[0].subject.generate(Key().seed(VERSIONS[0].subject.id, number), "generated", options.split)
         certificate = lab.certify()
         tally["worlds that fail their certificate"] += bool(certificate.problems)
         facts.append(certificate.facts)

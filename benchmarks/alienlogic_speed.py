@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.unit import unit
 from offworld.core.streams import Key
-from offworld.worlds.alienlogic import SUBJECT, check, prove
+from offworld.worlds.alienlogic import VERSIONS, check, prove
 from offworld.worlds.alienlogic.calculus import formulas, names, notation
 
 WORLDS = 20
@@ -30,7 +30,7 @@ def timed(work):
 
 
 def lab(number):
-    return SUBJECT.generate(Key().seed(SUBJECT.id, number), "generated", "all")
+    return VERSIONS[0].subject.generate(Key().seed(VERSIONS[0].subject.id, number), "generated", "all")
 
 
 def check_from_cold(proofs):

@@ -23,6 +23,7 @@ ENVIRONMENTS = [
     ("offworld/AlienCode-v1", {"scenario": "classic", "split": "train"}),
     ("offworld/AlienLogic-v1", {"split": "train"}),
     ("offworld/AlienCode-v2", {"split": "train"}),
+    ("offworld/AlienLogic-v2", {"split": "train"}),
 ]
 
 

@@ -11,7 +11,8 @@ HIGH, LOW, MIDDLE = [80, 71, 90, 66], [20, 18, 25, 11], [50, 56, 47, 40]
 
 
 def terms(arm, **given):
-    return {"arm": arm, "options": worlds.load("aliencode-v1").resolve({"arm": arm} | given), "score_range": (0, 100)}
+    world = worlds.load("aliencode-v1")
+    return {"world_id": world.id, "arm": arm, "options": world.resolve({"arm": arm} | given), "score_range": (0, 100)}
 
 
 def compared(rows, a=(), b=(), gain_over=None):

@@ -51,6 +51,7 @@ class LevelledOptions(ExplorationOptions, frozen=True, kw_only=True):
         int | None,
         option("What all probes may run.  [default: the level's]", least=1, most=10_000, pairing="arm"),
     ] = None
+    sheet: Annotated[int | None, option("Fewer tasks to hand in together.", least=1)] = None
 
 
 class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -70,7 +71,7 @@ class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
     split: Split
     level: int | None = None
     budget: int | None = None
-    sheet: int = 1
+    sheet: int | None = None
 
 
 def resolve(options: ExplorationOptions, subject: Subject, copies: bool) -> Terms:
@@ -79,18 +80,23 @@ def resolve(options: ExplorationOptions, subject: Subject, copies: bool) -> Term
     usual = list(range(rounds + 1)) if paper else [0, rounds] if subject.first_exam else [rounds]
     milestones = usual if options.milestones is None else read_milestones(options.milestones, rounds)
     answers = options.answers or (_PAPER_ANSWERS if paper else 1)
-    budget = options.budget if isinstance(options, LevelledOptions) else None
-    if budget and not subject.budget:
-        raise UsageError(f"Level {subject.level} counts probes, and has no budget. Give fewer probes or rounds.")
     if options.arm in _WITHOUT_ROUNDS:
-        rounds, probes, milestones, budget = 0, 0, [0], None
+        rounds, probes, milestones = 0, 0, [0]
     if exam == "final":
         milestones, answers = [rounds], 1
-    if subject.budget and rounds:
-        budget = budget or subject.budget.amount * rounds // ROUNDS
     tasks = task_count(options.tasks, subject.tasks)
     terms = str(options.scenario), options.arm, exam, rounds, probes, milestones, answers, tasks, options.split
-    return Terms(*terms, subject.level, budget, 1 if paper else subject.sheet)
+    if not isinstance(options, LevelledOptions):
+        return Terms(*terms)
+    budget = options.budget
+    if budget and not subject.budget:
+        raise UsageError(f"Level {subject.level} counts probes, and has no budget. Give fewer probes or rounds.")
+    if subject.budget:
+        budget = (budget or subject.budget.amount * rounds // ROUNDS) if rounds else None
+    sheet = options.sheet or (1 if paper else subject.sheet)
+    if sheet > subject.sheet:
+        raise UsageError(f"sheet must be a whole number from 1 to {subject.sheet} at this level, not {sheet}.")
+    return Terms(*terms, subject.level, budget, sheet)
 
 
 def usual_repeats(options: ExplorationOptions) -> int:

@@ -93,7 +93,7 @@ def briefing(subject: Subject, terms: Terms) -> str:
         f"{activity[terms.arm]}\n"
         "Your score is the share of tasks that you solve under the true rules in a closed-book exam, where no probe "
         "is possible. You are also asked for an exact report of the rules, which is graded apart from the score. "
-        f"Hand in each {'task' if terms.sheet == 1 else 'sheet of tasks'} with `answer`. `observe` tells "
+        f"Hand in each {'task' if terms.sheet in (None, 1) else 'sheet of tasks'} with `answer`. `observe` tells "
         "you what is due. If you find yourself past the first probe with no memory of it, read `notebook`. "
         'Play on until a reply begins "Match over".'
     )

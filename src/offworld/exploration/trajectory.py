@@ -41,7 +41,7 @@ class Trajectory:
     ) -> None:
         self.lab = lab
         self.rounds = Rounds(lab, terms, replayed, subject.budget)
-        form = ExamForm(terms.exam == "copies", terms.sheet, subject.report_last)
+        form = ExamForm(terms.exam == "copies", terms.sheet or 1, subject.report_last)
         self._room = ExamRoom(lab, tasks, SEAT, form, closed="probing is closed")
         self.exams = self._room.exams
         self._subject = subject

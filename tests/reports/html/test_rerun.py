@@ -46,6 +46,9 @@ PLANS = {
     "arms": [
         run_spec("aliencode-v1", "1-2", "scientist", arm=arm, preset="paper") for arm in ("explore", "none", "think")
     ],
+    "one task a sheet": [
+        run_spec("alienlogic", 1, "scientist", arm=arm, preset="paper") for arm in ("explore", "none")
+    ],
     "a final exam": [run_spec("aliencode", 1, ["scientist", "mcp:x"], level=2, rounds=2, tasks=5, split="train")],
 }
 
@@ -101,8 +104,8 @@ def test_running_the_files_writes_the_same_journals_as_several_earlier_plans(mon
 
     run("castle", "--player", "random", "--seeds", "1-2", "--turns", 4)
     run("castle", "--seats", "random,trader", "--rotate", "--scenario", "snow", "--turns", 3)
-    run("lockbox", "--player", "scientist", "--probes", 1)
-    run("lockbox", "--player", "scientist", "--probes", 1, "--arm", "replay", "--from", "first")
+    run("aliencode", "--player", "sampler", "--probes", 1)
+    run("aliencode", "--player", "sampler", "--probes", 1, "--arm", "replay", "--from", "first")
     files = files_of([read_header(journal) for journal in journals("first")])
     assert [file.name for file in files] == ["again-1.toml", "again-2.toml"]
     for file in files:

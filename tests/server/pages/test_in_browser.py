@@ -147,15 +147,15 @@ def test_a_person_probes_an_alien_world_and_answers_a_task(site, visit):
     expect(page.locator(".probes")).to_contain_text(MARKUP)
     press(page, "End round")
 
-    expect(page.get_by_role("heading", name="Exam: s1")).to_be_visible()
-    task = re.search(r"Answer all of (\w+)", page.locator(".statement").inner_text())[1]
+    expect(page.get_by_role("heading", name=re.compile(r"Exam: t\d"))).to_be_visible()
+    task = page.get_by_role("button", pressed=True).inner_text()
     page.get_by_label("Answer").fill("Something like this.")
     press(page, "Hand in")
     expect(page.locator("#notice")).to_contain_text("Not handed in")
     expect(page.get_by_label("Answer")).to_have_value("Something like this.")
     shown = json.loads(succeed("show", "aliencode", "--scenario", "classic", "--json").out)
     reference = next(each["reference"] for each in shown["tasks"] if each["id"] == task)
-    page.get_by_label("Answer").fill(f"{task}:\n{reference}")
+    page.get_by_label("Answer").fill(reference)
     press(page, "Hand in")
     expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
     press(page, "Give up")

@@ -17,17 +17,17 @@ from offworld.worlds.alienlogic.calculus.lines import Line, render, rows
 from offworld.worlds.alienlogic.calculus.notation import parse_formula
 from offworld.worlds.alienlogic.certificate import certify
 from offworld.worlds.alienlogic.checker import check_text
-from offworld.worlds.alienlogic.first_level import first_level
 from offworld.worlds.alienlogic.patches.catalogue import CATALOGUE, NAMED, PATCHES
 from offworld.worlds.alienlogic.patches.kinds import PAD, on_line
 from offworld.worlds.alienlogic.patches.rules import STANDARD
 from offworld.worlds.alienlogic.probes import probe
 from offworld.worlds.alienlogic.prover.search import proof_text
+from offworld.worlds.alienlogic.subject import VERSIONS
 from offworld.worlds.alienlogic.tasks.blankets import BLANKETS, Habit, with_habits
 from offworld.worlds.alienlogic.tasks.twins import look_of
 from tests.worlds.alienlogic.writing import proof
 
-SUBJECT = first_level("alienlogic-v2", CATALOGUE)
+SUBJECT = VERSIONS[1].levels[1]
 WORLD = AlienWorld(SUBJECT)
 FLOOR = 100 * 25 / 70
 

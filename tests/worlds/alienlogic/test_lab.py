@@ -11,7 +11,7 @@ import pytest
 
 from offworld.core.errors import UsageError
 from offworld.core.streams import Key
-from offworld.worlds.alienlogic import SUBJECT, check
+from offworld.worlds.alienlogic import check
 from offworld.worlds.alienlogic.api import rules_of
 from offworld.worlds.alienlogic.calculus.names import CITES
 from offworld.worlds.alienlogic.certificate import certify
@@ -19,7 +19,7 @@ from offworld.worlds.alienlogic.generator import generate
 from offworld.worlds.alienlogic.patches.catalogue import CATALOGUE, PATCHES
 from offworld.worlds.alienlogic.patches.kinds import PAD, on_line
 from offworld.worlds.alienlogic.patches.rules import Rules
-from tests.worlds.alienlogic.writing import lab, proof
+from tests.worlds.alienlogic.writing import SUBJECT, lab, proof
 
 
 @pytest.mark.parametrize(("number", "split"), [(1, "all"), (2, "all"), (1, "train")])

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from offworld.exploration.lab import Evidence, Notebook
-from offworld.worlds.alienlogic import SUBJECT, bots
-from tests.worlds.alienlogic.writing import lab
+from offworld.worlds.alienlogic import bots
+from tests.worlds.alienlogic.writing import SUBJECT, lab
 
 
 def player(name):

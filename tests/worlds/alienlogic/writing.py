@@ -3,13 +3,15 @@
 import re
 
 from offworld.core.streams import Key
-from offworld.worlds.alienlogic import SUBJECT, WORLD
+from offworld.worlds.alienlogic import VERSIONS, WORLD
 from offworld.worlds.alienlogic.calculus.formulas import BOT, binary, instantiate, negation, subformulas
 from offworld.worlds.alienlogic.calculus.names import INFERENCES
 from offworld.worlds.alienlogic.calculus.notation import parse_formula, show
 from offworld.worlds.alienlogic.checker import check_text
 
 _STEPS = [rule for rule in INFERENCES if rule != "OR_E"] + ["assume"] * 3 + ["EXISTS_E", "NOT_E", "NOT_I"] * 2
+
+SUBJECT = VERSIONS[0].subject
 
 
 def lab(number, split="all"):

@@ -143,7 +143,7 @@ def _terms(header: Header) -> bytes:
         "token_budget": conditions.token_budget,
         "thinking_budget": conditions.thinking_budget,
     }
-    terms = {"world": conditions.world} | {name: value for name, value in given.items() if value}
+    terms = {"world": conditions.world_id} | {name: value for name, value in given.items() if value}
     if any(kind.is_outside for kind in header.kinds):
         terms["deadline"] = header.deadline or 0
     return msgspec.json.encode(terms)

@@ -3,8 +3,6 @@
 from offworld.worlds.alienlogic.api import check, prove
 from offworld.worlds.alienlogic.subject import VERSIONS, variant
 
-__all__ = ["SUBJECT", "VERSIONS", "WORLD", "check", "prove", "variant"]
+__all__ = ["VERSIONS", "WORLD", "check", "prove", "variant"]
 
 WORLD = VERSIONS[-1]
-# Version 1, which has no levels.
-SUBJECT = VERSIONS[0].subject

@@ -2,34 +2,29 @@
 
 from collections.abc import Iterable
 
-from offworld.core.errors import UsageError, unknown
-from offworld.core.keys import current_key
+from offworld.core.errors import UsageError
+from offworld.exploration.world import lab_of_seed
 from offworld.worlds.alienlogic.calculus.formulas import Sequent
 from offworld.worlds.alienlogic.calculus.mistakes import Mistake
 from offworld.worlds.alienlogic.calculus.notation import parse_formula, parse_premises
 from offworld.worlds.alienlogic.checker import Verdict, check_text
+from offworld.worlds.alienlogic.generated.lab import GeneratedLab
+from offworld.worlds.alienlogic.lab import LogicLab
 from offworld.worlds.alienlogic.patches.catalogue import NAMED
 from offworld.worlds.alienlogic.patches.rules import Rules
 from offworld.worlds.alienlogic.prover.search import find_proof
 from offworld.worlds.alienlogic.subject import VERSIONS
 
-_MOST_DIGITS = 100
 _NEWEST = "alienlogic"
 
 
 def rules_of(rules: str | int, world: str = _NEWEST, level: int | None = None) -> Rules:
     """`world` and `level` say whose seed a number is."""
-    versions = {each.id: each for each in VERSIONS} | {_NEWEST: VERSIONS[-1]}
-    if world not in versions:
-        raise unknown("world", world, versions)
-    chosen, name = versions[world], str(rules)
-    options = chosen.resolve({} if level is None else {"level": level})
-    if name in NAMED:
-        return NAMED[name]
-    if not (name.isascii() and name.isdigit() and len(name) <= _MOST_DIGITS):
-        raise UsageError(f"Unknown rules {name!r}. Give {', '.join(NAMED)} or a seed's number.")
-    found: Rules = chosen.lab(current_key().seed(chosen.id, int(name)), options).rules
-    return found
+    if isinstance(rules, str) and rules in NAMED:
+        return NAMED[rules]
+    lab = lab_of_seed(VERSIONS, world, level, str(rules), NAMED)
+    assert isinstance(lab, LogicLab | GeneratedLab)
+    return lab.rules
 
 
 def check(proof: str, rules: str | int = "standard", *, world: str = _NEWEST, level: int | None = None) -> Verdict:
