@@ -17,9 +17,9 @@ from offworld.export.tasks import tasks_of, world_with_tasks
 
 def main(worlds: int = 8) -> None:
     print(f"A unit takes {unit():.3f} s of CPU.")
-    for name in ("aliencode", "alienlogic"):
+    for name in ("aliencode-v1", "alienlogic-v1"):
         world, start = world_with_tasks(name, "evidence"), process_time()
-        batches = [tasks_of(world, Key(), number, "evidence") for number in range(1, worlds + 1)]
+        batches = [tasks_of(world, Key(), number, "evidence", {}) for number in range(1, worlds + 1)]
         seconds = (process_time() - start) / worlds
         rows = Stream(0, "order").shuffled(msgspec.structs.asdict(row) for batch in batches for row in batch.rows)
         took = []

@@ -72,10 +72,11 @@ def test_it_goes_round_the_detours_of_demo_and_stops_at_its_cut():
 
 
 def test_ways_round_that_lead_into_each_other_come_to_an_end():
-    rules = Rules(PATCHES[name] for name in ("top-only:DNE", "middle-shape:LEM:OR"))
+    patches = [PATCHES[name] for name in ("top-only:DNE", "middle-shape:LEM:OR")]
     sequent = parse_sequent("IMPL(r, NOT(NOT(OR(p, q)))) |- IMPL(r, OR(p, q))")
-    found = find_proof(sequent, rules)
-    assert found is None or check_text(found, rules).accepted
+    for alone in map(Rules, zip(patches)):
+        assert check_text(find_proof(sequent, alone), alone).accepted
+    assert find_proof(sequent, Rules(patches)) is None
 
 
 def test_a_malformed_formula_is_the_callers_mistake():

@@ -36,7 +36,7 @@ from offworld.worlds.aliencode.tasks.predicting import Predicting, Puzzle
 
 SCENARIOS = {
     "generated": "A new world for each seed, with 23 of 31 rules altered.",
-    "classic": "One world whatever the seed, which has the rules that ExplorationBench made public.",
+    "classic": "The same for every seed, with the rules that ExplorationBench made public.",
 }
 
 
