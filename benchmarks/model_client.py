@@ -27,7 +27,7 @@ def exam(name: str, says: str) -> str:
     with Provider(name, lambda request: replace(play_any(request), text=says)) as provider, TemporaryDirectory() as out:
         os.environ.update(provider.environment)
         plan = Path(out) / "plan.toml"
-        terms = 'world = "aliencode"\nseeds = 1\nrounds = 1\nprobes = 1\nmilestones = "1"'
+        terms = 'world = "aliencode-v1"\nseeds = 1\nrounds = 1\nprobes = 1\nmilestones = "1"'
         plan.write_text(f"{provider.toml('model')}[[runs]]\n{terms}")
         succeed("run", plan, "--out", Path(out) / "run")
     billed = provider.billed

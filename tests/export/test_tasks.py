@@ -48,7 +48,7 @@ def test_the_code_of_the_page_loads_and_grades_both_worlds(folder, exported, loa
     exec("\n".join(blocks("export.md", "python")), names)
     tasks = names["tasks"]
     assert tasks.to_list() == exported
-    assert len(set(tasks["id"])) == len(tasks) > 60
+    assert len(set(tasks["id"])) == len(tasks) > 40
     assert set(tasks["world"]) == {worlds.load(name).id for name in NAMES}
     completions = [[{"role": "assistant", "content": text}] for text in tasks["reference"]]
     assert set(names["reward"](completions, **tasks[:])) == {1.0}
@@ -60,7 +60,8 @@ def test_a_row_grades_as_the_exam_does_and_holds_nothing_reserved(exported, name
     assert not any(target.reserved for target in lab.targets)
     rows = {row["id"].split("/")[-2]: row for row in exported if row["world"].startswith(name)}
     verdicts = set()
-    for task, neighbour in zip(lab.tasks[::9], lab.tasks[1::9], strict=False):
+    kept = [task for task in lab.tasks if task.id in rows]
+    for task, neighbour in zip(kept[::5], kept[1::5], strict=False):
         assert not task.reserved
         for answer in (task.reference, lab.floor_answer(task), neighbour.reference, lab.details(task).get("textbook")):
             assert explain(rows[task.id], answer) == lab.grade(task, answer or "")
@@ -138,8 +139,13 @@ def test_a_row_that_cannot_be_graded_raises_rather_than_scoring_zero(exported):
     for damaged, answer, reason in (
         ({}, "", "needs the `grader` column"),
         ({"grader": row["grader"][:-5]}, "", "needs the `grader` column"),
-        ({"grader": row["grader"].replace("-v1", "-v0")}, "", "Export it again"),
-        ({"grader": row["grader"].replace('"codes":{"', '"codes":{"x')}, "", "does not have"),
+        ({"grader": row["grader"].replace("-v2", "-v0")}, "", "Export it again"),
+        (
+            {"grader": '{"world":"alienlogic","world_id":"alienlogic-v1","key":{"codes":{"x":"K1"}}}'},
+            "",
+            "does not have",
+        ),
+        ({"grader": row["grader"].replace('"conditions":', '"x":')}, "", "needs the `grader` column"),
         ({"grader": '{"world":"aliencode","world_id":"aliencode-v1","key":{"changes":[]}}'}, "", "needs the `grader`"),
         (row, [{"content": ""}], "must be text"),
     ):

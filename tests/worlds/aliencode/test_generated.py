@@ -169,3 +169,14 @@ def test_a_kind_from_another_package_is_drawn_and_discovered():
     rule = next(each for each in rules if "40 less" in each.text)
     seen = [(call, result_of({"GAUGE": rule}, call)) for call in forms.sample[:80]]
     assert Theory(forms, seen).rule.change == rule.change
+
+
+def test_at_level_4_only_the_condition_tells_which_operand_gives_a_result():
+    hard = lab(level=4)
+    finds = [item.puzzle for item in hard._items.values() if item.kind == "find"]
+    equations = [each for find in finds for each in zip(*find, strict=True) if each[0].operation in hard.rules]
+    assert len(equations) >= 6
+    for line, result in equations:
+        change = hard.rules[line.operation].change
+        offered = {number for number in range(100) if change.result(line.at(number)) == result}
+        assert set(line.giving(result, hard.rules)) < offered | set(line.giving(result, {}))

@@ -82,7 +82,7 @@ def test_a_world_number_names_the_rules_of_its_lab(monkeypatch):
         == SUBJECT.generate(Key(b"private").seed(SUBJECT.id, 1), "generated", "all").rules.codes
     )
     assert rules_of(1, SUBJECT.id).codes != lab(1).rules.codes
-    with pytest.raises(UsageError, match="standard, demo or a seed's number"):
+    with pytest.raises(UsageError, match="standard, demo or a seed"):
         rules_of(-1)
 
 

@@ -56,7 +56,7 @@ class GeneratedLab:
             else Target(name, False, f"{name} is as the manual says.", False)
             for name in OPERATIONS
         )
-        self._items = {f"t{number:02}": item for number, item in enumerate(draw_paper(stream, rules), 1)}
+        self._items = {f"t{number:02}": item for number, item in enumerate(draw_paper(stream, rules, level), 1)}
         self.tasks = tuple(
             Task(
                 id=task,

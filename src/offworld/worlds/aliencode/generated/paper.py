@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from offworld.core.streams import Stream
 from offworld.worlds.aliencode.generated import operations
 from offworld.worlds.aliencode.generated.operations import OPERATIONS, Call, draw_run
-from offworld.worlds.aliencode.generated.rules import Rules, result_of
+from offworld.worlds.aliencode.generated.rules import Level, Rules, result_of
 from offworld.worlds.aliencode.generated.tasks import NUMBERS, Fill, Find, Predict, Puzzle, Slice
 
 COUNTS = {"predict": 30, "find": 6, "fill": 4}
@@ -33,14 +33,13 @@ class Item(NamedTuple):
     operations: tuple[str, ...]
 
 
-def draw_paper(stream: Stream, rules: Rules) -> list[Item]:
+def draw_paper(stream: Stream, rules: Rules, level: Level) -> list[Item]:
     items = []
     for pair in _pairs(stream, list(OPERATIONS), COUNTS["predict"], rules):
         predict = _prediction(stream, pair, rules)
         items.append(Item("predict", predict, predict.key(rules), pair))
     for pair in _pairs(stream, ON_NUMBERS, COUNTS["find"], rules):
-        slices, results = zip(*(_equation(stream, name, rules) for name in pair), strict=True)
-        find = Find(slices, results)
+        find = _find(stream, pair, rules, level.needs_conditions)
         items.append(Item("find", find, find.key(rules), pair))
     for name in islice(cycle(stream.shuffled(ON_NUMBERS)), COUNTS["fill"]):
         line, inputs = _inputs(stream, name, rules)
@@ -80,7 +79,16 @@ def _slices(stream: Stream, name: str) -> Iterator[Slice]:
     return (Slice(name, stream.below(2), stream.between(20, 79)) for _ in _tries())
 
 
-def _equation(stream: Stream, name: str, rules: Rules) -> tuple[Slice, int]:
+def _find(stream: Stream, pair: Sequence[str], rules: Rules, needs_conditions: bool) -> Find:
+    def manual_fails(line: Slice, result: int) -> bool:
+        return is_changed(rules, line.at(line.giving(result, {})[0]))
+
+    drawn = ([_equation(stream, name, rules, needs_conditions) for name in pair] for _ in _tries())
+    equations = next(each for each in drawn if any(manual_fails(*equation) for equation in each))
+    return Find(*zip(*equations, strict=True))
+
+
+def _equation(stream: Stream, name: str, rules: Rules, needs_conditions: bool) -> tuple[Slice, int]:
     """The result is one that the manual gives for just one number, so it tells nothing by itself."""
 
     def is_fit(line: Slice, result: int) -> bool:
@@ -88,7 +96,12 @@ def _equation(stream: Stream, name: str, rules: Rules) -> tuple[Slice, int]:
             return False
         if name not in rules:
             return True
-        return is_changed(rules, line.at(by_manual[0])) and 0 < len(line.giving(result, rules)) <= _MOST_SOLUTIONS
+        if not 0 < len(solutions := line.giving(result, rules)) <= _MOST_SOLUTIONS:
+            return False
+        if not needs_conditions:
+            return by_manual[0] not in solutions
+        if_changed = {number for number in NUMBERS if rules[name].change.result(line.at(number)) == result}
+        return not if_changed <= set(by_manual) and len(solutions) < len(if_changed | set(by_manual))
 
     drawn = ((line, line.at(stream.choice(NUMBERS)).by_manual) for line in _slices(stream, name))
     return next(each for each in drawn if is_fit(*each))

@@ -34,12 +34,14 @@ class Level(NamedTuple):
     """`conditions` has the number of terms in the condition of each altered rule, and `change` the most in a change.
 
     `remembering` of those conditions rest on earlier calls. `budget` counts the operations that probes may run.
+    With `needs_conditions`, knowing the changes alone does not settle a `find` task.
     """
 
     conditions: tuple[int, ...]
     change: int
     remembering: int
     budget: int
+    needs_conditions: bool = False
 
     @property
     def run(self) -> int:
