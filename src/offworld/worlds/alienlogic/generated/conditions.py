@@ -38,10 +38,14 @@ class Form(NamedTuple):
 
 
 class Level(NamedTuple):
-    """`forms` has one for each patch. `budget` counts the lines of gated rules that probes may have checked."""
+    """`forms` has one for each patch. `budget` counts the lines of gated rules that probes may have checked.
+
+    The counts grow together, so "large formulas are refused" comes near most comparisons. Nothing comes near a remainder.
+    """
 
     forms: tuple[Form, ...]
     budget: int
+    only_remainders: bool = False
 
     @property
     def has_detours(self) -> bool:
@@ -128,7 +132,7 @@ class Forms(Grammar):
             if form == Form(1):
                 alone = np.flatnonzero((whole == 1) & (used.sum(axis=1) == 1))
                 fits[alone] = self.truth(np.ones_like(self.sample[:1]), alone)[0]
-            if form.place:
+            if form.place or level.only_remainders:
                 # Enough padding would pass any comparison, whereas a remainder refuses every layout for some formulas.
                 fits &= self._test == 0
             least = _LEAST_PERCENT_DETOURED if form.place else _LEAST_PERCENT_CUT

@@ -9,7 +9,7 @@ LEVELS = {
     2: (Level((_ONE,) * 7, budget=72), "Short generated conditions."),
     3: (Level((*(_ONE,) * 6, _TWO, _PLACED), budget=64), "Generated conditions."),
     4: (
-        Level((_TWO, _TWO, _TWO, _TWO, _THREE, _THREE, _PLACED, _AFTER), budget=92),
-        "Longer conditions, one of which depends on an earlier line.",
+        Level((*(_THREE,) * 6, Form(2, place=1), _AFTER), budget=96, only_remainders=True),
+        "Longer conditions on remainders, one of which depends on an earlier line.",
     ),
 }
