@@ -16,6 +16,7 @@ from offworld.worlds.aliencode.generated.operations import OPERATIONS, RUN
 from offworld.worlds.aliencode.generated.players import Theory
 from offworld.worlds.aliencode.generated.report import write_report
 from offworld.worlds.aliencode.generated.rules import Rule, forms_of, result_of
+from offworld.worlds.aliencode.generated.tasks import grade_by_key
 from offworld.worlds.aliencode.language.machine import execute
 from offworld.worlds.aliencode.language.operations import MANUAL
 from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
@@ -120,6 +121,21 @@ def test_no_answer_with_one_value_changed_is_right_and_none_that_offers_two():
         for number in re.finditer(r"\d+", task.reference):
             changed = f"{task.reference[: number.start()]}{int(number[0]) + 100}{task.reference[number.end() :]}"
             assert not lab().grade(task, changed).right
+
+
+@pytest.mark.parametrize(
+    "x", ["28 - 8 = 20", "20 + 1", "20/2", "20 or 21", "20, 21", "20 (or 21)", "20 - y", "20 plus one", "20 * 2"]
+)
+def test_a_find_answer_with_working_or_two_numbers_is_unreadable(x):
+    for answer in (f"x = {x}, y = 6", f"y = 6\nx = {x}", "28 - x = 20, y = 6"):
+        assert grade_by_key({"solutions": [[20], [6]]}, answer)[:2] == (False, False)
+
+
+@pytest.mark.parametrize(
+    "answer", ["x = 20 and y = 6.", "- x = 20\n- y = 6", "`x = 20`, `y = 6`", "x = 20, y = 6 because 28 - 8 = 20"]
+)
+def test_a_find_answer_may_stand_among_words(answer):
+    assert grade_by_key({"solutions": [[20], [6]]}, answer).right
 
 
 def test_the_report_finds_a_rule_only_with_its_condition_and_accuses_a_sound_operation():

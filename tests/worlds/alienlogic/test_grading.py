@@ -1,13 +1,14 @@
 import pytest
 
 from offworld.core.streams import Stream
+from offworld.exploration.reading import Unreadable
 from offworld.worlds.alienlogic.calculus.notation import parse_sequent
 from offworld.worlds.alienlogic.generator import generate
 from offworld.worlds.alienlogic.lab import LogicLab
 from offworld.worlds.alienlogic.patches.catalogue import NAMED
 from offworld.worlds.alienlogic.report.questions import label
 from offworld.worlds.alienlogic.report.reading import predictions
-from offworld.worlds.alienlogic.tasks.answers import grade
+from offworld.worlds.alienlogic.tasks.answers import grade, read
 from tests.worlds.alienlogic.writing import proof
 
 TASK = parse_sequent("r, FORALL(x, P(x)), IMPL(P(a), q) |- q")
@@ -36,6 +37,34 @@ def graded(answer, provable=True):
 )
 def test_a_right_proof_passes_in_any_reasonable_form(answer):
     assert graded(answer).right
+
+
+@pytest.mark.parametrize("shown", [BARE.strip(), RIGHT.removesuffix("\nEND")])
+@pytest.mark.parametrize(
+    "form",
+    [
+        *(f"{{}}{end}" for end in (".", ";", ",", " QED", ". Q.E.D.", " ∎", " ✓", " END", " QED\nEND", "\n5. QED")),
+        "**{}**",
+        "{}\nNotes:\n1. a\n2. b\n3. c\n4. d\n5. e",
+        "{}\nEND\n5. A remark.",
+    ],
+)
+def test_what_closes_a_proof_changes_no_verdict(shown, form):
+    read(TASK, form.format(shown))
+    assert graded(form.format(shown)).right
+    assert graded(form.format(shown.replace("1, 3", "3, 1")))[:2] == (False, True)
+
+
+@pytest.mark.parametrize("before", ["", "goal: q\n", f"{RIGHT}\nNo, like this:\n", "1. r [premise]\nAgain:\n"])
+@pytest.mark.parametrize("slip", [("[", "("), ("]", ""), ("]", "] I think")])
+@pytest.mark.parametrize("at", range(4))
+def test_a_row_that_cannot_be_read_is_sent_back(before, slip, at):
+    rows = BARE.strip().split("\n")
+    rows[at] = rows[at].replace(*slip)
+    answer = before + "\n".join(rows)
+    with pytest.raises(Unreadable):
+        read(TASK, answer)
+    assert not graded(answer).right
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from offworld.exploration.lab import Grade
-from offworld.exploration.reading import SEVERAL, Unreadable, hedges, undress, unfenced
+from offworld.exploration.reading import SEVERAL, Unreadable, explains, hedges, undress, unfenced
 from offworld.worlds.aliencode.generated.formulas import in_aliencode
 from offworld.worlds.aliencode.generated.operations import LARGEST, OPERATIONS, Call
 from offworld.worlds.aliencode.generated.rules import Rules, result_of
@@ -22,6 +22,13 @@ _VALUE = re.compile(r"\[[^\[\]]*+\]|[^\s\[\]]++|\S")
 _SHAPES = {int: r"-?[0-9]+", list: r"\[(?: -?[0-9]+)* \]", str: r"[a-z]+"}
 _NOUNS = {int: "a number", list: "a list", str: "a string"}
 _NAMED_NUMBER = re.compile(rf"\b([{UNKNOWNS}])\b[ \t]*+(?:=|:|is)[ \t]*+(-?[0-9]{{1,9}})\b(?!\.[0-9])", re.IGNORECASE)
+_SIGN = r"[-+*/^%<>|&\u00b1\u00d7\u00f7\u00b7]"
+_LEADS_IN = re.compile(rf"(?:(?:[0-9)]|\b[{UNKNOWNS}]) ?{_SIGN}|\bnot) ?$", re.IGNORECASE)
+_GOES_ON = re.compile(
+    rf"[ \t)`]*+(?:=|(?!- [a-z]{{2}}|//|\*+(?:\W|$)|\|[ \t]*+$){_SIGN}|\\(?:times|cdot|div|pm)"
+    r"|(?:or|plus|minus|times|divided|over|mod|squared)\b)",
+    re.IGNORECASE,
+)
 _HOLE = re.compile(r"(?:^|;)[ \t`]*+(?:hole )?\[?([12])(?:\] ?[:=]?| ?[:=.)])([^;\n]*+)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -164,11 +171,27 @@ def _found(answer: str) -> tuple[int, ...]:
     def numbers(text: str) -> tuple[int, ...] | None:
         if bare := re.fullmatch(r"\W*?(-?[0-9]{1,9})[, ]+(-?[0-9]{1,9})\W*", text):
             return int(bare[1]), int(bare[2])
-        return _each_once(UNKNOWNS, _NAMED_NUMBER, text, int)
+        found = _each_once(UNKNOWNS, _NAMED_NUMBER, text, int)
+        if found and not all(map(_gives_plain_numbers, text.split("\n"))):
+            raise Unreadable("Give x and y as one number each, with no working, in the form x = 1, y = 2")
+        return found
 
     if (found := undress(answer).only(numbers)) is None:
         raise Unreadable("It must have the form x = 1, y = 2")
     return found
+
+
+def _gives_plain_numbers(line: str) -> bool:
+    """False if a named number is part of a sum, or another follows it other than in a reason."""
+    between = _NAMED_NUMBER.split(line)[::3]
+    return not (
+        any(_LEADS_IN.search(before[-8:]) for before in between[:-1])
+        or any(_GOES_ON.match(after) or (re.search("[0-9]", after) and not _is_reason(after)) for after in between[1:])
+    )
+
+
+def _is_reason(words: str) -> bool:
+    return explains(words) and not re.search(r"\bor\b", words, re.IGNORECASE)
 
 
 def _holes(answer: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """A task's statement, and the grade of an answer to it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -36,6 +36,13 @@ _BOTH_WORDS = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ROW_NUMBER = re.compile(r"^([ \t]*+)(?:[-*] )?(?:\(([0-9]{1,9})\)|([0-9]{1,9})\.)(?=.*\[)", re.MULTILINE)
+_OPENING_EMPHASIS = re.compile(r"^([ \t]*+)[*_]{1,3}+(?=\(?[0-9]{1,9}\b.*\[)", re.MULTILINE)
+_FLOURISH = r"(?:[ \t.,;:!*_∎□■◻✓✔✅\ufe0f]|q\.?e\.?d\b|\\(?:qed|(?:black)?square|checkmark)\b)"
+_AFTER_RULE = re.compile(rf"\]{_FLOURISH}*+(end{_FLOURISH}*+)?$", re.IGNORECASE | re.MULTILINE)
+_END = re.compile(r"[\W_]*+end(?:[ _]?proof)?[\W_]*+", re.IGNORECASE)
+_NUMBERED = re.compile(
+    rf"[^\w#/]{{0,40}}+(?:step |line )?([0-9]{{1,9}})(?:[.):](?![0-9])|(?= .*\[))(?!{_FLOURISH}*+$)", re.IGNORECASE
+)
 _CODE_SPAN = re.compile(r"(?<!`)`(?!`)")
 _DOUBT = re.compile(r"\b(?:not|cannot|never|whether|than|instead|unless|looked|seemed)\b|n['\u2019]t\b", re.IGNORECASE)
 _ALONE = re.compile(r"[\W_]*+unprovable[\W_]*+", re.IGNORECASE)
@@ -111,7 +118,9 @@ def _said(sequent: Sequent, text: str, most_lines: int | None) -> _Said:
 
 
 def _tidied(text: str) -> str:
-    text = _ROW_NUMBER.sub(lambda row: f"{row[1]}{row[2] or row[3]}.", _CODE_SPAN.sub("", without_latex(text)))
+    text = _OPENING_EMPHASIS.sub(r"\1", _CODE_SPAN.sub("", without_latex(text)))
+    text = _ROW_NUMBER.sub(lambda row: f"{row[1]}{row[2] or row[3]}.", text)
+    text = _AFTER_RULE.sub(lambda after: "]\nEND" if after[1] else "]", text)
     return text.translate(_BARS)
 
 
@@ -182,7 +191,10 @@ def _last_proof(text: str, sequent: Sequent) -> Script | None:
         return last
     if last is None:
         return bare
-    own, rows = [row for row in last.rows() if row[0]], list(bare.rows())
+    own, rows = ([row for row in script.rows() if row[0]] for script in (last, bare))
+    # A proof without END stops at its last readable row, and an earlier proof must not stand in for a later one.
+    if {row for row in bare.rows() if row[4]} - set(last.rows()):
+        return bare
     is_later = int(own[0][0]) == 1 and rows[: len(own)] != own
     return bare if is_later and "".join(_spelled(rows[-1][2]).split()) == "".join(bare.goal.split()) else last
 
@@ -191,7 +203,29 @@ def _bare_lines(text: str, sequent: Sequent) -> Script:
     """Lines numbered from 1 without a header are a proof of the task as it was set."""
     rows = numbered_rows(text)
     start = max((position for position, row in enumerate(rows) if int(row[1]) == 1), default=len(rows))
-    return Script(", ".join(map(show, sequent.premises)), show(sequent.goal), "\n".join(row[0] for row in rows[start:]))
+    body = "\n".join(_proof_lines(text[rows[start].start() :])) if rows[start:] else ""
+    return Script(", ".join(map(show, sequent.premises)), show(sequent.goal), body)
+
+
+def _proof_lines(text: str) -> Iterator[str]:
+    """The rows, and the numbered lines among or after them that cannot be read. Prose and its lists are left out."""
+    reached, is_open = 0, True
+    aside: tuple[int, str] | None = None
+    for line in text.split("\n"):
+        if rows := numbered_rows(line):
+            number = int(rows[0][1])
+            if aside and aside[0] == number - 1:
+                yield aside[1]
+            reached, is_open, aside = number, True, None
+            yield line
+        elif numbered := _NUMBERED.match(line):
+            number = int(numbered[1])
+            if is_open and number > reached:
+                yield line
+            else:
+                is_open, aside = False, (number, line)
+        elif _END.fullmatch(line):
+            is_open = False
 
 
 def _is_proof(script: Script) -> bool:
