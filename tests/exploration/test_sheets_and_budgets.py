@@ -5,7 +5,9 @@ from offworld.core.episode import Branch, Effect
 from offworld.core.errors import UsageError
 from offworld.core.play import call_tool, play
 from offworld.core.streams import Key, Stream
+from offworld.exploration import sheets
 from offworld.exploration.protocol import ARMS
+from tests.exploration.dress import EVERY_KIND, VALUES
 
 MAIN = Branch("p1")
 CODE = worlds.load("aliencode-v2")
@@ -74,6 +76,71 @@ def test_a_sheet_with_a_missing_or_double_answer_is_sent_back_and_at_last_loses_
     assert [task.id in replies[0].text for task in (missing, double, passed, right)] == [True, True, False, False]
     call("answer", task="rules", text="")
     assert episode.outcome().seats["p1"].score == 25
+
+
+@pytest.mark.parametrize("name", ["aliencode-v2", "alienlogic-v2"])
+def test_an_answer_that_is_right_alone_is_right_in_a_sheet(name):
+    lab = start(worlds.load(name), arm="none", exam="final")[0].lab
+    tasks = list({task.kind: task for task in lab.tasks}.values())
+    ids = [task.id for task in tasks]
+    more = ["**{}**", "By rule 2, 3 calls change. <answer>{}</answer>", "So:\n```{}```", "So: ```\n{}\n```"]
+    forms = EVERY_KIND | VALUES | {form: form.format for form in more}
+    del forms["reasoning that the template opened"]
+    for form, dress in forms.items():
+        answers = {task.id: dress(task.reference) for task in tasks}
+        right = [task for task in tasks if lab.grade(task, answers[task.id]).right]
+        assert right or "```" in form, form
+        for label in ("{}: {}", "**{}:** {}", "- **Task {}**:\n{}"):
+            text = "\n".join(label.format(*each) for each in answers.items())
+            for sheet in (text, f"<answer>\n{text}\n</answer>", sheets.completed("", ids, answers)):
+                given = sheets.split(sheet, ids)
+                assert all(lab.grade(task, *given[task.id]).right for task in right), sheet
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("t01 -16 45", "-16 45"),
+        ("t01 - 16 45", "16 45"),
+        ("t01 - -16 45", "-16 45"),
+        ("**t01: -16 45**", "-16 45"),
+        ("* t01: **16**", "**16**"),
+        ("<answer>t01: 16</answer>", "16"),
+    ],
+)
+def test_a_label_takes_nothing_from_its_answer(line, answer):
+    assert sheets.split(line, ["t01"]) == {"t01": [answer]}
+
+
+@pytest.mark.parametrize("form", ["copies", "final"])
+@pytest.mark.parametrize(
+    ("later", "right"),
+    [
+        (["{a}: {A}"], [True, True, True]),
+        (["{a}: {A}\n{b}: pass"], [True, False, True]),
+        (["{a}: {A}\n{b}: see above", "{b}: {B}"], [True, True, True]),
+        (["{b}: see above", "{a}: {A}"], [True, False, True]),
+        ([""], [False, True, True]),
+        ([], [False, True, True]),
+    ],
+)
+def test_a_sheet_that_is_sent_back_keeps_its_readable_answers_in_play_and_in_replay(form, later, right):
+    episode, replayed = (start(arm="none", exam=form, tasks=3)[0] for _ in range(2))
+    branch = episode.waiting()[-1]
+    a, b, c = episode.exams[0].tasks.values()
+    replies = []
+    for text in ["{a}: see above\n{b}: {B}\n{c}: {C}", *later]:
+        text = text.format(a=a.id, b=b.id, c=c.id, A=a.reference, B=b.reference, C=c.reference)
+        arguments = {"task": "s1", "text": text}
+        replies.append(call_tool(episode, branch, "answer", arguments))
+        assert call_tool(replayed, branch, "answer", arguments, replies[-1].effect) == replies[-1]
+    assert "other answers are kept" in replies[0].text
+    if later and form == "final":
+        assert call_tool(episode, branch, "answer", arguments).effect is Effect.REPEAT
+    for each in (episode, replayed):
+        if not later:
+            each.skip(branch)
+        assert [grade.right for grade in each.exams[0].grades.values()] == right
 
 
 @pytest.mark.parametrize(("name", "level"), LEVELS)

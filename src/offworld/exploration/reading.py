@@ -5,6 +5,7 @@ Nothing here knows a world's rules, and every pattern takes time linear in the t
 
 import re
 from collections.abc import Callable, Hashable, Iterable
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 # Raise it with any change, here or in a world, that reads some answer differently. See `docs/journals.md`.
@@ -120,11 +121,21 @@ def undress(text: str, keep_literals: bool = False) -> Answer:
     return Answer(restore(whole), tuple(map(restore, stated)), enclosed, restore(aside))
 
 
-def without_dress(text: str) -> str:
-    """The text without its reasoning and its answer tags, for one that holds several answers."""
+def without_dress(text: str, begins_answer: Callable[[str], object]) -> str:
+    """A text of several answers, without its reasoning and the tags around them. Tags within one answer stay."""
     if len(text) > MAX_TEXT:
         raise Unreadable(f"The text is longer than {MAX_TEXT:,} characters.")
-    return _ANSWER_TAG.sub("\n", _without_thoughts(text))
+    text = _without_thoughts(text)
+    tags = list(_ANSWER_TAG.finditer(text))
+    starts = [*(tag.start() for tag in tags), len(text)]
+    kept, is_open = [text[: starts[0]]], False
+    for tag, end in zip(tags, starts[1:], strict=True):
+        lines = lines_of(text[tag.end() : end])
+        own = list(takewhile(lambda line: not begins_answer(line), lines))
+        opens = not (tag[1] or tag[2]) and any(line.strip() and (own == lines or not is_fence(line)) for line in own)
+        kept += [tag[0] if opens else f"{tag[0]}\n" if is_open else "\n", "\n".join(lines)]
+        is_open = opens and own == lines
+    return "".join(kept)
 
 
 def lines_of(text: str) -> list[str]:

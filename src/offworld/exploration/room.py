@@ -6,7 +6,7 @@ from statistics import fmean
 from offworld.core.episode import MAIN, Branch, Effect, Reply
 from offworld.core.play import check_page
 from offworld.core.tools import quote
-from offworld.exploration import texts
+from offworld.exploration import sheets, texts
 from offworld.exploration.exam import REPORT, RESENDS, Exam, ExamForm, Paper
 from offworld.exploration.lab import Examiner, Question, Task
 
@@ -19,6 +19,8 @@ class ExamRoom:
         self.exam: Exam | None = None
         self.copies: dict[Branch, Paper] = {}
         self._sat: dict[Branch, tuple[Exam, Paper]] = {}
+        # The readable answers on each sheet that was sent back, by task.
+        self._kept: dict[Paper, dict[str, str]] = {}
         self._examiner = examiner
         self._tasks = tasks
         self._seat = seat
@@ -86,7 +88,8 @@ class ExamRoom:
         """A built-in player's answer to the paper that is due, which is never sent back. None is a pass."""
         assert self.exam
         paper = self.papers(branch)[0]
-        self.exam.typed.update(self.exam.papers_on(paper))
+        kept = self._kept.get(paper, {})
+        self.exam.typed.update(each for each in self.exam.papers_on(paper) if each.task not in kept)
         self._hand_in(branch, paper, text)
 
     def _send_back(self, paper: Paper, text: str, sent_back: bool | None) -> str | None:
@@ -94,15 +97,33 @@ class ExamRoom:
         tries_left = RESENDS - self.exam.sent_back[paper]
         if sent_back is False or not tries_left:
             return None
+        text = self._completed(paper, text)
         problem = self.exam.problem_with(paper, text)
         if problem is None and not sent_back:
             return None
         self.exam.sent_back[paper] += 1
-        return texts.sent_back(paper.task, problem or "", tries_left)
+        is_sheet = self.exam.is_sheet(paper.task)
+        if is_sheet:
+            self._kept[paper] = {
+                task: given[0]
+                for task, given in sheets.split(text, self.exam.questions(paper)).items()
+                if len(given) == 1 and self.exam.problem_with(Paper(task, paper.attempt), given[0]) is None
+            }
+        return texts.sent_back(paper.task, problem or "", tries_left, len(self._kept[paper]) if is_sheet else None)
+
+    def _completed(self, paper: Paper, text: str) -> str:
+        assert self.exam
+        kept = self._kept.get(paper)
+        return sheets.completed(text, self.exam.questions(paper), kept) if kept else text
 
     def _hand_in(self, branch: Branch, paper: Paper, text: str | None) -> None:
         assert self.exam
-        self.exam.hand_in(paper, text)
+        # A pass leaves the open tasks unanswered, and spares the kept answers.
+        whole = self._completed(paper, text or "")
+        self.exam.hand_in(paper, whole or text)
+        # A repeated call is known by the text as it was sent.
+        self.exam.handed_in[paper] = text
+        self._kept.pop(paper, None)
         if self.copies.pop(branch, None):
             self._sat[branch] = self.exam, paper
         if len(self.exam.answers) == len(self.exam.papers):

@@ -103,8 +103,16 @@ def over(score: float) -> str:
     return f"{OVER} Your score is {score:.1f} of 100."
 
 
-def sent_back(task: str, problem: str, tries_left: int) -> str:
+def sent_back(task: str, problem: str, tries_left: int, kept: int | None = None) -> str:
+    """`kept` is for a sheet: how many of its answers could be read."""
     tries = "once more, and that text is final" if tries_left == 1 else f"up to {tries_left} more times"
+    if kept is not None:
+        keeping = "Your other answers are kept, unless you send new ones. " if kept else ""
+        return (
+            f"Not handed in: some answers could not be read, and none has been marked.{problem}\n"
+            f'{keeping}You may send the sheet {tries}. Call answer(task="{task}", text=...) with the answers that '
+            "could not be read, each on a new line after its id and a colon."
+        )
     return (
         f"Not handed in: the text could not be read as one answer, and has not been marked. {problem}\n"
         f'You may send it {tries}. Call answer(task="{task}", text=...) with the answer alone, in the form asked for.'
