@@ -54,6 +54,15 @@ def test_the_replay_arm_shows_the_best_trajectory_and_needs_no_other_journal(run
     succeed("replay", tmp_path)
 
 
+@pytest.mark.parametrize(("other", "named"), [(("--level", 2), "level 3"), (("--budget", 9), "budget 8")])
+def test_the_replay_arm_takes_no_probes_of_another_level_or_budget(tmp_path, other, named):
+    play = "run", "aliencode", "--player", "reference", "--seeds", 1, "--tasks", 1, "--jobs", 1, "--budget", 8
+    succeed(*play, *other, "--out", tmp_path / "source")
+    ran = offworld(*play, "--arm", "replay", "--from", tmp_path / "source", "--out", tmp_path / "out")
+    assert ran.status == 2
+    assert named in " ".join(ran.err.split())
+
+
 def test_a_player_that_cannot_be_copied_sits_the_final_and_is_not_pooled(run, tmp_path):
     run("--player", AGENTS + "Careful", "--player", "scientist", "--seeds", "1-2")
     assert {(row["options"]["exam"], *row["milestones"], row["score"]) for row in rows(tmp_path)} == {

@@ -1,4 +1,4 @@
-"""The probes that the `replay` arm shows: those of the player's own best trajectory on the same world."""
+"""The probes that the `replay` arm shows: those of the player's own best trajectory on the same seed and terms."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +10,7 @@ from offworld.journal.records import Conditions
 from offworld.journal.state import rebuild_state
 from offworld.planning.layout import journal_paths
 
-_SAME = ("scenario", "split", "rounds", "probes")
+_SAME = ("scenario", "level", "split", "rounds", "probes", "budget")
 
 
 def best_probes(folder: Path, conditions: Conditions, player: str, seeds: Iterable[int]) -> dict[int, list[list[str]]]:
@@ -30,9 +30,10 @@ def best_probes(folder: Path, conditions: Conditions, player: str, seeds: Iterab
     probes = {}
     for seed in seeds:
         if seed not in best:
+            terms = ", ".join(f"{name} {value}" for name in _SAME if (value := conditions.options.get(name)))
             raise UsageError(
-                f"{folder} holds no finished explore trajectory of {player!r} on seed {seed} with this scenario, key, "
-                "split, rounds and probes. Play --arm explore there first."
+                f"{folder} holds no finished explore trajectory of {player!r} on seed {seed} of {conditions.world_id} "
+                f"with this key and {terms}. Play --arm explore there first, with the same options."
             )
         episode = rebuild_state(best[seed][2], read_journal(best[seed][2])).episode
         assert isinstance(episode, ListsProbes)
