@@ -50,6 +50,54 @@ def test_milestones_and_answers_do_not_stop_pairing_but_exam_form_and_rounds_do(
             compare_players(quick, on_worlds("q", LOW, **terms(arm, **given)))
 
 
+def levelled(name, scores, arm, **given):
+    options = worlds.load("aliencode-v2").resolve({"arm": arm, "level": 2} | given)
+    return on_worlds(name, scores, world_id="aliencode-v2", arm=arm, options=options, score_range=(0, 100))
+
+
+def means_by(comparison, option):
+    return {each.conditions.options[option]: each.means for each in comparison.findings}
+
+
+@pytest.mark.parametrize("arm", ["fixed", "replay", "open-after"])
+@pytest.mark.parametrize(("option", "usual"), [("budget", 152), ("rounds", 4), ("probes", 12)])
+def test_two_arms_that_probe_pair_only_on_equal_terms(arm, option, usual):
+    rows = [*levelled("p", LOW, "explore", **{"budget": 152, option: 2}), *levelled("p", MIDDLE, arm)]
+    with pytest.raises(UsageError, match=f"{option} 2 against {usual}"):
+        compared(rows)
+    comparison = compared([*rows, *levelled("p", HIGH, "explore")])
+    assert means_by(comparison, option) == {usual: (76.75, 48.25)}
+    assert [each.detail for each in comparison.left_out] == [f"different conditions: {option} 2 against {usual}"]
+
+
+def test_against_an_arm_with_no_probes_each_budget_has_its_own_verdict():
+    rows = [*levelled("p", MIDDLE, "explore", budget=8), *levelled("p", HIGH, "explore")]
+    comparison = compared([*rows, *levelled("p", LOW[:3], "none")])
+    assert means_by(comparison, "budget") == {8: (51, 21), 152: (pytest.approx(241 / 3), 21)}
+    assert [(each.side, each.episodes) for each in comparison.left_out] == [("a", 2)]
+    (finding,) = compared([*rows[:4], *levelled("p", LOW, "think")]).findings
+    assert [finding.conditions.options[f"budget in {arm}"] for arm in ("explore", "think")] == [8, 152]
+    rows += [*levelled("p", LOW, "think"), *levelled("p", HIGH, "think", budget=8)]
+    assert means_by(compared(rows), "budget") == {8: (48.25, 76.75), 152: (76.75, 18.5)}
+
+
+@pytest.mark.parametrize("control", ["fixed", "think"])
+def test_a_gain_is_over_one_control_that_is_the_same_for_both(control):
+    rows = [*levelled("p", HIGH, "explore"), *levelled("q", MIDDLE, "explore"), *levelled("q", LOW, control)]
+    rows += levelled("p", HIGH, control, budget=8)
+    with pytest.raises(UsageError, match="budget 8 against 152"):
+        compared(rows, gain_over=control)
+    comparison = compared([*rows, *levelled("p", LOW, control)], gain_over=control)
+    assert means_by(comparison, "budget") == {152: (58.25, 29.75)}
+    assert [each.detail for each in comparison.left_out] == ["different conditions: budget 8 against 152"]
+
+
+def test_a_control_that_probes_needs_the_budget_of_the_arm_that_gains():
+    rows = [each for name in "pq" for each in levelled(name, HIGH, "explore", budget=8) + levelled(name, LOW, "fixed")]
+    with pytest.raises(UsageError, match="budget 8 against 152"):
+        compared(rows, gain_over="fixed")
+
+
 def test_the_higher_scorer_can_be_the_lesser_explorer():
     played = [("p", "explore", HIGH), ("p", "none", [75, 70, 82, 64]), ("q", "explore", MIDDLE), ("q", "none", LOW)]
     rows = [each for name, arm, own in played for each in on_worlds(name, own, dollars=1.0, **terms(arm))]

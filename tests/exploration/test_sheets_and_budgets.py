@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from offworld import worlds
@@ -33,6 +35,36 @@ def test_each_round_releases_its_part_of_the_budget_and_what_is_not_spent_is_kep
     assert "194\nError on line 2: no calls are left" in reply and "193" not in reply
     assert call("probe", number=3, text=calls(1)).effect is Effect.REFUSED
     assert episode.rounds.units == 10
+
+
+def shown_fixed(name, **given):
+    episode, _ = start(worlds.load(name), arm="fixed", exam="final", **given)
+    pages = []
+    while not episode.exams:
+        pages.append(episode.observe(MAIN))
+        if episode.rounds.has_more_to_show:
+            episode.rounds.probe_next("next")
+        else:
+            episode.skip(MAIN)
+    assert all(each.probe for each in episode.rounds.evidence)
+    assert not re.search(r"\(cut\)|stopped|error", "\n".join(pages), re.IGNORECASE)
+    return episode.rounds
+
+
+@pytest.mark.parametrize("name", ["aliencode-v2", "alienlogic-v2"])
+@pytest.mark.parametrize("level", [2, 3, 4])
+@pytest.mark.parametrize("given", [{}, {"budget": 400}, {"probes": 3}, {"budget": 3}, {"budget": 50, "rounds": 3}])
+def test_the_fixed_arm_spends_its_budget(name, level, given):
+    terms = worlds.load(name).resolve({"level": level} | given)
+    rounds = shown_fixed(name, level=level, **given)
+    assert rounds.units == terms["budget"]
+    assert max(map(len, rounds.probes_by_round)) <= terms["probes"]
+
+
+@pytest.mark.parametrize(("name", "least"), [("aliencode-v2", 80), ("alienlogic-v2", 40)])
+@pytest.mark.parametrize("level", [2, 3, 4])
+def test_fixed_probes_keep_to_the_limits_on_a_probe_whatever_the_budget(name, level, least):
+    assert shown_fixed(name, level=level, budget=10_000, rounds=1, probes=2).units >= least
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from msgspec import inspect
 from offworld.core.errors import UsageError, unknown
 
 # When two episodes are compared, an option must be the `same`, is `free` to differ since the score means the same, or
-# is part of the `arm`, and so may differ where arms are compared.
+# is part of the `arm`, and so may differ between two arms unless both probe.
 Pairing = Literal["same", "free", "arm"]
 
 

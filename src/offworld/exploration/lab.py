@@ -159,6 +159,14 @@ class PricedLab(Lab, Protocol):
         """Stops, and says so, before it would cost more than the `allowance`."""
 
 
+@runtime_checkable
+class FitsProbes(Protocol):
+    """A priced lab that builds the probes of the `fixed` arm for an episode's terms, in place of `fixed_probes`."""
+
+    def fixed_rounds(self, allowances: Sequence[int], probes: int) -> Sequence[Sequence[str]]:
+        """For each round, at most `probes` probes, none empty, that spend as much of its allowance as they can."""
+
+
 class Notebook(NamedTuple):
     """All that a built-in player knows: the worked examples, then the probes so far.
 

@@ -14,8 +14,9 @@ MOST_ANSWERS = 10
 
 Arm = Literal["explore", "none", "think", "fixed", "replay", "open-before", "open-after"]
 ARMS: tuple[str, ...] = get_args(Arm)
+WITH_PROBES = ("explore", "fixed", "replay", "open-after")
+WITHOUT_ROUNDS = ("none", "open-before")
 
-_WITHOUT_ROUNDS = ("none", "open-before")
 _PAPER_ANSWERS = 3
 _PAPER_REPEATS = 3
 
@@ -80,7 +81,7 @@ def resolve(options: ExplorationOptions, subject: Subject, copies: bool) -> Term
     usual = list(range(rounds + 1)) if paper else [0, rounds] if subject.first_exam else [rounds]
     milestones = usual if options.milestones is None else read_milestones(options.milestones, rounds)
     answers = options.answers or (_PAPER_ANSWERS if paper else 1)
-    if options.arm in _WITHOUT_ROUNDS:
+    if options.arm in WITHOUT_ROUNDS:
         rounds, probes, milestones = 0, 0, [0]
     if exam == "final":
         milestones, answers = [rounds], 1
@@ -97,6 +98,11 @@ def resolve(options: ExplorationOptions, subject: Subject, copies: bool) -> Term
     if sheet > subject.sheet:
         raise UsageError(f"sheet must be a whole number from 1 to {subject.sheet} at this level, not {sheet}.")
     return Terms(*terms, subject.level, budget, sheet)
+
+
+def shares(total: int, parts: int) -> list[int]:
+    """As equal as whole numbers can be. Rounds release a budget in just these parts."""
+    return [(part + 1) * total // parts - part * total // parts for part in range(parts)]
 
 
 def usual_repeats(options: ExplorationOptions) -> int:

@@ -5,8 +5,8 @@ from typing import cast
 
 from offworld.core.episode import Effect, Reply
 from offworld.exploration import texts
-from offworld.exploration.lab import Budget, Evidence, Lab, Notebook, PricedLab, ProbeResult
-from offworld.exploration.protocol import Terms
+from offworld.exploration.lab import Budget, Evidence, FitsProbes, Lab, Notebook, PricedLab, ProbeResult
+from offworld.exploration.protocol import Terms, shares
 
 
 class Rounds:
@@ -22,7 +22,7 @@ class Rounds:
         self._unit = budget.unit if budget else ""
         self._lab = lab
         self._terms = terms
-        self._replayed = replayed
+        self._given = _fixed(lab, terms) if terms.arm == "fixed" else replayed if terms.arm == "replay" else ()
         self._chooses = terms.arm in ("explore", "open-after")
         # The reply to each probe by its number and text, and the numbers that this round has used.
         self._replies: dict[tuple[int, str], str] = {}
@@ -127,10 +127,7 @@ class Rounds:
         return result
 
     def _given_probes(self) -> Sequence[str]:
-        each, before = self._terms.probes, self.number - 1
-        if self._terms.arm == "fixed":
-            return self._lab.fixed_probes[before * each : self.number * each]
-        return self._replayed[before] if self._terms.arm == "replay" and before < len(self._replayed) else ()
+        return self._given[self.number - 1] if self.number <= len(self._given) else ()
 
     def _show_more(self) -> None:
         first = len(self.evidence) + 1
@@ -145,3 +142,9 @@ class Rounds:
         self.evidence.append(evidence)
         self.probes_by_round[-1].append(evidence.probe)
         self.units += units
+
+
+def _fixed(lab: Lab, terms: Terms) -> Sequence[Sequence[str]]:
+    if terms.budget and isinstance(lab, FitsProbes):
+        return lab.fixed_rounds(shares(terms.budget, terms.rounds), terms.probes)
+    return [lab.fixed_probes[before * terms.probes : (before + 1) * terms.probes] for before in range(terms.rounds)]

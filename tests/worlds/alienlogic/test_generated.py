@@ -51,7 +51,8 @@ def test_a_seed_is_certified_and_its_texts_fit_their_pages(level):
     pages = [*own.manual, own.true_rules, *own.report_pages, texts.examples_page(own.examples)]
     assert max(len(page.encode()) for page in pages) < 9000
     assert own.manual == generated_lab(level, 2).manual
-    assert own.fixed_probes == generated_lab(level, 2).fixed_probes
+    # At level 4, what a proof costs depends on the patches.
+    assert (own.fixed_probes == generated_lab(level, 2).fixed_probes) == (level < 4)
     assert len(own.fixed_probes) == 48
 
 

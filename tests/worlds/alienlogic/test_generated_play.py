@@ -90,7 +90,7 @@ def test_discovery_scores_and_nothing_else_does(level):
 @pytest.mark.parametrize("level", [3, 4])
 def test_the_fixed_probes_teach_something_within_the_budget(level):
     own = generated_lab(level)
-    assert 0 < sum(own.probe(each).units for each in own.fixed_probes) <= WORLD.levels[level].budget.amount
+    assert sum(own.probe(each).units for each in own.fixed_probes) == WORLD.levels[level].budget.amount
     assert played("scientist", level=level, arm="fixed", copies=True).score > played("dodger", level=level).score
 
 

@@ -5,11 +5,10 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from offworld.analysis.compare.contests import Contest, Tables, contests_of
+from offworld.analysis.compare.contests import Apart, Contest, contests_of
 from offworld.analysis.compare.sequence import DuelTally, seeds_behind_unfinished, stopping_of
 from offworld.analysis.compare.sides import Side
 from offworld.analysis.results.averages import finished
-from offworld.analysis.results.conditions import Conditions
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import count_faults
 from offworld.analysis.wording import counted, excerpt, seed_list
@@ -55,7 +54,7 @@ def pair(a: Side, b: Side) -> tuple[list[Contest], list[LeftOut]]:
 
 def match_sides(a: Side, b: Side, strict: bool = False) -> Matching:
     """Each of k sets of conditions is judged at 5% / k (Bonferroni), so that a verdict agrees with its interval."""
-    found, tables_a, tables_b = contests_of(a, b)
+    found, apart_a, apart_b = contests_of(a, b)
     found = [contest for contest in found if contest.scored().a]
     alpha = ALPHA / max(1, len(found))
     contests = []
@@ -64,10 +63,11 @@ def match_sides(a: Side, b: Side, strict: bool = False) -> Matching:
     for whole in found:
         contest, reason = _in_scope(whole, alpha, strict)
         fates |= dict.fromkeys(map(id, whole.rows), reason) | dict.fromkeys(map(id, contest.rows), "unmatched")
-        if paired := contest.scored().rows:
-            fates |= dict.fromkeys(map(id, paired))
+        if contest.scored().rows:
             contests.append(contest)
-    left_out = [*_left_out("a", a, fates, tables_a, tables_b), *_left_out("b", b, fates, tables_b, tables_a)]
+    # Last, since an episode that one contest leaves out may count in another.
+    fates |= {id(row): None for contest in contests for row in contest.scored().rows}
+    left_out = [*_left_out("a", a, fates, apart_a), *_left_out("b", b, fates, apart_b)]
     return Matching(contests, alpha, left_out)
 
 
@@ -86,9 +86,7 @@ def _in_scope(contest: Contest, alpha: float, strict: bool) -> tuple[Contest, Re
     return contest.keeping(lambda row: row.seed in seeds), "after_verdict" if tally.decided else "waiting"
 
 
-def _left_out(
-    letter: Letter, side: Side, fates: dict[int, Reason | None], tables: Tables, rival_tables: Tables
-) -> Iterator[LeftOut]:
+def _left_out(letter: Letter, side: Side, fates: dict[int, Reason | None], unpaired: Apart) -> Iterator[LeftOut]:
     def entry(reason: Reason, rows: Sequence[Row], detail: str) -> LeftOut:
         return LeftOut(letter, reason, len(rows), sorted({row.seed for row in rows}), detail)
 
@@ -102,16 +100,11 @@ def _left_out(
     if unfinished := [row for row in unscored if row.status == "unfinished"]:
         yield entry("unfinished", unfinished, "unfinished")
     apart: set[int] = set()
-    for conditions, rows in tables.items():
-        if conditions not in rival_tables and (scored := finished(rows)):
-            nearest = min(rival_tables, key=lambda other: _distance(conditions, other))
-            yield entry("conditions", scored, f"different conditions: {'; '.join(conditions.differences(nearest))}")
+    for own, differences in unpaired:
+        if scored := finished(own):
+            yield entry("conditions", scored, f"different conditions: {'; '.join(differences)}")
             apart.update(map(id, scored))
     for reason, detail in _DETAILS.items():
         if rows := [row for row in by_fate[reason] if id(row) not in apart]:
             lacks_control = side.control and reason == "unmatched"
             yield entry(reason, rows, "an arm of one side has no finished episode there" if lacks_control else detail)
-
-
-def _distance(one: Conditions, other: Conditions) -> tuple[bool, int]:
-    return one.world_id != other.world_id, len(one.differences(other))

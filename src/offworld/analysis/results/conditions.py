@@ -18,7 +18,7 @@ Lineup = tuple[str, ...]
 
 REGRADE = "`offworld regrade` marks the older answers afresh."
 
-# The kinds of option in which paired episodes may differ: always, and where arms are compared.
+# The kinds of option in which paired episodes may differ: always, and between arms that do not both probe.
 FREE: tuple[Pairing, ...] = ("free",)
 ACROSS_ARMS: tuple[Pairing, ...] = ("free", "arm")
 

@@ -1,6 +1,7 @@
 """One seed of a generated level, as the exploration protocol sees it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import count, cycle, islice
 from typing import Any
@@ -17,7 +18,7 @@ from offworld.exploration.lab import (
     Target,
     Task,
 )
-from offworld.exploration.protocol import PROBES, ROUNDS
+from offworld.exploration.protocol import PROBES, ROUNDS, shares
 from offworld.worlds.aliencode.generated import report, texts
 from offworld.worlds.aliencode.generated.operations import OPERATIONS, RUN, Call, draw_call, draw_run
 from offworld.worlds.aliencode.generated.paper import NoPaper, draw_paper, is_changed
@@ -25,6 +26,7 @@ from offworld.worlds.aliencode.generated.rules import Level, Rules, draw_rules
 from offworld.worlds.aliencode.generated.running import Run, priced_probe
 from offworld.worlds.aliencode.generated.tasks import Predict, grade_by_key
 from offworld.worlds.aliencode.lab import CodeLab
+from offworld.worlds.aliencode.language.limits import PROBE_LINES
 from offworld.worlds.aliencode.language.machine import execute
 from offworld.worlds.aliencode.mutations.catalogue import Catalogue
 
@@ -73,15 +75,22 @@ class GeneratedLab:
 
     @cached_property
     def fixed_probes(self) -> list[str]:
-        """Random calls that use up the budget, the same number in each round."""
+        """Those of the default terms."""
+        return [probe for own in self.fixed_rounds(shares(self._level.budget, ROUNDS), PROBES) for probe in own]
+
+    def fixed_rounds(self, allowances: Sequence[int], probes: int) -> list[list[str]]:
+        """Random calls, one on each line. A run stays in one probe, and the last of a round may be short."""
         stream, length = Stream(0, "fixed probes"), self._level.run
-        runs = (draw_run(stream, name, length) for name in cycle(OPERATIONS))
-        each = self._level.budget // ROUNDS // length
-        rounds = [list(islice(runs, each)) for _ in range(ROUNDS)]
-        shares = [
-            own[number * each // PROBES : (number + 1) * each // PROBES] for own in rounds for number in range(PROBES)
-        ]
-        return [program_of([call for run in share for call in run]) for share in shares]
+        names = cycle(OPERATIONS)
+
+        def round_of(allowance: int) -> list[str]:
+            calls = min(allowance, probes * (PROBE_LINES // length) * length)
+            runs = [draw_run(stream, next(names), min(length, calls - start)) for start in range(0, calls, length)]
+            left = iter(runs)
+            sizes = filter(None, shares(len(runs), probes))
+            return [program_of([call for run in islice(left, size) for call in run]) for size in sizes]
+
+        return list(map(round_of, allowances))
 
     def probe(self, text: str, allowance: int | None = None) -> ProbeResult:
         return priced_probe(text, self.rules, allowance)

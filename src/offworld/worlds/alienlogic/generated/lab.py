@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import count, cycle, islice
+from itertools import count, islice
 from typing import Any
 
 from offworld.core.errors import OffworldError
@@ -20,7 +20,8 @@ from offworld.exploration.lab import (
     Target,
     Task,
 )
-from offworld.exploration.protocol import PROBES, ROUNDS
+from offworld.exploration.protocol import PROBES, ROUNDS, shares
+from offworld.exploration.texts import entry
 from offworld.worlds.alienlogic.calculus.formulas import Sequent
 from offworld.worlds.alienlogic.calculus.lines import render, rows
 from offworld.worlds.alienlogic.calculus.notation import parse_formula
@@ -71,14 +72,32 @@ class GeneratedLab:
 
     @cached_property
     def fixed_probes(self) -> list[str]:
-        """Random gates that use up the budget, the same number in each round."""
-        stream, each = Stream(0, "fixed probes"), self._level.budget // ROUNDS
+        """Those of the default terms."""
+        return [probe for own in self.fixed_rounds(shares(self._level.budget, ROUNDS), PROBES) for probe in own]
+
+    def fixed_rounds(self, allowances: Sequence[int], probes: int) -> list[list[str]]:
+        """Random gates."""
+        stream = Stream(0, "fixed probes")
         rules = (rule for _ in count() for rule in stream.shuffled(GATED))
-        sizes = cycle([(number + 1) * each // PROBES - number * each // PROBES for number in range(PROBES)])
         return [
-            probing.random_probe(stream, list(islice(rules, size)), self._level)
-            for size in islice(sizes, ROUNDS * PROBES)
+            [self._fixed_probe(stream, rules, cost) for cost in shares(each, probes) if cost] for each in allowances
         ]
+
+    def _fixed_probe(self, stream: Stream, rules: Iterator[str], cost: int) -> str:
+        """A refusal leaves the rest of its proof unchecked and unpaid, so further proofs make up the cost."""
+        proofs: list[str] = []
+        spent = 0
+        while spent < cost:
+            wanted = list(islice(rules, min(cost - spent, probing.PROBE_PROOFS)))
+            for proof in probing.random_probe(stream, wanted, self._level).split("\n\n"):
+                text = "\n\n".join([*proofs, proof])
+                result = self.probe(text)
+                # The probe has passed a limit if it is refused, or too long to be shown whole.
+                if result.units <= spent or text not in entry("Probe", Evidence(text, result.text)):
+                    return "\n\n".join(proofs)
+                proofs.append(proof)
+                spent = result.units
+        return "\n\n".join(proofs)
 
     def probe(self, text: str, allowance: int | None = None) -> ProbeResult:
         return probing.probe(text, self.rules, allowance)
