@@ -15,6 +15,8 @@ from packaging.utils import canonicalize_name
 from offworld.core.extras import DISTRIBUTIONS, LEFT_OUT_OF_SLIM
 from tests.support.command import ROOT
 
+pytestmark = pytest.mark.slow
+
 SOURCE = ROOT / "src"
 SLIM = ROOT / "slim"
 

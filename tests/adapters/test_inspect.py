@@ -14,6 +14,8 @@ from tests.players.model.match import MARKUP
 from tests.support.command import journals, rows, succeed
 from tests.support.providers import KEY, WIRES, Call, Failure, Hold, Mishap, Provider, Raw, Reply, play_castle, turn_of
 
+pytestmark = pytest.mark.slow
+
 _TASK = re.compile(r'answer\(task="(.+?)"')
 SMALL = {
     "castle": {"turns": 2},

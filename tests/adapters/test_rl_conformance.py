@@ -35,6 +35,7 @@ def warnings_fail():
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "options"), ENVIRONMENTS)
 def test_gymnasiums_checker(name, options):
     env = gymnasium.make(name, **options).unwrapped
@@ -47,6 +48,7 @@ def test_every_world_is_checked():
     assert {gymnasium.spec(name).kwargs["world"] for name, _ in ENVIRONMENTS} == every
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("world", MATCHES)
 @pytest.mark.parametrize(("form", "turns"), [("array", 30), ("text", 1)])
 def test_pettingzoos_checkers(world, form, turns):

@@ -60,6 +60,7 @@ def assert_same_result(env, steps, row):
     assert all(step[4].keys() <= {"to_move"} for step in steps[:-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("player", "seed", "scenario"), [("steward", 2, "grassland"), ("builder", 3, "snow"), ("steward", 4, "procedural")]
 )
@@ -81,6 +82,7 @@ def test_a_bots_whole_match_fits_the_mask_and_scores_as_in_a_run(tmp_path, playe
     assert_same_result(env, steps, row)
 
 
+@pytest.mark.slow
 def test_alien_castle_scores_as_in_a_run_with_its_exam_or_as_arrays(tmp_path):
     row, moves = run(tmp_path, "aliencastle", "literalist", 2, "--turns", 20, "--exam", "final", "--tasks", 2)
     texts, arrays = WorldEnv("aliencastle", "text", turns=20, tasks=2), WorldEnv("aliencastle", turns=20)
@@ -127,6 +129,7 @@ def test_a_match_in_text_scores_as_in_a_run(tmp_path):
     assert_same_result(env, steps, row)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("world", ["aliencode-v1", "alienlogic-v1"])
 def test_a_trajectory_scores_as_in_a_run(tmp_path, world):
     flags = "--exam", "final", "--split", "train", "--tasks", 3, "--rounds", 2

@@ -2,8 +2,12 @@
 
 import random
 
+import pytest
+
 from offworld.analysis.compare.verdict import compare_players
 from tests.analysis.made_rows import row, shared_match
+
+pytestmark = pytest.mark.slow
 
 TRIALS = 500
 # A true rate of 5% exceeds this in about one seeded run in 200.

@@ -8,6 +8,8 @@ import pytest
 from benchmarks import verdicts
 from benchmarks.verdicts import CELLS, SHAPES, steady
 
+pytestmark = pytest.mark.slow
+
 UNEQUAL = [name for name, cell in CELLS.items() if cell.a is not cell.b or cell.faults_below]
 TRIALS = 100
 # A true rate of 5% exceeds this in about one seeded run in 250.

@@ -19,6 +19,7 @@ def snapshot(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in journals(folder)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "episodes"),
     [
@@ -38,6 +39,7 @@ def test_more_of_the_same_is_added_and_finished_work_is_untouched(run, tmp_path,
     assert load(tmp_path).unstarted == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "difference"),
     [

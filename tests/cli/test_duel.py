@@ -7,6 +7,8 @@ import pytest
 from offworld import worlds
 from tests.support.command import journals, offworld, succeed
 
+pytestmark = pytest.mark.slow
+
 VERDICT = ("verdict", "worlds", "difference", "low", "high", "robust")
 FLAKY = f"py:{__name__}:Flaky"
 SHORT = ("--turns", 15, "--opponents", "none", "--jobs", 1)

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.command import offworld, rows, succeed
 
+pytestmark = pytest.mark.slow
+
 IDLE = ["castle", "--player", "idle"]
 LOCAL = "chat:m@http://127.0.0.1:9/v1"
 EXPERIMENT = """out = "runs/friday"

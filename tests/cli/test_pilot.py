@@ -25,6 +25,7 @@ def pilot(tmp_path_factory):
     return out
 
 
+@pytest.mark.slow
 def test_the_gap_follows_from_as_many_of_the_pilots_repeats_as_the_plan_has(pilot, tmp_path):
     a, b = (
         [each["score"] for each in rows(pilot) if (each["player"], each["repeat"]) == (name, 1)] for name in RUN[3:6:2]

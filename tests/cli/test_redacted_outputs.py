@@ -95,6 +95,7 @@ def test_a_script_finds_each_journal_without_learning_the_users_name(run, agents
         assert sorted(found) == journals(run)
 
 
+@pytest.mark.slow
 def test_no_output_names_a_private_worlds_rules(private, tmp_path, monkeypatch):
     true = json.loads(succeed("report", private, "--json", "--unredacted").out)
     altered = {rule["id"] for row in true["episodes"] for rule in row["rules"]}
@@ -109,6 +110,7 @@ def test_no_output_names_a_private_worlds_rules(private, tmp_path, monkeypatch):
     assert [rule for rule in altered if rule in written] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words", [("report", "--csv", "x.csv"), ("report", "--html", "x.html"), ("export", "scores", "--out", "x.csv")]
 )

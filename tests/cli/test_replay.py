@@ -48,6 +48,7 @@ def test_an_untouched_run_replays(journal, tmp_path):
     assert "Replayed 1 episode" in succeed("replay", journal).out
 
 
+@pytest.mark.slow
 def test_editing_any_value_fails_at_its_line(journal):
     original = json.dumps(lines(journal))
     for path in leaves(json.loads(original)):
@@ -79,6 +80,7 @@ def first(journal, kind, **fields):
     return next(n for n, line in enumerate(lines(journal)) if line["type"] == kind and fields.items() <= line.items())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("where", "change", "words"),
     [

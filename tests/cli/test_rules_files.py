@@ -48,6 +48,7 @@ def test_a_spreadsheet_keeps_the_rules(played, tmp_path):
     assert "changed rules" in succeed("compare", played, tmp_path / "cheap.csv").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ['rules = "cheap.toml"', f'rules = "{LINE}"', CHEAP.replace("[", "[runs.rules.")])
 def test_an_experiment_names_a_file_beside_it_or_holds_the_changes(played, tmp_path, rules):
     experiment = tmp_path / "experiment.toml"

@@ -27,6 +27,7 @@ def test_a_run_gives_a_row_for_each_evaluated_seat(run, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_digests_are_equal_across_processes_hash_seeds_and_jobs(tmp_path):
     players = ["--player", "random", "--player", "builder", "--player", AGENTS + "Scout"]
     runs = {"1": 1, "2": 2, "random": 3}
@@ -69,12 +70,14 @@ def test_a_fault_at_a_shared_table_scores_nobody(run, tmp_path):
     assert {row["status"] for row in rows(tmp_path)} == {"fault"}
 
 
+@pytest.mark.slow
 def test_a_player_that_ends_its_worker_is_reported(tmp_path):
     ran = finish(start("run", "castle", "--player", AGENTS + "Dies", "--seeds", "1-2", "--jobs", 2, "--out", tmp_path))
     assert ran.status == 1
     assert "worker process died" in ran.err and "Traceback" not in ran.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "measure", "turns"),
     [
@@ -114,6 +117,7 @@ def test_worlds_lists_scenarios_and_players():
     ]
 
 
+@pytest.mark.slow
 def test_demo_reports_and_compares(tmp_path, monkeypatch):
     for name in worlds.names():
         monkeypatch.setattr(worlds.load(name), "demo_worlds", 1)

@@ -72,6 +72,7 @@ def test_seats_on_one_world_may_have_shared_a_match_and_are_paired(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "message"),
     [

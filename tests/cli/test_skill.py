@@ -5,6 +5,8 @@ import pytest
 
 from tests.support.command import journals, rows, succeed
 
+pytestmark = pytest.mark.slow
+
 WAITER, SCOUT = (f"py:tests.support.agents:{name}" for name in ("Waiter", "Scout"))
 HINT = "Skill is unknown"
 

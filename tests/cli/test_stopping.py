@@ -8,6 +8,8 @@ from offworld.players.spec import Price
 from tests.support.command import finish, journals, lines, offworld, rows, start, succeed, wait_until
 from tests.support.providers import Hold, Provider, play_castle
 
+pytestmark = pytest.mark.slow
+
 TURNS, SEEDS = 6, 3
 
 

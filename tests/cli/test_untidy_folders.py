@@ -9,6 +9,8 @@ import pytest
 from tests.support.command import journals, offworld, rows, succeed
 from tests.support.providers import Provider, Reply
 
+pytestmark = pytest.mark.slow
+
 AGENT = "py:tests.support.agents:Waiter"
 
 

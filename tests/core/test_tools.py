@@ -77,6 +77,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(VALUES)
 def test_any_json_is_either_malformed_or_reads_to_a_clean_value(steps):
     with suppress(Malformed):

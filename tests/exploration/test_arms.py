@@ -16,6 +16,7 @@ def test_every_arm_keeps_the_episode_contract(arm, exam):
     check_world(WORLD, {"arm": arm, "exam": exam})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", ["scientist", AGENTS + "Copyable"])
 @pytest.mark.parametrize(
     ("arm", "milestones", "probes"),
@@ -36,6 +37,7 @@ def test_what_each_arm_lets_a_player_know(run, tmp_path, player, arm, milestones
     succeed("replay", tmp_path)
 
 
+@pytest.mark.slow
 def test_the_replay_arm_shows_the_best_trajectory_and_needs_no_other_journal(run, tmp_path, monkeypatch):
     source = tmp_path / "source"
     player = "--player", AGENTS + "Copyable", "--rounds", 2
@@ -78,6 +80,7 @@ def test_a_copy_that_raises_is_a_fault(run, tmp_path):
     assert rows(tmp_path)[0]["status"] == "fault"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

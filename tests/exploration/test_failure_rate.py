@@ -52,11 +52,13 @@ SLIPS = {
 LOCKBOX = ("lockbox", "--rounds", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", SLIPS)
 def test_earlier_milestones_and_rule_reports_do_not_count(failure_rate, slip):
     assert failure_rate(assignment(lambda name: name.startswith("m0") or "rules" in name, SLIPS[slip]), *LOCKBOX) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("slip", "rate"), [("unreadable", 1 / 11), ("prose", 1 / 11), ("malformed", 2 / 12)])
 def test_the_scored_exam_counts_and_no_other_dilutes_it(failure_rate, slip, rate):
     assert failure_rate(assignment("m1/t1/1".__eq__, SLIPS[slip]), *LOCKBOX) == rate

@@ -8,6 +8,8 @@ from tests.support.command import journals, offworld, rows, succeed
 from tests.support.lockbox import next_call
 from tests.support.providers import WIRES, Call, Failure, Provider, Reply
 
+pytestmark = pytest.mark.slow
+
 
 def careful(request):
     return Reply([Call(*next_call([request.system, *request.texts]))])

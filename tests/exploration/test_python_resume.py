@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.command import journals, rows, succeed
 
+pytestmark = pytest.mark.slow
+
 AGENTS = "py:tests.support.lockbox:"
 SHORT = "--rounds", 2, "--tasks", 4
 

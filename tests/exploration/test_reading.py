@@ -39,6 +39,7 @@ def wrong_answers(lab, kind, task):
     return wrong
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FORMS)
 def test_a_right_answer_is_right_in_every_form_and_is_not_sent_back(kind):
     lab, some = tasks(kind, 8)
@@ -49,6 +50,7 @@ def test_a_right_answer_is_right_in_every_form_and_is_not_sent_back(kind):
             assert lab.read(task.question, text) or name not in ("plain", "fenced")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FORMS)
 def test_no_form_makes_a_wrong_answer_right(kind):
     lab, some = tasks(kind, 3)

@@ -67,6 +67,7 @@ def stutters(request):
     return Reply([Call("answer", {"task": task, "text": REFERENCES.get(task, "PAIR: MANUAL") if again else PROSE})])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["copies", "final"])
 def test_a_model_sends_its_answer_again_and_resumes_between_tries(tmp_path, form):
     with Provider(policy=stutters) as provider:

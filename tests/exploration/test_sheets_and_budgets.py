@@ -67,6 +67,7 @@ def test_fixed_probes_keep_to_the_limits_on_a_probe_whatever_the_budget(name, le
     assert shown_fixed(name, level=level, budget=10_000, rounds=1, probes=2).units >= least
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "dress",
     [
@@ -175,6 +176,7 @@ def test_a_sheet_that_is_sent_back_keeps_its_readable_answers_in_play_and_in_rep
         assert [grade.right for grade in each.exams[0].grades.values()] == right
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "level"), LEVELS)
 def test_the_final_exam_shows_the_rule_report_only_after_the_tasks(name, level):
     episode, call = start(worlds.load(name), arm="none", exam="final", tasks=2, level=level)

@@ -21,6 +21,7 @@ def published(folder, *flags):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [
@@ -70,6 +71,7 @@ def test_a_key_that_could_be_guessed_or_cannot_be_checked_needs_a_flag(tmp_path,
     assert len(published(tmp_path, "--trust-key")) == 1
 
 
+@pytest.mark.slow
 def test_a_run_that_is_not_whole_is_refused(tmp_path):
     succeed(*["run", "castle", "--player", "idle", "--turns", "2", "--seeds", "1-3", "--out"], tmp_path)
     next((tmp_path / "episodes").glob("*.jsonl")).unlink()

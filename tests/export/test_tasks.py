@@ -42,6 +42,7 @@ def exported(folder):
     return lines(folder / "tasks.jsonl")
 
 
+@pytest.mark.slow
 def test_the_code_of_the_page_loads_and_grades_both_worlds(folder, exported, load_dataset, monkeypatch):
     monkeypatch.chdir(folder)
     names = {}
@@ -116,6 +117,7 @@ def test_exported_worlds_are_no_played_ones_and_follow_the_key(exported, tmp_pat
     assert all(grade(row, row["reference"]) for row in private)
 
 
+@pytest.mark.slow
 def test_another_process_grades_without_generating_a_world(exported):
     script = (
         "import json, sys\nfrom offworld.export import grade\nfrom offworld.core.streams import Key, Stream\n"

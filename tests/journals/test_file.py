@@ -18,6 +18,7 @@ def journal(tmp_path):
     return journals(tmp_path)[0]
 
 
+@pytest.mark.slow
 def test_a_journal_cut_anywhere_resumes_to_the_same_bytes(journal, tmp_path):
     whole = journal.read_bytes()
     ends = [index + 1 for index, byte in enumerate(whole) if byte == ord("\n")]
@@ -27,6 +28,7 @@ def test_a_journal_cut_anywhere_resumes_to_the_same_bytes(journal, tmp_path):
         assert journal.read_bytes() == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "resave",
     [

@@ -30,6 +30,7 @@ def test_the_current_format_has_journals_of_every_world_version():
     assert not missing, "Write them with: uv run python -m tests.journals.fixtures"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", fixtures.kept(), ids=lambda folder: str(folder.relative_to(fixtures.ROOT)))
 def test_kept_journals_report_and_replay_as_they_did(folder):
     for journal in journals(folder):

@@ -15,6 +15,8 @@ from tests.cli.test_replay import forge
 from tests.journals.fixtures import EXPECTED, ROOT, kept
 from tests.support.command import journals, lines, offworld, rows, succeed
 
+pytestmark = pytest.mark.slow
+
 # The percent right in the last exam, as recorded and by today's grader.
 MARKS = {"aliencode": (50, 400 / 6), "alienlogic": (500 / 6, 400 / 6), "aliencastle": (50, 400 / 6)}
 

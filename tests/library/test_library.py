@@ -93,12 +93,14 @@ def test_a_cancelled_run_journals_the_reply_that_was_on_its_way(tmp_path):
     assert [(row.status, row.requests) for row in offworld.load(tmp_path).episodes] == [("unfinished", 1)]
 
 
+@pytest.mark.slow
 def test_a_duel_returns_its_verdict(tmp_path):
     duel = offworld.duel("castle", "reference", "floor", turns=12, jobs=1, out=tmp_path)
     assert (duel.verdict, duel.ended, duel.worlds) == ("a", True, 7)
     assert str(duel) == offworld.compare(tmp_path).sentence
 
 
+@pytest.mark.slow
 def test_a_duel_stops_when_another_model_answers_under_the_same_name(tmp_path):
     with Provider() as provider:
         terms = {"turns": 1, "out": tmp_path, "skill": False}

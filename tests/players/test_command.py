@@ -16,6 +16,8 @@ from offworld.server import guests
 from offworld.server.address import read_address
 from tests.support.command import ROOT, finish, journals, lines, offworld, rows, start, succeed, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 class Agent:
     """Runs of `tests/support/mcp_agent.py`, whose path is given relative to the repository."""

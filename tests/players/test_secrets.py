@@ -68,6 +68,7 @@ def test_only_the_keys_that_others_use_are_withheld(tmp_path, monkeypatch, rival
     assert names - agent_environment(key_variables([rival]), tmp_path).keys() == {"OFFWORLD_KEY", *withheld.split()}
 
 
+@pytest.mark.slow
 def test_the_log_is_its_owners_and_holds_no_secret_however_it_was_written(tmp_path, monkeypatch):
     monkeypatch.setenv("OWN_API_KEY", KEY)
     player = agent(

@@ -3,6 +3,8 @@ import pytest
 from offworld import worlds
 from tests.playthroughs.playthrough import path_of, playthrough
 
+pytestmark = pytest.mark.slow
+
 REGENERATE = "uv run python -m tests.playthroughs.playthrough"
 
 

@@ -3,12 +3,16 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from offworld.players.kinds import McpAgent
 from offworld.runner.table import Table
 from tests.support.caller import text_of
 from tests.support.command import offworld, succeed, wait_until
 from tests.support.providers import Failure, Provider
 from tests.support.serving import listed_tables, open_table, serve_thread
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_bot_takes_over_an_abandoned_seat_which_then_has_no_score(served):

@@ -26,6 +26,7 @@ def operator_of(folder):
     return Caller(address.url, address.operator_token)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("header", [None, "", "Bearer", "Bearer ow_wrong", "Bearer ../address.json", "Bearer é"])
 def test_a_request_needs_a_seat_token(seat, header):
     answer = seat.exchange(PING, {"Authorization": header})
@@ -40,6 +41,7 @@ def test_a_seat_is_no_operator_and_the_operator_has_no_seat(served, seat):
     assert {operator_of(served).exchange(body, path="/api/tables").status for body in ("{", "[]", "{}")} == {400}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("headers", "status"),
     [
@@ -114,6 +116,7 @@ def test_a_flooding_seat_is_refused_alone_and_only_for_a_while(tmp_path, monkeyp
         assert [flooding.exchange(PING).status for _ in range(3)] == [200, 200, 429]
 
 
+@pytest.mark.slow
 def test_a_table_over_the_limit_is_refused_until_another_ends(tmp_path):
     with serve_thread(tmp_path, max_tables=1):
         table = open_table(tmp_path, turns=1)
@@ -125,6 +128,7 @@ def test_a_table_over_the_limit_is_refused_until_another_ends(tmp_path):
         assert open_table(tmp_path).id in listed_tables(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_soft_limit_on_files_is_raised_and_the_hard_one_refuses_clearly(tmp_path):
     folder = tmp_path / "run"
     with serve_process(folder, wrapper=["sh", "-c", 'ulimit -Sn 32; ulimit -Hn 100; exec "$@"', "sh"]):

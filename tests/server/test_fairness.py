@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from tests.support.caller import text_of
 from tests.support.command import succeed
 from tests.support.serving import open_table
@@ -55,6 +57,7 @@ def test_a_token_acts_for_its_own_seat_at_its_own_table(served):
     assert other.lines("call") == []
 
 
+@pytest.mark.slow
 def test_thinking_time_agrees_with_a_stopwatch(served):
     """The server's interval lies between the stopwatch's inner and outer readings, however slow the machine is."""
     table = open_table(served, "mcp,mcp", turns=2)

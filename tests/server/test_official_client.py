@@ -41,6 +41,7 @@ def test_both_revisions_share_a_match_and_a_turn_takes_one_call(served):
     succeed("replay", table.journal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("revision", REVISIONS)
 def test_an_agent_that_is_slow_to_join_loses_nothing_and_one_slow_to_move_loses_the_turn(served, revision):
     table = open_table(served, "mcp:prompt,mcp:slow", "--deadline", 0.8, turns=2)
@@ -75,6 +76,7 @@ def test_an_agent_that_is_slow_to_join_loses_nothing_and_one_slow_to_move_loses_
     succeed("replay", table.journal)
 
 
+@pytest.mark.slow
 def test_stdio_goes_on_from_the_same_turn_when_it_is_started_again(tmp_path):
     words = ["-m", "offworld", "stdio", "castle", "--turns", "3", "--player", "mcp:local", "--out", str(tmp_path)]
     command = StdioServerParameters(command=sys.executable, args=words)
@@ -120,6 +122,7 @@ def test_open_prints_commands_and_no_token(served):
     assert "ow_" not in printed.replace("offworld-", "")
 
 
+@pytest.mark.slow
 def test_an_agent_plays_alien_castle_and_sits_the_final_exam(served):
     flags = "--turns", 3, "--tasks", 2, "--out", served, "--json"
     (seat,) = json.loads(succeed("open", "aliencastle", *flags).out)["seats"]

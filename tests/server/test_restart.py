@@ -1,9 +1,13 @@
 import time
 
+import pytest
+
 from offworld.server.tokens import Ticket, Tickets
 from tests.support.caller import Caller, message, text_of
 from tests.support.command import journals, offworld, succeed
 from tests.support.serving import listed_tables, open_table, serve_process, serve_thread
+
+pytestmark = pytest.mark.slow
 
 
 def scout(turn):

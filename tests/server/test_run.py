@@ -6,9 +6,13 @@ import signal
 import socket
 from pathlib import Path
 
+import pytest
+
 from offworld.server.address import read_address
 from tests.support.caller import Caller
 from tests.support.command import finish, offworld, rows, start
+
+pytestmark = pytest.mark.slow
 
 
 def next_seat(process):

@@ -14,6 +14,8 @@ from tests.support.caller import Caller, message
 from tests.support.command import journals, offworld, succeed, wait_until
 from tests.support.serving import open_table, serve_process, serve_thread
 
+pytestmark = pytest.mark.slow
+
 
 def left_behind():
     return sorted(path.name for path in Path(os.environ["TMPDIR"]).glob("offworld-*/*"))

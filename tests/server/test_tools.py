@@ -25,6 +25,7 @@ def schemas(schema):
         yield from schemas(inner)
 
 
+@pytest.mark.slow
 def test_names_are_plain_and_the_list_is_small(served, tools):
     assert [tool["name"] for tool in tools] == ["rules", "observe", "act", "map", "claim_usage"]
     assert all(re.fullmatch("[a-z_]+", tool["name"]) for tool in tools)
@@ -41,6 +42,7 @@ def test_schemas_are_inline_with_one_type_for_each_field(tools):
     assert all(field["description"] for name, field in action["properties"].items() if name != "kind")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -65,6 +67,7 @@ def test_the_text_false_is_false(served):
     assert seat.act(1, answer | {"accept": True}).startswith("Refused")
 
 
+@pytest.mark.slow
 def test_a_long_wait_ends_by_naming_who_is_waited_for(tmp_path, monkeypatch):
     assert guests.MAX_WAIT_SECONDS < 25
     monkeypatch.setattr(guests, "MAX_WAIT_SECONDS", 0.1)
@@ -109,6 +112,7 @@ def test_a_reply_is_text_alone(served, tools):
     assert not any("outputSchema" in tool for tool in tools)
 
 
+@pytest.mark.slow
 def test_a_malformed_call_names_the_valid_values_is_counted_and_keeps_the_turn(served):
     table = open_table(served, turns=1)
     (seat,) = table.seats
@@ -133,6 +137,7 @@ def test_the_example_in_the_prompt_is_a_well_formed_call(served):
     assert seat.act(1, *json.loads(example)).startswith("Turn 2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", ["", "{", "[]", "[" * 50_000, b"\xff", message("tools/call"), message("unknown")])
 @pytest.mark.parametrize("revision", ["2025-11-25", "2026-07-28", "1999"])
 def test_a_broken_request_gets_an_error_and_changes_nothing(served, body, revision):

@@ -5,6 +5,8 @@ import pytest
 from offworld import worlds
 from offworld.core.conformance import check_world
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", [world.id for world in worlds.every_version()])
 def test_every_registered_world_keeps_the_contract(name):

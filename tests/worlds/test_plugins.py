@@ -19,6 +19,8 @@ from tests.support.command import journals, lines, offworld, rows, succeed
 from tests.support.packages import blocks, installed, installed_from, run_commands
 from tests.support.serving import say
 
+pytestmark = pytest.mark.slow
+
 PAGE = "plugins.md"
 WORLDS, PLAYERS = "offworld.worlds", "offworld.players"
 (VAULT,) = blocks(PAGE, "python")

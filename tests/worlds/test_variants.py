@@ -23,6 +23,7 @@ NEGATED = altered(
 )
 
 
+@pytest.mark.slow
 def test_the_rules_of_the_page_are_drawn_certified_and_found(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with installed_from(PAGE, tmp_path / "site"):

@@ -7,6 +7,8 @@ from offworld.core.errors import UsageError
 from tests.journals.fixtures import ROOT
 from tests.support.command import journals, offworld, rows, succeed
 
+pytestmark = pytest.mark.slow
+
 FLAGS = "--player", "literalist", "--tasks", 6, "--rounds", 2, "--jobs", 1
 
 

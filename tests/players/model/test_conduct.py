@@ -14,6 +14,7 @@ NO_CALL = {
 }
 
 
+@pytest.mark.slow
 def test_three_replies_with_no_call_pass_the_turn(serve, wire, journal):
     only_reasoning, blank = Reply(ending="length"), Reply(text=" \n")
     replies = [reply for reply in [*NO_CALL.values(), Reply(), only_reasoning, blank] for _ in range(3)]
@@ -32,6 +33,7 @@ def test_reminders_are_counted_anew_each_turn(serve, journal):
     assert (played.status, meter(played).reminders, meter(played).skips) == ("finished", 4, {})
 
 
+@pytest.mark.slow
 def test_unreadable_calls_cost_no_turn_and_poison_no_later_request(serve, wire, journal):
     calls = [
         Call("act", '{"turn": 1, "actions": [{"ki'),
@@ -60,6 +62,7 @@ def test_arguments_in_a_code_fence_are_read(serve, journal):
     assert (meter(played).malformed, meter(played).requests) == (0, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", [Call("observe", {}), Call("act", "{"), Call("notes", {"text": "More."})])
 def test_a_model_that_never_moves_passes_its_turns(serve, journal, call):
     played = play(journal, serve(policy=lambda request: Reply([call])).spec(), turns=2)
@@ -111,6 +114,7 @@ def test_bare_json_is_the_models_doing_where_calls_have_been_parsed(serve, journ
     assert (played.status, meter(played).reminders) == ("finished", 1)
 
 
+@pytest.mark.slow
 def test_a_model_that_ends_at_once_has_replied(serve, wire, journal):
     played = play(journal, serve(wire, script={1: Reply(thinks=False)}).spec())
     assert (played.status, meter(played).reminders) == ("finished", 1)

@@ -52,6 +52,7 @@ def test_notes_are_bounded_and_outlast_a_malformed_call(serve, journal):
     assert provider.requests[1].texts[0].count("§") == MAX_NOTES_CHARACTERS
 
 
+@pytest.mark.slow
 def test_an_overflow_restarts_the_context_early(serve, wire, journal):
     provider = serve(wire, script={3: Mishap.OVERFLOW})
     played = play(journal, provider.spec())

@@ -20,6 +20,7 @@ def dollars(usage):
     return (2 * usage.input + 0.2 * usage.cache_read + 2.5 * usage.cache_write + 10 * usage.all_output) / 1e6
 
 
+@pytest.mark.slow
 def test_the_users_price_comes_first(serve, wire, journal):
     provider, cost_limit = serve(wire), CostLimit(None)
     played = play(journal, provider.spec(price=PRICE), cost_limit=cost_limit)
@@ -52,6 +53,7 @@ def test_a_cost_limit_refuses_a_player_with_no_price(serve, tmp_path):
     assert (ran.status, "price" in ran.err, provider.requests) == (2, True, [])
 
 
+@pytest.mark.slow
 def test_a_server_that_reports_no_usage_does_not_look_free(serve, wire, journal):
     provider = serve(wire, policy=lambda request: replace(play_castle(request), reports_usage=False))
     played = play(journal, provider.spec(price=PRICE))
@@ -96,6 +98,7 @@ def test_a_lost_reply_counts_against_the_limit(serve, journal):
     assert (played.status, cost_limit.exhausted, cost_limit.spent, len(provider.requests)) == ("unfinished", True, 0, 1)
 
 
+@pytest.mark.slow
 def test_a_reply_that_is_billed_and_then_retried_is_in_the_cost_and_not_in_the_budget(serve, wire, journal):
     outage = Reply(thinks=False, output_tokens=0)
     provider, cost_limit = serve(wire, script=dict.fromkeys(range(2, 8), outage)), CostLimit(None)
@@ -121,6 +124,7 @@ LIFETIMES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("price", [None, Price(input=3, output=15)])
 @pytest.mark.parametrize(("wire", "name", "settings", "factor"), LIFETIMES)
 def test_a_cache_write_costs_what_its_lifetime_does(wire, name, settings, factor, price):
@@ -170,6 +174,7 @@ def test_a_reservation_waits_its_turn_for_room():
     asyncio.run(contend())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("context_turns", [1, 4, 20])
 def test_the_estimate_is_near_the_bill_of_a_model_that_plays_as_assumed(serve, journal, monkeypatch, context_turns):
     def wordy(request):

@@ -3,10 +3,13 @@
 import re
 
 import msgspec
+import pytest
 
 from offworld.core.seat import Usage
 from tests.support.command import journals, rows, succeed
 from tests.support.providers import KEY, turn_of
+
+pytestmark = pytest.mark.slow
 
 
 def run(folder, players, entry):

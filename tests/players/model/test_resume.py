@@ -1,10 +1,14 @@
 import asyncio
 
+import pytest
+
 from offworld.journal.file import read_journal
 from offworld.journal.records import Said
 from offworld.players import model
 from tests.players.model.match import PROSE, act, messages, meter, play, sit
 from tests.support.providers import Call, Mishap, Reply, play_castle, turn_of
+
+pytestmark = pytest.mark.slow
 
 
 def eventful(request):

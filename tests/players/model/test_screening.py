@@ -10,6 +10,8 @@ from tests.players.model.match import MARKUP, PROSE, act, discarded, failures, m
 from tests.support.providers import Call, Failure, Reply, play_castle, turn_of
 from tests.support.providers.meter import input_tokens
 
+pytestmark = pytest.mark.slow
+
 FULL_WINDOW = Reply(ending="window", reasoning_tokens=3)
 
 

@@ -17,6 +17,7 @@ CHAT = f"chat:m@{URL}"
 SECRET = "hunter2hunter2"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
@@ -118,6 +119,7 @@ def test_settings_reach_the_provider(serve, wire, journal):
     assert (request.max_tokens, effort.lower()) == (9000, "low")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "settings", "max_tokens"),
     [
@@ -161,6 +163,7 @@ def test_anthropic_takes_thinking_budgets_and_small_limits(serve, journal, setti
     assert (played.status, played.meters["c1"].usage) == ("finished", provider.billed)
 
 
+@pytest.mark.slow
 def test_only_the_sdk_in_use_is_imported_and_only_when_needed():
     script = f"""
 import sys

@@ -21,6 +21,7 @@ def page():
     return read_page([*rows, *faults, row(MARKUP, 4, None)], unstarted=7)
 
 
+@pytest.mark.slow
 def test_the_verdict_comes_first(page):
     assert page.texts["h1"][0].startswith(
         f"Undecided between {SHOWN} and plain on castle-v1 (basic): {SHOWN} leads by 20.7"

@@ -98,6 +98,7 @@ def test_a_run_that_stopped_anywhere_is_covered_and_the_surplus_is_counted(case)
         assert (f"{len(again) - count} of them complete" in notes) == (len(again) > count)
 
 
+@pytest.mark.slow
 def test_running_the_files_writes_the_same_journals_as_several_earlier_plans(monkeypatch):
     def run(*flags):
         succeed("run", *flags, "--jobs", 1, "--out", "first")

@@ -19,6 +19,8 @@ from tests.support.cluster import Cluster
 from tests.support.command import ROOT, finish, journals, lines, offworld, rows, start, succeed, wait_until
 from tests.support.providers import KEY, Provider, play_castle, turn_of
 
+pytestmark = pytest.mark.slow
+
 PRIVATE = "a private key of the workers"
 TURNS, SEEDS = 5, 4
 

@@ -1,10 +1,13 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.server.pages.conftest import MARKUP
 from tests.support.command import journals, lines, rows, succeed, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def open_from_form(operator, site, **fields):

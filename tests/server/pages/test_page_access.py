@@ -17,6 +17,7 @@ def call(client, tool, **arguments):
     return client.post("/seat/call", json={"tool": tool, "arguments": arguments}).json()
 
 
+@pytest.mark.slow
 def test_a_seat_reaches_no_page_of_the_operator(site):
     opened, (seat,) = seats(site, "castle", "--player", "human")
     token, live, past = opened["seats"][0]["token"], opened["journal"][:-6], journals(site.folder / "past")[0].stem

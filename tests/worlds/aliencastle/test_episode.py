@@ -35,6 +35,7 @@ def test_only_opponents_and_the_open_arm_have_the_true_rulebook():
     assert {branch.seat for branch in episode.waiting() if branch.parent} == {"c1"}
 
 
+@pytest.mark.slow
 def test_a_change_that_has_had_no_effect_yet_is_in_nothing_that_the_seat_is_shown():
     """Each pair of matches is played alike, and must look alike until the ledger, the news or the colony differs."""
     compared = 0
@@ -101,6 +102,7 @@ def test_a_colony_that_dies_early_sits_one_exam_for_the_milestones_left():
     assert outcome["c2"].learning is None
 
 
+@pytest.mark.slow
 def test_the_exam_changes_no_score():
     scores = set()
     for exam in ("copies", "final", "none"):
@@ -109,6 +111,7 @@ def test_the_exam_changes_no_score():
     assert len(scores) == 1
 
 
+@pytest.mark.slow
 def test_the_scientist_learns_from_play_alone_and_the_open_book_is_compared_by_arm(tmp_path):
     flags = "aliencastle", "--seeds", "1-2", "--turns", 40, "--jobs", 1, "--out", tmp_path
     succeed("run", *flags, "--player", "scientist", "--player", "literalist")
@@ -124,6 +127,7 @@ def test_the_scientist_learns_from_play_alone_and_the_open_book_is_compared_by_a
     succeed("replay", tmp_path)
 
 
+@pytest.mark.slow
 def test_no_question_reaches_a_models_main_conversation(tmp_path, monkeypatch):
     def policy(request):
         if task := re.search(r'answer\(task="(\w+)"', request.texts[-1]):
@@ -152,6 +156,7 @@ def test_an_option_of_another_world_is_refused(tmp_path, flags, message):
     assert message in ran.err
 
 
+@pytest.mark.slow
 def test_rivals_with_the_true_rulebook_are_not_taken_for_the_same_bots_without_it(tmp_path):
     common = ["--turns", "3", "--seeds", "1-3", "--exam", "none"]
     succeed("run", "aliencastle", "--seats", "literalist,steward", *common, "--out", tmp_path / "a")

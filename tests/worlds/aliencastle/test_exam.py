@@ -82,6 +82,7 @@ def test_doubt_accuses_no_rule(said):
     assert EXAMINER.grade_report(report) == ((), (), False)
 
 
+@pytest.mark.slow
 def test_a_sound_topic_has_as_many_questions_as_an_altered_one():
     counts = [sum(not task.needs for task in WORLD.examiner(seed, "all").tasks) for seed in (1, 2, 3)]
     assert all(8 <= count <= 12 for count in counts)
@@ -98,6 +99,7 @@ def test_a_report_that_doubts_everything_or_hedges_gains_nothing():
     assert not EXAMINER.grade_report("A farm, a well and a mine all seem odd.").readable
 
 
+@pytest.mark.slow
 def test_worlds_are_certified_in_each_scenario():
     assert "2 of 2 seeds certified" in succeed("certify", "aliencastle", "--seeds", "1,3").out
     assert "1 of 1 seed certified" in succeed("certify", "aliencastle", "--scenario", "snow", "--split", "train").out

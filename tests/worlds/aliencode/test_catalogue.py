@@ -70,6 +70,7 @@ def assert_restored(target, rules):
         assert target == "EMIT" or matches(expected, effect(target, result, operands)), (rules, sample)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_every_change_can_be_undone(target):
     for change in CATALOGUE.changes[target]:

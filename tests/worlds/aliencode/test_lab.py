@@ -3,6 +3,8 @@ import subprocess
 import sys
 from collections import Counter
 
+import pytest
+
 from offworld.worlds.aliencode import VERSIONS
 from offworld.worlds.aliencode.generator import designs
 from offworld.worlds.aliencode.lab import CodeLab
@@ -17,6 +19,7 @@ from offworld.worlds.aliencode.tasks.selection import BANDS
 V1 = VERSIONS[0].subject
 
 
+@pytest.mark.slow
 def test_a_generated_world_and_classic_are_certified(lab, classic):
     for world in (lab, classic):
         facts, problems = world.certify()
@@ -25,6 +28,7 @@ def test_a_generated_world_and_classic_are_certified(lab, classic):
         assert facts["tasks"] == {"base": 37, "nested": 15, "ceiling": 8, "coverage": 10}
 
 
+@pytest.mark.slow
 def test_the_certificate_finds_faults():
     design = next(designs(None, "all"))
     easy = CodeLab(design._replace(rules=NAMED["demo"], tasks=design.tasks[:3]))
@@ -46,6 +50,7 @@ def test_the_training_split_is_full_size_and_holds_nothing_reserved(lab):
     assert any(task.reserved for task in lab.tasks)
 
 
+@pytest.mark.slow
 def test_a_world_does_not_depend_on_the_hash_seed(lab):
     script = (
         "from offworld.core.streams import Key\nfrom offworld.worlds.aliencode import VERSIONS\n"

@@ -13,6 +13,8 @@ from offworld.worlds.aliencode.language.vocabulary import RESERVED_WORDS, SIGNAT
 from offworld.worlds.aliencode.mutations.catalogue import CATALOGUE
 from offworld.worlds.aliencode.rules import Rules
 
+pytestmark = pytest.mark.slow
+
 SELF = "SET a AS STRAND()\nANNEX(a, a)\n"
 SHARED = "SET a, b AS 1, 1\nSWEEP i IN EXTENT(60): SET a, b AS KNOT(a, a), KNOT(b, b)\n"
 RUNAWAYS = {

@@ -30,6 +30,7 @@ def report(name, lab, notebook):
     return lab.grade_report(player(name).report(notebook, lab.report_subject))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("world", ["lab", "classic"])
 def test_the_scientist_finds_every_rule_within_the_budget(world, request):
     lab = request.getfixturevalue(world)
@@ -67,6 +68,7 @@ def test_the_scientist_believes_what_its_probes_say_whichever_world_examines_it(
     assert right("scientist", lab, misled) <= 11
 
 
+@pytest.mark.slow
 def test_the_scientist_answers_alike_in_a_process_that_holds_no_world(lab):
     notebook, questions = explored(lab, budget=12), [task.question for task in lab.tasks]
     script = (

@@ -12,6 +12,8 @@ from offworld.worlds.aliencode.mutations.drawing import draw_rules
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
 from offworld.worlds.aliencode.rules import TARGETS
 
+pytestmark = pytest.mark.slow
+
 V1 = VERSIONS[0].subject
 
 PROGRAMS = {text: read_probe(text) for text in EXAMPLES + FIXED_PROBES}

@@ -12,6 +12,7 @@ from offworld.worlds.aliencode.tasks.grading import matches
 DEMO = NAMED["demo"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_true_description_is_found_and_its_neighbour_is_not(target):
     changes = CATALOGUE.changes[target]

@@ -17,6 +17,7 @@ def test_there_are_many_families_and_a_quarter_is_reserved():
     assert all(len(list(product(*family.choices))) > 1 for family in FAMILIES.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_the_textbook_agrees_with_python_for_every_setting(family):
     stream = Stream(1, family.name)
@@ -39,6 +40,7 @@ RIGHT = "CRAFT solve(xs):\n    DELIVER KNOT(ORDER(xs), OVER(GAUGE(xs), 0))\n"
 WRONG = "CRAFT solve(xs):\n    DELIVER KNOT(xs, YES)\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     [

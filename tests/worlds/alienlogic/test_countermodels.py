@@ -141,6 +141,7 @@ def test_a_model_that_passes_respects_every_allowed_instance_also_outside_its_ow
                 assert respected or not rules.allows(rule, principal), (model, rule, principal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [1, 2])
 def test_neither_the_prover_nor_a_random_proof_gets_past_a_worlds_countermodels(number):
     world, stream = lab(number), Stream(number, "attack")

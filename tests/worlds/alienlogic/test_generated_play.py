@@ -77,6 +77,7 @@ def test_a_faulty_probe_is_explained_and_free(text, start):
     assert not list(observations(Evidence(text, result.text)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [2, 3, 4])
 def test_discovery_scores_and_nothing_else_does(level):
     assert played("scientist", level=level, budget=200).score >= 95
@@ -87,6 +88,7 @@ def test_discovery_scores_and_nothing_else_does(level):
     assert max(played(name, level=level).score for name in ("dodger", "literalist")) <= 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [3, 4])
 def test_the_fixed_probes_teach_something_within_the_budget(level):
     own = generated_lab(level)
@@ -94,6 +96,7 @@ def test_the_fixed_probes_teach_something_within_the_budget(level):
     assert played("scientist", level=level, arm="fixed", copies=True).score > played("dodger", level=level).score
 
 
+@pytest.mark.slow
 def test_the_scientist_learns_only_what_the_results_say():
     """Given another seed's results as plain text, it comes to believe that seed's patches, whichever lab is in play."""
     own, other = generated_lab(2), generated_lab(2, 2)

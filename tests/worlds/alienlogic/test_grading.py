@@ -135,6 +135,7 @@ def report(world, code_for, line="{} {}"):
     return LogicLab(world).grade_report("\n".join(line.format(name, code) for name, code in named if code))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["{} {}", "- **{}**: refused ({})", '"{}": "{}",', "| {} | rejected with code {} |"])
 def test_true_predictions_find_every_patch(world, line):
     found, accused, readable = report(world, lambda pair: world.rules.codes.get(pair.patch.id), line)

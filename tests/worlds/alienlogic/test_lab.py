@@ -21,6 +21,8 @@ from offworld.worlds.alienlogic.patches.kinds import PAD, on_line
 from offworld.worlds.alienlogic.patches.rules import Rules
 from tests.worlds.alienlogic.writing import SUBJECT, lab, proof
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("number", "split"), [(1, "all"), (2, "all"), (1, "train")])
 def test_a_world_is_certified_and_of_full_size(number, split):

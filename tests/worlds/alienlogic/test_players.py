@@ -37,6 +37,7 @@ def test_the_floors():
     assert found(player("literalist"), notebook, world) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [1, 2])
 def test_the_scientist_discovers_a_world_and_does_poorly_without_probes(number):
     world, scientist = lab(number), player("scientist")

@@ -91,6 +91,7 @@ def test_the_catalogue_has_a_quarter_reserved_and_no_name_twice():
     assert 4 * sum(family.reserved for family in FAMILIES) == len(FAMILIES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", CATALOGUE, ids=lambda kind: kind.name)
 def test_every_kind_refuses_something_and_every_detour_has_a_way_round(kind):
     refused = 0

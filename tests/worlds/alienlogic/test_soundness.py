@@ -5,12 +5,16 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
+import pytest
+
 from offworld.core.streams import Stream
 from offworld.worlds.alienlogic import check, prove
 from offworld.worlds.alienlogic.calculus.names import CITES
 from offworld.worlds.alienlogic.calculus.notation import parse_formula, parse_premises, split_sequent
 from offworld.worlds.alienlogic.patches.rules import STANDARD
 from tests.worlds.alienlogic.writing import closed_parts, ramble
+
+pytestmark = pytest.mark.slow
 
 # A model is a choice of each of these, and a set of models is an integer with a bit for each.
 CHOICES = ["p", "q", *"abcd", *product("PQ", (0, 1)), *product("R", (0, 1), (0, 1))]

@@ -15,6 +15,8 @@ from offworld.worlds.castle.rules.standard import STANDARD
 from tests.worlds.castle.sandbox import Sandbox
 from tests.worlds.castle.test_properties import meddle
 
+pytestmark = pytest.mark.slow
+
 TABLE = ["raider", "trader", "raider", "steward"]
 
 

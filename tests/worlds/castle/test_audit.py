@@ -17,6 +17,8 @@ from offworld.worlds.castle.rules.standard import STANDARD
 from tests.support.command import offworld
 from tests.worlds.castle.drawn_rules import drawn_changes
 
+pytestmark = pytest.mark.slow
+
 CHEAP = "costs.monument = {wood = 30, stone = 30, ore = 12, tools = 6, influence = 20}"
 USUAL = WORLD.default_opponents
 

@@ -6,6 +6,7 @@ from benchmarks import castle_balance as balance
 from benchmarks.castle_matches import CASTLE, played
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("check", "worlds"),
     [

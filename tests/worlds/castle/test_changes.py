@@ -67,6 +67,7 @@ def test_a_mistake_is_told_by_its_key(text, told):
     assert len(str(refusal.value)) < 400
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_any_accepted_file_plays_within_its_range(seed):
     stream = Stream(seed, "rules")

@@ -19,6 +19,7 @@ def test_discs_and_paths_follow_manhattan_distance():
         assert grid.nearest(1 | 1 << 48, origin) == (0 if grid.distance(origin, 0) < 6 else 48)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("colonies", range(1, 7))
 @pytest.mark.parametrize("name", ["grassland", "desert", "snow", "procedural"])
 def test_every_colony_gets_a_like_start(name, colonies):

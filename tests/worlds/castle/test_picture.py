@@ -10,6 +10,8 @@ from offworld.core.streams import Stream
 from offworld.worlds.castle.basics.goods import covers
 from offworld.worlds.castle.engine.records import DONE, MISSED
 
+pytestmark = pytest.mark.slow
+
 
 def positions(seed, every):
     world = worlds.load("castle")

@@ -11,6 +11,8 @@ from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.bots.planner import Planner
 from offworld.worlds.castle.engine.view import view_of
 
+pytestmark = pytest.mark.slow
+
 TABLE = ("planner", *CASTLE.default_opponents)
 SEAT = Branch("c1")
 

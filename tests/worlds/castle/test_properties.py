@@ -30,6 +30,8 @@ from offworld.worlds.castle.text.known_map import known_map
 from offworld.worlds.castle.text.observation import observation
 from tests.worlds.castle.sandbox import moved
 
+pytestmark = pytest.mark.slow
+
 TABLES = [
     (number, scenario, 2 + (number + shift) % 5)
     for shift, scenario in enumerate(CASTLE.scenarios)

@@ -9,6 +9,8 @@ from offworld.worlds.castle.bots.unskilled import Random
 from offworld.worlds.castle.engine.phases import resolve
 from offworld.worlds.castle.engine.score import composite
 
+pytestmark = pytest.mark.slow
+
 
 def score_after(state, move):
     trial = copy.deepcopy(state)

@@ -1,5 +1,6 @@
 """A version is a row of values, and the engine reads nothing past it."""
 
+import pytest
 from msgspec.structs import replace
 
 from offworld.core.episode import Branch
@@ -9,6 +10,8 @@ from offworld.worlds import aliencastle, castle
 from offworld.worlds.aliencastle.world import AlienCastle
 from offworld.worlds.castle.rules.changes import change_rules
 from offworld.worlds.castle.world import Castle
+
+pytestmark = pytest.mark.slow
 
 CHANGES = "costs.wall.stone = 77, yields.farm.amount = 4"
 RULES = change_rules(castle.V1.rules, CHANGES).rules
