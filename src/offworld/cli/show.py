@@ -26,7 +26,8 @@ def show(
     if as_json:
         print(json.dumps(shown, indent=2))
         return
-    print(f"{world}, seed {seed}\n\nRules")
+    level = f", level {context.obj['level']}" if context.obj.get("level") else ""
+    print(f"{world}{level}, seed {seed}\n\nRules")
     for target in shown["targets"]:
         print(f"  {'altered' if target['altered'] else 'sound':<9}{target['id']}: {target['description']}")
     for task in shown["tasks"]:

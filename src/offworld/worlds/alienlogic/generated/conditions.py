@@ -40,7 +40,7 @@ class Form(NamedTuple):
 class Level(NamedTuple):
     """`forms` has one for each patch. `budget` counts the lines of gated rules that probes may have checked.
 
-    The counts grow together, so "large formulas are refused" comes near most comparisons. Nothing comes near a remainder.
+    The counts grow together, so "large formulas are refused" comes near most comparisons, but near no remainder.
     """
 
     forms: tuple[Form, ...]
