@@ -34,7 +34,8 @@ class Level(NamedTuple):
     """`conditions` has the number of terms in the condition of each altered rule, and `change` the most in a change.
 
     `remembering` of those conditions rest on earlier calls. `budget` counts the operations that probes may run.
-    With `needs_conditions`, knowing the changes alone does not settle a `find` task.
+    With `needs_conditions`, knowing the changes alone does not settle a `find` task. A rough guess comes near
+    a comparison, so `only_remainders` is harder.
     """
 
     conditions: tuple[int, ...]
@@ -42,6 +43,7 @@ class Level(NamedTuple):
     remembering: int
     budget: int
     needs_conditions: bool = False
+    only_remainders: bool = False
 
     @property
     def run(self) -> int:
@@ -93,7 +95,8 @@ class Forms:
 
     @cached_property
     def conditions(self) -> Grammar:
-        return Grammar([*self._plain, *self.remembered], self.sample, Counter(self._level.conditions))
+        terms, level = [*self._plain, *self.remembered], self._level
+        return Grammar(terms, self.sample, Counter(level.conditions), not level.only_remainders)
 
     @cached_property
     def changes(self) -> list[list[Change]]:
