@@ -14,6 +14,7 @@ def test_a_found_proof_is_accepted_by_its_own_world_and_refused_by_another(tmp_p
     assert succeed("check", file, "--rules", "demo").out == "ACCEPTED\n"
 
 
+@pytest.mark.slow
 def test_a_world_number_is_a_name_for_rules(tmp_path):
     file = tmp_path / "proof.txt"
     file.write_text(succeed("prove", "p |- p", "--rules", "1").out, encoding="utf-8-sig")

@@ -35,6 +35,7 @@ def test_the_gap_follows_from_as_many_of_the_pilots_repeats_as_the_plan_has(pilo
     assert f"40 seeds detect with 80% power is about {number(gap)} points" in " ".join(ran.out.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "message"), [((), "Add --dry-run"), (("--dry-run",), "turns 80")])
 def test_a_pilot_that_does_not_fit_is_refused(pilot, tmp_path, flags, message):
     ran = offworld(*RUN, "--pilot", pilot, "--out", tmp_path, *flags)

@@ -6,6 +6,8 @@ from offworld.planning.layout import stored_plan
 from offworld.reports.html.rerun import experiment_files, given_names
 from tests.support.command import journals, lines, offworld, rows, succeed
 
+pytestmark = pytest.mark.slow
+
 CHEAP = "[costs.monument]\nwood = 30\nstone = 30\nore = 10\ntools = 6\ninfluence = 20\n"
 LINE = (
     "costs.monument.influence = 20, costs.monument.ore = 10, costs.monument.stone = 30, costs.monument.tools = 6, "
@@ -48,7 +50,6 @@ def test_a_spreadsheet_keeps_the_rules(played, tmp_path):
     assert "changed rules" in succeed("compare", played, tmp_path / "cheap.csv").out
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rules", ['rules = "cheap.toml"', f'rules = "{LINE}"', CHEAP.replace("[", "[runs.rules.")])
 def test_an_experiment_names_a_file_beside_it_or_holds_the_changes(played, tmp_path, rules):
     experiment = tmp_path / "experiment.toml"

@@ -9,6 +9,8 @@ import pytest
 from tests.reports.html.reading import Read
 from tests.support.command import journals, lines, offworld, succeed
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
@@ -18,7 +20,6 @@ def run(tmp_path_factory):
     return out
 
 
-@pytest.mark.slow
 def test_the_page_quotes_compare_and_its_plan_plays_the_same_episodes(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     episodes = json.loads(succeed("report", run, "--html", "page.html", "--json").out)["episodes"]
@@ -36,7 +37,6 @@ def test_the_page_quotes_compare_and_its_plan_plays_the_same_episodes(run, tmp_p
     assert list(map(lines, journals("runs/again"))) == list(map(lines, journals(run)))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "suffix", "start"), [((), "svg", b"<?xml"), (("--chart-format", "png"), "png", b"\x89PNG")]
 )

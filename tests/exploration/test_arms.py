@@ -7,6 +7,8 @@ from offworld.exploration.protocol import ARMS
 from tests.support.command import journals, offworld, rows, succeed
 from tests.support.lockbox import WORLD
 
+pytestmark = pytest.mark.slow
+
 AGENTS = "py:tests.support.lockbox:"
 
 
@@ -16,7 +18,6 @@ def test_every_arm_keeps_the_episode_contract(arm, exam):
     check_world(WORLD, {"arm": arm, "exam": exam})
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("player", ["scientist", AGENTS + "Copyable"])
 @pytest.mark.parametrize(
     ("arm", "milestones", "probes"),
@@ -37,7 +38,6 @@ def test_what_each_arm_lets_a_player_know(run, tmp_path, player, arm, milestones
     succeed("replay", tmp_path)
 
 
-@pytest.mark.slow
 def test_the_replay_arm_shows_the_best_trajectory_and_needs_no_other_journal(run, tmp_path, monkeypatch):
     source = tmp_path / "source"
     player = "--player", AGENTS + "Copyable", "--rounds", 2
@@ -80,7 +80,6 @@ def test_a_copy_that_raises_is_a_fault(run, tmp_path):
     assert rows(tmp_path)[0]["status"] == "fault"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

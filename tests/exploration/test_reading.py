@@ -59,6 +59,7 @@ def test_no_form_makes_a_wrong_answer_right(kind):
             assert [name for name, dress in FORMS[kind].items() if lab.grade(task, dress(wrong)).right] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FORMS)
 def test_an_answer_that_names_two_candidates_earns_nothing(kind):
     lab, some = tasks(kind, 4)

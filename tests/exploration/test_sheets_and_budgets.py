@@ -51,6 +51,7 @@ def shown_fixed(name, **given):
     return episode.rounds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["aliencode-v2", "alienlogic-v2"])
 @pytest.mark.parametrize("level", [2, 3, 4])
 @pytest.mark.parametrize("given", [{}, {"budget": 400}, {"probes": 3}, {"budget": 3}, {"budget": 50, "rounds": 3}])
@@ -111,6 +112,7 @@ def test_a_sheet_with_a_missing_or_double_answer_is_sent_back_and_at_last_loses_
     assert episode.outcome().seats["p1"].score == 25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["aliencode-v2", "alienlogic-v2"])
 def test_an_answer_that_is_right_alone_is_right_in_a_sheet(name):
     lab = start(worlds.load(name), arm="none", exam="final")[0].lab

@@ -17,6 +17,8 @@ from tests.support.plans import run_spec
 from tests.support.providers import Call, Provider, Reply
 from tests.support.providers.server import KEY
 
+pytestmark = pytest.mark.slow
+
 TOKEN = new_token()
 SECRET = "a private key of some length"
 
@@ -91,7 +93,6 @@ def test_a_model_has_a_record_for_each_context(tmp_path, monkeypatch):
     assert_as_sent(chats, provider)
 
 
-@pytest.mark.slow
 def test_a_model_has_a_record_for_each_copy_with_its_own_score(tmp_path, monkeypatch):
     provider = Provider("chat", lambda request: Reply([Call(*next_call([request.system, *request.texts]))]))
     run = 'world = "lockbox"\nprobes = 2\nrounds = 2\nmilestones = "0-2"'
@@ -126,7 +127,6 @@ def test_a_python_player_is_rebuilt_with_just_what_it_was_told(tmp_path, monkeyp
     assert len(chats) == 1 + 2 * 11
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", worlds.names())
 def test_every_built_in_world_gives_its_bots_moves_as_calls(tmp_path, name):
     world = worlds.load(name)
@@ -156,7 +156,6 @@ def test_an_outside_agent_sees_each_turn_as_it_opens_and_is_told_of_one_it_misse
     assert [each["content"][:6] for each in second] == ["Turn 1", "Turn 2", "Turn 3", "Match "]
 
 
-@pytest.mark.slow
 def test_datasets_loads_chats_of_several_worlds(tmp_path, load_dataset):
     succeed("run", "castle", "--seats", "trader,raider", "--turns", 30, "--jobs", 1, "--out", tmp_path)
     succeed("run", "lockbox", "--player", "scientist", "--arm", "fixed", "--jobs", 1, "--out", tmp_path)

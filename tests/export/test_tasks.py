@@ -55,6 +55,7 @@ def test_the_code_of_the_page_loads_and_grades_both_worlds(folder, exported, loa
     assert set(names["reward"](completions, **tasks[:])) == {1.0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_row_grades_as_the_exam_does_and_holds_nothing_reserved(exported, name):
     lab = lab_of(name)
@@ -105,6 +106,7 @@ def test_a_task_is_left_out_unless_it_is_answered_and_its_rules_are_found(monkey
     assert (asked, batch.left_out) == (["a", "b", "g", "h"], 5)
 
 
+@pytest.mark.slow
 def test_exported_worlds_are_no_played_ones_and_follow_the_key(exported, tmp_path, monkeypatch):
     world = worlds.load("alienlogic")
     assert not {training_seed(Key(), world.id, n) for n in range(50)} & {Key().seed(world.id, n) for n in range(50)}

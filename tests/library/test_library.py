@@ -36,6 +36,7 @@ def test_the_values_are_those_of_the_commands_and_nothing_is_printed(tmp_path, c
     assert (replay.ok, len(replay.agree)) == (True, 16)
 
 
+@pytest.mark.slow
 def test_results_give_a_pandas_table_and_show_as_a_table(tmp_path):
     results = offworld.run("castle", {"<b>": "idle", "other": Waiter}, seeds=range(1, 3), turns=2, jobs=1, out=tmp_path)
     table = results.to_pandas()

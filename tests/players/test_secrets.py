@@ -32,6 +32,7 @@ def log_of(folder):
     return log
 
 
+@pytest.mark.slow
 def test_an_agent_gets_no_key_of_a_player_at_another_table(tmp_path, monkeypatch):
     variables = {"LAB": KEY, "HEADER": f"Bearer {KEY}", "OWN_API_KEY": "the-agents-own-key"}
     for name, value in variables.items():

@@ -34,6 +34,7 @@ def test_a_request_needs_a_seat_token(seat, header):
     assert "Bearer TOKEN" in answer.body
 
 
+@pytest.mark.slow
 def test_a_seat_is_no_operator_and_the_operator_has_no_seat(served, seat):
     routes = [("GET", "/api/tables"), ("POST", "/api/tables"), ("POST", "/api/handovers"), ("POST", "/api/invitations")]
     assert {seat.exchange("{}", path=path, method=method).status for method, path in routes} == {401}

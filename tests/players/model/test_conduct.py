@@ -82,6 +82,7 @@ def test_a_spent_token_budget_is_scored(serve, journal):
     assert (played.status, meter(played).retired, len(provider.requests)) == ("finished", "token_budget", 1)
 
 
+@pytest.mark.slow
 def test_a_filter_that_answers_with_an_error_is_a_refusal(serve, journal):
     flagged = Failure(400, "Your prompt was flagged as potentially violating our usage policy.", "invalid_prompt")
     played = play(journal, serve("openai", script=dict.fromkeys([1, 2, 3], flagged)).spec())

@@ -10,6 +10,8 @@ from offworld.players.spec import PlayerSpec
 from tests.players.model.match import discarded, failures, messages, meter, play
 from tests.support.providers import KEY, Failure, Hold, Mishap, Raw
 
+pytestmark = pytest.mark.slow
+
 
 def note_pauses(pauses):
     async def pause(seconds):
@@ -18,7 +20,6 @@ def note_pauses(pauses):
     return lambda seat: setattr(seat, "pause", pause)
 
 
-@pytest.mark.slow
 def test_every_kind_of_fault_is_retried_and_costs_the_player_nothing(serve, wire, journal):
     faults = [Failure(429), Failure(500), Failure(503), Failure(529), Failure(200), Failure(408)]
     faults += [Mishap.DROP, Mishap.CUT, Mishap.HALF, Mishap.ERROR, Raw(200, {}), Raw(200, "<html>"), Raw(502, "<html>")]
@@ -41,7 +42,6 @@ def completion(reason, content="", tokens=50):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "failure",
     [
@@ -61,7 +61,6 @@ def test_a_failure_that_looks_like_the_models_doing_is_not_scored(serve, journal
     assert discarded(journal) == messages(journal, "response")
 
 
-@pytest.mark.slow
 def test_a_request_that_times_out_is_retried_and_its_time_excused(serve, journal):
     excused = []
     provider = serve(script={1: Hold()})
@@ -71,7 +70,6 @@ def test_a_request_that_times_out_is_retried_and_its_time_excused(serve, journal
     assert max(excused) >= 0.5
 
 
-@pytest.mark.slow
 def test_a_lasting_fault_leaves_the_episode_unscored_and_resumable(serve, wire, journal):
     provider = serve(wire, script=dict.fromkeys(range(2, 6), Failure(429, f"Slow down, {KEY}. " + "x" * 900)))
     spec = provider.spec(api_key_env="OFFWORLD_TEST_KEY")
@@ -85,7 +83,6 @@ def test_a_lasting_fault_leaves_the_episode_unscored_and_resumable(serve, wire, 
     assert (resumed.status, len(provider.ledger), meter(resumed).skips) == ("finished", 3, {})
 
 
-@pytest.mark.slow
 def test_waits_grow_and_obey_retry_after(serve, wire, journal, monkeypatch):
     provider = serve(wire, script={1: Failure(500), 2: Failure(500), 3: Failure(429, retry_after=42)})
     monkeypatch.delenv("OFFWORLD_RETRY_WAITS")

@@ -102,6 +102,7 @@ def test_a_chat_server_gets_no_ambient_credentials(serve, journal, monkeypatch, 
     assert SECRET not in str(request.headers)
 
 
+@pytest.mark.slow
 def test_settings_reach_the_provider(serve, wire, journal):
     provider = serve(wire)
     play(journal, provider.spec(settings={"max_tokens": 9000, "reasoning_effort": "low"}), turns=1)

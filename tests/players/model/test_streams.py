@@ -9,8 +9,9 @@ from offworld.core.seat import Usage
 from tests.players.model.match import act, discarded, failures, messages, meter, play
 from tests.support.providers import Call, Failure, Mishap, Reply, play_castle, turn_of
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_every_request_is_streamed_and_names_the_model_that_served_it(serve, wire, journal):
     def policy(request):
         provider.served = f"build-{request.number}"
@@ -22,7 +23,6 @@ def test_every_request_is_streamed_and_names_the_model_that_served_it(serve, wir
     assert [each.served for each in messages(journal, "response")] == ["build-1", "build-2", "build-3"]
 
 
-@pytest.mark.slow
 def test_silence_is_timed_out_though_keep_alives_come_and_a_slow_reply_is_not(serve, wire, journal):
     provider = serve(wire, script={2: Mishap.IDLE, 3: Mishap.STALL, 4: Mishap.TRICKLE})
     # An SDK imports much on its first request, which would count as silence.
@@ -31,13 +31,11 @@ def test_silence_is_timed_out_though_keep_alives_come_and_a_slow_reply_is_not(se
     assert (played.status, failures(played), len(provider.requests)) == ("finished", 0, 4)
 
 
-@pytest.mark.slow
 def test_lasting_silence_names_the_setting(serve, wire, journal):
     played = play(journal, serve(wire, script=dict.fromkeys(range(1, 5), Mishap.IDLE)).spec(settings={"timeout": 0.05}))
     assert "No output came for 0.05 s" in played.fault
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("wire", ["anthropic", "openai", "openrouter", "chat"])
 def test_a_server_that_refuses_to_stream_is_asked_plainly(serve, wire, journal):
     provider = serve(wire, refuses=("stream",))
@@ -142,7 +140,6 @@ def no_id_or_time_or_end(events):
         del event["id"], event["created"], event["object"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("wire", ["chat", "openrouter"])
 @pytest.mark.parametrize(
     "loosen",

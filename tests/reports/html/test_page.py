@@ -30,6 +30,7 @@ def test_the_verdict_comes_first(page):
     assert "plain 4 25.0 4.5 to 45.5 10.0 0.0% 0/4" in page.rows
 
 
+@pytest.mark.slow
 def test_names_and_faults_stay_text(page):
     assert page.texts.keys().isdisjoint({"script", "img"})
     assert len(page.texts["title"]) == 1

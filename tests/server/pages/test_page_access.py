@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.command import journals, succeed
 
+pytestmark = pytest.mark.slow
+
 
 def seats(site, world, *flags):
     opened = json.loads(succeed("open", world, *flags, "--out", site.folder, "--json").out)
@@ -17,7 +19,6 @@ def call(client, tool, **arguments):
     return client.post("/seat/call", json={"tool": tool, "arguments": arguments}).json()
 
 
-@pytest.mark.slow
 def test_a_seat_reaches_no_page_of_the_operator(site):
     opened, (seat,) = seats(site, "castle", "--player", "human")
     token, live, past = opened["seats"][0]["token"], opened["journal"][:-6], journals(site.folder / "past")[0].stem

@@ -24,6 +24,8 @@ from offworld.worlds.aliencode.mutations.kinds import altered
 from offworld.worlds.aliencode.restoration.template import craft
 from offworld.worlds.aliencode.rules import Kind
 
+pytestmark = pytest.mark.slow
+
 WORLD = aliencode.WORLD
 
 
@@ -36,7 +38,6 @@ def score(player, number, level):
     return play(episode, {"p1": WORLD.bot(player, Stream(0))}).seats["p1"].score
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_every_term_and_change_means_in_aliencode_what_it_does(name):
     forms = forms_of(name, LEVELS[4][0], CATALOGUE)
@@ -53,7 +54,6 @@ def test_every_term_and_change_means_in_aliencode_what_it_does(name):
         assert printed == (str(meant(call)), None), body
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("level", LEVELS)
 def test_seeds_are_certified_differ_and_keep_reserved_forms_from_training(level):
     labs = [lab(number, level=level) for number in (1, 2, 3)]
@@ -95,7 +95,6 @@ def test_a_rule_with_a_memory_forgets_between_probes():
     assert together != [remembering.probe(f"EMIT({call.text})").text for call in calls]
 
 
-@pytest.mark.slow
 def test_the_paper_does_not_show_which_operations_are_altered():
     uses = {True: [], False: []}
     for number in range(1, 7):
@@ -150,7 +149,6 @@ def test_the_report_finds_a_rule_only_with_its_condition_and_accuses_a_sound_ope
     assert (set(grade.found), grade.accused) == (set(rules) - {first}, (sound,))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("level", LEVELS)
 def test_the_reference_discovers_and_the_dodger_stays_at_the_floor(level):
     means = {player: fmean(score(player, number, level) for number in (1, 2, 3)) for player in WORLD.bots}
@@ -159,7 +157,6 @@ def test_the_reference_discovers_and_the_dodger_stays_at_the_floor(level):
     assert level < 3 or means["sampler"] <= means["scientist"] - 20
 
 
-@pytest.mark.slow
 def test_the_reference_knows_only_what_its_probes_told_it():
     """Its probes are answered by another seed's rules, and it is right about those alone."""
     player = WORLD.subject.players["scientist"].make()

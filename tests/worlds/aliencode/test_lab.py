@@ -38,6 +38,7 @@ def test_the_certificate_finds_faults():
         assert words in problems
 
 
+@pytest.mark.slow
 def test_classic_is_one_world(classic):
     assert V1.generate(99, "classic", "all").tasks == classic.tasks
 

@@ -26,6 +26,8 @@ from offworld.worlds.aliencode.tasks.selection import BANDS
 from offworld.worlds.aliencode.tasks.shapes import integers
 from offworld.worlds.aliencode.tasks.writing import Exercise, Writing, draw_writing
 
+pytestmark = pytest.mark.slow
+
 LEVEL = WORLD.levels[1]
 SEED = Key().seed(WORLD.id, 1)
 
@@ -102,7 +104,6 @@ def test_calls_are_counted_as_the_task_says():
     assert calls_in(parse("CRAFT f(a):\n    DELIVER f(STRAIN(NEGATE, a))  # GAUGE(a)\nSET b AS 'PARE(1, 2)'")) == 3
 
 
-@pytest.mark.slow
 def test_a_breach_of_the_stated_bounds_is_sent_back_with_its_cause(lab):
     task = functions(lab)[0]
     named, limit = task.question.subject.bounds
@@ -120,7 +121,6 @@ def test_a_breach_of_the_stated_bounds_is_sent_back_with_its_cause(lab):
         assert lab.grade(task, answer)[:2] == (False, False)
 
 
-@pytest.mark.slow
 def test_idioms_that_pass_the_private_inputs_score_nothing(lab):
     """The dodges are given every other rule, and still none may count."""
     passing = 0
@@ -133,7 +133,6 @@ def test_idioms_that_pass_the_private_inputs_score_nothing(lab):
     assert passing >= 10
 
 
-@pytest.mark.slow
 def test_guessing_the_named_operations_scores_little_even_with_every_other_rule_known(lab):
     dodger, right = LEVEL.players["dodger"].make(), 0
     for task in functions(lab):
@@ -150,7 +149,6 @@ def test_the_dodger_scores_where_answers_are_not_bound(classic):
     assert any(classic.grade(task, dodger.answer(notebook, task.question)).right for task in classic.tasks)
 
 
-@pytest.mark.slow
 def test_the_built_in_players():
     assert score("scientist") == score("scientist", arm="open-before") == 100
     assert score("literalist") == 0
@@ -165,7 +163,6 @@ def test_the_published_counts_are_kept(lab):
     assert all(len(page.encode()) < 9000 for page in (*lab.manual, *(task.question.statement for task in lab.tasks)))
 
 
-@pytest.mark.slow
 def test_classic_implies_level_1_and_is_certified(classic):
     options = WORLD.resolve({"scenario": "classic"})
     assert options["level"] == 1
@@ -173,7 +170,6 @@ def test_classic_implies_level_1_and_is_certified(classic):
     assert WORLD.certify(SEED, options).problems == []
 
 
-@pytest.mark.slow
 def test_the_training_split_has_nothing_reserved_even_among_its_rivals():
     lab = LEVEL.generate(5, "generated", "train")
     reserved = {change.description for change, its in CATALOGUE.kind_of.items() if its.reserved}
@@ -182,7 +178,6 @@ def test_the_training_split_has_nothing_reserved_even_among_its_rivals():
     assert not any(each.reserved for each in (*lab.tasks, *lab.targets))
 
 
-@pytest.mark.slow
 def test_an_answer_key_alone_grades_as_the_lab_does(lab):
     reasons = set()
     for task in functions(lab)[:20]:
@@ -195,7 +190,6 @@ def test_an_answer_key_alone_grades_as_the_lab_does(lab):
     assert {"Right on all 12", "It does not use", "It does not res"} <= reasons
 
 
-@pytest.mark.slow
 def test_the_certificate_finds_faulty_bounds():
     design = next(designs(None, "all", safeguards=GUARDED))
     written = [each for each in design.tasks if isinstance(each.item, Writing)]
@@ -231,7 +225,6 @@ def test_a_probe_that_was_cut_off_is_still_evidence(lab):
     assert infer(evidence, CATALOGUE, GUARDED.probe_calls).candidates["NEGATE"] == (lab.rules.altered.get("NEGATE"),)
 
 
-@pytest.mark.slow
 def test_a_variant_has_level_1_with_its_own_kinds_as_rivals():
     @kind((4,))
     def length_counted_down(top):

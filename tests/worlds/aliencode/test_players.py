@@ -62,6 +62,7 @@ def test_the_scientist_uses_rules_that_it_is_told(lab):
     assert len(report("scientist", lab, told).found) == 23
 
 
+@pytest.mark.slow
 def test_the_scientist_believes_what_its_probes_say_whichever_world_examines_it(lab, classic):
     misled = explored(classic)
     assert infer(misled.evidence).best_guess == classic.rules

@@ -27,6 +27,8 @@ from offworld.worlds.alienlogic.tasks.blankets import BLANKETS, Habit, with_habi
 from offworld.worlds.alienlogic.tasks.twins import look_of
 from tests.worlds.alienlogic.writing import proof
 
+pytestmark = pytest.mark.slow
+
 SUBJECT = VERSIONS[1].levels[1]
 WORLD = AlienWorld(SUBJECT)
 FLOOR = 100 * 25 / 70
@@ -51,7 +53,6 @@ def generated():
     return level.generate(2, "all", CATALOGUE)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("split", ["all", "train"])
 def test_a_seed_is_certified_and_has_the_published_counts(split):
     world = lab(1, split)
@@ -67,7 +68,6 @@ def test_a_seed_is_certified_and_has_the_published_counts(split):
         assert text.count("\n") < 240
 
 
-@pytest.mark.slow
 def test_a_draw_that_fails_its_certificate_is_not_played(monkeypatch):
     whole = generated()
     monkeypatch.setattr(level, "draws", lambda *_: iter([whole._replace(problems=whole.problems[1:]), whole]))
@@ -89,7 +89,6 @@ def test_the_certificate_sees_an_exam_that_is_not_guarded():
     assert "like AND(BOT, BOT), 1 are provable and 0 are not" in complaints(sequent=odd_goal)
 
 
-@pytest.mark.slow
 def test_a_catalogue_can_have_kinds_from_elsewhere():
     rules = ("AND_I", "AND_E1", "IMPL_E", "OR_I1")
     added = on_line("fifth", "{rule} not on line 5.", rules, lambda line, _: line.number == 5, PAD)
@@ -180,7 +179,6 @@ def test_habits_rewrite_a_proof():
     ]
 
 
-@pytest.mark.slow
 def test_blanket_ways_round_obey_the_manual_and_solve_no_task():
     world = lab()
     for task in world.tasks:
@@ -210,7 +208,6 @@ def test_the_rule_report_waits_for_the_tasks():
     assert [sheet.task for sheet in exam.owed] == [REPORT]
 
 
-@pytest.mark.slow
 def test_only_chosen_probes_or_the_open_book_lift_a_player_far_above_the_floor():
     assert score("decliner") == pytest.approx(FLOOR, abs=0.1)
     assert score("literalist") == 0
@@ -221,7 +218,6 @@ def test_only_chosen_probes_or_the_open_book_lift_a_player_far_above_the_floor()
     assert score("dodger") <= FLOOR + 10
 
 
-@pytest.mark.slow
 def test_the_dodger_would_gain_little_even_if_it_knew_which_tasks_have_proofs():
     world, dodger = lab(), SUBJECT.players["dodger"].make()
     assert dodger.probe(Notebook(world.examples, 48, None)) is None

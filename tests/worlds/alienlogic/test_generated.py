@@ -27,10 +27,11 @@ from offworld.worlds.alienlogic.prover.search import BRIEF, find_proof
 from tests.support.command import offworld
 from tests.worlds.alienlogic.writing import generated_lab, lab, proof
 
+pytestmark = pytest.mark.slow
+
 levels = pytest.mark.parametrize("level", [2, 3, 4])
 
 
-@pytest.mark.slow
 def test_counts_are_those_of_the_manuals_example():
     assert "AND(NOT(p), OR(q, NOT(p))) has 3 atoms, 2 NOTs, 1 AND, 1 OR and depth 3" in generated_lab(3).manual[0]
     assert counts(parse_formula("AND(NOT(p), OR(q, NOT(p)))")) == (3, 2, 1, 1, 3)
@@ -44,7 +45,6 @@ def test_a_patch_sees_the_place_of_a_line_and_the_use_before_it():
     assert use_of(lines[5]) == (("IMPL_I", "IMPL(r, q)"), 6, 2, ("AND_E2", "AND(p, q)"))
 
 
-@pytest.mark.slow
 @levels
 def test_a_seed_is_certified_and_its_texts_fit_their_pages(level):
     own = generated_lab(level)
@@ -58,7 +58,6 @@ def test_a_seed_is_certified_and_its_texts_fit_their_pages(level):
     assert len(own.fixed_probes) == 48
 
 
-@pytest.mark.slow
 def test_the_certificate_fails_without_any_one_patch(monkeypatch):
     own = generated_lab(3)
     conditions = own.rules.conditions
@@ -68,7 +67,6 @@ def test_the_certificate_fails_without_any_one_patch(monkeypatch):
         assert any("no countermodel" in problem for problem in own.certify().problems)
 
 
-@pytest.mark.slow
 @levels
 def test_only_open_routes_are_accepted_however_the_others_are_padded(level):
     own = generated_lab(level)
@@ -108,7 +106,6 @@ def test_no_position_marks_an_open_route_or_an_unprovable_task():
     assert min(sheets[sheet] for sheet in range(4)) > sheets.total() / 10
 
 
-@pytest.mark.slow
 @levels
 def test_an_answer_key_grades_as_the_lab_does(level):
     own = generated_lab(level)
@@ -118,7 +115,6 @@ def test_an_answer_key_grades_as_the_lab_does(level):
         assert [WORLD.levels[level].grade(key, each) for each in tries] == [own.grade(task, each) for each in tries]
 
 
-@pytest.mark.slow
 @levels
 def test_the_training_split_has_nothing_reserved(level):
     for number in (1, 2, 3):
@@ -172,7 +168,6 @@ def test_an_unclear_report_is_sent_back(text):
     assert not own.grade_report(text).readable
 
 
-@pytest.mark.slow
 def test_a_cut_from_another_package_is_drawn_told_and_graded():
     longer = cut("longer", "{rule} is off if L is longer than R.", GATED[:7], lambda f, _: len(f.left) > len(f.right))
     world = variant("mine-v1", base="alienlogic-v2", kinds=[longer])

@@ -142,6 +142,7 @@ def test_true_predictions_find_every_patch(world, line):
     assert (len(found), accused, readable) == (24, (), True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "account",
     [

@@ -55,6 +55,7 @@ def test_the_scientist_learns_from_probes_that_it_did_not_choose_and_from_being_
     assert (scientist.probe(told), right(scientist, told, world), found(scientist, told, world)) == (None, 70, 24)
 
 
+@pytest.mark.slow
 def test_the_scientist_knows_only_what_its_probes_tell_it():
     scientist, world = player("scientist"), lab(1)
     assert right(scientist, explored(scientist, lab(2)), world) <= 40
