@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from offworld.core.episode import Branch, Effect, Reply
+from offworld.core.episode import Branch, Effect, Reply, SetsSheets
 from offworld.core.extras import release
 from offworld.core.play import call_tool, play_bots
 from offworld.core.seat import Answer, Message, SkipReason
@@ -48,6 +48,7 @@ class Table:
         self.header = header
         self.state = EpisodeState(header)
         self.episode = self.state.episode
+        self._sheets = self.episode if isinstance(self.episode, SetsSheets) else None
         self.clock = ThinkingClock()
         self.finished = isinstance(records[-1], Result)
         self.histories: defaultdict[Branch, list[Message]] = defaultdict(list)
@@ -92,7 +93,8 @@ class Table:
         opened = self.clock.opened(branch)
         if self.header.deadline is None or opened is None or self.absent:
             return None
-        return max(opened, self._all_joined) + self.header.deadline - now()
+        tasks = self._sheets.tasks_due(branch) if self._sheets else 1
+        return max(opened, self._all_joined) + tasks * self.header.deadline - now()
 
     @pause_clock()
     def call(self, branch: Branch, tool: str, arguments: object, key: str | None = None) -> Reply:

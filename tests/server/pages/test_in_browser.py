@@ -204,3 +204,12 @@ def test_a_person_plays_alien_castle_and_sits_its_exam(site, visit):
     expect(operator.locator("#status")).to_contain_text("After turn 2 of 2")
     expect(operator.locator("#rules .mark.wrong")).to_have_count(8)
     expect(operator.locator("#answers .mark.right")).to_have_count(1)
+
+
+def test_a_sheet_has_the_deadline_once_for_each_of_its_tasks(site, visit):
+    (link,), _ = open_from_form(visit(site.sign_in), site, world="aliencode", level=2, tasks=3, rounds=1)
+    page = sit(visit, link)
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"^[345]:"))
+    press(page, "End round")
+    expect(page.get_by_role("heading", name="Exam: s1")).to_be_visible()
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"^1[345]:"))

@@ -56,7 +56,7 @@ export function desk(root, seat) {
           html("button", { onclick: () => confirm("Leave this task unanswered for good?") && answer("") }, "Give up"),
         ),
         hint("An answer that can be read is final, and you are not told whether it is right."),
-        state.seconds_left != null && hint(`If the clock runs out before you hand in anything, task ${tasks[0].id} is lost.`),
+        state.seconds_left != null && hint(`If the clock runs out before you hand in anything, ${tasks[0].id} is lost.`),
       ),
       card(`Still to hand in: ${tasks.length} of ${total}`, html("div", { class: "buttons" }, tabs)),
     ];
