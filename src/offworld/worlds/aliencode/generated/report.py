@@ -11,10 +11,7 @@ from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.expressions import Code
 from offworld.worlds.aliencode.language.machine import Machine
-from offworld.worlds.aliencode.language.operations import MANUAL
-from offworld.worlds.aliencode.language.stack import HEADROOM
-from offworld.worlds.aliencode.report.grading import STEPS
-from offworld.worlds.aliencode.report.reading import read_report
+from offworld.worlds.aliencode.report.grading import STEPS, grade_entries
 from offworld.worlds.aliencode.report.request import PREFIX
 from offworld.worlds.aliencode.tasks.grading import fresh, matches
 
@@ -65,21 +62,12 @@ def _entry(name: str, rule: Rule) -> str:
 
 
 def grade_report(text: str, rules: Rules, seed: int) -> ReportGrade:
-    found, accused = [], []
-    with HEADROOM:
-        report = read_report(text)
-        machine = Machine(MANUAL)
-        helpers = machine.compile(list(report.helpers))
-        for name in OPERATIONS:
-            if function := report.functions.get(name):
-                stream, code = Stream(seed, "report", name), [*helpers, *machine.compile([function])]
-                calls = (call for _ in range(_PRIVATE_RUNS) for call in draw_run(stream, name))
-                is_true = all(_agrees(machine, code, function, call, rules) for call in calls)
-                if name in rules and is_true:
-                    found.append(name)
-                elif name not in rules and not is_true:
-                    accused.append(name)
-    return ReportGrade(tuple(found), tuple(accused), report.readable)
+    def is_true(machine: Machine, code: list[Code], function: tree.Craft, name: str) -> bool:
+        stream = Stream(seed, "report", name)
+        calls = (call for _ in range(_PRIVATE_RUNS) for call in draw_run(stream, name))
+        return all(_agrees(machine, code, function, call, rules) for call in calls)
+
+    return grade_entries(text, OPERATIONS, rules, is_true)
 
 
 def _agrees(machine: Machine, code: list[Code], function: tree.Craft, call: Call, rules: Rules) -> bool:

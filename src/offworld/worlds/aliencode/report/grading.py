@@ -1,5 +1,6 @@
 """Grades a rule report by what its functions do."""
 
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 from typing import Any
 
@@ -23,21 +24,32 @@ _REORDERING = ("STRAND", "KNOT", "FUSE", "EMIT")
 
 
 def grade_report(text: str, rules: Rules, catalogue: Catalogue = CATALOGUE) -> ReportGrade:
+    def is_true(machine: Machine, code: list[Code], function: tree.Craft, target: str) -> bool:
+        cases = private_cases(target, rules.altered.get(target), catalogue)
+        return all(_agrees(machine, code, function, target, case) for case in cases)
+
+    return grade_entries(text, TARGETS, rules.altered, is_true)
+
+
+def grade_entries(
+    text: str,
+    targets: Iterable[str],
+    altered: Container[str],
+    is_true: Callable[[Machine, list[Code], tree.Craft, str], bool],
+) -> ReportGrade:
+    """A true function finds an altered target, and a false one accuses a sound target."""
     found, accused = [], []
     with HEADROOM:
         report = read_report(text)
         machine = Machine(MANUAL)
         helpers = machine.compile(list(report.helpers))
-        for target in TARGETS:
+        for target in targets:
             if function := report.functions.get(target):
-                change = rules.altered.get(target)
                 # Many entries may call their function the same, so this one is defined last.
-                code = [*helpers, *machine.compile([function])]
-                cases = private_cases(target, change, catalogue)
-                is_true = all(_agrees(machine, code, function, target, case) for case in cases)
-                if change and is_true:
+                agrees = is_true(machine, [*helpers, *machine.compile([function])], function, target)
+                if target in altered and agrees:
                     found.append(target)
-                elif not change and not is_true:
+                elif target not in altered and not agrees:
                     accused.append(target)
     return ReportGrade(tuple(found), tuple(accused), report.readable)
 
