@@ -67,12 +67,12 @@ class Condition(NamedTuple):
 class Grammar:
     """Every condition on `terms` that holds in a fair share of `sample`. Of those that agree on it, the shortest stays.
 
-    `lengths` says how many of a world's rules have each number of terms. Unless it `compares`, only remainders are
+    `lengths` says how many of a world's rules have each number of terms. With `only_remainders`, no comparison is
     drawn. All its arithmetic is on integers, so it is the same on every machine.
     """
 
     def __init__(
-        self, terms: Sequence[Term], sample: Sequence[Any], lengths: Mapping[int, int], compares: bool = True
+        self, terms: Sequence[Term], sample: Sequence[Any], lengths: Mapping[int, int], only_remainders: bool = False
     ) -> None:
         self.terms = tuple(terms)
         self.sample = self.read(sample)
@@ -80,15 +80,14 @@ class Grammar:
         self._sum, self._test, self._modulus, self._bound = self._enumerate()
         length = np.count_nonzero(self._signs, axis=1)[self._sum]
         self._reserved = (self._signs[:, [term.reserved for term in terms]] != 0).any(axis=1)[self._sum]
+        kinds = (True,) if only_remainders else (True, False)
         forms = {(size, by_modulus): np.flatnonzero((length == size) & ((self._test == 0) == by_modulus))
-                 for size in lengths for by_modulus in (True, not compares)}  # fmt: skip
+                 for size in lengths for by_modulus in kinds}  # fmt: skip
         self._forms = {form: members for form, members in forms.items() if len(members)}
         # How likely `draw` makes each condition, out of at most `_PRIOR_TOTAL`.
         self.prior = np.zeros(len(length), np.int64)
         for (size, _), members in self._forms.items():
-            self.prior[members] = (
-                _PRIOR_TOTAL * lengths[size] // ((1 + compares) * sum(lengths.values()) * len(members))
-            )
+            self.prior[members] = _PRIOR_TOTAL * lengths[size] // (len(kinds) * sum(lengths.values()) * len(members))
 
     def draw(self, stream: Stream, length: int, with_reserved: bool = True) -> Condition:
         """Remainders and comparisons are equally likely, however many there are of each."""

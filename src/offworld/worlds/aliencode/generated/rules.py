@@ -96,7 +96,7 @@ class Forms:
     @cached_property
     def conditions(self) -> Grammar:
         terms, level = [*self._plain, *self.remembered], self._level
-        return Grammar(terms, self.sample, Counter(level.conditions), not level.only_remainders)
+        return Grammar(terms, self.sample, Counter(level.conditions), level.only_remainders)
 
     @cached_property
     def changes(self) -> list[list[Change]]:
