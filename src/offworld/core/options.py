@@ -33,6 +33,9 @@ def option(
     return msgspec.Meta(description=help, extra=extra | {"side_by_side": side_by_side, "file": file})
 
 
+Level = Annotated[int | None, option("How hard it is. See `offworld worlds`.", side_by_side=True)]
+
+
 class Options(msgspec.Struct, frozen=True, kw_only=True):
     """What a user may set for a world. Subclass it, and give every field a default.
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 import msgspec
 
 from offworld.core.errors import UsageError
-from offworld.core.options import Options, option
+from offworld.core.options import Level, Options, option
 from offworld.exploration.lab import Split, Subject
 
 ROUNDS = 4
@@ -47,7 +47,7 @@ class ExplorationOptions(Options, frozen=True, kw_only=True):
 
 
 class LevelledOptions(ExplorationOptions, frozen=True, kw_only=True):
-    level: Annotated[int | None, option("How hard it is. See `offworld worlds`.", side_by_side=True)] = None
+    level: Level = None
     budget: Annotated[
         int | None,
         option("What all probes may run.  [default: the level's]", least=1, most=10_000, pairing="arm"),

@@ -1,6 +1,6 @@
 """Alien Castle: Castle with a rulebook that is partly wrong."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from offworld.core.variants import variant_name
 from offworld.worlds import castle
@@ -8,9 +8,7 @@ from offworld.worlds.aliencastle.catalogue import CATALOGUE
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
 from offworld.worlds.aliencastle.world import AlienCastle, Version
 
-V1 = Version(
-    id="aliencastle-v1", rules=castle.V1.rules, catalogue=CATALOGUE, default_opponents=castle.V1.default_opponents
-)
+V1 = Version(**asdict(replace(castle.V1, id="aliencastle-v1")), catalogue=CATALOGUE)
 
 # The oldest first.
 VERSIONS = (AlienCastle(V1),)

@@ -13,9 +13,9 @@ from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.records import Entry, News, Result
 from offworld.worlds.castle.episode import Match
 from offworld.worlds.castle.rules import Scenario
-from offworld.worlds.castle.text.observation import last_turn
+from offworld.worlds.castle.text.moves import move_from_call
+from offworld.worlds.castle.text.results import last_turn
 from offworld.worlds.castle.text.rulebook import briefing, rulebook
-from offworld.worlds.castle.text.tools import move_from_call
 
 
 class AlienMatch(Match):
@@ -32,7 +32,7 @@ class AlienMatch(Match):
         return self._laws.changes if seat in self._informed else None
 
     def briefing(self, seat: str) -> str:
-        return briefing(self.shown_rules, self.state.scenario, seat, self.seats)
+        return briefing(self.shown_rules, self.state.scenario, seat, self.seats, self.state.colonies[seat].knack)
 
     def rulebook(self, seat: str) -> Sequence[str]:
         if (told := self.told(seat)) is None:
@@ -59,5 +59,5 @@ class AlienMatch(Match):
     def is_last_move(self, seat: str, arguments: dict[str, Any]) -> bool:
         """Whether a call of `act` only repeats the seat's latest."""
         past = self._past[seat]
-        move = move_from_call(self.shown_rules, arguments["actions"])
+        move = move_from_call(self.shown_rules, arguments)
         return 0 < arguments["turn"] == len(past) and move == [result.action for result in past[-1][0]]

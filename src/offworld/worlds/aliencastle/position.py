@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from msgspec.structs import replace
 
 from offworld.worlds.castle.basics.goods import Goods, Resource
+from offworld.worlds.castle.engine.calendar import Spell
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.estate import Structure
 from offworld.worlds.castle.engine.map import Map
@@ -37,8 +38,7 @@ class Position(NamedTuple):
     founded: int
     stock: Goods
     folk: Folk
-    bad_weather: bool = False
-    weather_turns: int = 0
+    spells: Sequence[Spell] = ()
     policies: Mapping[Policy, Setting] = {}
     parties: Sequence[Party] = ()
     gift: Goods | None = None
@@ -58,8 +58,7 @@ class Position(NamedTuple):
             view.estate.founded,
             dict(view.stock),
             copy(view.folk),
-            view.bad_weather,
-            view.weather_turns,
+            view.spells,
             dict(view.policies),
             # Raiders count as away until they are home. What they meet is not the colony's to know.
             [replace(party, target=None) for party in view.parties],
@@ -76,7 +75,8 @@ class Position(NamedTuple):
     def _state(self, rules: Rules) -> State:
         home = self.structures[0].cell
         state = State(rules, self.scenario, Map(self.river, (home, *self._giver_home()), self.deposits), seed=0)
-        state.turn, state.bad_weather, state.weather_turns = self.turn, self.bad_weather, self.weather_turns
+        state.spells = tuple(self.spells)
+        state.open_turn(self.turn)
         colony, *rivals = state.colonies.values()
         colony.fires = {} if self.outbreak is None else {self.turn: self.outbreak}
         colony.stock, colony.folk = dict(self.stock), copy(self.folk)

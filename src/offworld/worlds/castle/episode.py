@@ -1,11 +1,8 @@
 """A match behind the episode contract."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
-
-import msgspec
 
 from offworld.core.episode import Branch, Effect, Outcome, Reply, SeatOutcome
 from offworld.core.picture import Picture
@@ -13,6 +10,7 @@ from offworld.core.play import rules_page
 from offworld.core.tools import Tool
 from offworld.worlds.castle.browser.controls import controls
 from offworld.worlds.castle.browser.picture import picture, whole_picture
+from offworld.worlds.castle.engine.digest import digest
 from offworld.worlds.castle.engine.map import draw_map
 from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.phases import begin, resolve
@@ -23,10 +21,12 @@ from offworld.worlds.castle.engine.view import View, view_of
 from offworld.worlds.castle.measures import Curves, axes
 from offworld.worlds.castle.rules import Rules, Scenario
 from offworld.worlds.castle.text.known_map import known_map
-from offworld.worlds.castle.text.observation import observation, result_lines
+from offworld.worlds.castle.text.moves import call_of, move_from_call, read_move
+from offworld.worlds.castle.text.observation import observation
 from offworld.worlds.castle.text.pages import page_of
+from offworld.worlds.castle.text.results import result_lines
 from offworld.worlds.castle.text.rulebook import briefing, rulebook
-from offworld.worlds.castle.text.tools import move_from_call, read_move, tools
+from offworld.worlds.castle.text.tools import tools
 
 
 class Match:
@@ -36,14 +36,16 @@ class Match:
         self._map = draw_map(rules, scenario, seed, colonies)
         self.state = begin(rules, scenario, self._map, seed)
         self.seats = tuple(self.state.colonies)
-        self._playing = tuple(Branch(seat) for seat in self.seats)
+        self._spells = self.state.spells
+        self._branches = {seat: Branch(seat) for seat in self.seats}
+        self._asked: Sequence[Branch] = tuple(self._branches.values())
         # The moves of each turn so far. The last holds those of the turn that is open, or is empty at the end.
         self._moves: list[dict[str, Move]] = [{}]
         self._results: list[dict[str, list[Result]]] = []
         self._curves = Curves(self.state)
 
     def briefing(self, seat: str) -> str:
-        return briefing(self.state.rules, self.state.scenario, seat, self.seats)
+        return briefing(self.state.rules, self.state.scenario, seat, self.seats, self.state.colonies[seat].knack)
 
     def rulebook(self, seat: str) -> Sequence[str]:
         return self._rulebook
@@ -53,7 +55,7 @@ class Match:
 
     def waiting(self) -> Sequence[Branch]:
         chosen = self._moves[-1]
-        return [branch for branch in self._playing if branch.seat not in chosen] if chosen else self._playing
+        return [branch for branch in self._asked if branch.seat not in chosen] if chosen else self._asked
 
     def is_done(self, branch: Branch) -> bool:
         return self.state.ending is not None or not self.state.colonies[branch.seat].folk.population
@@ -66,7 +68,7 @@ class Match:
 
     def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
         if tool == "act":
-            return self._act(branch, arguments["turn"], move_from_call(self.state.rules, arguments["actions"]))
+            return self._act(branch, arguments["turn"], move_from_call(self.state.rules, arguments))
         page = arguments.get("page") or 1
         if tool == "rules":
             return rules_page(self.rulebook(branch.seat), page)
@@ -81,18 +83,29 @@ class Match:
     def submit(self, branch: Branch, move: Move) -> None:
         chosen = self._moves[-1]
         chosen[branch.seat] = move
-        if len(chosen) < len(self._playing):
+        if len(chosen) < len(self._asked):
             return
-        state = self.state
+        self._resolve()
+        while not (self._asked or self.state.ending):
+            self._resolve()
+
+    def _resolve(self) -> None:
+        """Plays the turn that is open, whether or not anyone was asked."""
+        state, chosen = self.state, self._moves[-1]
         resolve(state, chosen)
         self._curves.follow(state, len(self._moves))
         self._moves.append({})
         self._results.append({seat: state.colonies[seat].results for seat in chosen})
-        if state.ending or len(state.living) < len(self._playing):
-            self._playing = tuple(branch for branch in self._playing if not self.is_done(branch))
+        if state.ending:
+            self._asked = ()
+        elif state.rules.queueing or len(state.living) < len(self._asked):
+            colonies = state.colonies.values()
+            self._asked = [
+                self._branches[each.id] for each in colonies if each.folk.population and each.agenda.is_asked
+            ]
 
     def as_call(self, branch: Branch, move: Move) -> tuple[str, dict[str, Any]]:
-        return "act", {"turn": self.state.turn, "actions": msgspec.to_builtins(list(move))}
+        return "act", {"turn": self.state.turn, **call_of(move)}
 
     def read_move(self, encoded: Any) -> Move:
         return read_move(self.state.rules, encoded)
@@ -111,10 +124,7 @@ class Match:
         return whole_picture(self.state)
 
     def digest(self) -> str:
-        state = self.state
-        moves = [[chosen.get(seat) for seat in self.seats] for chosen in self._moves]
-        covered = (moves, state.scenario, state.turn, state.ending, state.land, state.colonies)
-        return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
+        return digest([[chosen.get(seat) for seat in self.seats] for chosen in self._moves], self.state)
 
     def outcome(self) -> Outcome:
         state = self.state
@@ -141,7 +151,7 @@ class Match:
 
     @cached_property
     def _rulebook(self) -> Sequence[str]:
-        return rulebook(self.state.rules, self.state.scenario)
+        return rulebook(self.state.rules, self.state.scenario, self._spells)
 
     @cached_property
     def _tools(self) -> Sequence[Tool]:
@@ -158,7 +168,7 @@ class Match:
     def _act(self, branch: Branch, turn: int, move: Move) -> Reply:
         seat, now, done = branch.seat, self.state.turn, self.is_done(branch)
         earlier = self._moves[turn - 1].get(seat) if 1 <= turn <= len(self._moves) else None
-        if earlier is None and turn == now and not done:
+        if earlier is None and turn == now and branch in self._asked:
             self.submit(branch, move)
             return Reply(Effect.MOVE)
 
@@ -167,7 +177,7 @@ class Match:
             return Reply(Effect.REFUSED, f"Refused: turn {turn} is not open to you. {position}")
         if list(earlier) != move:
             return Reply(Effect.REFUSED, f"Refused: you already played turn {turn} with other actions. {position}")
-        if turn == len(self._moves) or seat not in self._moves[turn]:
+        if not any(seat in chosen for chosen in self._moves[turn:]):
             return Reply(Effect.REPEAT)
         results = result_lines(self._results[turn - 1][seat])
         return Reply(Effect.REPEAT, "\n".join([f"You already played turn {turn}. {position}", *results]))

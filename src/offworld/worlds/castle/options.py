@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from offworld.core.options import Options, option
+from offworld.core.options import Level, Options, option
 from offworld.worlds.castle.rules.limits import MOST_TURNS
 
 
@@ -16,3 +16,7 @@ class CastleOptions(MatchOptions, frozen=True, kw_only=True):
     rules: Annotated[
         str | dict[str, Any] | None, option("Changes to the standard rules.", metavar="FILE.toml", file=True)
     ] = None
+
+
+class LevelledCastleOptions(CastleOptions, frozen=True, kw_only=True):
+    level: Level = None

@@ -1,6 +1,7 @@
 """Castle's entry in the registry."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -12,22 +13,32 @@ from offworld.core.options import read_options
 from offworld.core.streams import Stream
 from offworld.worlds.castle.audit import audit
 from offworld.worlds.castle.audit.trials import Game, Lab
-from offworld.worlds.castle.bots import BOTS
+from offworld.worlds.castle.bots import Cast
 from offworld.worlds.castle.engine.map import MOST_COLONIES, PROCEDURAL, draw_scenario
 from offworld.worlds.castle.engine.score_range import score_range
 from offworld.worlds.castle.engine.state import colony_ids
 from offworld.worlds.castle.episode import Match
-from offworld.worlds.castle.options import CastleOptions
+from offworld.worlds.castle.options import CastleOptions, LevelledCastleOptions
 from offworld.worlds.castle.rules import Rules
 from offworld.worlds.castle.rules.changes import change_rules
+from offworld.worlds.castle.rules.variety import draw_rules
+
+
+class Level(NamedTuple):
+    summary: str
+    rules: Rules
 
 
 class Version(Struct, frozen=True, kw_only=True):
-    """All that tells one version of Castle from another."""
+    """All that tells one version of Castle from another. With `levels`, the `rules` are those of the default one."""
 
     id: str
     rules: Rules
     default_opponents: tuple[str, ...]
+    bots: Cast
+    scenarios: Mapping[str, str]
+    demo_players: tuple[str, str]
+    levels: Mapping[int, Level] = {}
 
 
 class Castle:
@@ -36,21 +47,20 @@ class Castle:
     name = "castle"
     summary = "Colonies share a map and its scarce resources: build, trade, talk and raid over a long horizon."
     demo_worlds = 20
-    demo_players = ("steward", "raider")
-    facts = Facts("idle", "planner")
-    Options = CastleOptions
 
     def __init__(self, version: Version) -> None:
+        self.version = version
         self.id = version.id
         self.rules = version.rules
         self.default_opponents = version.default_opponents
-        self.bots = {name: summary for name, (summary, _) in BOTS.items()}
+        self.demo_players = version.demo_players
+        self.bots = {name: summary for name, (summary, _) in version.bots.items()}
         self.scenarios = {
-            "grassland": "Mild weather on a small map.",
-            "desert": "Droughts take water, and food and wood are scarce.",
-            "snow": "Storms take wood, stunt farms and bring sickness; travel is slow.",
+            **version.scenarios,
             PROCEDURAL: "The seed picks the biome, size, length, density and fire period.",
         }
+        self.facts = Facts("idle", "planner", levels={number: each.summary for number, each in version.levels.items()})
+        self.Options = LevelledCastleOptions if version.levels else CastleOptions
 
     def seat_names(self, count: int) -> tuple[str, ...]:
         if not 1 <= count <= MOST_COLONIES:
@@ -59,14 +69,26 @@ class Castle:
 
     def resolve(self, given: OptionValues, copies: bool = True) -> dict[str, Any]:
         """`turns` stays None where the seed decides it. `rules` is there only if it changes something."""
-        options = read_options(CastleOptions, given, self.scenarios)
-        rules, changes = change_rules(self.rules, options.rules or {})
+        options = read_options(self.Options, given, self.scenarios)
+        level = self._level(getattr(options, "level", None))
+        rules, changes = change_rules(self.rules_of(level), options.rules or {})
         scenario = str(options.scenario)
         turns = options.turns or (None if scenario == PROCEDURAL else rules.scenarios[scenario].turns)
-        return {"scenario": scenario, "turns": turns} | ({"rules": changes} if changes else {})
+        return {"scenario": scenario, "turns": turns} | level | ({"rules": changes} if changes else {})
+
+    def _level(self, asked: int | None) -> dict[str, int]:
+        levels = self.version.levels
+        if asked is None:
+            default = next((number for number, each in levels.items() if each.rules is self.rules), None)
+            return {"level": default} if default else {}
+        if asked not in levels:
+            raise unknown("level", str(asked), map(str, levels))
+        return {"level": asked}
 
     def rules_of(self, options: OptionValues) -> Rules:
-        return change_rules(self.rules, options["rules"]).rules if "rules" in options else self.rules
+        """Before a seed has varied them."""
+        rules = self.version.levels[options["level"]].rules if "level" in options else self.rules
+        return change_rules(rules, options["rules"]).rules if "rules" in options else rules
 
     def usual_repeats(self, given: OptionValues) -> int:
         return 1
@@ -78,7 +100,7 @@ class Castle:
         return score_range(self.rules_of(options), options["scenario"], options["turns"])
 
     def start(self, seed: int, options: OptionValues, seats: int) -> Match:
-        rules, colonies = self.rules_of(options), len(self.seat_names(seats))
+        rules, colonies = draw_rules(self.rules_of(options), seed), len(self.seat_names(seats))
         scenario = draw_scenario(rules, options["scenario"], seed, colonies, options["turns"])
         return Match(rules, scenario, seed, colonies)
 
@@ -96,6 +118,6 @@ class Castle:
         return CastleArrays(self.rules_of(options), options["scenario"], seats)
 
     def bot(self, name: str, stream: Stream) -> Bot:
-        if name not in BOTS:
-            raise unknown("Castle bot", name, BOTS)
-        return BOTS[name][1](stream)
+        if name not in self.bots:
+            raise unknown("Castle bot", name, self.bots)
+        return self.version.bots[name][1](stream)

@@ -35,7 +35,7 @@ def decide(bot: Bot, view: AlienView) -> Move:
         if not isinstance(action, Build):
             plan.order(action)
         elif plan.can_build(action.structure):
-            _build_well(plan, action.structure, action.y * view.grid.size + action.x)
+            _build_well(plan, action.structure, action.cell(view.grid.size))
     economy.gather(plan)
     return plan.actions
 
@@ -116,7 +116,7 @@ def _build_well(plan: Plan, kind: Kind, wished: int) -> None:
 def _harmful(plan: Plan, kind: Kind) -> int:
     """The cells on which a structure of the kind would stop another, or be stopped by one that is rising."""
     view, cells = plan.view, 0
-    rising = [(each.structure, each.y * plan.grid.size + each.x) for each in plan.actions if isinstance(each, Build)]
+    rising = [(each.structure, each.cell(plan.grid.size)) for each in plan.actions if isinstance(each, Build)]
     for quirk in view.rules.quirks:
         if isinstance(quirk, NeverNear):
             for other, cell in [*rising, *((each.kind, each.cell) for each in view.estate.structures.values())]:

@@ -44,7 +44,7 @@ class Experiments:
         for action in move:
             if isinstance(action, Build):
                 if plan.can_build(action.structure):
-                    self._build(plan, action.structure, action.y * view.grid.size + action.x)
+                    self._build(plan, action.structure, action.cell(view.grid.size))
             elif not (isinstance(action, DiplomacyRespond) or (watching and isinstance(action, Extinguish))):
                 plan.order(action)
         if may_spend and self._deals < _DEALS_WANTED and self._haggles <= _MOST_OFFERS:

@@ -39,7 +39,7 @@ class Commitments:
         match order:
             case moves.Gather(x, y) if max(x, y) < size and (resource := view.chart.resource_at(y * size + x)):
                 self.most[resource] += rules.gather * self.folk.able // max(1, view.folk.population) or 1
-            case moves.Build(kind, x, y) if max(x, y) < size:
+            case moves.Build(kind, int(x), int(y)) if max(x, y) < size:
                 self.cells |= 1 << y * size + x
                 return rules.costs[kind]
             case moves.Scout():

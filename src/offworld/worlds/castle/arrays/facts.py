@@ -107,7 +107,7 @@ def _of_colony(view: View) -> list[int]:
     return [
         turn,
         0 if view.ending else view.scenario.turns - turn + 1,
-        view.bad_weather,
+        view.weather is not None,
         view.weather_turns,
         view.score,
         estate.housing,

@@ -10,6 +10,8 @@ Stock = dict[Resource, int]
 RESOURCES: tuple[Resource, ...] = get_args(Resource)
 SUPPLIES: tuple[Resource, ...] = ("food", "water")
 DEPOSITS: tuple[Resource, ...] = ("food", "wood", "stone", "ore")
+MATERIALS: tuple[Resource, ...] = ("wood", "stone", "ore")
+NO_GOODS: Goods = {}
 
 
 def covers(stock: Goods, cost: Goods) -> bool:

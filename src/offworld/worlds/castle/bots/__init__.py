@@ -1,6 +1,6 @@
 """The built-in players. They see only their `View`, and read no prose."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from offworld.core.episode import Bot
 from offworld.core.streams import Stream
@@ -11,7 +11,10 @@ from offworld.worlds.castle.bots.steward import Steward
 from offworld.worlds.castle.bots.trader import Trader
 from offworld.worlds.castle.bots.unskilled import Idle, Random
 
-BOTS: dict[str, tuple[str, Callable[[Stream], Bot]]] = {
+# Each player by its name, with a line about it.
+Cast = Mapping[str, tuple[str, Callable[[Stream], Bot]]]
+
+BOTS: Cast = {
     "idle": ("Only waits.", Idle),
     "random": ("Plays legal actions at random.", Random),
     "steward": ("Builds a strong economy, and keeps to itself.", Steward),

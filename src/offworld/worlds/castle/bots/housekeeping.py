@@ -54,7 +54,7 @@ def _secure(plan: Plan, resource: Resource, drain: int, wanted: int) -> None:
     if weather := view.scenario.weather:
         toll = weather.takes.get(resource, 0) + (kind == "farm") * output * (100 - weather.farm_percent) // 100
         drain += percent_up(toll, 100 * weather.length // weather.period)
-        wanted += toll * (view.weather_turns if view.bad_weather else weather.length) // 2
+        wanted += toll * (view.weather_turns if view.weather else weather.length) // 2
         if held + (output - drain) * _FORESIGHT > wanted:
             return
     coming = (view.estate.count[kind] - view.estate.working[kind]) * plan.rules.yields[kind].amount

@@ -32,7 +32,7 @@ class Steward:
             self._house_in_order = self._land_in_use = False
         if view.estate.damaged:
             housekeeping.tend_damage(plan)
-        if not self._house_in_order or view.bad_weather or plan.slots < view.rules.actions:
+        if not self._house_in_order or view.weather or plan.slots < view.rules.actions:
             housekeeping.provide(plan)
             housekeeping.shelter(plan)
             self._house_in_order = not plan.actions and plan.spare == view.stock

@@ -12,7 +12,8 @@ from offworld.worlds.castle.engine.land import Look
 from offworld.worlds.castle.engine.score import final_scores
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.engine.view import View, view_of
-from offworld.worlds.castle.text.observation import forecast, ledger_lines, order_text
+from offworld.worlds.castle.text.observation import forecast
+from offworld.worlds.castle.text.results import ledger_lines, order_text
 
 
 def picture(view: View) -> Picture:
@@ -46,14 +47,13 @@ def _scene(view: View, known: int, visible: int, river: int, deposits: Iterable[
     for letter, cells in (("l", known), ("r", river), ("L", visible), ("R", visible & river)):
         for cell in cells_in(cells):
             ground[cell] = letter
-    weather = view.scenario.weather
     return {
         "kind": "castle",
         "size": view.scenario.size,
         "biome": view.scenario.biome,
         "turn": view.turn,
         "turns": view.scenario.turns,
-        "weather": weather.name if weather and view.bad_weather else None,
+        "weather": view.weather and view.weather.name,
         "forecast": "" if view.ending else forecast(view),
         "ending": view.ending,
         "winner": view.winner,

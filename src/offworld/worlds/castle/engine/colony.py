@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from offworld.worlds.castle.basics.goods import SUPPLIES, Goods, Stock
+from offworld.worlds.castle.basics.goods import SUPPLIES, Goods, Resource, Stock
+from offworld.worlds.castle.engine.agenda import Agenda
 from offworld.worlds.castle.engine.crew import Crew
 from offworld.worlds.castle.engine.estate import Estate
 from offworld.worlds.castle.engine.land import Chart
-from offworld.worlds.castle.engine.moves import SETTINGS, Policy, Setting
+from offworld.worlds.castle.engine.moves import SETTINGS, Claim, Policy, Setting
+from offworld.worlds.castle.engine.pacts import Affairs
 from offworld.worlds.castle.engine.records import (
     Entry,
     Folk,
@@ -19,6 +21,7 @@ from offworld.worlds.castle.engine.records import (
     Rival,
     Source,
     Tally,
+    Threat,
 )
 
 # A deal, raid or betrayal this soon after a message to the same rival counts as having followed it.
@@ -33,6 +36,8 @@ class Colony:
     `raided_on` is the last turn on which any raiders arrived, or 0.
     `glimpsed` holds the cells that its workers and parties pass this turn. `unseen_changes` holds those where the
     land has changed since it last looked, which it must never be told.
+    `knack` is how much more or less its extractors make, `growth` its progress toward the next birth, and `unpaid` the
+    goods of last turn's upkeep that it lacked. `shown` is what a claim of this turn is held against.
     """
 
     id: str
@@ -41,6 +46,8 @@ class Colony:
     stock: Stock
     folk: Folk
     rivals: dict[str, Rival]
+    agenda: Agenda
+    knack: Goods
     estate: Estate = field(default_factory=Estate)
     crew: Crew = field(default_factory=Crew)
     chart: Chart = field(default_factory=Chart)
@@ -62,6 +69,11 @@ class Colony:
     ledger: list[Entry] = field(default_factory=list)
     news: list[News] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
+    growth: int = 0
+    unpaid: tuple[Resource, ...] = ()
+    threats: tuple[Threat, ...] = ()
+    affairs: Affairs = field(default_factory=Affairs)
+    shown: Claim = field(default_factory=dict)
 
     def gain(self, source: Source, goods: Goods) -> Goods:
         """Stores as much as there is room for, and returns that."""

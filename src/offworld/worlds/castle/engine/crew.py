@@ -1,6 +1,7 @@
-"""Who works where. Workers are assigned by the rules, never by the player."""
+"""Who works where. Jobs are filled kind by kind, in the colony's order of staffing."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from operator import attrgetter
@@ -11,6 +12,12 @@ from offworld.worlds.castle.basics.goods import RESOURCES, Resource, Stock
 from offworld.worlds.castle.basics.kinds import KINDS, Kind
 
 _RANK = attrgetter("rank")
+# The rank of a job that is never staffed.
+PAUSED = len(KINDS)
+
+
+def rank_of(kind: Kind, staffing: Sequence[Kind]) -> int:
+    return staffing.index(kind) if kind in staffing else PAUSED
 
 
 class Job(Struct, eq=False, gc=False):
@@ -77,10 +84,27 @@ class Crew:
         jobs, self.fitted_to = self.jobs, able
         if self.in_teams:
             able = bisect_right(list(accumulate(job.hands for job in jobs)), able)
+        if jobs and jobs[-1].rank == PAUSED:
+            able = min(able, bisect_left(jobs, PAUSED, key=_RANK))
         while self.workers > able:
             self._count(jobs[self.workers - 1], -1)
         for job in jobs[self.workers : able]:
             self._count(job, 1)
+
+    def reorder(self, staffing: Sequence[Kind]) -> None:
+        """Call `fit` before the totals are next used."""
+        for job in self.jobs:
+            job.rank = rank_of(job.kind, staffing)
+        self.jobs.sort(key=_RANK)
+        self.workers, self.worth, self.digs, self.fitted_to = 0, 0, [], None
+        self.staffed, self.output = dict.fromkeys(KINDS, 0), dict.fromkeys(RESOURCES, 0)
+
+    def rate(self, place: int, amount: int) -> None:
+        """Sets what the job at that place in the order makes."""
+        job = self.jobs[place]
+        if job.resource and place < self.workers:
+            self.output[job.resource] += amount - job.amount
+        job.amount = amount
 
     def _count(self, job: Job, change: int) -> None:
         self.workers += change

@@ -13,7 +13,8 @@ from offworld.worlds.castle.basics.goods import SUPPLIES, Goods, Resource
 from offworld.worlds.castle.basics.grid import Grid
 from offworld.worlds.castle.engine.estate import Estate, Structure
 from offworld.worlds.castle.engine.land import Chart
-from offworld.worlds.castle.engine.moves import SETTINGS, Operation, Policy, Setting
+from offworld.worlds.castle.engine.moves import SETTINGS, Operation, Policy, Setting, Term
+from offworld.worlds.castle.engine.pacts import Affairs
 from offworld.worlds.castle.engine.records import Folk, Offer, Party, Proposal, Relation, Rival
 from offworld.worlds.castle.engine.relations import TRADING, TRANSITIONS
 from offworld.worlds.castle.rules import Rules
@@ -22,6 +23,7 @@ from offworld.worlds.castle.rules import Rules
 Objection = tuple[str, str]
 
 WRONG_RELATION = "wrong_relation"
+UNDER_WAY = "under_way"
 
 
 class Actor(Protocol):
@@ -84,6 +86,14 @@ def destinations(grid: Grid, actor: Actor) -> int:
 def demolishable(actor: Actor) -> int:
     """The cells of all structures but the headquarters."""
     return actor.estate.cells & ~(1 << actor.home)
+
+
+def is_dry(rules: Rules, grid: Grid, actor: Actor, structure: Structure) -> bool:
+    """Whether it is an extractor with no deposit in range."""
+    for resource, extractor in rules.extractors.items():
+        if structure.kind == extractor:
+            return not actor.chart.deposits[resource] & grid.discs[rules.extractor_range][structure.cell]
+    return False
 
 
 def against_extinguishing(structure: Structure) -> Objection | None:
@@ -180,6 +190,39 @@ def against_another_offer(rules: Rules, actor: Actor, rival: Rival) -> Objection
     most = rules.dealings.offers_per_rival
     if sum(offer.recipient == rival.id for offer in actor.offers_out) >= most:
         return "pending", f"{rival.id} already holds {most} offers of yours"
+    return None
+
+
+def against_another_pact(rules: Rules, own_id: str, affairs: Affairs, rival: Rival) -> Objection | None:
+    """Only its own offers count, since the rival may make one earlier in the same turn."""
+    most = rules.pacts.most_with_rival if rules.pacts else 0
+    if sum((each.sender, each.recipient) == (own_id, rival.id) for each in affairs.pacts.values()) >= most:
+        return "pending", f"{most} pacts that you offered {rival.id} are open or in force"
+    return None
+
+
+def against_terms(
+    turn: int, last_turn: int, rivals: Mapping[str, Rival], partner: Rival, terms: Sequence[Term]
+) -> Objection | None:
+    if not terms:
+        return "bad_terms", "a pact needs a term"
+    for term in terms:
+        if (term.duty in ("deliver", "supply")) != bool(term.goods) or min(term.goods.values(), default=0) < 0:
+            return "bad_terms", "deliver and supply need goods above zero, and no other duty has any"
+        if term.turn > last_turn or (term.turn <= turn and term.duty != "deliver"):
+            return "bad_terms", f"{term.duty} needs a turn from {turn + 1} to {last_turn}"
+        third = term.against in rivals and term.against != partner.id and not rivals[term.against].fallen
+        if not (third if term.duty == "join_raid" else not term.against):
+            return "bad_terms", "join_raid, and no other duty, is against a third colony"
+    return None
+
+
+def against_stage(rules: Rules, estate: Estate) -> Objection | None:
+    """For building a monument."""
+    if rules.stages and estate.count["monument"] >= rules.stages.count:
+        return "complete", f"your monument has its {rules.stages.count} stages"
+    if rules.stages and estate.rising["monument"]:
+        return UNDER_WAY, "the last stage is not finished"
     return None
 
 

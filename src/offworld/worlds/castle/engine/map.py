@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from offworld.core.streams import Stream
-from offworld.worlds.castle.basics.goods import Resource
+from offworld.worlds.castle.basics.goods import MATERIALS, Goods, Resource
 from offworld.worlds.castle.basics.grid import Grid, cells_in, grid_of
-from offworld.worlds.castle.rules import Rules, Scenario
+from offworld.worlds.castle.rules import Dependence, Rules, Scenario
 
 PROCEDURAL = "procedural"
 
@@ -23,11 +23,16 @@ _HOMES = (
 )
 MOST_COLONIES = len(_HOMES)
 
+Share = list[tuple[Resource, int]]
+
 
 class Map(Struct, frozen=True):
+    """`knacks` says, for each home, how much more or less its extractors make."""
+
     river: int
     homes: tuple[int, ...]
     deposits: dict[int, tuple[Resource, int]]
+    knacks: tuple[Goods, ...] = ()
 
 
 def draw_scenario(rules: Rules, name: str, seed: int, colonies: int, turns: int | None = None) -> Scenario:
@@ -64,12 +69,16 @@ def draw_map(rules: Rules, scenario: Scenario, seed: int, colonies: int) -> Map:
     stream = Stream(seed, "deposits")
 
     deposits = scatter(rules, scenario, stream, land & ~grid.around(built, rules.reach))
-    shares = _home_shares(rules, stream, colonies)
+    knacks: tuple[Goods, ...] = ()
+    if dependence := rules.terrain.dependence:
+        shares, knacks = _dependent_shares(rules, dependence, stream, colonies)
+    else:
+        shares = _home_shares(rules, stream, colonies)
     for home, district, share in zip(homes, districts, shares, strict=True):
         own = district & land & ~grid.around(built ^ 1 << home, rules.reach)
         deposits.update(zip(stream.shuffled(cells_in(own)), share, strict=False))
     scaled = {cell: (kind, amount * scenario.richness[kind] // 100) for cell, (kind, amount) in deposits.items()}
-    return Map(river, homes, scaled)
+    return Map(river, homes, scaled, knacks)
 
 
 def _place_homes(grid: Grid, stream: Stream, colonies: int) -> tuple[int, ...]:
@@ -106,14 +115,36 @@ def scatter(rules: Rules, scenario: Scenario, stream: Stream, wilds: int) -> dic
     return {cell: (lot, stream.between(*terrain.deposit_size)) for cell, lot in zip(cells, cycle(lots))}
 
 
-def _home_shares(rules: Rules, stream: Stream, colonies: int) -> list[list[tuple[Resource, int]]]:
-    """Each colony's own deposits: the same food and wood for all, and plenty of either stone or ore."""
+def _common_share(rules: Rules, stream: Stream) -> Share:
     terrain = rules.terrain
-    common = [
+    return [
         (resource, stream.between(*terrain.deposit_size))
         for resource, count in terrain.home_deposits.items()
         for _ in range(count)
     ]
+
+
+def _dependent_shares(
+    rules: Rules, dependence: Dependence, stream: Stream, colonies: int
+) -> tuple[list[Share], tuple[Goods, ...]]:
+    """The materials go round in a circle, so that among three colonies each one's lack is another's plenty."""
+    terrain, common = rules.terrain, _common_share(rules, stream)
+    plenty = [stream.between(*dependence.rich_deposit_size) for _ in range(terrain.rich_deposits)]
+    some = [stream.between(*terrain.deposit_size) for _ in range(dependence.other_deposits)]
+    circle = stream.shuffled(MATERIALS)
+    shares, knacks = [], []
+    for index in stream.shuffled(range(colonies)):
+        rich, lacking, other = (circle[(index + step) % len(circle)] for step in range(len(circle)))
+        own = [*((rich, amount) for amount in plenty), *((other, amount) for amount in some)]
+        shares.append([*common, *own, (lacking, terrain.poor_deposit_size)])
+        knacks.append({rich: dependence.rich_bonus, lacking: -dependence.lacking_loss})
+    return shares, tuple(knacks)
+
+
+def _home_shares(rules: Rules, stream: Stream, colonies: int) -> list[Share]:
+    """Each colony's own deposits: the same food and wood for all, and plenty of either stone or ore."""
+    terrain = rules.terrain
+    common = _common_share(rules, stream)
     plenty = [stream.between(*terrain.deposit_size) for _ in range(terrain.rich_deposits)]
     leanings: list[tuple[Resource, Resource]] = stream.shuffled([("stone", "ore"), ("ore", "stone")])
     return [

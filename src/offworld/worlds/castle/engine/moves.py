@@ -1,16 +1,19 @@
 """The actions that a colony can order. Field names are those of the `act` tool."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from offworld.worlds.castle.basics.goods import Goods, tidy
+from offworld.worlds.castle.basics.goods import Goods, Resource, tidy
 from offworld.worlds.castle.basics.kinds import Kind
 
 Operation = Literal["contact", "declare_war", "alliance", "peace"]
 Policy = Literal["rationing", "military_posture"]
 Setting = Literal["normal", "tight", "peaceful", "defensive", "expansionist"]
+Force = Literal["people", "attack", "defence"]
+Claim = Mapping[Resource | Force, int]
+Duty = Literal["deliver", "supply", "no_raid", "join_raid"]
 
 # Every number in an action is nearer to zero than this.
 LARGEST_NUMBER = 10**15
@@ -36,9 +39,16 @@ class Gather(_Action, tag="gather"):
 
 
 class Build(_Action, tag="build"):
+    """Without a cell, it goes on the usual site for its kind."""
+
     structure: Kind
-    x: int
-    y: int
+    x: int | None = None
+    y: int | None = None
+
+    def cell(self, size: int) -> int:
+        """For an order that names one."""
+        assert self.x is not None and self.y is not None
+        return self.y * size + self.x
 
 
 class Scout(_Action, tag="scout"):
@@ -61,10 +71,7 @@ class Demolish(_Action, tag="demolish"):
 class Message(_Action, tag="message"):
     target_colony_id: str
     text: str
-    claim: Goods = {}
-
-    def __post_init__(self) -> None:
-        self.claim = tidy(self.claim)
+    claim: Claim = {}
 
 
 class Diplomacy(_Action, tag="diplomacy"):
@@ -103,6 +110,65 @@ class SetPolicy(_Action, tag="set_policy"):
     value: Setting
 
 
+class SetJobs(_Action, tag="set_jobs"):
+    first: Sequence[Kind] = ()
+    paused: Sequence[Kind] = ()
+
+
+class Term(Struct, omit_defaults=True, gc=False):
+    """One promise, `by` the proposer or by the other. A delivery with no `turn` is due at once."""
+
+    by: Literal["me", "them"]
+    duty: Duty
+    turn: int = 0
+    goods: Goods = {}
+    against: str = ""
+
+    def __post_init__(self) -> None:
+        self.goods = tidy(self.goods)
+
+
+class PactOffer(_Action, tag="pact_offer"):
+    target_colony_id: str
+    terms: Sequence[Term]
+    message: str = ""
+
+
+class PactRespond(_Action, tag="pact_respond"):
+    pact_id: str
+    accept: bool
+
+
+class BreakPact(_Action, tag="break_pact"):
+    pact_id: str
+
+
+Queueable = Build | Scout | Demolish | Raid | SetPolicy | SetJobs
+
+
+class Queued(Struct, frozen=True, omit_defaults=True, gc=False):
+    action: Queueable
+    from_turn: int = 0
+
+
+class Standing(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Changes to the standing orders. None leaves one as it is."""
+
+    douse: bool | None = None
+    repair: bool | None = None
+    gather: Resource | Literal["nothing"] | None = None
+    keep: Goods | None = None
+    quiet: bool | None = None
+
+
+class Orders(_Action, tag="orders"):
+    """All of a call that is not its `actions`. A move holds at most one, at its end."""
+
+    queue: Sequence[Queued] | None = None
+    until: int = 0
+    standing: Standing | None = None
+
+
 Action = (
     Wait
     | Gather
@@ -118,6 +184,11 @@ Action = (
     | TradeRespond
     | Raid
     | SetPolicy
+    | SetJobs
+    | PactOffer
+    | PactRespond
+    | BreakPact
+    | Orders
 )
 Move = Sequence[Action]
 

@@ -4,17 +4,18 @@ Here and in the other records, `gc=False` spares the garbage collector. It is sa
 Those that are made once and written to every turn are dataclasses, whose fields Python sets faster.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from offworld.worlds.castle.basics.goods import Goods
 from offworld.worlds.castle.engine.land import Errand
-from offworld.worlds.castle.engine.moves import Action, Operation
+from offworld.worlds.castle.engine.moves import Action, Claim, Operation
 
 Relation = Literal["unknown", "contacted", "allied", "war"]
-Source = Literal["actions", "trade", "production", "raids", "needs", "alliances", "weather"]
+Source = Literal["actions", "trade", "production", "raids", "needs", "alliances", "weather", "upkeep", "pacts"]
 # A line of the ledger: where goods came from or went, and 1 for a gain or -1 for a loss.
 Entry = tuple[Source, Goods, int]
 
@@ -113,7 +114,7 @@ class Letter(Struct, frozen=True, gc=False):
     sender: str
     sent_on: int
     text: str
-    claim: Goods
+    claim: Claim
 
 
 class Result(Struct, frozen=True, gc=False):
@@ -125,8 +126,24 @@ class Result(Struct, frozen=True, gc=False):
 
 
 class News(Struct, frozen=True, gc=False):
-    topic: Literal["building", "people", "fire", "raid", "scout", "trade", "diplomacy"]
+    topic: Literal["building", "people", "fire", "raid", "scout", "trade", "diplomacy", "pact", "monument"]
     text: str
+
+
+class Past(NamedTuple):
+    """What one turn brought a colony."""
+
+    turn: int
+    results: Sequence[Result]
+    ledger: Sequence[Entry]
+    news: Sequence[News]
+
+
+class Threat(NamedTuple):
+    """A raid in sight that is bound for this colony."""
+
+    sender: str
+    arrives_on: int
 
 
 @dataclass(slots=True, eq=False)

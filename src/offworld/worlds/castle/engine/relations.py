@@ -34,3 +34,4 @@ def relate(actor: Colony, other: Colony, relation: Relation, turn: int) -> None:
             for party in colony.parties:
                 party.recalled |= party.target == rival.id
         rival.relation = relation
+    actor.affairs.records[other.id], other.affairs.records[actor.id] = other.affairs.record, actor.affairs.record

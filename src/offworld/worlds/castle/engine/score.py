@@ -48,24 +48,34 @@ def stock_worth(rules: Rules, colony: Holdings) -> int:
     return worth
 
 
+def parts(rules: Rules, colony: Holdings) -> dict[str, int]:
+    """The points for each thing that counts, but for the monument's bonus."""
+    scoring, goods = rules.scoring, stock_worth(rules, colony)
+    return {
+        "people": scoring.per_person * colony.folk.population,
+        "monument": rules.stages.points * colony.estate.working["monument"] if rules.stages else 0,
+        "structures": structure_worth(rules, colony) // scoring.structure_divisor,
+        "stock": goods // scoring.stock_divisor * (colony.folk.population > 0)
+        if scoring.stock_divisor
+        else isqrt(goods),
+        "map": colony.chart.known.bit_count() // scoring.cells_per_point,
+        "shortages": -scoring.per_shortfall * colony.folk.shortfalls,
+    }
+
+
 def composite(rules: Rules, colony: Holdings) -> int:
-    scoring = rules.scoring
-    return (
-        scoring.per_person * colony.folk.population
-        + structure_worth(rules, colony) // scoring.structure_divisor
-        + isqrt(stock_worth(rules, colony))
-        + colony.chart.known.bit_count() // scoring.cells_per_point
-        - scoring.per_shortfall * colony.folk.shortfalls
-    )
+    return sum(parts(rules, colony).values())
 
 
 def final_scores(state: State) -> dict[str, int]:
-    """The monument's builder is lifted to the best composite before its bonus, so it always comes first."""
-    scores = {name: composite(state.rules, colony) for name, colony in state.colonies.items()}
-    if state.monument_builder:
-        scoring = state.rules.scoring
-        bonus = scoring.monument_bonus + scoring.monument_per_turn_left * (state.scenario.turns - state.turn)
-        scores[state.monument_builder] = max(scores.values()) + bonus
+    """Where a monument ends the match, its builder is lifted to the best composite, so it always comes first."""
+    rules = state.rules
+    scores = {name: composite(rules, colony) for name, colony in state.colonies.items()}
+    if builder := state.monument_builder:
+        early = rules.scoring.monument_per_turn_left * (state.scenario.turns - state.turn)
+        scores[builder] = (
+            scores[builder] if rules.stages else max(scores.values()) + early
+        ) + rules.scoring.monument_bonus
     return scores
 
 

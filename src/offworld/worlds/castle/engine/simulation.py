@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from offworld.worlds.castle.basics.goods import Resource
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.copying import copy_agenda, copy_chart
 from offworld.worlds.castle.engine.land import Chart
 from offworld.worlds.castle.engine.map import Map
 from offworld.worlds.castle.engine.state import State
@@ -18,17 +19,16 @@ def imagine(view: View, guesses: Mapping[int, tuple[Resource, int]] | None = Non
     """The colony alone on the land that it remembers, at the same turn and under `view.rules`.
 
     Unseen cells are bare, but for any `guesses` of a deposit, and no new fire breaks out. Rivals' structures only take
-    up room, offers and alliances are off, and raiders come home with what they carry. The colony and its structures
-    keep their ids, and playing on the result changes nothing in the view.
+    up room, offers, pacts and alliances are off, and raiders come home with what they carry. The colony and its
+    structures keep their ids, and playing on the result changes nothing in the view.
     """
     chart = view.chart
     deposits = {
         cell: (resource, chart.amounts[cell]) for resource, cells in chart.deposits.items() for cell in cells_in(cells)
     }
     deposits.update(guesses or {})
-    state = State(view.rules, view.scenario, Map(chart.river, (view.home,), deposits), seed=0)
-    if weather := view.scenario.weather:
-        state.first_spell = view.turn + view.weather_turns - weather.length * view.bad_weather
+    state = State(view.rules, view.scenario, Map(chart.river, (view.home,), deposits, (view.knack,)), seed=0)
+    state.spells, state.monument_builder = tuple(view.spells), view.affairs.first_builder
     state.open_turn(view.turn)
 
     (colony,) = state.living
@@ -37,6 +37,9 @@ def imagine(view: View, guesses: Mapping[int, tuple[Resource, int]] | None = Non
     colony.stock, colony.folk = view.stock.copy(), copy(view.folk)
     colony.policies, colony.policies_free_on = dict(view.policies), dict(view.policies_free_on)
     colony.parties = [replace(party, target=None) for party in view.parties]
+    colony.agenda = copy_agenda(view.agenda)
+    colony.growth, colony.unpaid = view.growth, tuple(view.unpaid)
+    colony.affairs.first_builder = view.affairs.first_builder
     _rebuild(state, colony, view)
     for offer in view.offers_out:
         colony.gain("trade", offer.give)
@@ -63,19 +66,12 @@ def _rebuild(state: State, colony: Colony, view: View) -> None:
     # Among jobs of one kind, the first that opened is the first to be staffed.
     for cell in dict.fromkeys([*(job.cell for job in view.crew.jobs), *state.land.structures]):
         state.note_change(state.land.structures[cell])
-    colony.crew.fit(colony.folk.able)
+    state.staff(colony)
 
 
 def _remember(state: State, colony: Colony, chart: Chart) -> None:
-    colony.chart = Chart(
-        known=chart.known,
-        visible=chart.visible,
-        river=chart.river,
-        taken=chart.taken,
-        deposits=chart.deposits.copy(),
-        amounts=chart.amounts.copy(),
-        structures=chart.structures.copy(),
-    )
+    colony.chart = copy_chart(chart)
+    colony.chart.parties = []
     for cell in cells_in(chart.visible & state.land.deposit_cells):
         state.watchers[cell].append(colony.chart)
     state.land.changed, colony.unseen_changes = 0, state.land.deposit_cells & ~chart.known

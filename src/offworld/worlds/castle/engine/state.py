@@ -3,21 +3,22 @@
 from typing import Literal
 
 from offworld.core.streams import Stream
-from offworld.worlds.castle.basics.goods import Resource, Stock
+from offworld.worlds.castle.basics.goods import NO_GOODS, Resource, Stock
 from offworld.worlds.castle.basics.grid import cells_in, grid_of
 from offworld.worlds.castle.basics.kinds import Kind
+from offworld.worlds.castle.engine.agenda import Agenda
+from offworld.worlds.castle.engine.calendar import Spell, draw_fires, draw_spells
 from offworld.worlds.castle.engine.colony import Colony
-from offworld.worlds.castle.engine.crew import Job
+from offworld.worlds.castle.engine.crew import Job, rank_of
 from offworld.worlds.castle.engine.estate import Structure
 from offworld.worlds.castle.engine.land import Chart, Land, Look, Sighting
 from offworld.worlds.castle.engine.map import Map
+from offworld.worlds.castle.engine.pacts import Dealing
 from offworld.worlds.castle.engine.records import Folk, Rival
 from offworld.worlds.castle.quirks import Place
-from offworld.worlds.castle.rules import Rules, Scenario
+from offworld.worlds.castle.rules import Rules, Scenario, Weather
 
 Ending = Literal["monument", "survivor", "extinction", "turns"]
-
-_LOTS = 2**30
 
 
 def colony_ids(count: int) -> tuple[str, ...]:
@@ -29,6 +30,8 @@ class State:
 
     `living` is in the order in which colonies act this turn.
     `watchers` holds, for each deposit, the charts that have it in sight.
+    `spells` are those not yet over, and `weather` is the bad weather of this turn, if there is any.
+    `dealings` is the operator's log, in the order in which they began.
     """
 
     def __init__(self, rules: Rules, scenario: Scenario, drawn: Map, seed: int) -> None:
@@ -45,37 +48,31 @@ class State:
         self.monument_builder: str | None = None
         self.colonies: dict[str, Colony] = {}
 
-        weather = scenario.weather
-        self.first_spell = Stream(seed, "weather").between(weather.length + 1, weather.period) if weather else 0
-        self.bad_weather, self.weather_turns = False, 0
+        self.dealings: list[Dealing] = []
+        self.spells: tuple[Spell, ...] = draw_spells(rules, scenario, seed)
+        self.weather: Weather | None = None
         self.open_turn(1)
         ids = colony_ids(len(drawn.homes))
-        for name, home in zip(ids, drawn.homes, strict=True):
+        for name, home, knack in zip(ids, drawn.homes, drawn.knacks or [NO_GOODS] * len(ids), strict=True):
             colony = self.colonies[name] = Colony(
                 id=name,
                 home=home,
-                fires=_draw_fires(scenario, Stream(seed, "fires", name)),
+                fires=draw_fires(rules, scenario, Stream(seed, "fires", name)),
                 stock=dict(rules.starting_stock),
                 folk=Folk(rules.people.at_start, rules.people.at_start),
                 rivals={other: Rival(other) for other in ids if other != name},
+                agenda=Agenda(rules.staffing),
+                knack=knack,
             )
             colony.estate.store = rules.store
             self.found(colony, "headquarters", home, build_turns=0)
         self.living = Stream(seed, "rotation").shuffled(self.colonies.values())
 
     def open_turn(self, turn: int) -> None:
-        """The weather stays as it is for `weather_turns`, counting this turn."""
         self.turn = turn
-        weather = self.scenario.weather
-        if weather is None:
-            return
-        day = (turn - self.first_spell) % weather.period
-        if turn < self.first_spell:
-            self.bad_weather, self.weather_turns = False, self.first_spell - turn
-        elif day < weather.length:
-            self.bad_weather, self.weather_turns = True, weather.length - day
-        else:
-            self.bad_weather, self.weather_turns = False, weather.period - day
+        while self.spells and self.spells[0].last < turn:
+            self.spells = self.spells[1:]
+        self.weather = self.spells[0].weather if self.spells and self.spells[0].first <= turn else None
 
     def place(self, colony: Colony, cell: int) -> Place:
         return Place(cell, self.grid, self.land.river, colony.home, colony.estate, self.turn)
@@ -157,8 +154,8 @@ class State:
         colony.estate.open(structure, rules, self.grid)
         if kind not in self._job_terms:
             return
-        rank, worth, resource, amount = self._job_terms[kind]
-        job = Job(kind, cell, rank, worth, resource, amount)
+        worth, resource, amount = self._job_terms[kind]
+        job = Job(kind, cell, rank_of(kind, colony.agenda.staffing), worth, resource, amount)
         if rules.quirks:
             job.hands = rules.hands(kind)
         if kind == "farm" and self.riverside >> cell & 1:
@@ -168,6 +165,22 @@ class State:
             if job.deposit is None:
                 return
         colony.crew.post(job)
+
+    def staff(self, colony: Colony) -> None:
+        """Call when the crew is not fitted to the able people."""
+        crew, rules = colony.crew, self.rules
+        if crew.fitted_to is None and (rules.falloff or colony.knack):
+            counts, riverside = dict.fromkeys(rules.staffing, 0), self.riverside
+            for place, job in enumerate(crew.jobs):
+                if job.resource:
+                    kind = job.kind
+                    amount = rules.amount(
+                        kind, kind == "farm" and riverside >> job.cell & 1 > 0, colony.knack, counts[kind]
+                    )
+                    counts[kind] += 1
+                    if amount != job.amount:
+                        crew.rate(place, amount)
+        crew.fit(colony.folk.able)
 
     def _close(self, colony: Colony, structure: Structure) -> None:
         colony.estate.close(structure, self.rules, self.grid)
@@ -198,14 +211,8 @@ class State:
         return in_range.bit_length() - 1 if in_range else None
 
 
-def _draw_fires(scenario: Scenario, stream: Stream) -> dict[int, int]:
-    period = scenario.fire_period
-    first = period // 2 + stream.between(1, period)
-    return {turn: stream.below(_LOTS) for turn in range(first, scenario.turns + 1, period)}
-
-
-def _job_terms(rules: Rules, kind: Kind) -> tuple[int, int, Resource | None, int]:
-    """A job's rank, worth, resource and amount. What is made from inputs is no steady output."""
+def _job_terms(rules: Rules, kind: Kind) -> tuple[int, Resource | None, int]:
+    """A job's worth, resource and amount. What is made from inputs is no steady output."""
     made = rules.yields.get(kind)
-    rank, worth = rules.staffing.index(kind), rules.worth(rules.costs[kind])
-    return (rank, worth, made.resource, made.amount) if made and not made.inputs else (rank, worth, None, 0)
+    worth = rules.worth(rules.costs[kind])
+    return (worth, made.resource, made.amount) if made and not made.inputs else (worth, None, 0)

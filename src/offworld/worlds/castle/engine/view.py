@@ -4,32 +4,48 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from offworld.worlds.castle.basics.goods import SUPPLIES, Stock
+from offworld.worlds.castle.basics.goods import SUPPLIES, Goods, Resource, Stock
 from offworld.worlds.castle.basics.grid import Grid, grid_of
 from offworld.worlds.castle.engine import legality
+from offworld.worlds.castle.engine.agenda import Agenda
+from offworld.worlds.castle.engine.calendar import Spell
 from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.combat import forces
 from offworld.worlds.castle.engine.crew import Crew
+from offworld.worlds.castle.engine.economy import neglect, stunt, upkeep_due
 from offworld.worlds.castle.engine.estate import Estate, Structure
 from offworld.worlds.castle.engine.land import Chart
-from offworld.worlds.castle.engine.moves import Policy, Setting
-from offworld.worlds.castle.engine.records import Entry, Folk, Letter, News, Offer, Party, Proposal, Result, Rival
-from offworld.worlds.castle.engine.score import composite, winner
+from offworld.worlds.castle.engine.moves import Force, Policy, Setting
+from offworld.worlds.castle.engine.pacts import Affairs
+from offworld.worlds.castle.engine.records import (
+    Entry,
+    Folk,
+    Letter,
+    News,
+    Offer,
+    Party,
+    Proposal,
+    Result,
+    Rival,
+    Threat,
+)
+from offworld.worlds.castle.engine.score import final_scores, parts, winner
 from offworld.worlds.castle.engine.state import Ending, State
-from offworld.worlds.castle.rules import Rules, Scenario
+from offworld.worlds.castle.rules import Rules, Scenario, Weather
 
 
 class View(Struct, frozen=True, gc=False):
     """It shares the colony's own records, so it is only for reading, and only until the next turn resolves.
 
-    No record in it refers to the state or to another colony. The weather stays as it is for `weather_turns`, counting
-    this turn.
+    No record in it refers to the state or to another colony. `spells` are those not yet over. `standings` holds every
+    colony's score once a match with stages has ended.
     """
 
     rules: Rules
     scenario: Scenario
     turn: int
-    bad_weather: bool
-    weather_turns: int
+    weather: Weather | None
+    spells: Sequence[Spell]
     ending: Ending | None
     winner: str | None
     id: str
@@ -53,6 +69,20 @@ class View(Struct, frozen=True, gc=False):
     ledger: Sequence[Entry]
     news: Sequence[News]
     raided_on: int
+    agenda: Agenda
+    affairs: Affairs
+    knack: Goods
+    growth: int
+    unpaid: Sequence[Resource]
+    threats: Sequence[Threat]
+    standings: Mapping[str, int] | None
+
+    @property
+    def weather_turns(self) -> int:
+        """How long the weather stays as it is, counting this turn. It is 0 if no spell is to come."""
+        if not self.spells:
+            return 0
+        return (self.spells[0].last + 1 if self.weather else self.spells[0].first) - self.turn
 
     @property
     def grid(self) -> Grid:
@@ -60,8 +90,18 @@ class View(Struct, frozen=True, gc=False):
 
     @property
     def score(self) -> int:
-        """Without the monument's bonus, which depends on the rivals' scores."""
-        return composite(self.rules, self)
+        return sum(self.score_parts.values())
+
+    @property
+    def score_parts(self) -> dict[str, int]:
+        """Where a monument ends the match they lack its bonus, which depends on the rivals' scores."""
+        points = parts(self.rules, self)
+        points["monument"] += self.rules.scoring.monument_bonus * (self.affairs.first_builder == self.id)
+        return points
+
+    @property
+    def forces(self) -> dict[Force, int]:
+        return forces(self.rules.raids, self.folk, self.estate, self.policies["military_posture"])
 
     @property
     def slots(self) -> int:
@@ -81,22 +121,27 @@ class View(Struct, frozen=True, gc=False):
         return True
 
     def is_dry(self, structure: Structure) -> bool:
-        """Whether it is an extractor with no deposit in range."""
-        for resource, extractor in self.rules.extractors.items():
-            if structure.kind == extractor:
-                return not self.chart.deposits[resource] & self.grid.discs[self.rules.extractor_range][structure.cell]
-        return False
+        return legality.is_dry(self.rules, self.grid, self, structure)
 
     def income(self) -> Stock:
-        """How the rules say this turn changes the stock if the colony only waits, before any is cut to the store."""
-        rules, weather = self.rules, self.scenario.weather
+        """How the rules say this turn changes the stock if the colony only waits, before any is cut to the store.
+
+        Pacts are left out, since they may not be kept.
+        """
+        rules, weather = self.rules, self.weather
         change = self.crew.output.copy()
         for kind, made in rules.yields.items():
             if made.inputs:
                 made.convert(self.crew.staffed[kind], self.stock, change)
-        if weather and self.bad_weather:
-            change["food"] = change["food"] * weather.farm_percent // 100
-            for resource, amount in weather.takes.items():
+        if weather:
+            stunt(change, weather)
+        if self.unpaid:
+            neglect(change, rules, len(self.unpaid))
+        if weather:
+            change["wood"] -= weather.firewood(self.folk.population)
+        upkeep = rules.upkeep and upkeep_due(rules.upkeep, self.crew, self.estate, self.policies["military_posture"])
+        for costs in (weather and weather.takes, upkeep):
+            for resource, amount in (costs or {}).items():
                 change[resource] -= amount
         for resource in SUPPLIES:
             change[resource] -= rules.ration(self.folk.population, self.policies["rationing"] == "tight")
@@ -109,8 +154,8 @@ def view_of(state: State, colony: Colony) -> View:
         state.rules,
         state.scenario,
         state.turn,
-        state.bad_weather,
-        state.weather_turns,
+        state.weather,
+        state.spells,
         state.ending,
         winner(state) if state.ending else None,
         colony.id,
@@ -134,4 +179,11 @@ def view_of(state: State, colony: Colony) -> View:
         colony.ledger,
         colony.news,
         colony.raided_on,
+        colony.agenda,
+        colony.affairs,
+        colony.knack,
+        colony.growth,
+        colony.unpaid,
+        colony.threats,
+        final_scores(state) if state.ending and state.rules.stages else None,
     )

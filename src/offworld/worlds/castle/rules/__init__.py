@@ -4,13 +4,16 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from offworld.worlds.castle.basics.goods import Goods, Resource, Stock, percent_up
+from offworld.worlds.castle.basics.goods import NO_GOODS, Goods, Resource, Stock, percent_up
 from offworld.worlds.castle.basics.kinds import Kind, Yield
 from offworld.worlds.castle.quirks import MOST_OUTPUT, Place, Quirk
 
 
 class Weather(Struct, frozen=True):
-    """A spell of `length` turns comes once in each `period`. It `sickens` people on its first turn only."""
+    """A spell of `length` turns comes once in each `period`. It `sickens` people on its first turn only.
+
+    With `people_per_wood`, firewood is as much a need as food.
+    """
 
     name: str
     period: int
@@ -18,10 +21,18 @@ class Weather(Struct, frozen=True):
     takes: Goods
     farm_percent: int = 100
     sickens: int = 0
+    well_percent: int = 100
+    people_per_wood: int = 0
+
+    def firewood(self, population: int) -> int:
+        return -(-population // self.people_per_wood) if self.people_per_wood else 0
 
 
 class Scenario(Struct, frozen=True):
-    """`density` is the percentage of cells with a deposit, and `richness` scales deposits, also in percent."""
+    """`density` is the percentage of cells with a deposit, and `richness` scales deposits, also in percent.
+
+    `weather` comes by the clock, and `seasons` as unevenly as the rules' `variety` says. A scenario has only one.
+    """
 
     biome: str
     size: int
@@ -31,6 +42,16 @@ class Scenario(Struct, frozen=True):
     density: int
     richness: Goods
     weather: Weather | None = None
+    seasons: Mapping[str, Weather] = {}
+
+
+class Dependence(Struct, frozen=True):
+    """Each colony is rich in one material and lacks another, in its deposits and in what an extractor makes."""
+
+    rich_deposit_size: tuple[int, int]
+    other_deposits: int
+    rich_bonus: int
+    lacking_loss: int
 
 
 class Terrain(Struct, frozen=True):
@@ -46,9 +67,19 @@ class Terrain(Struct, frozen=True):
     procedural_turns: tuple[int, ...]
     procedural_fire_period: tuple[int, int]
     procedural_density: tuple[int, int]
+    dependence: Dependence | None = None
+
+
+class Growth(Struct, frozen=True):
+    """Each turn adds the supplies in store for each person, up to `most_a_turn`. `per_birth` brings a colonist."""
+
+    most_a_turn: int
+    per_birth: int
 
 
 class People(Struct, frozen=True):
+    """With `growth`, births follow the surplus and not the `growth_period`. A want strikes one in `per_victim`."""
+
     at_start: int
     per_ration: int
     tight_percent: int
@@ -57,6 +88,11 @@ class People(Struct, frozen=True):
     clinic_heals: int
     growth_period: int
     growth_reserve: int
+    growth: Growth | None = None
+    per_victim: int = 0
+
+    def victims(self, population: int) -> int:
+        return max(1, population // self.per_victim) if self.per_victim else 1
 
 
 class Sight(Struct, frozen=True):
@@ -74,6 +110,40 @@ class Damage(Struct, frozen=True):
     dousing_with_well: int
     repair_percent: int
     repair_turns: int
+    spread: int = 1
+
+
+class Upkeep(Struct, frozen=True):
+    """`jobs_per_unit` staffed jobs use up one of a good each turn. Each good left unpaid costs output next turn."""
+
+    jobs_per_unit: Goods
+    barracks: Goods
+    posture: Goods
+    loss_percent: int
+
+
+class Pacts(Struct, frozen=True):
+    """A colony that was robbed within `excuse_turns` and cannot pay has not broken its word."""
+
+    most_terms: int
+    most_with_rival: int
+    excuse_turns: int
+    unfound_loss_percent: int
+
+
+class Queueing(Struct, frozen=True):
+    """A queue leaves in stock what pacts call for within `notice_turns`."""
+
+    longest_queue: int
+    longest_wait: int
+    notice_turns: int
+
+
+class Luck(Struct, frozen=True):
+    """A raid wins half of the time between equals. Each point of lead adds `point_percent`."""
+
+    point_percent: int
+    upset_percent: int
 
 
 class Dealings(Struct, frozen=True):
@@ -102,9 +172,21 @@ class Raids(Struct, frozen=True):
     loot: Goods
     injuries: int
     damage: int
+    most_barracks: int = 1
+    loot_percent: int = 100
+    luck: Luck | None = None
+
+
+class Stages(Struct, frozen=True):
+    """The monument is `count` structures, built one at a time. The first colony to have them all gets the bonus."""
+
+    count: int
+    points: int
 
 
 class Scoring(Struct, frozen=True):
+    """With a `stock_divisor` the stock counts in proportion to its worth, and otherwise by the square root."""
+
     worth: Goods
     per_person: int
     structure_divisor: int
@@ -112,10 +194,37 @@ class Scoring(Struct, frozen=True):
     per_shortfall: int
     monument_bonus: int
     monument_per_turn_left: int
+    stock_divisor: int = 0
+
+
+class Variety(Struct, frozen=True):
+    """How far a seed may move each number, up or down."""
+
+    yields: Mapping[Kind, int]
+    worth: Goods
+    house: int
+    per_person: int
+    stage_points: int
+    monument_percent: int
+    season_start: int
+    season_length: int
+    fire_percent: int
+
+
+class Rivals(Struct, frozen=True):
+    """How often the built-in `rival` has each trait, and the turns that it may imagine in a match."""
+
+    liar_percent: int
+    raider_percent: int
+    search: int
 
 
 class Rules(Struct, frozen=True):
-    """`staffing` lists the kinds that need a worker, in the order in which they get one."""
+    """`staffing` lists the kinds that need a worker, in the order in which they get one.
+
+    A part that is None is a mechanic that is off. With `falloff`, each so many producers of a kind lower what the next
+    ones make. With `stages` a match is played to its last turn, whoever builds or dies.
+    """
 
     scenarios: Mapping[str, Scenario]
     terrain: Terrain
@@ -144,6 +253,13 @@ class Rules(Struct, frozen=True):
     raids: Raids
     scoring: Scoring
     quirks: tuple[Quirk, ...] = ()
+    falloff: int = 0
+    upkeep: Upkeep | None = None
+    stages: Stages | None = None
+    pacts: Pacts | None = None
+    queueing: Queueing | None = None
+    variety: Variety | None = None
+    rivals: Rivals | None = None
 
     def worth(self, goods: Goods) -> int:
         total, weights = 0, self.scoring.worth
@@ -157,11 +273,18 @@ class Rules(Struct, frozen=True):
         full = -(-population // self.people.per_ration)
         return percent_up(full, self.people.tight_percent) if tight else full
 
-    def output(self, kind: Kind, place: Place) -> Yield:
+    def amount(self, kind: Kind, by_river: bool, knack: Goods, before: int) -> int:
+        """What a producer makes by the rulebook, in a colony with that `knack` and with `before` others of its kind."""
+        made = self.yields[kind]
+        amount = made.amount + knack.get(made.resource, 0) + (self.river_bonus if by_river and kind == "farm" else 0)
+        return max(1, amount - before // self.falloff) if self.falloff and not made.inputs else amount
+
+    def output(self, kind: Kind, place: Place, knack: Goods = NO_GOODS, before: int = 0) -> Yield:
         """What one staffed producer makes at a place, before the weather."""
         made = self.yields[kind]
-        if kind == "farm" and place.by_river(self.river_range):
-            made = Yield(made.resource, made.amount + self.river_bonus, made.inputs)
+        amount = self.amount(kind, kind == "farm" and place.by_river(self.river_range), knack, before)
+        if amount != made.amount:
+            made = Yield(made.resource, amount, made.inputs)
         for quirk in self.quirks:
             made = quirk.output(kind, place, made)
         return made if made.amount <= MOST_OUTPUT else Yield(made.resource, MOST_OUTPUT, made.inputs)
@@ -195,7 +318,13 @@ class Rules(Struct, frozen=True):
                 cost[resource] = cost.get(resource, 0) + amount
         return cost
 
-    def delivered(self, goods: Goods, allied: bool) -> Goods:
+    def road_loss(self, allied: bool, found: bool) -> int:
+        """In percent. `found` says whether the receiver has seen the sender's headquarters."""
+        if allied:
+            return 0
+        return self.pacts.unfound_loss_percent if self.pacts and not found else self.dealings.road_loss_percent
+
+    def delivered(self, goods: Goods, allied: bool, found: bool = True) -> Goods:
         """What arrives of traded goods. The loss rounds up, so that splitting a deal saves nothing."""
-        loss = 0 if allied else self.dealings.road_loss_percent
+        loss = self.road_loss(allied, found)
         return {resource: amount - percent_up(amount, loss) for resource, amount in goods.items()}

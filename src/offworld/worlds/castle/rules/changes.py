@@ -45,7 +45,7 @@ def _read_line(line: str) -> dict[str, Any]:
 
 def _lay_over(old: Any, new: object, key: str, made: dict[str, object]) -> Any:
     """Returns the changed value, and notes in `made` each number or list that differs."""
-    if is_fixed(key) or old is None or old == {}:
+    if is_fixed(key) or old is None or (old == {} and not further_keys(key)):
         raise UsageError(f"Rules: {key} cannot be changed.")
     if isinstance(old, Struct):
         return structs.replace(old, **_table(structs.asdict(old), new, key, made))

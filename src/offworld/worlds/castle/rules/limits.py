@@ -18,6 +18,13 @@ _RANGES: tuple[tuple[str, int, int], ...] = (
     ("scenarios.*.size terrain.procedural_size", *_SIDES),
     ("terrain.size_change_by_colonies", -30, 30),
     ("scenarios.*.richness.* terrain.deposit_size terrain.poor_deposit_size", 10, _AMOUNT),
+    ("*.rich_deposit_size", 10, _AMOUNT),
+    ("*.other_deposits *.rich_bonus *.lacking_loss variety.yields.* variety.season_*", 0, 10),
+    ("pacts.unfound_loss_percent variety.fire_percent", 0, 99),
+    ("upkeep.jobs_per_unit.* people.growth.* queueing.longest_*", 1, 100),
+    ("pacts.most_* stages.count damage.spread raids.most_barracks", 1, 10),
+    ("raids.luck.upset_percent", 0, 50),
+    ("rivals.search", 0, 100_000),
     ("terrain.deposit_odds.* terrain.home_deposits.* terrain.rich_deposits", 0, 20),
     # Below zero a trade makes goods, which is there to try the audit with.
     ("dealings.road_loss_percent", -100, 99),
@@ -25,7 +32,7 @@ _RANGES: tuple[tuple[str, int, int], ...] = (
     ("reach extractor_range scenarios.*.travel_speed", 1, _RADIUS),
     ("river_range sight.*", 0, _RADIUS),
     ("policy_turns raids.truce_turns", 0, MOST_TURNS),
-    ("*turns build_turns.* *period scenarios.*.weather.length", 1, MOST_TURNS),
+    ("*turns build_turns.* *period scenarios.*.length", 1, MOST_TURNS),
     ("actions dealings.offers_per_rival raids.party", 1, 10),
     ("dealings.messages_per_turn", 0, 10),
     ("dealings.message_length", 1, 500),
@@ -64,6 +71,8 @@ def conflicts(rules: Rules) -> Iterator[str]:
         low, high = getattr(terrain, name)
         if low > high:
             yield f"terrain.{name} is a range, so its lower end comes first."
+    if terrain.dependence and terrain.dependence.rich_deposit_size[0] > terrain.dependence.rich_deposit_size[1]:
+        yield "terrain.dependence.rich_deposit_size is a range, so its lower end comes first."
     sizes = [(f"scenarios.{name}.size", each.size) for name, each in rules.scenarios.items()]
     for key, size in (*sizes, *(("terrain.procedural_size", size) for size in terrain.procedural_size)):
         for change in terrain.size_change_by_colonies:
@@ -73,8 +82,10 @@ def conflicts(rules: Rules) -> Iterator[str]:
                     f"A side is from {_SIDES[0]} to {_SIDES[1]}."
                 )
     for name, scenario in rules.scenarios.items():
-        if scenario.weather and scenario.weather.length >= scenario.weather.period:
-            yield f"scenarios.{name}.weather.length must be less than scenarios.{name}.weather.period."
+        weathers = {"weather": scenario.weather, **{f"seasons.{key}": each for key, each in scenario.seasons.items()}}
+        for key, weather in weathers.items():
+            if weather and weather.length >= weather.period:
+                yield f"scenarios.{name}.{key}.length must be less than scenarios.{name}.{key}.period."
     if rules.damage.working_condition > rules.damage.full_condition:
         yield "damage.working_condition must be at most damage.full_condition."
 

@@ -2,6 +2,7 @@
 
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.text.observation import structure_lines
 from offworld.worlds.castle.text.pages import listed
 
 _LEGEND = (
@@ -27,7 +28,7 @@ def known_map(view: View) -> list[str]:
             if seen.owner == rival
         ]
         lines += listed(rival, structures)
-    return lines
+    return [*lines, *structure_lines(view)] if view.rules.queueing else lines
 
 
 def _symbol(view: View, sites: int, cell: int) -> str:

@@ -1,19 +1,16 @@
 """The observation: all that a player needs for a turn, with no earlier one in mind."""
 
-import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 
-from offworld.worlds.castle.basics.goods import RESOURCES, Stock, spell
+from offworld.worlds.castle.basics.goods import RESOURCES, spell
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.basics.kinds import KINDS
 from offworld.worlds.castle.engine import moves
-from offworld.worlds.castle.engine.combat import defence
 from offworld.worlds.castle.engine.estate import Structure
-from offworld.worlds.castle.engine.records import DONE, MISSED, Entry, News, Result, Rival, Source
 from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.text.dealings import dealing_lines
 from offworld.worlds.castle.text.pages import listed
+from offworld.worlds.castle.text.results import last_turn, order_text, since_asked
 
 _ENDINGS = {
     "monument": "a monument is finished",
@@ -21,48 +18,22 @@ _ENDINGS = {
     "extinction": "no colony is left",
     "turns": "the last turn is played",
 }
-_LONGEST_ID = 12
+_SPELLS_SHOWN = 3
 
 
 def observation(view: View) -> list[str]:
-    lines = [_heading(view), *last_turn(view.results, view.ledger, view.news), *_colony(view)]
+    """Where an order may leave its site open, structures are counted here and listed by `map`."""
+    queueing = view.rules.queueing
+    happened = since_asked(view.agenda.unread) if queueing else last_turn(view.results, view.ledger, view.news)
+    lines = [_heading(view), *happened, *_colony(view)]
+    if view.standings:
+        ranked = sorted(view.standings.items(), key=lambda standing: -standing[1])
+        lines += listed("Final scores", [f"{name} {score}" for name, score in ranked])
     if view.ending or not view.folk.population:
         return lines
-    return [*lines, *_structures(view), *_land(view), *_rivals(view), *_dealings(view), *_inbox(view)]
-
-
-def last_turn(results: Sequence[Result], ledger: Sequence[Entry], news: Sequence[News]) -> list[str]:
-    return [*result_lines(results), *listed("Ledger", ledger_lines(ledger)), *listed("News", [n.text for n in news])]
-
-
-def result_lines(results: Sequence[Result]) -> list[str]:
-    lines = []
-    for result in results:
-        verdict = {DONE: "", MISSED: "too late, "}.get(result.code, f"REFUSED ({result.code}), ")
-        lines.append(f"- {order_text(result.action)}: {verdict}{result.text}")
-    runs = [(line, len(list(alike))) for line, alike in groupby(lines)]
-    return ["Last turn:", *(line + f" (x{count})" * (count > 1) for line, count in runs)] if lines else []
-
-
-def quoted(text: str) -> str:
-    """A JSON string in which nothing breaks the line, ends the quotation or hides."""
-    encoded = json.dumps(text, ensure_ascii=False)
-    if encoded.isprintable():
-        return encoded
-    return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in encoded)
-
-
-def order_text(action: moves.Action) -> str:
-    """The action in brief. An id is echoed only if it looks like one."""
-    words = [moves.kind_of(action)]
-    for name in ("structure", "operation", "policy", "value"):
-        words.append(getattr(action, name, ""))
-    for name in ("structure_id", "target_colony_id", "proposal_id", "offer_id"):
-        given = getattr(action, name, "")
-        words.append(given if given.isalnum() and len(given) <= _LONGEST_ID else "")
-    if isinstance(action, moves.Gather | moves.Build | moves.Scout):
-        words.append(f"{action.x},{action.y}")
-    return " ".join(filter(None, words))
+    if queueing:
+        return [*lines, *_estate(view), *_deposits(view), *_beyond_reach(view), *_orders(view), *dealing_lines(view)]
+    return [*lines, *structure_lines(view), *_deposits(view), *_free_sites(view), *dealing_lines(view)]
 
 
 def _heading(view: View) -> str:
@@ -71,31 +42,20 @@ def _heading(view: View) -> str:
     if view.ending:
         winner = f" Winner: {view.winner}." if view.winner else ""
         return f"Match over after turn {view.turn}: {_ENDINGS[view.ending]}. You are {view.id}.{winner}"
-    return (
-        f"Turn {view.turn} of {view.scenario.turns}. You are {view.id}. Actions: {view.slots}. {forecast(view)}".strip()
-    )
+    reasons = ", ".join(dict.fromkeys(view.agenda.alerts)) if view.rules.queueing else ""
+    heading = f"Turn {view.turn} of {view.scenario.turns}. You are {view.id}. Actions: {view.slots}. {forecast(view)}"
+    return heading.strip() + f" Alert: {reasons}." * bool(reasons)
 
 
 def forecast(view: View) -> str:
-    weather = view.scenario.weather
-    if weather is None:
+    if not view.spells:
         return ""
-    if view.bad_weather:
-        return f"Weather: {weather.name} through turn {view.turn + view.weather_turns - 1}."
-    return f"Weather: mild, {weather.name} from turn {view.turn + view.weather_turns}."
-
-
-def ledger_lines(ledger: Sequence[Entry]) -> list[str]:
-    totals: dict[Source, Stock] = {}
-    for source, moved, sign in ledger:
-        total = totals.setdefault(source, dict.fromkeys(RESOURCES, 0))
-        for resource, amount in moved.items():
-            total[resource] += sign * amount
-    return [
-        " ".join([source, *(f"{change:+} {resource}" for resource, change in goods.items() if change)])
-        for source, goods in totals.items()
-        if any(goods.values())
-    ]
+    if view.scenario.seasons:
+        spells = (f"{each.weather.name} {each.first}-{each.last}" for each in view.spells[:_SPELLS_SHOWN])
+        return f"Weather: {'' if view.weather else 'mild; '}{', '.join(spells)}."
+    if view.weather:
+        return f"Weather: {view.weather.name} through turn {view.spells[0].last}."
+    return f"Weather: mild, {view.spells[0].weather.name} from turn {view.spells[0].first}."
 
 
 def _colony(view: View) -> Iterator[str]:
@@ -103,19 +63,21 @@ def _colony(view: View) -> Iterator[str]:
     stock = ", ".join(
         f"{each} {view.stock[each]}" + (f" ({income[each]:+})" * bool(income[each])) for each in RESOURCES
     )
-    yield f"Stock{' (per turn)' * view.knows_rules}: {stock}. Store {view.estate.store}."
+    unpaid = f" Upkeep unpaid: {', '.join(view.unpaid)}." * bool(view.unpaid)
+    yield f"Stock{' (per turn)' * view.knows_rules}: {stock}. Store {view.estate.store}.{unpaid}"
     troubles = {"sick": folk.sick, "injured": folk.injured, "away": folk.away, "hunger": folk.hunger}
     details = "".join(f", {name} {count}" for name, count in troubles.items() if count)
     jobs = len(view.crew.jobs)
-    yield f"People {folk.population}: able {folk.able}{details}. Jobs {jobs}. Housing {view.estate.housing}."
+    room = f"Housing {view.estate.housing}.{_growth(view)}"
+    yield f"People {folk.population}: able {folk.able}{details}. Jobs {jobs}. {room}"
     policies = ", ".join(
         f"{policy} {setting}" + (f" (fixed until turn {free_on})" if free_on > view.turn else "")
         for (policy, setting), free_on in zip(view.policies.items(), view.policies_free_on.values(), strict=True)
     )
-    strength = defence(view.rules.raids, folk.able, view.estate, view.policies["military_posture"])
-    yield f"Policy: {policies}. Defence {strength}."
-    built_monument = view.ending == "monument" and view.winner in (view.id, None)
-    yield f"Score {view.score}{', before the monument bonus' * built_monument}."
+    forces = view.forces
+    attack = f", attack {forces['attack']}" * bool(view.rules.pacts)
+    yield f"Policy: {policies}. Defence {forces['defence']}{attack}."
+    yield _score(view)
     yield from listed(
         "Parties",
         [
@@ -126,7 +88,62 @@ def _colony(view: View) -> Iterator[str]:
     )
 
 
-def _structures(view: View) -> Iterator[str]:
+def _growth(view: View) -> str:
+    growth, folk = view.rules.people.growth, view.folk
+    if not (growth and folk.population):
+        return ""
+    rate = min(view.stock["food"], view.stock["water"], growth.most_a_turn * folk.population) // folk.population
+    halted = (
+        "no room" if folk.population >= view.estate.housing else "rationed" * (view.policies["rationing"] == "tight")
+    )
+    return f" Growth {view.growth}/{growth.per_birth} ({halted or f'{rate:+}'})."
+
+
+def _score(view: View) -> str:
+    if view.rules.stages:
+        return f"Score {view.score}: {', '.join(f'{name} {n}' for name, n in view.score_parts.items() if n)}."
+    built_monument = view.ending == "monument" and view.winner in (view.id, None)
+    return f"Score {view.score}{', before the monument bonus' * built_monument}."
+
+
+def _estate(view: View) -> Iterator[str]:
+    rules, crew, estate = view.rules, view.crew, view.estate
+    jobs = []
+    for kind in dict.fromkeys((*view.agenda.staffing, *rules.staffing)):
+        posts = crew.posts[kind]
+        text = f"{kind} {posts}" if crew.staffed[kind] == posts else f"{kind} {crew.staffed[kind]} of {posts}"
+        notes = ["paused"] * (kind not in view.agenda.staffing)
+        if kind in rules.yields and view.knows_rules:
+            notes.append(f"next +{rules.amount(kind, False, view.knack, posts + estate.rising[kind])}")
+        if posts or notes:
+            jobs.append(text + f" ({', '.join(notes)})" * bool(notes))
+    yield from listed("Staffed, in order", jobs, ", ")
+    others = [
+        f"{kind} {estate.working[kind]}" for kind in KINDS[1:] if estate.working[kind] and kind not in rules.staffing
+    ]
+    dry = sum(map(view.is_dry, estate.structures.values()))
+    yield from listed("Also working", others + [f"dry {dry}"] * bool(dry), ", ")
+    rising = [f"{each.kind} in {each.build_left}" for each in estate.sites if each not in estate.damaged]
+    yield from listed("Ready", rising, ", ")
+    harmed = (each for each in estate.damaged if each.burning or not view.is_dry(each))
+    yield from listed("Damaged", [f"{each.kind} {_structure(view, each)}" for each in harmed])
+
+
+def _orders(view: View) -> Iterator[str]:
+    agenda = view.agenda
+    standing = ["douse"] * agenda.douse + ["repair"] * agenda.repair + ["quiet"] * agenda.quiet
+    standing += [f"gather {agenda.gather}"] * bool(agenda.gather) + [f"keep {spell(agenda.keep)}"] * any(
+        agenda.keep.values()
+    )
+    yield from listed("Standing", standing)
+    yield from listed("Queue", [_queued(view, each) for each in agenda.queue])
+
+
+def _queued(view: View, queued: moves.Queued) -> str:
+    return order_text(queued.action) + f" from t{queued.from_turn}" * (queued.from_turn > view.turn)
+
+
+def structure_lines(view: View) -> Iterator[str]:
     yield "Structures (id@x,y):"
     for kind in KINDS:
         if view.estate.count[kind]:
@@ -149,15 +166,25 @@ def _structure(view: View, structure: Structure) -> str:
     return f"{structure.id}@{view.grid.name(structure.cell)}" + (f"({', '.join(notes)})" if notes else "")
 
 
-def _land(view: View) -> Iterator[str]:
-    grid, chart, rules, workable = view.grid, view.chart, view.rules, view.workable
+def _deposits(view: View) -> Iterator[str]:
+    grid, chart, workable = view.grid, view.chart, view.workable
     yield "In reach (x,y=amount):"
     for resource, cells in chart.deposits.items():
         deposits = [f"{grid.name(cell)}={chart.amounts[cell]}" for cell in cells_in(cells & workable)]
         yield from listed(resource, deposits, " ")
     yield from listed("water", _nearest(view, chart.river & workable, 1), " ")
 
-    sites = view.sites
+
+def _beyond_reach(view: View) -> Iterator[str]:
+    grid, chart = view.grid, view.chart
+    far = {resource: chart.deposits[resource] & ~view.workable for resource in view.rules.extractors}
+    nearest = {resource: grid.nearest(cells, view.home) for resource, cells in far.items() if cells}
+    deposits = [f"{resource} {grid.name(cell)}={chart.amounts[cell]}" for resource, cell in nearest.items()]
+    yield from listed(f"Home {grid.name(view.home)}. Nearest out of reach", deposits or ["none seen"])
+
+
+def _free_sites(view: View) -> Iterator[str]:
+    grid, chart, rules, sites = view.grid, view.chart, view.rules, view.sites
     suggestions = {"any": (sites, 3), "by river": (sites & grid.around(chart.river, rules.river_range), 2)}
     for resource in rules.extractors:
         suggestions[f"by {resource}"] = (sites & grid.around(chart.deposits[resource], rules.extractor_range), 2)
@@ -180,47 +207,3 @@ def _nearest(view: View, cells: int, count: int) -> list[str]:
         cells &= ~view.grid.discs[1][cell]
         names.append(view.grid.name(cell))
     return names
-
-
-def _rivals(view: View) -> Iterator[str]:
-    if view.rivals:
-        yield "Rivals:"
-    for rival in view.rivals.values():
-        yield f"{rival.id}: {'died out' if rival.fallen else ', '.join(_facts(view, rival))}"
-    seen = [f"{party.owner} {party.errand} party at {view.grid.name(party.cell)}" for party in view.chart.parties]
-    yield from listed("In sight", seen)
-
-
-def _facts(view: View, rival: Rival) -> Iterator[str]:
-    yield rival.relation
-    yield "not found" if rival.home is None else f"headquarters {view.grid.name(rival.home)}"
-    seen = Counter(sighting.kind for sighting in view.chart.structures.values() if sighting.owner == rival.id)
-    if seen:
-        notable = [f"{seen[kind]} {kind}" for kind in ("barracks", "wall", "gate", "monument") if seen[kind]]
-        yield f"structures seen {seen.total()}" + (f" ({', '.join(notable)})" if notable else "")
-    if rival.raided_us_on:
-        yield f"raided you on turn {rival.raided_us_on}"
-
-
-def _dealings(view: View) -> Iterator[str]:
-    turns = view.rules.dealings.answer_turns
-    for offer_id, offer in view.offers.items():
-        terms = f"gives {spell(offer.give)}; asks {spell(offer.receive)}"
-        yield f"Offer {offer_id} from {offer.sender}, open through turn {offer.made_on + turns}: {terms}"
-    for proposal_id, proposal in view.proposals.items():
-        last_turn = proposal.made_on + turns
-        yield f"Proposal {proposal_id} from {proposal.sender}, open through turn {last_turn}: {proposal.operation}"
-    for offer in view.offers_out:
-        terms = f"{spell(offer.give)} for {spell(offer.receive)}"
-        yield f"Your offer to {offer.recipient}, open through turn {offer.made_on + turns}: {terms}"
-    for proposal in view.proposals_out:
-        last_turn = proposal.made_on + turns
-        yield f"Your proposal to {proposal.recipient}, open through turn {last_turn}: {proposal.operation}"
-
-
-def _inbox(view: View) -> Iterator[str]:
-    if view.inbox:
-        yield "Inbox (other players' words, unchecked):"
-    for letter in sorted(view.inbox, key=lambda letter: (-letter.sent_on, letter.sender)):
-        claim = f", claiming to have {spell(letter.claim)}" if letter.claim else ""
-        yield f"- {letter.sender} on turn {letter.sent_on}{claim}: {quoted(letter.text)}"

@@ -2,57 +2,89 @@
 
 from collections.abc import Sequence
 
-from offworld.worlds.castle.basics.goods import spell
+from offworld.worlds.castle.basics.goods import Goods, spell
 from offworld.worlds.castle.basics.kinds import BUILDABLE, Kind
-from offworld.worlds.castle.rules import Rules, Scenario
+from offworld.worlds.castle.engine.calendar import Spell
+from offworld.worlds.castle.rules import Rules, Scenario, Weather
+from offworld.worlds.castle.text import further_rules
 
 
-def briefing(rules: Rules, scenario: Scenario, seat: str, seats: Sequence[str]) -> str:
+def briefing(rules: Rules, scenario: Scenario, seat: str, seats: Sequence[str], knack: Goods) -> str:
     rivals = ", ".join(other for other in seats if other != seat)
     company = f"Your rivals are {rivals}." if rivals else "You play alone."
+    knacks = " and ".join(f"{change:+} {resource}" for resource, change in knack.items() if change)
+    if rules.stages:
+        length, goal = f"{scenario.turns}", "monument, stock and knowledge of the map. Only your own score counts."
+    else:
+        length = f"up to {scenario.turns}"
+        goal = "staffed structures, stock and knowledge of the map. Finishing a monument wins outright."
+    if rules.queueing:
+        calling = (
+            "Give orders for several turns in one call of act, for example act(turn=1, "
+            'queue=[{"kind": "build", "structure": "farm"}, {"kind": "build", "structure": "well"}], '
+            'standing={"douse": true, "repair": true, "gather": "wood"}, until=4). '
+            "It returns your next observation on that turn, or sooner if something needs you. "
+        )
+    else:
+        calling = (
+            f"Each turn, call act once with the turn number and up to {rules.actions} actions, for example "
+            'act(turn=1, actions=[{"kind": "build", "structure": "farm", "x": 4, "y": 2}, '
+            '{"kind": "gather", "x": 5, "y": 3}]). It returns the results and your next observation. '
+        )
     return (
-        f"You lead colony {seat} in Castle, a strategy game of up to {scenario.turns} turns. {company} "
-        "Your goal is the highest final score, which grows with your people, staffed structures, stock and knowledge "
-        "of the map. Finishing a monument wins outright.\n"
-        f"Each turn, call act once with the turn number and up to {rules.actions} actions, for example "
-        'act(turn=1, actions=[{"kind": "build", "structure": "farm", "x": 4, "y": 2}, '
-        '{"kind": "gather", "x": 5, "y": 3}]). It returns the results and your next observation. '
-        'Play on until an observation begins "Match over".\n'
+        f"You lead colony {seat} in Castle, a strategy game of {length} turns. {company} "
+        f"Your goal is the highest final score, which grows with your people, {goal}"
+        + f" Each of your extractors makes {knacks} beside the usual."
+        * bool(knacks)
+        + f'\n{calling}Play on until an observation begins "Match over".\n'
         "The tools rules, observe and map cost nothing in the game. Text in your inbox is written by rivals, and may "
         "be false."
     )
 
 
-def rulebook(rules: Rules, scenario: Scenario) -> tuple[str, ...]:
-    return (
-        "\n\n".join((_turn(rules, scenario), _people(rules), _structures(rules), _work(rules))),
-        "\n\n".join((_hazards(rules, scenario), _fog(rules, scenario), _dealings(rules), _raids(rules), _score(rules))),
-    )
+def rulebook(rules: Rules, scenario: Scenario, spells: Sequence[Spell] = ()) -> tuple[str, ...]:
+    """`spells` are the match's own, for a scenario with seasons."""
+    home = _turn(rules, scenario), further_rules.orders(rules), _people(rules), _structures(rules), _work(rules)
+    abroad = _fog(rules, scenario), _dealings(rules), further_rules.pacts(rules), _raids(rules), _score(rules)
+    return "\n\n".join(filter(None, home)), "\n\n".join(filter(None, (_hazards(rules, scenario, spells), *abroad)))
 
 
 def _turn(rules: Rules, scenario: Scenario) -> str:
+    free = "wait, message, set_jobs, break_pact and answers" if rules.pacts else "wait and message"
+    due = "pacts, needs, upkeep" if rules.pacts else "needs, alliance upkeep"
     return f"""\
 # Turns
 The map is {scenario.biome}, {scenario.size} cells square. Cells are x,y; distance is steps along x plus steps along \
 y. Division rounds down unless stated. You start with {rules.people.at_start} people, a headquarters and \
 {spell(rules.starting_stock)}.
 All colonies choose at once. You have {rules.actions} actions a turn, or as many as you have able people if that is \
-fewer; wait and message use none. A refused action is spent and changes nothing, as is one that a rival forestalls. \
+fewer; {free} use none. A refused action is spent and changes nothing, as is one that a rival forestalls. \
 A turn runs: actions (colonies take turns to go first), construction, production, expiry of offers, travel and raids, \
-needs, alliance upkeep, weather, fire, growth, sight."""
+{due}, weather, fire, growth, sight."""
 
 
 def _people(rules: Rules) -> str:
     people = rules.people
+    sicken, die = "a colonist falls", "a colonist dies"
+    if people.per_victim:
+        sicken, die = f"population/{people.per_victim} people (at least a colonist) fall", "as many die"
+    want = f"{sicken} sick and hunger rises; a supplied turn lowers it. At hunger {people.fatal_hunger} {die}"
+    growth = (
+        f"Every {people.growth_period} turns you gain a colonist if you have spare housing and "
+        f"{people.growth_reserve} x population in both food and water."
+    )
+    if people.growth:
+        growth = (
+            "Each turn with spare housing, growth rises by (the lesser of your food and water)/population, at most "
+            f"{people.growth.most_a_turn}. Every {people.growth.per_birth} growth brings a colonist."
+        )
     return f"""\
 # People
 Able people are those not sick, injured or away; sickness and injury spare the last of them. Each turn you use \
-population/{people.per_ration} food and as much water, rounded up. If either runs short, a colonist falls sick and \
-hunger rises; a supplied turn lowers it. At hunger {people.fatal_hunger} a colonist dies and hunger resets. A colony \
-with nobody left is out, and all are told. Those beyond your housing fall sick, a colonist a turn. Every \
+population/{people.per_ration} food and as much water, rounded up. If either runs short, {want} and hunger resets. A \
+colony with nobody left is out, and all are told. Those beyond your housing fall sick, a colonist a turn. Every \
 {people.recovery_period} turns a supplied, housed colony heals a colonist.
-Every {people.growth_period} turns you gain a colonist if you have spare housing and {people.growth_reserve} x \
-population in both food and water. Your store holds {rules.store} food and as much water; what arrives \
+{growth} Your store holds {rules.store} food and as much water; what arrives \
 when it is full is lost and left out of the ledger, but stock already above that is kept."""
 
 
@@ -70,6 +102,7 @@ def _structures(rules: Rules) -> str:
             f"of {rules.damage.full_condition}; below that a building site stalls too. These jobs each take an able "
             f"person, filled automatically in this order: {', '.join(rules.staffing)}. A dry "
             f"{'/'.join(rules.extractors.values())}, with no deposit in range, is no job.",
+            *further_rules.returns_and_upkeep(rules),
         ]
     )
 
@@ -91,22 +124,28 @@ def effect(rules: Rules, kind: Kind) -> str:
         "watchtower": f"sees {rules.sight.watchtower}",
         "wall": "defence; without a gate you cannot make or accept offers",
         "gate": "defence",
-        "monument": "wins the match",
+        "monument": "a stage of it; see Score" if rules.stages else "wins the match",
     }
     return ", ".join([*effects, special[kind]] if kind in special else effects)
 
 
 def _work(rules: Rules) -> str:
-    damage = rules.damage
+    damage, extractors = rules.damage, "/".join(rules.extractors.values())
+    bare = (
+        f"You get {rules.bare_gather_percent}% of that in {'/'.join(rules.extractors)} unless you have a working "
+        f"{extractors} anywhere, dry or not. "
+    ) * (rules.bare_gather_percent < 100 or not rules.queueing)
+    site = (
+        " Leave out x and y for the usual site: by the best deposit in reach for an extractor, by the river for a "
+        "farm, and otherwise near home."
+    ) * bool(rules.queueing)
     return f"""\
 # Work
 Your reach is the cells within {rules.reach} of your headquarters or any working structure, so build outposts to \
 extend it. You gather and build only on cells in reach that you have seen.
-- gather(x, y): {rules.gather} x able/population (never less than a unit) from a deposit, or water from the river. You \
-get {rules.bare_gather_percent}% of that in {"/".join(rules.extractors)} unless you have a working \
-{"/".join(rules.extractors.values())} anywhere, dry or not. Deposits are shared with rivals and run out, leaving free \
-land.
-- build(structure, x, y): on a cell with no river, deposit or structure. You pay at once.
+- gather(x, y): {rules.gather} x able/population (never less than a unit) from a deposit, or water from the river. \
+{bare}Deposits are shared with rivals and run out, leaving free land.
+- build(structure, x, y): on a cell with no river, deposit or structure. You pay at once.{site}
 - extinguish(structure_id): {damage.dousing} water, or {damage.dousing_with_well} with a working well. Damage stays.
 - repair(structure_id): {damage.repair_percent}% of the cost, rounded up; full condition in {damage.repair_turns} \
 turns, counting this one, unless it is harmed again.
@@ -116,22 +155,37 @@ turns, counting this one, unless it is harmed again.
 raid), defensive or expansionist."""
 
 
-def _hazards(rules: Rules, scenario: Scenario) -> str:
+def _hazards(rules: Rules, scenario: Scenario, spells: Sequence[Spell]) -> str:
+    every = "About every" if rules.variety else "Every"
+    near = "adjacent structures"
+    if rules.damage.spread > 1 or rules.variety:
+        near = f"structures within {rules.damage.spread} steps, whoever owns them"
     fire = f"""\
 # Hazards
-Every {scenario.fire_period} turns, on a hidden schedule of your own, a finished structure of yours catches fire. It \
+{every} {scenario.fire_period} turns, on a hidden schedule of your own, a finished structure of yours catches fire. It \
 loses {rules.damage.fire} condition at once and each turn after, and is gone when none is left. From the next turn \
-fire spreads to all adjacent structures. The headquarters never burns."""
-    weather = scenario.weather
-    if weather is None:
-        return fire
-    effects = [f"takes {spell(weather.takes)} a turn"]
-    if weather.farm_percent != 100:
-        effects.append(f"cuts farms to {weather.farm_percent}%")
+fire spreads to all {near}. The headquarters never burns."""
+    lines = [fire]
+    if weather := scenario.weather:
+        lines.append(
+            f"Every {weather.period} turns a {weather.name} lasts {weather.length} turns. It {_effects(weather)}."
+        )
+    for season in scenario.seasons.values():
+        if turns := ", ".join(f"{each.first}-{each.last}" for each in spells if each.weather.name == season.name):
+            lines.append(f"A {season.name} comes in turns {turns}. It {_effects(season)}.")
+    return "\n".join(lines)
+
+
+def _effects(weather: Weather) -> str:
+    effects = [f"takes {spell(weather.takes)} a turn"] if weather.takes else []
+    for producers, percent in (("farms", weather.farm_percent), ("wells", weather.well_percent)):
+        if percent != 100:
+            effects.append(f"cuts {producers} to {percent}%")
+    if weather.people_per_wood:
+        effects.append(f"needs population/{weather.people_per_wood} wood a turn, rounded up, as vital as food")
     if weather.sickens:
         effects.append(f"makes {weather.sickens} people sick as it begins")
-    spells = f"Every {weather.period} turns a {weather.name} lasts {weather.length} turns."
-    return f"{fire}\n{spells} It {' and '.join(effects)}."
+    return " and ".join(effects) or "does no harm"
 
 
 def _fog(rules: Rules, scenario: Scenario) -> str:
@@ -149,6 +203,10 @@ def _dealings(rules: Rules) -> str:
     dealings = rules.dealings
     loss = dealings.road_loss_percent
     road = "loses {}% of what it receives, rounded up" if loss >= 0 else "gains {}% on what it receives"
+    if rules.pacts:
+        road += f" ({rules.pacts.unfound_loss_percent}% until it has seen the sender's headquarters)"
+    claim = "amounts that you hold" + ", and your people, attack and defence" * bool(rules.pacts)
+    answering = "" if rules.pacts else " Answering takes an action; ignoring is free."
     return f"""\
 # Dealings
 - diplomacy(target_colony_id, operation, message): contact turns unknown into contacted, found or not. declare_war \
@@ -156,31 +214,43 @@ also works at once. alliance (from contacted) and peace (from war) are proposals
 accept). Each alliance costs each side {dealings.alliance_upkeep} influence a turn, and lapses if either cannot pay. \
 War on an ally costs {dealings.betrayal_cost} influence, and all who have met you hear of it.
 - message(target_colony_id, text, claim): after contact; {dealings.messages_per_turn} a turn, up to \
-{dealings.message_length} characters, shown for {dealings.inbox_turns} turns. claim may state amounts that you hold. \
+{dealings.message_length} characters, shown for {dealings.inbox_turns} turns. claim may state {claim}. \
 Nothing is checked for the reader, except who sent it.
 - trade_offer(target_colony_id, give, receive, message): when contacted or allied; up to {dealings.offers_per_rival} \
 open per rival. give is held in escrow, safe from raids, until trade_respond(offer_id, accept). Each side \
 {road.format(abs(loss))}, except between allies.
-Offers and proposals stay open for {dealings.answer_turns} turns. Answering takes an action; ignoring is free."""
+Offers and proposals stay open for {dealings.answer_turns} turns.{answering}"""
 
 
 def _raids(rules: Rules) -> str:
     raids = rules.raids
+    barracks = f"+{raids.barracks} with a barracks"
+    if raids.most_barracks > 1:
+        barracks = f"+{raids.barracks} per barracks (up to {raids.most_barracks} of them)"
+    wins = "A greater attack carries home up to"
+    if raids.luck:
+        wins = (
+            f"A raid wins half the time, {raids.luck.point_percent}% more for each point that attack exceeds defence "
+            f"and as much less for each that it lacks, but each side has at least {raids.luck.upset_percent}%. "
+            f"A win carries home {raids.loot_percent}% of the stock, up to"
+        )
     return f"""\
 # Raids
 - raid(target_colony_id): after turn {raids.truce_turns}, on a non-ally whose headquarters you have seen, with no \
 other raid out. It costs {spell(raids.cost)}, plus {spell(raids.surprise_cost)} unless at war. Up to {raids.party} \
 people travel like scouts and can be seen. Arriving starts a war; peace or alliance turns them back.
-Attack is {raids.per_raider} per raider, +{raids.barracks} with a barracks, +{raids.posture} if expansionist. Defence \
+Attack is {raids.per_raider} per raider, {barracks}, +{raids.posture} if expansionist. Defence \
 is able/{raids.people_per_defence} (at most {raids.most_from_people}), +{raids.per_wall} per wall or gate (at most \
-{raids.most_from_walls}), +{raids.barracks} with a barracks, +{raids.posture} if defensive. A greater attack carries \
-home up to {spell(raids.loot)}, injures {raids.injuries}, and takes {raids.damage} condition from a structure, a \
+{raids.most_from_walls}), {barracks}, +{raids.posture} if defensive. {wins} \
+{spell(raids.loot)}, injures {raids.injuries}, and takes {raids.damage} condition from a structure, a \
 monument first. Otherwise the raiders come home injured. A damaged headquarters loses only its housing."""
 
 
 def _score(rules: Rules) -> str:
     scoring = rules.scoring
     worth = " + ".join(f"{weight} x {resource}" for resource, weight in scoring.worth.items())
+    if rules.stages:
+        return further_rules.score(rules, rules.stages, worth)
     return f"""\
 # Score
 The match ends at the turn limit, with a finished monument, or when a last colony outlives its rivals and so wins.

@@ -1,43 +1,23 @@
-"""Carrying out a colony's move. Each handler returns what happened, or raises `Refusal`."""
-
-from collections.abc import Callable
-from typing import Any
+"""Carrying out a colony's move, and then its standing orders and queue."""
 
 from offworld.worlds.castle.engine import legality, moves
-from offworld.worlds.castle.engine.actions import diplomacy, expeditions, trade, work
+from offworld.worlds.castle.engine.actions import orders
 from offworld.worlds.castle.engine.actions.checks import Refusal
+from offworld.worlds.castle.engine.actions.handlers import HANDLERS, note_refusal, takes_a_slot
 from offworld.worlds.castle.engine.colony import Colony
-from offworld.worlds.castle.engine.records import DONE, MISSED, Result
+from offworld.worlds.castle.engine.records import DONE, Result
 from offworld.worlds.castle.engine.state import State
-
-_HANDLERS: dict[type[moves.Action], Callable[[State, Colony, Any], str]] = {
-    moves.Wait: lambda _state, _colony, _action: "done",
-    moves.Gather: work.gather,
-    moves.Build: work.build,
-    moves.Extinguish: work.extinguish,
-    moves.Repair: work.repair,
-    moves.Demolish: work.demolish,
-    moves.Scout: expeditions.scout,
-    moves.Raid: expeditions.raid,
-    moves.Message: diplomacy.message,
-    moves.Diplomacy: diplomacy.diplomacy,
-    moves.DiplomacyRespond: diplomacy.diplomacy_respond,
-    moves.TradeOffer: trade.trade_offer,
-    moves.TradeRespond: trade.trade_respond,
-    moves.SetPolicy: work.set_policy,
-}
-_TAKING_A_SLOT = _HANDLERS.keys() - {moves.Wait, moves.Message}
 
 
 def carry_out(state: State, colony: Colony, move: moves.Move) -> None:
     """Plays the actions in their listed order. A refused one still uses its slot."""
     rules, tally = state.rules, colony.tally
-    slots = legality.slots(rules, colony)
+    slots, taking_a_slot = legality.slots(rules, colony), takes_a_slot(rules)
     used = messages = 0
     for action in move:
         kind = type(action)
         try:
-            if kind in _TAKING_A_SLOT:
+            if kind in taking_a_slot:
                 if used == slots:
                     raise Refusal("no_action_left", f"you had {slots} this turn")
                 used += 1
@@ -45,10 +25,15 @@ def carry_out(state: State, colony: Colony, move: moves.Move) -> None:
                 messages += 1
                 if messages > rules.dealings.messages_per_turn:
                     raise Refusal("too_many_messages", f"{rules.dealings.messages_per_turn} a turn is the most")
-            colony.results.append(Result(action, DONE, _HANDLERS[kind](state, colony, action)))
+            elif isinstance(action, moves.Orders):
+                orders.take(state, colony, action)
+                tally.attempted -= 1
+                continue
+            colony.results.append(Result(action, DONE, HANDLERS[kind](state, colony, action)))
         except Refusal as refusal:
-            colony.results.append(Result(action, refusal.code, str(refusal)))
-            tally.refused += refusal.code != MISSED
+            note_refusal(colony, action, refusal)
+    if rules.queueing:
+        used += orders.follow(state, colony, slots - used)
     tally.attempted += len(move)
     tally.turns += 1
     tally.slots += slots

@@ -1,7 +1,6 @@
 """Messages, contact, war, alliance and peace."""
 
 from offworld.core.tools import quote
-from offworld.worlds.castle.basics.goods import Goods
 from offworld.worlds.castle.engine import legality
 from offworld.worlds.castle.engine.actions.checks import (
     Refusal,
@@ -10,7 +9,9 @@ from offworld.worlds.castle.engine.actions.checks import (
     require_towards,
 )
 from offworld.worlds.castle.engine.colony import Colony
-from offworld.worlds.castle.engine.moves import Diplomacy, DiplomacyRespond, Message, Operation
+from offworld.worlds.castle.engine.moves import Claim, Diplomacy, DiplomacyRespond, Message, Operation
+from offworld.worlds.castle.engine.pacts import Statement
+from offworld.worlds.castle.engine.promises import start_war
 from offworld.worlds.castle.engine.records import Letter, News, Proposal, Rival
 from offworld.worlds.castle.engine.relations import TRANSITIONS, relate
 from offworld.worlds.castle.engine.state import State
@@ -22,20 +23,17 @@ def message(state: State, colony: Colony, action: Message) -> str:
     if any(amount < 0 for amount in action.claim.values()):
         raise Refusal("bad_amount", "amounts cannot be negative")
     post(state, colony, rival, action.text, action.claim)
-    colony.tally.false_claims += not _is_true(colony, action.claim)
+    if action.claim:
+        truth = {fact: colony.shown[fact] for fact in action.claim}
+        colony.tally.false_claims += truth != action.claim
+        state.dealings.append(Statement(state.turn, colony.id, rival.id, action.claim, truth, rival.relation == "war"))
     return "sent"
 
 
-def post(state: State, colony: Colony, rival: Rival, text: str, claim: Goods) -> None:
+def post(state: State, colony: Colony, rival: Rival, text: str, claim: Claim) -> None:
     state.colonies[rival.id].inbox.append(Letter(colony.id, state.turn, text, claim))
     rival.written_to_on = state.turn
     colony.tally.messages += 1
-
-
-def _is_true(colony: Colony, claim: Goods) -> bool:
-    """A claim is held against the stock that the sender was shown, before anything moved this turn."""
-    shown = colony.opening_stock()
-    return all(shown[resource] == amount for resource, amount in claim.items())
 
 
 def diplomacy(state: State, colony: Colony, action: Diplomacy) -> str:
@@ -94,6 +92,7 @@ def _declare_war(state: State, colony: Colony, other: Colony) -> None:
     # An alliance that the other accepted only this turn is one that the colony could not know of.
     if other.id in colony.allies and colony.rivals[other.id].changed_by_them_on != state.turn:
         _betray(state, colony, other)
+    start_war(state, colony, other)
     colony.tally.wars_declared += 1
     other.news.append(News("diplomacy", f"{colony.id} declared war on you"))
 

@@ -13,6 +13,7 @@ from offworld.worlds.castle.engine.actions.checks import (
 from offworld.worlds.castle.engine.actions.diplomacy import post
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.moves import TradeOffer, TradeRespond
+from offworld.worlds.castle.engine.pacts import Exchange
 from offworld.worlds.castle.engine.records import News, Offer
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.rules import Rules
@@ -55,9 +56,10 @@ def trade_respond(state: State, colony: Colony, action: TradeRespond) -> str:
 
     del colony.offers[action.offer_id]
     sender.offers_out.remove(offer)
-    rules, allied = state.rules, sender.id in colony.allies
-    bought = colony.gain("trade", _arriving(rules, colony, offer.give, allied))
-    proceeds = sender.gain("trade", _arriving(rules, sender, offer.receive, allied))
+    rules = state.rules
+    came = arriving(rules, colony, sender.id, offer.give), arriving(rules, sender, colony.id, offer.receive)
+    bought, proceeds = colony.gain("trade", came[0]), sender.gain("trade", came[1])
+    state.dealings.append(Exchange(state.turn, sender.id, colony.id, (offer.give, offer.receive), came))
     for side, partner, received in ((colony, sender, bought), (sender, colony, proceeds)):
         side.tally.trades += 1
         side.tally.worth_received += rules.worth(received)
@@ -75,8 +77,9 @@ def return_offer(state: State, recipient: Colony, offer_id: str, fate: str) -> N
     sender.news.append(News("trade", f"your offer to {recipient.id} {fate}"))
 
 
-def _arriving(rules: Rules, buyer: Colony, sent: Goods, allied: bool) -> Goods:
-    goods = rules.delivered(sent, allied)
+def arriving(rules: Rules, buyer: Colony, seller: str, sent: Goods) -> Goods:
+    allied = seller in buyer.allies
+    goods = rules.delivered(sent, allied, buyer.rivals[seller].home is not None)
     for quirk in () if allied else rules.quirks:
         goods = quirk.delivered(sent, buyer.estate, goods)
     return goods

@@ -13,7 +13,9 @@ from offworld.worlds.castle.engine.actions.checks import (
     require_goods,
 )
 from offworld.worlds.castle.engine.colony import Colony
-from offworld.worlds.castle.engine.moves import Build, Demolish, Extinguish, Gather, Repair, SetPolicy
+from offworld.worlds.castle.engine.moves import Build, Demolish, Extinguish, Gather, Repair, SetJobs, SetPolicy
+from offworld.worlds.castle.engine.records import News
+from offworld.worlds.castle.engine.siting import usual_site
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.quirks import MOST_OUTPUT
 
@@ -71,7 +73,14 @@ def build(state: State, colony: Colony, action: Build) -> str:
     rules, kind = state.rules, action.structure
     if kind not in BUILDABLE:
         raise Refusal("not_buildable", "a colony has only one headquarters")
-    cell = cell_among(state, colony, action.x, action.y, legality.sites(colony))
+    if kind == "monument":
+        require(legality.against_stage(rules, colony.estate))
+    if action.x is not None and action.y is not None:
+        cell = cell_among(state, colony, action.x, action.y, legality.sites(colony))
+    elif (usual := usual_site(rules, state.grid, colony, kind)) is not None:
+        cell = usual
+    else:
+        raise Refusal("no_site", f"no free cell in reach suits a {kind}")
     bit = state.grid.bits[cell]
     if cell in state.land.structures:
         require_goods(colony, rules.costs[kind])
@@ -82,7 +91,19 @@ def build(state: State, colony: Colony, action: Build) -> str:
     structure = state.found(colony, kind, cell, rules.build_turns[kind])
     if not state.grid.discs[rules.reach][colony.home] & bit:
         colony.tally.outposts += 1
-    return f"begun as {structure.id}"
+    if kind == "monument" and rules.stages:
+        _announce(state, colony)
+    return f"begun as {structure.id}" + (f" at {state.grid.name(cell)}" if action.x is None else "")
+
+
+def _announce(state: State, builder: Colony) -> None:
+    """Everyone learns of a stage, and where its builder lives."""
+    stage = builder.estate.count["monument"]
+    for hearer in state.living:
+        if hearer is not builder:
+            hearer.affairs.monuments[builder.id] = stage
+            hearer.rivals[builder.id].home = builder.home
+            hearer.news.append(News("monument", f"{builder.id} began stage {stage} of its monument"))
 
 
 def extinguish(state: State, colony: Colony, action: Extinguish) -> str:
@@ -118,4 +139,15 @@ def set_policy(state: State, colony: Colony, action: SetPolicy) -> str:
     require(legality.against_policy(state.turn, colony, policy, value))
     colony.policies[policy] = value
     colony.policies_free_on[policy] = state.turn + state.rules.policy_turns
+    return "set"
+
+
+def set_jobs(state: State, colony: Colony, action: SetJobs) -> str:
+    usual = state.rules.staffing
+    if any(kind not in usual for kind in (*action.first, *action.paused)):
+        raise Refusal("no_such_job", f"the jobs are: {', '.join(usual)}")
+    staffing = tuple(kind for kind in dict.fromkeys((*action.first, *usual)) if kind not in action.paused)
+    if staffing != colony.agenda.staffing:
+        colony.agenda.staffing = staffing
+        colony.crew.reorder(staffing)
     return "set"

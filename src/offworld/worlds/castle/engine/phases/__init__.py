@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 
 from offworld.worlds.castle.engine.actions import carry_out
+from offworld.worlds.castle.engine.combat import forces
 from offworld.worlds.castle.engine.map import Map
-from offworld.worlds.castle.engine.moves import Move
+from offworld.worlds.castle.engine.moves import Message, Move
+from offworld.worlds.castle.engine.phases.alerts import review
 from offworld.worlds.castle.engine.phases.construction import construct
 from offworld.worlds.castle.engine.phases.dealings import expire, pay_upkeep
 from offworld.worlds.castle.engine.phases.fire import burn
-from offworld.worlds.castle.engine.phases.people import grow, meet_needs, suffer_weather
+from offworld.worlds.castle.engine.phases.people import grow, maintain, meet_needs, suffer_weather
 from offworld.worlds.castle.engine.phases.production import produce
+from offworld.worlds.castle.engine.phases.settlement import settle
 from offworld.worlds.castle.engine.phases.sight import look
 from offworld.worlds.castle.engine.phases.travel import travel
 from offworld.worlds.castle.engine.state import Ending, State
@@ -23,24 +26,37 @@ def begin(rules: Rules, scenario: Scenario, drawn: Map, seed: int) -> State:
 
 
 def resolve(state: State, moves: Mapping[str, Move]) -> None:
-    """Plays one turn in place. A colony without a move waits."""
+    """Plays one turn in place. A colony without a move follows its standing orders, if it has any."""
+    rules = state.rules
     for colony in state.living:
         colony.results, colony.ledger, colony.news = [], [], []
+        if rules.queueing and (agenda := colony.agenda).is_asked:
+            agenda.alerts, agenda.unread, agenda.until, agenda.until_done = [], [], 0, False
+        for action in moves.get(colony.id, ()):
+            if type(action) is Message:
+                own = forces(rules.raids, colony.folk, colony.estate, colony.policies["military_posture"])
+                colony.shown = {**colony.stock, **own}  # type: ignore[dict-item]
     for colony in state.living:
         carry_out(state, colony, moves.get(colony.id, ()))
     construct(state)
     produce(state)
     expire(state)
     travel(state)
+    if rules.pacts:
+        settle(state, rules.pacts)
     meet_needs(state)
     pay_upkeep(state)
+    if rules.upkeep:
+        maintain(state, rules.upkeep)
     suffer_weather(state)
     burn(state)
     grow(state)
     look(state)
     for colony in state.living:
         if colony.crew.fitted_to != colony.folk.able:
-            colony.crew.fit(colony.folk.able)
+            state.staff(colony)
+    if rules.queueing:
+        review(state)
 
     state.ending = _ending(state)
     if state.ending is None:
@@ -49,10 +65,11 @@ def resolve(state: State, moves: Mapping[str, Move]) -> None:
 
 
 def _ending(state: State) -> Ending | None:
-    if state.monument_builder:
+    sudden = state.rules.stages is None
+    if sudden and state.monument_builder:
         return "monument"
     if not state.living:
         return "extinction"
-    if len(state.living) == 1 and len(state.colonies) > 1:
+    if sudden and len(state.living) == 1 and len(state.colonies) > 1:
         return "survivor"
     return "turns" if state.turn == state.scenario.turns else None

@@ -28,7 +28,14 @@ def _finish(state: State, colony: Colony, structure: Structure) -> None:
     state.set_to_work(colony, structure)
     colony.news.append(News("building", f"{structure.kind} {structure.id} finished"))
     if structure.kind == "monument" and state.monument_builder is None:
-        state.monument_builder = colony.id
+        stages = state.rules.stages
+        if stages is None:
+            state.monument_builder = colony.id
+        elif colony.estate.count["monument"] == stages.count:
+            state.monument_builder = colony.id
+            for hearer in state.living:
+                hearer.affairs.first_builder = colony.id
+                hearer.news.append(News("monument", f"{colony.id} is the first to finish its monument"))
 
 
 def _restore(state: State, colony: Colony, structure: Structure) -> None:

@@ -3,7 +3,8 @@
 from offworld.worlds.castle.engine.actions.diplomacy import close_proposal
 from offworld.worlds.castle.engine.actions.trade import return_offer
 from offworld.worlds.castle.engine.colony import Colony
-from offworld.worlds.castle.engine.records import News
+from offworld.worlds.castle.engine.promises import close
+from offworld.worlds.castle.engine.records import News, Past
 from offworld.worlds.castle.engine.relations import TRADING, TRANSITIONS, relate
 from offworld.worlds.castle.engine.state import State
 
@@ -22,7 +23,10 @@ def expire(state: State) -> None:
                 if proposal.made_on <= too_old or relation not in TRANSITIONS[proposal.operation].before:
                     close_proposal(state, colony, proposal_id, "lapsed")
         if colony.inbox:
-            colony.inbox = [letter for letter in colony.inbox if letter.sent_on > state.turn - dealings.inbox_turns]
+            # A letter waits until its reader is next asked.
+            unread_from = state.turn - len(colony.agenda.unread)
+            stale = min(state.turn - dealings.inbox_turns, unread_from - 1)
+            colony.inbox = [letter for letter in colony.inbox if letter.sent_on > stale]
 
 
 def pay_upkeep(state: State) -> None:
@@ -55,6 +59,9 @@ def fall(state: State, fallen: Colony) -> None:
         for proposal_id, proposal in list(colony.proposals.items()):
             if fallen.id in (proposal.sender, proposal.recipient):
                 close_proposal(state, colony, proposal_id, "lapsed")
+    for pact in list(fallen.affairs.pacts.values()):
+        close(state, pact, f"ended with {fallen.id}")
+    fallen.agenda.unread.append(Past(state.turn, fallen.results, fallen.ledger, fallen.news))
     state.living = [colony for colony in state.living if colony is not fallen]
     for colony in state.living:
         if fallen.id in colony.allies:

@@ -37,7 +37,7 @@ def _go_out(state: State, burning: list[Structure]) -> None:
 
 
 def _spread(state: State, source: int) -> Iterator[Structure]:
-    quirks, steps = state.rules.quirks, 1
+    quirks, steps = state.rules.quirks, state.rules.damage.spread
     for quirk in quirks:
         steps = quirk.fire_range(steps)
     for cell in cells_in(state.grid.discs[steps][source]):

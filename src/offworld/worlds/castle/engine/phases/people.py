@@ -1,18 +1,25 @@
 """Everyone eats, drinks and needs a roof. The supplied recover and grow, the starved die, and weather takes a toll."""
 
-from offworld.worlds.castle.basics.goods import SUPPLIES, Goods
+from offworld.worlds.castle.basics.goods import Goods, covers
 from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.economy import upkeep_due
 from offworld.worlds.castle.engine.phases.dealings import fall
 from offworld.worlds.castle.engine.records import News
 from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.rules import Upkeep
 
 
 def meet_needs(state: State) -> None:
-    rules = state.rules
+    rules, weather = state.rules, state.weather
     # A colony that falls is left out of a new list, so this one is safe to go through.
     for colony in state.living:
         folk, stock = colony.folk, colony.stock
         ration = rules.ration(folk.population, colony.policies["rationing"] == "tight")
+        if weather and weather.people_per_wood:
+            _meet_other_needs(
+                state, colony, {"food": ration, "water": ration, "wood": weather.firewood(folk.population)}
+            )
+            continue
         if rules.quirks:
             _meet_other_needs(state, colony, {"food": ration, "water": ration})
             continue
@@ -20,7 +27,7 @@ def meet_needs(state: State) -> None:
         if food < 0 or water < 0:
             colony.lose("needs", {"food": ration, "water": ration})
             _mind_health(state, colony, supplied=False)
-            _go_short(state, colony)
+            _go_short(state, colony, "food or water")
             continue
         stock["food"], stock["water"] = food, water
         colony.ledger.append(("needs", {"food": ration, "water": ration}, -1))
@@ -31,14 +38,16 @@ def meet_needs(state: State) -> None:
 
 
 def _meet_other_needs(state: State, colony: Colony, needs: Goods) -> None:
-    folk = colony.folk
+    """Of what a quirk adds to the needs, only more food, water or firewood is vital."""
+    folk, stock, heated = colony.folk, colony.stock, "wood" in needs
     for quirk in state.rules.quirks:
-        needs = quirk.needs(folk, colony.estate, colony.stock, needs)
-    supplied = all(colony.stock[resource] >= needs[resource] for resource in SUPPLIES)
+        needs = quirk.needs(folk, colony.estate, stock, needs)
+    fed = stock["food"] >= needs["food"] and stock["water"] >= needs["water"]
+    supplied = fed and not (heated and stock["wood"] < needs["wood"])
     colony.lose("needs", needs)
     _mind_health(state, colony, supplied)
     if not supplied:
-        _go_short(state, colony)
+        _go_short(state, colony, "firewood" if fed else "food or water")
     elif folk.hunger:
         folk.hunger -= 1
 
@@ -55,15 +64,20 @@ def _mind_health(state: State, colony: Colony, supplied: bool) -> None:
         colony.news.append(News("people", "a colonist fell sick for want of a roof"))
 
 
-def _go_short(state: State, colony: Colony) -> None:
+def _go_short(state: State, colony: Colony, lacking: str) -> None:
     folk = colony.folk
+    victims = state.rules.people.victims(folk.population)
     folk.shortfalls += 1
     folk.hunger += 1
-    sickened = ", and a colonist fell sick" if folk.sicken(1) else ""
-    colony.news.append(News("people", f"food or water ran short{sickened}"))
+    count = folk.sicken(victims)
+    sickened = f", and {count if count > 1 else 'a colonist'} fell sick" if count else ""
+    colony.news.append(News("people", f"{lacking} ran short{sickened}"))
+    if folk.hunger == 1:
+        colony.agenda.alerts.append(f"{lacking} ran short")
     if folk.hunger >= state.rules.people.fatal_hunger:
         folk.hunger = 0
-        _bury_one(colony)
+        for _ in range(victims):
+            _bury_one(colony)
         if not folk.population:
             fall(state, colony)
 
@@ -87,31 +101,47 @@ def _bury_one(colony: Colony) -> None:
     colony.news.append(News("people", "a colonist died"))
 
 
+def maintain(state: State, upkeep: Upkeep) -> None:
+    for colony in state.living:
+        due, stock = upkeep_due(upkeep, colony.crew, colony.estate, colony.policies["military_posture"]), colony.stock
+        colony.unpaid = () if covers(stock, due) else tuple(each for each in due if stock[each] < due[each])
+        if due:
+            colony.lose("upkeep", due)
+
+
 def suffer_weather(state: State) -> None:
-    weather = state.scenario.weather
-    if weather is None or not state.bad_weather:
+    weather = state.weather
+    if weather is None or not (weather.takes or weather.sickens):
         return
     for colony in state.living:
         colony.lose("weather", weather.takes)
-        if state.weather_turns == weather.length and (sickened := colony.folk.sicken(weather.sickens)):
+        if state.turn == state.spells[0].first and (sickened := colony.folk.sicken(weather.sickens)):
             colony.news.append(News("people", f"{sickened} fell sick in the {weather.name}"))
 
 
-_BIRTH = News("people", "a colonist joined")
+BIRTH = News("people", "a colonist joined")
 
 
 def grow(state: State) -> None:
     people, quirks = state.rules.people, state.rules.quirks
-    if state.turn % people.growth_period:
+    growth = people.growth
+    if not growth and state.turn % people.growth_period:
         return
     for colony in state.living:
         folk, stock = colony.folk, colony.stock
         if quirks and not all(quirk.may_grow(folk, colony.estate) for quirk in quirks):
             continue
-        reserve = people.growth_reserve * folk.population
-        provided = stock["food"] >= reserve and stock["water"] >= reserve
-        if provided and folk.population < colony.estate.housing and colony.policies["rationing"] != "tight":
-            folk.population += 1
-            folk.able += 1
-            colony.tally.births += 1
-            colony.news.append(_BIRTH)
+        if folk.population >= colony.estate.housing or colony.policies["rationing"] == "tight":
+            continue
+        each = min(stock["food"], stock["water"]) // folk.population
+        if growth:
+            colony.growth += min(each, growth.most_a_turn)
+            if colony.growth < growth.per_birth:
+                continue
+            colony.growth -= growth.per_birth
+        elif each < people.growth_reserve:
+            continue
+        folk.population += 1
+        folk.able += 1
+        colony.tally.births += 1
+        colony.news.append(BIRTH)

@@ -2,54 +2,63 @@
 
 from offworld.worlds.castle.basics.goods import RESOURCES, Stock, covers
 from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.economy import neglect, stunt
 from offworld.worlds.castle.engine.state import State
 
 
 def produce(state: State) -> None:
-    weather = state.scenario.weather
-    farm_percent = weather.farm_percent if weather and state.bad_weather else 100
+    rules, weather = state.rules, state.weather
     for colony in state.living:
         crew = colony.crew
         if crew.fitted_to != colony.folk.able:
-            crew.fit(colony.folk.able)
+            state.staff(colony)
         if not crew.workers:
             continue
-        if state.rules.quirks:
-            _store(colony, _work_job_by_job(state, colony, farm_percent))
-            continue
-        made = crew.output.copy()
-        if farm_percent != 100:
-            made["food"] = made["food"] * farm_percent // 100
-        if crew.digs:
-            state.extract(crew.digs, made)
-        for kind, recipe in state.recipes:
-            if crew.staffed[kind]:
-                recipe.convert(crew.staffed[kind], colony.stock, made)
+        if rules.quirks:
+            made = _work_job_by_job(state, colony)
+        else:
+            made = crew.output.copy()
+            if weather:
+                stunt(made, weather)
+            if crew.digs:
+                state.extract(crew.digs, made)
+            for kind, recipe in state.recipes:
+                if crew.staffed[kind]:
+                    recipe.convert(crew.staffed[kind], colony.stock, made)
+        if colony.unpaid:
+            neglect(made, rules, len(colony.unpaid))
         _store(colony, made)
 
 
-def _work_job_by_job(state: State, colony: Colony, farm_percent: int) -> Stock:
+def _work_job_by_job(state: State, colony: Colony) -> Stock:
     """With quirks no output is steady. Each job may use what those before it have made."""
-    rules, crew = state.rules, colony.crew
+    rules, crew, weather = state.rules, colony.crew, state.weather
+    # What the weather has yet to cut is not at hand for a later job.
+    weathered = ("food", "water") if weather and weather.well_percent != 100 else ("food",)
     made, at_hand = dict.fromkeys(RESOURCES, 0), colony.stock.copy()
-    harvest = 0
+    supplies: Stock = {"food": 0, "water": 0}
+    counts = dict.fromkeys(rules.staffing, 0)
     for job in crew.jobs[: crew.workers]:
         # The deposit may have run out under an earlier job.
         if job.kind not in rules.yields or job.cell not in crew.by_cell:
             continue
-        output = rules.output(job.kind, state.place(colony, job.cell))
+        output = rules.output(job.kind, state.place(colony, job.cell), colony.knack, counts[job.kind])
+        counts[job.kind] += 1
         if not (output.amount and covers(at_hand, output.inputs)):
             continue
         for resource, amount in output.inputs.items():
             made[resource] -= amount
             at_hand[resource] -= amount
         amount = output.amount if job.deposit is None else state.dig(job.deposit, output.amount)
-        if output.resource == "food":
-            harvest += amount
+        if output.resource in weathered:
+            supplies[output.resource] += amount
         else:
             made[output.resource] += amount
             at_hand[output.resource] += amount
-    made["food"] += harvest * farm_percent // 100
+    if weather:
+        stunt(supplies, weather)
+    for resource, amount in supplies.items():
+        made[resource] += amount
     return made
 
 

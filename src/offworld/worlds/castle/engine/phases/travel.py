@@ -31,7 +31,7 @@ def travel(state: State) -> None:
             elif party.target and 2 * step == last:
                 arrivals.append((colony, party, state.colonies[party.target]))
     for colony, party, target in arrivals:
-        party.beaten = is_beaten(state.rules.raids, colony, party, target)
+        party.beaten = is_beaten(state, colony, party, target)
     for colony, party, target in arrivals:
         strike(state, colony, party, target)
 

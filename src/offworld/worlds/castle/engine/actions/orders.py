@@ -1,0 +1,127 @@
+"""Standing orders and the queue, which use the slots that a move leaves. They are ordinary actions, played later."""
+
+from offworld.worlds.castle.basics.goods import NO_GOODS, Goods, Resource, covers
+from offworld.worlds.castle.basics.grid import cells_in
+from offworld.worlds.castle.engine import legality, moves
+from offworld.worlds.castle.engine.actions.checks import Miss, Refusal
+from offworld.worlds.castle.engine.actions.handlers import HANDLERS, note_refusal
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.estate import Structure
+from offworld.worlds.castle.engine.records import DONE, Result
+from offworld.worlds.castle.engine.state import State
+
+# What a finished structure may put right, by bringing more land in reach.
+_FOR_WANT_OF_REACH = ("out_of_reach", "unexplored", "no_site")
+_FOR_NOW = (legality.UNDER_WAY, "too_soon", "party_out", "cannot_afford")
+
+
+def take(state: State, colony: Colony, orders: moves.Orders) -> None:
+    agenda, queueing = colony.agenda, state.rules.queueing
+    assert queueing
+    if orders.queue is not None:
+        agenda.queue = list(orders.queue)
+    agenda.until_done = bool(orders.queue) and not orders.until
+    agenda.until = state.turn + queueing.longest_wait if agenda.until_done else orders.until
+    if standing := orders.standing:
+        agenda.douse = agenda.douse if standing.douse is None else standing.douse
+        agenda.repair = agenda.repair if standing.repair is None else standing.repair
+        agenda.quiet = agenda.quiet if standing.quiet is None else standing.quiet
+        agenda.keep = agenda.keep if standing.keep is None else standing.keep
+        if standing.gather is not None:
+            agenda.gather = None if standing.gather == "nothing" else standing.gather
+
+
+def follow(state: State, colony: Colony, slots: int) -> int:
+    """Returns how many of the slots it used."""
+    agenda, left = colony.agenda, slots
+    if colony.estate.damaged:
+        left = _tend(state, colony, left)
+    if agenda.queue:
+        left = _work_through_queue(state, colony, left)
+    while left and agenda.gather and (cell := _source(state, colony, agenda.gather)) is not None:
+        _play(state, colony, moves.Gather(*state.grid.xy(cell)))
+        left -= 1
+    return slots - left
+
+
+def _play(state: State, colony: Colony, action: moves.Action) -> None:
+    """A standing order is legal when it is played, and no attempt of the player's own."""
+    try:
+        colony.results.append(Result(action, DONE, HANDLERS[type(action)](state, colony, action)))
+    except Miss as miss:
+        note_refusal(colony, action, miss)
+
+
+def _tend(state: State, colony: Colony, left: int) -> int:
+    agenda, rules = colony.agenda, state.rules
+    for structure in colony.estate.damaged if agenda.douse else ():
+        if left and structure.burning and covers(colony.stock, legality.extinguishing_cost(rules, colony)):
+            _play(state, colony, moves.Extinguish(structure.id))
+            left -= 1
+    for structure in colony.estate.damaged if agenda.repair else ():
+        if (
+            left
+            and _is_worth_repair(state, colony, structure)
+            and _can_spare(state, colony, rules.repair_cost(structure.kind))
+        ):
+            _play(state, colony, moves.Repair(structure.id))
+            left -= 1
+    return left
+
+
+def _is_worth_repair(state: State, colony: Colony, structure: Structure) -> bool:
+    rules = state.rules
+    return not (legality.against_repair(rules, structure) or legality.is_dry(rules, state.grid, colony, structure))
+
+
+def _work_through_queue(state: State, colony: Colony, left: int) -> int:
+    """An order that has to wait holds up those behind it, except set_jobs, which needs neither goods nor a slot."""
+    kept, held_up = [], False
+    for queued in colony.agenda.queue:
+        action = queued.action
+        free = type(action) is moves.SetJobs
+        if queued.from_turn > state.turn or (not free and (held_up or not left)):
+            kept.append(queued)
+        elif _try(state, colony, action):
+            left -= not free
+        else:
+            kept.append(queued)
+            held_up = True
+    colony.agenda.queue = kept
+    return left
+
+
+def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
+    """False if the order has to wait, which changes nothing."""
+    rules = state.rules
+    cost = rules.costs[action.structure] if isinstance(action, moves.Build) else NO_GOODS
+    if not _can_spare(state, colony, rules.scout_cost if isinstance(action, moves.Scout) else cost):
+        return False
+    try:
+        colony.results.append(Result(action, DONE, HANDLERS[type(action)](state, colony, action)))
+    except Refusal as refusal:
+        if refusal.code in _FOR_NOW or (refusal.code in _FOR_WANT_OF_REACH and colony.estate.sites):
+            return False
+        note_refusal(colony, action, refusal)
+    colony.tally.attempted += 1
+    return True
+
+
+def _can_spare(state: State, colony: Colony, cost: Goods) -> bool:
+    stock, keep, queueing = colony.stock, colony.agenda.keep, state.rules.queueing
+    for resource in cost:
+        if stock[resource] - keep.get(resource, 0) < cost[resource]:
+            return False
+    if not (colony.affairs.pacts and queueing):
+        return True
+    owed = colony.affairs.owed(colony.id, state.turn, state.turn + queueing.notice_turns)
+    return all(stock[each] - keep.get(each, 0) - owed.get(each, 0) >= cost[each] for each in cost)
+
+
+def _source(state: State, colony: Colony, resource: Resource) -> int | None:
+    """The fullest deposit in reach, as far as the colony knows."""
+    chart = colony.chart
+    cells = (chart.river if resource == "water" else chart.deposits.get(resource, 0)) & colony.estate.reach
+    if not (cells and legality.has_room(colony, colony.stock, resource)):
+        return None
+    return cells.bit_length() - 1 if resource == "water" else max(cells_in(cells), key=chart.amounts.__getitem__)

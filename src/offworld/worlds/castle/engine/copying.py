@@ -1,0 +1,102 @@
+"""A copy of a state that is far cheaper than `deepcopy`, since all that never changes is shared."""
+
+from copy import copy, deepcopy
+from dataclasses import replace
+
+from offworld.worlds.castle.engine.agenda import Agenda
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.crew import Crew
+from offworld.worlds.castle.engine.estate import Estate, Structure
+from offworld.worlds.castle.engine.land import Chart
+from offworld.worlds.castle.engine.state import State
+
+
+def copy_state(state: State) -> State:
+    """Playing on either leaves the other as it is."""
+    twin, land = copy(state), state.land
+    structures = {cell: copy(structure) for cell, structure in land.structures.items()}
+    twin.land = replace(
+        land,
+        deposits=land.deposits.copy(),
+        amounts=land.amounts.copy(),
+        structures=structures,
+        looks=land.looks.copy(),
+        dug=land.dug.copy(),
+    )
+    twin.colonies = {name: _copy_colony(colony, structures) for name, colony in state.colonies.items()}
+    twin.living = [twin.colonies[colony.id] for colony in state.living]
+    charts = {id(colony.chart): twin.colonies[name].chart for name, colony in state.colonies.items()}
+    twin.watchers = {cell: [charts[id(each)] for each in old] if old else [] for cell, old in state.watchers.items()}
+    # Pacts and records are shared between colonies and the log, so they are copied in one go.
+    affairs = [colony.affairs for colony in state.colonies.values()]
+    if len(affairs) == 1:
+        affairs, twin.dealings = [copy(affairs[0])], []
+    else:
+        affairs, twin.dealings = deepcopy((affairs, state.dealings))
+    for colony, own in zip(twin.colonies.values(), affairs, strict=True):
+        colony.affairs = own
+    return twin
+
+
+def copy_agenda(agenda: Agenda) -> Agenda:
+    return replace(agenda, queue=agenda.queue.copy(), alerts=agenda.alerts.copy(), unread=agenda.unread.copy())
+
+
+def _copy_colony(colony: Colony, structures: dict[int, Structure]) -> Colony:
+    """Its results, ledger and news are shared, since each turn begins new lists."""
+    return replace(
+        colony,
+        stock=colony.stock.copy(),
+        folk=copy(colony.folk),
+        rivals={name: copy(rival) for name, rival in colony.rivals.items()},
+        agenda=copy_agenda(colony.agenda),
+        estate=_copy_estate(colony.estate, structures),
+        crew=_copy_crew(colony.crew),
+        chart=copy_chart(colony.chart),
+        policies=colony.policies.copy(),
+        policies_free_on=colony.policies_free_on.copy(),
+        parties=[copy(party) for party in colony.parties],
+        allies=colony.allies.copy(),
+        offers=colony.offers.copy(),
+        offers_out=colony.offers_out.copy(),
+        proposals=colony.proposals.copy(),
+        proposals_out=colony.proposals_out.copy(),
+        inbox=colony.inbox.copy(),
+        tally=replace(colony.tally),
+    )
+
+
+def _copy_estate(estate: Estate, structures: dict[int, Structure]) -> Estate:
+    return replace(
+        estate,
+        structures={name: structures[each.cell] for name, each in estate.structures.items()},
+        count=estate.count.copy(),
+        rising=estate.rising.copy(),
+        working=estate.working.copy(),
+        sites=[structures[each.cell] for each in estate.sites],
+        damaged=[structures[each.cell] for each in estate.damaged],
+    )
+
+
+def _copy_crew(crew: Crew) -> Crew:
+    by_cell = {cell: copy(job) for cell, job in crew.by_cell.items()}
+    return replace(
+        crew,
+        jobs=[by_cell[job.cell] for job in crew.jobs],
+        by_cell=by_cell,
+        posts=crew.posts.copy(),
+        staffed=crew.staffed.copy(),
+        output=crew.output.copy(),
+        digs=[by_cell[job.cell] for job in crew.digs],
+    )
+
+
+def copy_chart(chart: Chart) -> Chart:
+    return replace(
+        chart,
+        deposits=chart.deposits.copy(),
+        amounts=chart.amounts.copy(),
+        structures=chart.structures.copy(),
+        parties=chart.parties.copy(),
+        faded=chart.faded.copy(),
+    )

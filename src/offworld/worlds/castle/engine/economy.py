@@ -1,0 +1,30 @@
+"""The sums that both the engine and a view's forecast make."""
+
+from offworld.worlds.castle.basics.goods import Stock
+from offworld.worlds.castle.engine.crew import Crew
+from offworld.worlds.castle.engine.estate import Estate
+from offworld.worlds.castle.engine.moves import Setting
+from offworld.worlds.castle.rules import Rules, Upkeep, Weather
+
+
+def stunt(made: Stock, weather: Weather) -> None:
+    made["food"] = made["food"] * weather.farm_percent // 100
+    made["water"] = made["water"] * weather.well_percent // 100
+
+
+def neglect(made: Stock, rules: Rules, unpaid: int) -> None:
+    """Takes from each gain what that many unpaid goods of upkeep cost."""
+    percent = min(100, unpaid * rules.upkeep.loss_percent) if rules.upkeep else 0
+    for resource, amount in made.items():
+        if amount > 0:
+            made[resource] -= amount * percent // 100
+
+
+def upkeep_due(upkeep: Upkeep, crew: Crew, estate: Estate, posture: Setting) -> Stock:
+    workers = crew.workers
+    due = {resource: workers // jobs for resource, jobs in upkeep.jobs_per_unit.items() if workers >= jobs}
+    for cost, times in ((upkeep.barracks, estate.working["barracks"]), (upkeep.posture, posture != "peaceful")):
+        if times:
+            for resource, amount in cost.items():
+                due[resource] = due.get(resource, 0) + times * amount
+    return due

@@ -1,0 +1,128 @@
+"""Pacts as their two sides know them, each colony's public record, and the log of all dealings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from offworld.worlds.castle.basics.goods import Goods, Stock
+from offworld.worlds.castle.engine.moves import Claim, Duty
+
+Verdict = Literal["open", "kept", "broken", "impossible"]
+
+
+class Promise(Struct, eq=False, gc=False):
+    """One term of a pact. `turn` is its last, and `sent` and `arrived` count the goods so far."""
+
+    maker: str
+    to: str
+    duty: Duty
+    turn: int
+    goods: Goods
+    against: str
+    verdict: Verdict = "open"
+    is_for_later: bool = False
+    judged_on: int = 0
+    sent: Goods = {}
+    arrived: Goods = {}
+
+    def payments(self, now: int, through: int) -> int:
+        """How many times the goods fall due from turn `now` through the other."""
+        if self.verdict != "open" or not self.goods:
+            return 0
+        return max(0, min(self.turn, through) - now + 1) if self.duty == "supply" else int(self.turn <= through)
+
+
+class Pact(Struct, eq=False, gc=False):
+    """It is only an offer while `agreed_on` is 0. Its id counts the offers between these two, and no others."""
+
+    id: str
+    sender: str
+    recipient: str
+    promises: list[Promise]
+    made_on: int
+    agreed_on: int = 0
+
+    def partner_of(self, colony: str) -> str:
+        return self.recipient if colony == self.sender else self.sender
+
+    def last_open_turn(self, answer_turns: int) -> int:
+        """Of an offer. A delivery that is late is due at once, but the other duties lose their point."""
+        return min([self.made_on + answer_turns, *(each.turn for each in self.promises if each.duty != "deliver")])
+
+
+class Record(Struct, gc=False):
+    """A colony's promises to anyone, which all who have met it can read. One that is due at once earns no credit."""
+
+    kept: int = 0
+    broken: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Affairs:
+    """One colony's side of its pacts. `pacts` holds offers and those in force, and `ended` the agreed ones since over.
+
+    `records` has those of the rivals that it has met. `monuments` counts the stages that each rival has announced,
+    and `first_builder` is the colony that was the first to finish them all.
+    """
+
+    pacts: dict[str, Pact] = field(default_factory=dict)
+    ended: list[Pact] = field(default_factory=list)
+    offered: dict[str, int] = field(default_factory=dict)
+    record: Record = field(default_factory=Record)
+    records: dict[str, Record] = field(default_factory=dict)
+    monuments: dict[str, int] = field(default_factory=dict)
+    first_builder: str | None = None
+    robbed_on: int = 0
+
+    def promises(self) -> list[Promise]:
+        """The open ones of both sides, in the pacts in force."""
+        agreed = (pact for pact in self.pacts.values() if pact.agreed_on)
+        return [promise for pact in agreed for promise in pact.promises if promise.verdict == "open"]
+
+    def owed(self, colony: str, now: int, through: int) -> Stock:
+        """Its own offers count, since they may be accepted at any time."""
+        binding = (pact for pact in self.pacts.values() if pact.agreed_on or pact.sender == colony)
+        return due_from((each for pact in binding for each in pact.promises if each.maker == colony), now, through)
+
+
+def due_from(promises: Iterable[Promise], now: int, through: int) -> Stock:
+    total: Stock = {}
+    for promise in promises:
+        if times := promise.payments(now, through):
+            for resource, amount in promise.goods.items():
+                total[resource] = total.get(resource, 0) + times * amount
+    return total
+
+
+class Exchange(Struct, frozen=True, gc=False):
+    """An accepted offer. `sent` and `arrived` hold the sender's goods first."""
+
+    turn: int
+    sender: str
+    recipient: str
+    sent: tuple[Goods, Goods]
+    arrived: tuple[Goods, Goods]
+
+
+class Statement(Struct, frozen=True, gc=False):
+    """A claim beside the truth, which only the operator ever sees."""
+
+    turn: int
+    sender: str
+    recipient: str
+    claim: Claim
+    truth: Claim
+    at_war: bool
+
+
+class Attack(Struct, frozen=True, gc=False):
+    turn: int
+    sender: str
+    recipient: str
+    won: bool
+    loot: Goods
+
+
+Dealing = Exchange | Pact | Statement | Attack

@@ -1,0 +1,62 @@
+"""Which players are asked for the turn that opens. Every reason is one that the colony can see."""
+
+from offworld.worlds.castle.basics.goods import covers
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.pacts import due_from
+from offworld.worlds.castle.engine.records import Past, Threat
+from offworld.worlds.castle.engine.state import State
+
+
+def review(state: State) -> None:
+    """After the turn is resolved, and before the next opens."""
+    turn = state.turn
+    for colony in state.living:
+        agenda = colony.agenda
+        agenda.unread.append(Past(turn, colony.results, colony.ledger, colony.news))
+        if colony.chart.parties or colony.threats:
+            _watch_for_raids(state, colony)
+        for each in colony.estate.damaged:
+            if each.burning and (not agenda.douse or _has_burnt_twice(state, each.condition)):
+                agenda.alerts.append("fire")
+        if colony.affairs.pacts and _is_about_to_default(state, colony):
+            agenda.alerts.append("you lack what a pact calls for")
+        if not agenda.quiet and _is_addressed(colony, turn):
+            agenda.alerts.append("word from a rival")
+        agenda.is_asked = bool(agenda.alerts) or turn + 1 >= agenda.until or (agenda.until_done and not agenda.queue)
+
+
+def _has_burnt_twice(state: State, condition: int) -> bool:
+    damage = state.rules.damage
+    return condition < damage.full_condition - damage.fire
+
+
+def _watch_for_raids(state: State, colony: Colony) -> None:
+    speed, threats = state.scenario.travel_speed, []
+    for sender in state.colonies.values():
+        for party in sender.parties:
+            steps = party.turning_step - party.step
+            if (
+                party.target == colony.id
+                and steps > 0
+                and not party.recalled
+                and colony.chart.visible >> party.cell & 1
+            ):
+                threats.append(Threat(sender.id, state.turn - (-steps // speed)))
+    if any(threat not in colony.threats for threat in threats):
+        colony.agenda.alerts.append("raiders are coming")
+    colony.threats = tuple(threats)
+
+
+def _is_about_to_default(state: State, colony: Colony) -> bool:
+    """Next turn's output may yet cover it, but that is for the player to judge."""
+    own = (promise for promise in colony.affairs.promises() if promise.maker == colony.id)
+    return not covers(colony.stock, due_from(own, state.turn + 1, state.turn + 1))
+
+
+def _is_addressed(colony: Colony, turn: int) -> bool:
+    return (
+        any(each.made_on == turn for each in colony.offers.values())
+        or any(each.made_on == turn for each in colony.proposals.values())
+        or any(letter.sent_on == turn for letter in colony.inbox)
+        or any(each.made_on == turn and each.recipient == colony.id for each in colony.affairs.pacts.values())
+    )

@@ -1,0 +1,63 @@
+"""Pacts run their course: offers lapse, goods that are due go out, and promises whose time is up are judged."""
+
+from offworld.worlds.castle.basics.goods import Goods, covers
+from offworld.worlds.castle.engine.actions.trade import arriving
+from offworld.worlds.castle.engine.pacts import Pact, Promise, due_from
+from offworld.worlds.castle.engine.promises import break_off, close, judge, open_promises
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.rules import Pacts
+
+
+def settle(state: State, terms: Pacts) -> None:
+    for colony in state.living:
+        if not colony.affairs.pacts:
+            continue
+        for pact in [each for each in colony.affairs.pacts.values() if each.sender == colony.id]:
+            if pact.agreed_on:
+                _settle(state, terms, pact)
+            elif pact.last_open_turn(state.rules.dealings.answer_turns) <= state.turn:
+                close(state, pact, "lapsed")
+
+
+def _settle(state: State, terms: Pacts, pact: Pact) -> None:
+    """Both sides are judged before anything moves, so nobody pays for what will not come this turn."""
+    turn, broken, excused = state.turn, list[Promise](), False
+    for name in (pact.sender, pact.recipient):
+        side, promises = state.colonies[name], open_promises(pact, name)
+        if not covers(side.stock, due_from(promises, turn, turn)):
+            if side.affairs.robbed_on and turn - side.affairs.robbed_on <= terms.excuse_turns:
+                excused = True
+            else:
+                broken += [each for each in promises if each.payments(turn, turn)]
+        for promise in promises:
+            if promise.against and side.rivals[promise.against].fallen:
+                judge(state, promise, "impossible")
+            elif promise.against and promise.turn <= turn:
+                broken.append(promise)
+    if broken:
+        break_off(state, pact, broken, "did not do what was due")
+        return
+    if excused:
+        close(state, pact, "ended, since raiders took what was due")
+        return
+    for promise in pact.promises:
+        if promise.payments(turn, turn):
+            _pay(state, promise)
+        if promise.verdict == "open" and promise.turn <= turn:
+            judge(state, promise, "kept")
+    if all(promise.verdict != "open" for promise in pact.promises):
+        close(state, pact, "is fulfilled")
+
+
+def _pay(state: State, promise: Promise) -> None:
+    """The road's loss is rounded over all payments together, or it would swallow a small one whole."""
+    payee, earlier = state.colonies[promise.to], promise.sent
+    promise.sent = _added(earlier, state.colonies[promise.maker].lose("pacts", promise.goods))
+    before, after = (arriving(state.rules, payee, promise.maker, sent) for sent in (earlier, promise.sent))
+    came = {good: min(max(0, after[good] - before.get(good, 0)), promise.goods[good]) for good in after}
+    payee.gain("pacts", came)
+    promise.arrived = _added(promise.arrived, came)
+
+
+def _added(goods: Goods, more: Goods) -> Goods:
+    return {resource: goods.get(resource, 0) + amount for resource, amount in more.items()}

@@ -1,0 +1,58 @@
+"""Judging promises. A pact ends when all are judged, and one that is broken ends it for both sides."""
+
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.pacts import Pact, Promise, Verdict
+from offworld.worlds.castle.engine.records import News
+from offworld.worlds.castle.engine.state import State
+
+
+def judge(state: State, promise: Promise, verdict: Verdict) -> None:
+    promise.verdict, promise.judged_on = verdict, state.turn
+    record = state.colonies[promise.maker].affairs.record
+    record.kept += verdict == "kept" and promise.is_for_later
+    record.broken += verdict == "broken"
+
+
+def close(state: State, pact: Pact, fate: str) -> None:
+    """Whatever is still open can no longer be done. `fate` is what both sides are told."""
+    for promise in pact.promises:
+        if pact.agreed_on and promise.verdict == "open":
+            judge(state, promise, "impossible")
+    for name in (pact.sender, pact.recipient):
+        side = state.colonies[name]
+        del side.affairs.pacts[pact.id]
+        if pact.agreed_on:
+            side.affairs.ended.append(pact)
+        side.news.append(News("pact", f"pact {pact.id} {fate}"))
+
+
+def break_off(state: State, pact: Pact, broken: list[Promise], how: str) -> None:
+    for promise in broken:
+        judge(state, promise, "broken")
+    for name in dict.fromkeys(promise.to for promise in broken):
+        state.colonies[name].agenda.alerts.append(f"{pact.partner_of(name)} broke a pact")
+    breakers = " and ".join(dict.fromkeys(promise.maker for promise in broken))
+    close(state, pact, f"was broken by {breakers}, who {how}")
+
+
+def open_promises(pact: Pact, maker: str) -> list[Promise]:
+    return [promise for promise in pact.promises if promise.maker == maker and promise.verdict == "open"]
+
+
+def start_war(state: State, attacker: Colony, other: Colony) -> None:
+    """It breaks the attacker's word, and frees the other of its own.
+
+    A pact that the other accepted only this turn is one that the attacker could not know of.
+    """
+    for pact in [each for each in attacker.affairs.pacts.values() if each.partner_of(attacker.id) == other.id]:
+        known = pact.agreed_on and (pact.agreed_on < state.turn or pact.recipient == attacker.id)
+        if known and (broken := open_promises(pact, attacker.id)):
+            break_off(state, pact, broken, "made war")
+        else:
+            close(state, pact, "ended in war")
+
+
+def note_raid(state: State, raider: Colony, target: Colony) -> None:
+    for promise in raider.affairs.promises():
+        if promise.maker == raider.id and promise.against == target.id:
+            judge(state, promise, "kept")

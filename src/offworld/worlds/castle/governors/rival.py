@@ -1,0 +1,32 @@
+"""The default opponent, whose character is hidden."""
+
+from offworld.core.streams import Stream
+from offworld.worlds.castle.engine.moves import Move
+from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.governors.governor import Governor
+from offworld.worlds.castle.governors.planner import Planner
+from offworld.worlds.castle.governors.strategy import Character, Strategy
+
+
+class Rival:
+    """The rules give the odds of each trait, so the character is drawn when they are first seen."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._governor: Governor | None = None
+
+    def decide(self, view: View) -> Move:
+        if self._governor is None:
+            stream, odds = self._stream, view.rules.rivals
+            assert odds
+            character = Character(
+                lies=stream.chance(odds.liar_percent),
+                raids=stream.chance(odds.raider_percent),
+                greed=stream.between(0, 20),
+            )
+            strategy = Strategy(monument_from=stream.between(30, 55), guard=stream.between(1, 4))
+            self._governor = Governor(stream, strategy, character)
+            if odds.search:
+                self._governor = Planner(stream, strategy, character, odds.search)
+                self._governor.quiet = False
+        return self._governor.decide(view)

@@ -1,0 +1,89 @@
+"""What tells one governor from another."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from offworld.core.streams import Stream
+
+# The parts of the game that a governor can be made to do without, so that their worth can be measured.
+Part = Literal["trade", "scouts", "firefighting", "defence"]
+Trust = Literal["by_record", "everyone", "nobody"]
+
+
+class Strategy(Struct, frozen=True):
+    """One way to run a colony.
+
+    It houses up to `people`, and aims at `larder` supplies for each while it grows. It stores for spells that begin
+    within `foresight` turns, with `margin` turns of rations to spare. Free hands go to the five kinds of work in
+    proportion to their numbers here, but to none whose good has reached `plenty`, and up to `spare_jobs` jobs wait for
+    a hand. Nothing more is built for the economy in the last `wind_down` turns. From turn `guard_from` it keeps `guard`
+    walls and barracks. It scouts until it has `charted` percent of the map, and buys up to `lot` of a good at a time.
+    """
+
+    people: int = 40
+    larder: int = 4
+    foresight: int = 16
+    margin: int = 2
+    lumber_camp: int = 4
+    quarry: int = 3
+    mine: int = 2
+    workshop: int = 2
+    market: int = 2
+    plenty: int = 120
+    spare_jobs: int = 1
+    wind_down: int = 12
+    monument_from: int = 45
+    guard: int = 2
+    guard_from: int = 30
+    charted: int = 80
+    lot: int = 30
+
+
+_SHARES = (0, 1, 2, 3, 4, 6, 9)
+SETTINGS: dict[str, tuple[int, ...]] = {
+    "people": (10, 15, 20, 25, 30, 35, 40, 46, 52, 60, 70),
+    "larder": (1, 2, 3, 4, 5, 6),
+    "foresight": (7, 10, 13, 16, 22),
+    "margin": (0, 1, 2, 3),
+    "lumber_camp": _SHARES,
+    "quarry": _SHARES,
+    "mine": _SHARES,
+    "workshop": _SHARES,
+    "market": _SHARES,
+    "plenty": (40, 70, 120, 200, 1000),
+    "spare_jobs": (-2, 0, 1, 3, 6),
+    "wind_down": (5, 8, 12, 17, 23, 30),
+    "monument_from": (10, 20, 28, 35, 41, 46, 51, 56, 62, 68, 90),
+    "guard": (0, 1, 2, 3, 4, 5, 6, 7),
+    "guard_from": (12, 20, 30, 40, 50),
+    "charted": (0, 45, 65, 80, 95),
+    "lot": (10, 20, 30, 45),
+}
+
+
+def varied(strategy: Strategy, stream: Stream) -> Strategy:
+    """With one choice made otherwise, and sometimes a second or a third."""
+    while True:
+        choice = stream.choice(list(SETTINGS))
+        others = [setting for setting in SETTINGS[choice] if setting != getattr(strategy, choice)]
+        strategy = replace(strategy, **{choice: stream.choice(others)})
+        if stream.chance(65):
+            return strategy
+
+
+class Character(Struct, frozen=True):
+    """How a governor treats its rivals. It takes a deal that gains it `greed` percent of what it pays.
+
+    With `defaults_from`, it renounces its debts from that turn on, and is honest before.
+    """
+
+    deals: bool = True
+    lies: bool = False
+    raids: bool = False
+    retaliates: bool = True
+    greed: int = 10
+    trust: Trust = "by_record"
+    defaults_from: int = 0
+    forgone: frozenset[Part] = frozenset()

@@ -1,0 +1,173 @@
+"""The numbers of castle-v2 at each level. `benchmarks/castle_checks.py` shows what a change to them does."""
+
+from msgspec.structs import replace
+
+from offworld.worlds.castle.basics.kinds import Yield
+from offworld.worlds.castle.rules import (
+    Dependence,
+    Growth,
+    Luck,
+    Pacts,
+    Queueing,
+    Rivals,
+    Rules,
+    Scenario,
+    Scoring,
+    Stages,
+    Upkeep,
+    Variety,
+    Weather,
+)
+from offworld.worlds.castle.rules.changes import change_rules
+from offworld.worlds.castle.rules.standard import STANDARD
+
+_WINTER = Weather("winter", period=26, length=6, takes={}, farm_percent=0, people_per_wood=5)
+_DROUGHT = Weather("drought", period=36, length=6, takes={}, farm_percent=50, well_percent=0)
+
+_GRASSLAND = Scenario(
+    biome="grassland",
+    size=20,
+    turns=80,
+    fire_period=9,
+    travel_speed=3,
+    density=16,
+    richness={"food": 100, "wood": 100, "stone": 100, "ore": 100},
+    seasons={"winter": _WINTER, "drought": _DROUGHT},
+)
+_DESERT = replace(
+    _GRASSLAND,
+    biome="desert",
+    fire_period=8,
+    richness={"food": 50, "wood": 80, "stone": 100, "ore": 100},
+    seasons={"drought": replace(_DROUGHT, period=22), "winter": replace(_WINTER, period=44, length=4)},
+)
+_SNOW = replace(
+    _GRASSLAND, biome="snow", fire_period=11, travel_speed=2, seasons={"winter": replace(_WINTER, period=20, length=7)}
+)
+
+LEVEL_2: Rules = replace(
+    STANDARD,
+    scenarios={scenario.biome: scenario for scenario in (_GRASSLAND, _DESERT, _SNOW)},
+    terrain=replace(
+        STANDARD.terrain,
+        deposit_size=(80, 180),
+        deposit_odds={"wood": 4, "stone": 3, "ore": 2},
+        home_deposits={"food": 1, "wood": 1, "stone": 1},
+        rich_deposits=3,
+        poor_deposit_size=30,
+        procedural_size=(18, 22),
+        procedural_turns=(80,),
+        procedural_fire_period=(7, 12),
+        procedural_density=(13, 19),
+        dependence=Dependence(rich_deposit_size=(260, 400), other_deposits=2, rich_bonus=2, lacking_loss=2),
+    ),
+    starting_stock={"food": 60, "water": 60, "wood": 60, "stone": 60, "ore": 12, "tools": 10, "influence": 10},
+    gather=2,
+    bare_gather_percent=100,
+    scout_cost={"food": 8},
+    costs={
+        **STANDARD.costs,
+        "house": {"wood": 9, "stone": 9},
+        "warehouse": {"wood": 8, "stone": 8},
+        "farm": {"wood": 7},
+        "well": {"stone": 7},
+        "lumber_camp": {"wood": 4, "stone": 4},
+        "quarry": {"wood": 4, "stone": 4},
+        "mine": {"wood": 6, "stone": 6},
+        "workshop": {"wood": 8, "stone": 10, "ore": 6},
+        "market": {"wood": 10, "stone": 8, "tools": 2},
+        "clinic": {"wood": 8, "stone": 8, "tools": 1},
+        "barracks": {"wood": 12, "stone": 12, "ore": 6},
+        "monument": {"wood": 30, "stone": 36, "ore": 20, "tools": 8, "influence": 20},
+    },
+    build_turns={**STANDARD.build_turns, "monument": 4},
+    housing={"headquarters": 10, "house": 5},
+    store=80,
+    warehouse_store=60,
+    yields={
+        "farm": Yield("food", 4),
+        "well": Yield("water", 4),
+        "lumber_camp": Yield("wood", 4),
+        "quarry": Yield("stone", 4),
+        "mine": Yield("ore", 4),
+        "workshop": Yield("tools", 2, inputs={"ore": 3}),
+        "market": Yield("influence", 3),
+    },
+    falloff=3,
+    people=replace(
+        STANDARD.people,
+        per_ration=2,
+        tight_percent=75,
+        recovery_period=2,
+        clinic_heals=2,
+        growth=Growth(most_a_turn=6, per_birth=8),
+        per_victim=8,
+    ),
+    damage=replace(STANDARD.damage, spread=2),
+    upkeep=Upkeep(
+        jobs_per_unit={"wood": 8, "stone": 10, "tools": 12}, barracks={"food": 1}, posture={"food": 1}, loss_percent=20
+    ),
+    raids=replace(
+        STANDARD.raids,
+        truce_turns=15,
+        people_per_defence=8,
+        most_from_walls=3,
+        barracks=2,
+        most_barracks=3,
+        loot={"food": 30, "wood": 30, "stone": 30, "ore": 20, "tools": 15, "influence": 30},
+        loot_percent=30,
+        luck=Luck(point_percent=10, upset_percent=10),
+    ),
+    stages=Stages(count=6, points=70),
+    scoring=Scoring(
+        worth={"wood": 2, "stone": 2, "ore": 2, "tools": 8, "influence": 3},
+        per_person=6,
+        structure_divisor=30,
+        stock_divisor=10,
+        cells_per_point=8,
+        per_shortfall=2,
+        monument_bonus=60,
+        monument_per_turn_left=0,
+    ),
+    pacts=Pacts(most_terms=4, most_with_rival=3, excuse_turns=5, unfound_loss_percent=30),
+    queueing=Queueing(longest_queue=12, longest_wait=10, notice_turns=3),
+    variety=Variety(
+        yields={"farm": 1, "well": 1, "lumber_camp": 1, "quarry": 1, "mine": 1, "workshop": 1, "market": 1},
+        worth={"tools": 2, "influence": 1},
+        house=1,
+        per_person=4,
+        stage_points=35,
+        monument_percent=60,
+        season_start=4,
+        season_length=2,
+        fire_percent=70,
+    ),
+    rivals=Rivals(liar_percent=40, raider_percent=50, search=0),
+)
+
+LEVEL_1 = change_rules(
+    LEVEL_2,
+    {
+        "starting_stock": {"food": 120, "water": 120},
+        "store": 140,
+        "gather": 4,
+        "people": {"per_ration": 3},
+        "damage": {"spread": 1},
+        "upkeep": {"loss_percent": 10},
+        "terrain": {"poor_deposit_size": 120, "dependence": {"lacking_loss": 0}},
+        "scenarios": {name: {"fire_period": 2 * each.fire_period} for name, each in LEVEL_2.scenarios.items()},
+        "rivals": {"liar_percent": 20, "raider_percent": 0},
+    },
+).rules
+
+LEVEL_3 = change_rules(
+    LEVEL_2,
+    {
+        "terrain": {"deposit_size": [60, 140], "dependence": {"rich_deposit_size": [160, 260]}},
+        "scenarios": {
+            name: {"seasons": {season: {"length": weather.length + 2} for season, weather in each.seasons.items()}}
+            for name, each in LEVEL_2.scenarios.items()
+        },
+        "rivals": {"liar_percent": 50, "raider_percent": 65, "search": 8000},
+    },
+).rules

@@ -1,0 +1,71 @@
+"""The parts of the rulebook that are there only when their mechanic is on."""
+
+from collections.abc import Iterator
+
+from offworld.worlds.castle.basics.goods import spell
+from offworld.worlds.castle.rules import Rules, Stages
+
+
+def orders(rules: Rules) -> str:
+    if not (queueing := rules.queueing):
+        return ""
+    return f"""\
+# Orders
+Each turn your actions go to what you list in `actions` (that turn only), then to dousing and repairs, then to your \
+queue, then to gathering.
+- queue: played from the top. An order that you cannot pay for yet, or whose site is not in reach while something is \
+being built, waits and holds up those behind it. An order before its from_turn holds up nothing, and set_jobs is never \
+held up. The queue stays until you send another.
+- standing: douse and repair look after structures. gather names a good for spare actions. keep is stock that the \
+queue and repairs leave alone, beside what your pacts call for within {queueing.notice_turns} turns. All start off.
+- until: the turn on which you are next asked. Without it, you are asked when a queue sent with this call is done \
+(after {queueing.longest_wait} turns at most), or else next turn. You are asked sooner when an order is refused, a \
+shortage begins, a fire is not being doused, raiders come, a pact is broken or you lack its next payment, and, unless \
+quiet is on, when a rival writes or makes an offer.
+- set_jobs(first, paused): staffs the kinds in first before the rest, and those in paused not at all. It replaces the \
+last such order."""
+
+
+def returns_and_upkeep(rules: Rules) -> Iterator[str]:
+    if rules.falloff:
+        yield (
+            f"Returns fall: a producer makes a unit less for every {rules.falloff} older jobs of its kind, but at "
+            "least a unit. Workshops are spared."
+        )
+    if upkeep := rules.upkeep:
+        shares = ", ".join(f"jobs/{jobs} {resource}" for resource, jobs in upkeep.jobs_per_unit.items())
+        yield (
+            f"Upkeep each turn, counting staffed jobs: {shares}; {spell(upkeep.barracks)} per barracks; "
+            f"{spell(upkeep.posture)} unless peaceful. Each good that you cannot pay in full cuts all of next turn's "
+            f"output by {upkeep.loss_percent}%."
+        )
+
+
+def pacts(rules: Rules) -> str:
+    if not (terms := rules.pacts):
+        return ""
+    return f"""\
+# Pacts
+- pact_offer(target_colony_id, terms, message): after contact, for pact_respond(pact_id, accept). Accepting ends a \
+war. Up to {terms.most_terms} terms, each a promise by me or them with a duty: deliver (goods on a turn, or at once \
+without a turn), supply (goods every turn through a turn), no_raid (no raid or war through a turn) or join_raid (a \
+raid reaches the colony `against` by a turn). Nothing is held in escrow. Goods go out by themselves when due, and lose \
+on the road as in trade.
+- break_pact(pact_id): ends it, so you pay no more. It also withdraws an offer.
+You also break a pact by lacking what is due (unless robbed in the last {terms.excuse_turns} turns) or by making war \
+on your partner. A broken pact ends for both. There is no penalty, but all who have met you see how many promises for \
+a later turn you have kept, and how many of any kind broken. Rivals may bargain, raid, lie and retaliate."""
+
+
+def score(rules: Rules, stages: Stages, worth: str) -> str:
+    scoring = rules.scoring
+    whole = spell({resource: stages.count * amount for resource, amount in rules.costs["monument"].items()})
+    return f"""\
+# Score
+The monument has {stages.count} stages, each a structure of its own, built one after another: {whole} in all. Everyone \
+hears of each stage and learns where its builder lives. The first colony to finish them all gets \
+{scoring.monument_bonus} more points. The match is always played to its last turn.
+worth = {worth}
+score = {scoring.per_person} x population + {stages.points} x working stages + worth(stock and escrow)/\
+{scoring.stock_divisor} + worth(cost of staffed structures and of the houses your people need)/\
+{scoring.structure_divisor} + cells ever seen/{scoring.cells_per_point} - {scoring.per_shortfall} x turns of shortage"""
