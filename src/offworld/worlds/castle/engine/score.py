@@ -71,7 +71,8 @@ def final_scores(state: State) -> dict[str, int]:
     """Where a monument ends the match, its builder is lifted to the best composite, so it always comes first."""
     rules = state.rules
     scores = {name: composite(rules, colony) for name, colony in state.colonies.items()}
-    if builder := state.monument_builder:
+    # In an imagined state, the builder may be a rival that is not there.
+    if (builder := state.monument_builder) and builder in scores:
         early = rules.scoring.monument_per_turn_left * (state.scenario.turns - state.turn)
         scores[builder] = (
             scores[builder] if rules.stages else max(scores.values()) + early

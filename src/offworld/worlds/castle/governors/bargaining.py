@@ -51,7 +51,8 @@ class Bargainer:
         self.values = Values(view, strategy)
         self.stock: Stock = {good: amount - self.values.owed.get(good, 0) for good, amount in view.stock.items()}
         self.actions: list[Action] = []
-        self.slots = view.slots
+        # Fires come first.
+        self.slots = view.slots - sum(each.burning for each in view.estate.damaged)
         self._stream = stream
         self._letters = view.rules.dealings.messages_per_turn
 

@@ -37,11 +37,11 @@ class Governor:
         due = view.turn >= self._next_decision
         if due:
             self.prepare(view)
-        actions, slots = self._deal(view, due) if self.deals else ([], view.slots)
+        actions, slots_taken = self._deal(view, due) if self.deals else ([], 0)
         if not due:
             return [*actions, Orders(until=self._next_decision)]
         self._next_decision = view.turn + PERIOD
-        return [*actions, self.give_orders(view, view.slots - slots)]
+        return [*actions, self.give_orders(view, slots_taken)]
 
     @property
     def deals(self) -> bool:
@@ -66,13 +66,19 @@ class Governor:
                 return
 
     def _deal(self, view: View, due: bool) -> tuple[list[Action], int]:
-        """Its actions toward rivals, and the slots that they leave."""
+        """Its actions toward rivals, and the slots that they take."""
         bargainer = Bargainer(view, self.strategy, self.character, self._memory, self._stream)
         victim = warfare.choose_victim(view, self.character, self._memory) if due else None
         promised = any(each.maker == view.id and each.against for each in view.affairs.promises())
-        if victim and (view.turn >= self._next_raid or promised) and (orders := warfare.raid(view, victim)):
+        if (
+            victim
+            and bargainer.slots == view.slots
+            and (view.turn >= self._next_raid or promised)
+            and (orders := warfare.raid(view, victim))
+        ):
             self._next_raid = view.turn + _TURNS_BETWEEN_RAIDS
-            return orders, view.slots - len(orders)
+            return orders, len(orders)
+        slots = bargainer.slots
         bargainer.answer(self.accepts)
         if due:
             bargainer.renounce()
@@ -81,7 +87,7 @@ class Governor:
             if view.turn >= self._next_pact:
                 self._propose(bargainer)
             self.buy(bargainer)
-        return bargainer.actions, bargainer.slots
+        return bargainer.actions, slots - bargainer.slots
 
     def _propose(self, bargainer: Bargainer) -> None:
         view = bargainer.view

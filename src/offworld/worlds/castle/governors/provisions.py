@@ -34,8 +34,8 @@ def population_on(view: View, strategy: Strategy, turn: int) -> int:
     return max(now, min(max(strategy.people, view.estate.housing), now + (turn - view.turn) * rate // growth.per_birth))
 
 
-def outlook(view: View, strategy: Strategy, resource: Resource, output: int, store: int) -> Outlook:
-    """With that much made in each mild turn, through the spells that the strategy looks ahead to."""
+def outlook(view: View, strategy: Strategy, resource: Resource, output: int, store: int, more: int = 0) -> Outlook:
+    """With that much made in a mild turn, and `more` once that is built, through the spells that the strategy looks ahead to."""
     rules, end, turn = view.rules, view.scenario.turns + 1, view.turn
     stretches: list[tuple[int, int]] = []
     for spell in view.spells:
@@ -43,7 +43,7 @@ def outlook(view: View, strategy: Strategy, resource: Resource, output: int, sto
             break
         stretches += (spell.first, 100), (spell.last + 1, percent_in(spell.weather, resource))
     stretches.append((turn + _LOOK_AHEAD, 100))
-    stock, full = view.stock[resource], False
+    stock, full, ready = view.stock[resource], False, turn + rules.build_turns[PROVIDERS[resource]]
     extra = _guards_share(view, resource)
     worst = Outlook(max(stock, store), turn, False)
     for until, percent in stretches:
@@ -51,6 +51,7 @@ def outlook(view: View, strategy: Strategy, resource: Resource, output: int, sto
             continue
         ration = rules.ration(population_on(view, strategy, (turn + until) // 2), False) + extra
         stock += (output * percent // 100 - ration) * (until - turn)
+        stock += more * percent // 100 * max(0, until - max(turn, ready))
         if stock >= store:
             stock, full = store, True
         if stock < worst.lowest:

@@ -16,9 +16,9 @@ class Strategy(Struct, frozen=True):
     """One way to run a colony.
 
     It houses up to `people`, and aims at `larder` supplies for each while it grows. It stores for spells that begin
-    within `foresight` turns, with `margin` turns of rations to spare. Free hands go to the five kinds of work in
-    proportion to their numbers here, but to none whose good has reached `plenty`, and up to `spare_jobs` jobs wait for
-    a hand. Nothing more is built for the economy in the last `wind_down` turns. From turn `guard_from` it keeps `guard`
+    within `foresight` turns, with `margin` turns of rations to spare. Free hands go to the five kinds of work by
+    their yields and their weights here, which count double below `plenty`, and up to `spare_jobs` jobs wait for a
+    hand. Nothing more is built for the economy in the last `wind_down` turns. From turn `guard_from` it keeps `guard`
     walls and barracks. It scouts until it has `charted` percent of the map, and buys up to `lot` of a good at a time.
     """
 
@@ -27,11 +27,11 @@ class Strategy(Struct, frozen=True):
     foresight: int = 16
     margin: int = 2
     lumber_camp: int = 4
-    quarry: int = 3
+    quarry: int = 4
     mine: int = 2
-    workshop: int = 2
-    market: int = 2
-    plenty: int = 120
+    workshop: int = 4
+    market: int = 3
+    plenty: int = 30
     spare_jobs: int = 1
     wind_down: int = 12
     monument_from: int = 45
@@ -52,7 +52,7 @@ SETTINGS: dict[str, tuple[int, ...]] = {
     "mine": _SHARES,
     "workshop": _SHARES,
     "market": _SHARES,
-    "plenty": (40, 70, 120, 200, 1000),
+    "plenty": (0, 15, 30, 60, 100),
     "spare_jobs": (-2, 0, 1, 3, 6),
     "wind_down": (5, 8, 12, 17, 23, 30),
     "monument_from": (10, 20, 28, 35, 41, 46, 51, 56, 62, 68, 90),

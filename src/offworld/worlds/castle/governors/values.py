@@ -11,7 +11,7 @@ from offworld.worlds.castle.governors.strategy import Strategy
 # Values are in tenths of the score's own worth.
 _TENTHS = 10
 _OF_SUPPLIES = 3
-_NEEDED: Goods = {"wood": 50, "stone": 40, "ore": 12, "tools": 8, "influence": 6}
+_NEEDED: Goods = {"wood": 36, "stone": 36, "ore": 12, "tools": 8, "influence": 6}
 _INCOME_TURNS = 3
 _LAST_TURNS = 8
 

@@ -17,6 +17,7 @@ PERIOD = 3
 _WORK: tuple[Kind, ...] = ("lumber_camp", "quarry", "mine", "workshop", "market")
 _GUARDS: tuple[Kind | None, ...] = ("gate", "wall", "barracks", "wall", None, "barracks", "barracks")
 _WORTH_AN_EXTRACTOR = 35
+_WORTH_A_PROVIDER = 8
 _WORTH_A_SCOUT = 30
 
 
@@ -149,10 +150,15 @@ class Works:
                 lean = growing and stock + 2 * PERIOD * (output - ration) < strategy.larder * (population + PERIOD)
                 if not (short or lean) or self.turns_left <= rules.build_turns[kind]:
                     break
+                more = rules.amount(kind, False, view.knack, self._count(kind))
                 cramped = ahead.overflows if short else store < strategy.larder * population
+                if short and not cramped and not lean:
+                    gain = outlook(view, strategy, resource, output, store, more).lowest - ahead.lowest
+                    if gain < _WORTH_A_PROVIDER:
+                        break
                 if not self._build("warehouse" if cramped else kind):
                     break
-                output += 0 if cramped else rules.amount(kind, False, view.knack, self._count(kind) - 1)
+                output += 0 if cramped else more
             sources = view.chart.river if resource == "water" else view.chart.deposits[resource]
             if ahead.lowest < 0 and not ahead.overflows and sources & view.estate.reach:
                 gather = resource
@@ -228,19 +234,24 @@ class Works:
     def _employ(self) -> None:
         view, strategy, rules = self.view, self.strategy, self.rules
         hands = view.folk.population + strategy.spare_jobs - sum(map(self._jobs, rules.staffing))
-        shares = {kind: share for kind in _WORK if (share := getattr(strategy, kind))}
-        while hands > 0 and shares and self.slots > 0:
-            kind = min(shares, key=lambda kind: (2 * self._jobs(kind) + 1) * 1000 // shares[kind])
-            made = rules.yields[kind]
-            glutted = made.resource in rules.extractors and view.stock[made.resource] >= strategy.plenty
+        kinds = [kind for kind in _WORK if getattr(strategy, kind)]
+        while hands > 0 and kinds and self.slots > 0:
+            kind = max(kinds, key=self._appeal)
             fed = all(
-                view.crew.output[good] + view.stock[good] // 8 >= (self._jobs(kind) + 1) * amount
-                for good, amount in made.inputs.items()
+                view.crew.output[good] + view.stock[good] // 12 >= (self._jobs(kind) + 1) * amount
+                for good, amount in rules.yields[kind].inputs.items()
             )
-            if not glutted and fed and self._build(kind, urgent=False):
+            if fed and self._build(kind, urgent=False):
                 hands -= 1
             else:
-                del shares[kind]
+                kinds.remove(kind)
+
+    def _appeal(self, kind: Kind) -> int:
+        """What one more would make, as the strategy weighs it. A good that is scarce counts double."""
+        rules, jobs = self.rules, self._jobs(kind)
+        made, amount = rules.yields[kind], rules.amount(kind, False, self.view.knack, jobs)
+        scarce = made.resource in rules.extractors and self.spare[made.resource] < self.strategy.plenty
+        return int(getattr(self.strategy, kind)) * amount * (2 if scarce else 1) * 100 // (jobs + 2)
 
     def _reach_out(self) -> None:
         """Moves a structure that can stand anywhere toward a deposit that is wanted, or else adds a farm there."""

@@ -78,7 +78,10 @@ class Growth(Struct, frozen=True):
 
 
 class People(Struct, frozen=True):
-    """With `growth`, births follow the surplus and not the `growth_period`. A want strikes one in `per_victim`."""
+    """With `growth`, births follow the surplus and not the `growth_period`.
+
+    A shortage strikes one in `per_victim`, and rest heals as many.
+    """
 
     at_start: int
     per_ration: int
@@ -103,6 +106,8 @@ class Sight(Struct, frozen=True):
 
 
 class Damage(Struct, frozen=True):
+    """Fire spreads to all structures beside it. With a `leap` it spreads to the nearest within so many steps."""
+
     full_condition: int
     working_condition: int
     fire: int
@@ -110,7 +115,7 @@ class Damage(Struct, frozen=True):
     dousing_with_well: int
     repair_percent: int
     repair_turns: int
-    spread: int = 1
+    leap: int = 0
 
 
 class Upkeep(Struct, frozen=True):

@@ -50,7 +50,7 @@ LEVEL_2: Rules = replace(
     scenarios={scenario.biome: scenario for scenario in (_GRASSLAND, _DESERT, _SNOW)},
     terrain=replace(
         STANDARD.terrain,
-        deposit_size=(80, 180),
+        deposit_size=(110, 220),
         deposit_odds={"wood": 4, "stone": 3, "ore": 2},
         home_deposits={"food": 1, "wood": 1, "stone": 1},
         rich_deposits=3,
@@ -59,7 +59,7 @@ LEVEL_2: Rules = replace(
         procedural_turns=(80,),
         procedural_fire_period=(7, 12),
         procedural_density=(13, 19),
-        dependence=Dependence(rich_deposit_size=(260, 400), other_deposits=2, rich_bonus=2, lacking_loss=2),
+        dependence=Dependence(rich_deposit_size=(350, 500), other_deposits=2, rich_bonus=2, lacking_loss=2),
     ),
     starting_stock={"food": 60, "water": 60, "wood": 60, "stone": 60, "ore": 12, "tools": 10, "influence": 10},
     gather=2,
@@ -85,8 +85,8 @@ LEVEL_2: Rules = replace(
     store=80,
     warehouse_store=60,
     yields={
-        "farm": Yield("food", 4),
-        "well": Yield("water", 4),
+        "farm": Yield("food", 5),
+        "well": Yield("water", 5),
         "lumber_camp": Yield("wood", 4),
         "quarry": Yield("stone", 4),
         "mine": Yield("ore", 4),
@@ -101,9 +101,9 @@ LEVEL_2: Rules = replace(
         recovery_period=2,
         clinic_heals=2,
         growth=Growth(most_a_turn=6, per_birth=8),
-        per_victim=8,
+        per_victim=10,
     ),
-    damage=replace(STANDARD.damage, spread=2),
+    damage=replace(STANDARD.damage, leap=3),
     upkeep=Upkeep(
         jobs_per_unit={"wood": 8, "stone": 10, "tools": 12}, barracks={"food": 1}, posture={"food": 1}, loss_percent=20
     ),
@@ -152,7 +152,7 @@ LEVEL_1 = change_rules(
         "store": 140,
         "gather": 4,
         "people": {"per_ration": 3},
-        "damage": {"spread": 1},
+        "damage": {"leap": 0},
         "upkeep": {"loss_percent": 10},
         "terrain": {"poor_deposit_size": 120, "dependence": {"lacking_loss": 0}},
         "scenarios": {name: {"fire_period": 2 * each.fire_period} for name, each in LEVEL_2.scenarios.items()},
@@ -163,7 +163,7 @@ LEVEL_1 = change_rules(
 LEVEL_3 = change_rules(
     LEVEL_2,
     {
-        "terrain": {"deposit_size": [60, 140], "dependence": {"rich_deposit_size": [160, 260]}},
+        "terrain": {"deposit_size": [80, 170], "dependence": {"rich_deposit_size": [260, 380]}},
         "scenarios": {
             name: {"seasons": {season: {"length": weather.length + 2} for season, weather in each.seasons.items()}}
             for name, each in LEVEL_2.scenarios.items()

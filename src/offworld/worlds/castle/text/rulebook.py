@@ -83,7 +83,7 @@ def _people(rules: Rules) -> str:
 Able people are those not sick, injured or away; sickness and injury spare the last of them. Each turn you use \
 population/{people.per_ration} food and as much water, rounded up. If either runs short, {want} and hunger resets. A \
 colony with nobody left is out, and all are told. Those beyond your housing fall sick, a colonist a turn. Every \
-{people.recovery_period} turns a supplied, housed colony heals a colonist.
+{people.recovery_period} turns a supplied, housed colony heals {"as many" if people.per_victim else "a colonist"}.
 {growth} Your store holds {rules.store} food and as much water; what arrives \
 when it is full is lost and left out of the ledger, but stock already above that is kept."""
 
@@ -157,14 +157,14 @@ raid), defensive or expansionist."""
 
 def _hazards(rules: Rules, scenario: Scenario, spells: Sequence[Spell]) -> str:
     every = "About every" if rules.variety else "Every"
-    near = "adjacent structures"
-    if rules.damage.spread > 1 or rules.variety:
-        near = f"structures within {rules.damage.spread} steps, whoever owns them"
+    near = "all adjacent structures" + ", a step away along x or y" * bool(rules.variety)
+    if rules.damage.leap:
+        near = f"the nearest other structure within {rules.damage.leap} steps each turn, whoever owns it"
     fire = f"""\
 # Hazards
 {every} {scenario.fire_period} turns, on a hidden schedule of your own, a finished structure of yours catches fire. It \
 loses {rules.damage.fire} condition at once and each turn after, and is gone when none is left. From the next turn \
-fire spreads to all {near}. The headquarters never burns."""
+fire spreads to {near}. The headquarters never burns."""
     lines = [fire]
     if weather := scenario.weather:
         lines.append(

@@ -37,10 +37,11 @@ def _go_out(state: State, burning: list[Structure]) -> None:
 
 
 def _spread(state: State, source: int) -> Iterator[Structure]:
-    quirks, steps = state.rules.quirks, state.rules.damage.spread
+    quirks, steps = state.rules.quirks, state.rules.damage.leap or 1
     for quirk in quirks:
         steps = quirk.fire_range(steps)
-    for cell in cells_in(state.grid.discs[steps][source]):
+    cells, leaps = cells_in(state.grid.discs[steps][source]), state.rules.damage.leap
+    for cell in sorted(cells, key=lambda cell: state.grid.distance(source, cell)) if leaps else cells:
         neighbour = state.land.structures.get(cell)
         exposed = neighbour and not neighbour.burning and neighbour.kind != "headquarters"
         if (
@@ -49,6 +50,8 @@ def _spread(state: State, source: int) -> Iterator[Structure]:
             and all(each.catches(neighbour.kind, _place(state, neighbour), source) for each in quirks)
         ):
             yield _ignite(state, neighbour)
+            if leaps:
+                return
 
 
 def _place(state: State, structure: Structure) -> Place:

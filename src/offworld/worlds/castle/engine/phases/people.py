@@ -57,7 +57,7 @@ def _mind_health(state: State, colony: Colony, supplied: bool) -> None:
     homeless = folk.population - colony.estate.housing
     if colony.policies["rationing"] != "tight":
         rested = supplied and homeless <= 0 and state.turn % people.recovery_period == 0
-        healing = rested + people.clinic_heals * colony.crew.staffed["clinic"]
+        healing = rested * people.victims(folk.population) + people.clinic_heals * colony.crew.staffed["clinic"]
         if healing and (healed := folk.heal(healing)):
             colony.news.append(News("people", f"{healed} recovered"))
     if homeless > folk.sick and folk.sicken(1):
