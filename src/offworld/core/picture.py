@@ -1,5 +1,6 @@
 """What a world provides so that a person can look at it."""
 
+from collections.abc import Callable
 from typing import Any, Protocol, runtime_checkable
 
 Picture = dict[str, Any]
@@ -21,3 +22,11 @@ class Pictured(Protocol):
 
     def whole_picture(self) -> Picture:
         """For the operator: it holds what no player may know."""
+
+
+@runtime_checkable
+class RunsAhead(Protocol):
+    """A pictured episode in which one move may pass several moments, since nobody is asked in between."""
+
+    def before_each_moment(self, look: Callable[[], None]) -> None:
+        """From now on it calls `look` whenever it is about to leave a moment. `look` may only read the episode."""

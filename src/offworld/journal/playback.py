@@ -6,7 +6,7 @@ import msgspec
 
 from offworld.core.episode import MAIN, Effect, Reply
 from offworld.core.errors import UsageError, unknown
-from offworld.core.picture import Picture, Pictured
+from offworld.core.picture import Picture, Pictured, RunsAhead
 from offworld.journal.file import read_journal
 from offworld.journal.records import Call, Faulted, Handover, Header, Record, Result, Retire, Said, Skip
 from offworld.journal.state import at_line, begin_state
@@ -55,15 +55,21 @@ def playback(path: Path, seat: str | None, since: float) -> Playback:
     def draw() -> Picture:
         return pictured.whole_picture() if seat is None else pictured.picture(seat)
 
-    frames, notes, moment = [], [], -1
+    frames: list[Frame] = []
+
+    def keep_frame() -> None:
+        if pictured.moment >= (frames[-1].moment + 1 if frames else since):
+            frames.append(Frame(pictured.moment, draw()))
+
+    if isinstance(pictured, RunsAhead):
+        pictured.before_each_moment(keep_frame)
+    notes = []
     for number, record in enumerate(records, 1):
+        moment = pictured.moment
         with at_line(path, number):
             reply = state.apply(record)
         notes += [Note(moment, *note) for note in _notes(record, reply) if seat in (None, note[0])]
-        if pictured.moment != moment:
-            moment = pictured.moment
-            if moment >= since:
-                frames.append(Frame(moment, draw()))
+        keep_frame()
     waiting = list(dict.fromkeys(branch.seat for branch in state.episode.waiting()))
     result = records[-1] if isinstance(records[-1], Result) else None
     is_earlier = result and state.examined and result.grader < state.examined.grader and not waiting

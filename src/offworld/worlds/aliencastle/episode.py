@@ -1,7 +1,7 @@
 """A match under hidden rules, with an exam at each milestone."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -151,6 +151,9 @@ class ExaminedMatch:
     def moment(self) -> int:
         return self.match.moment
 
+    def before_each_moment(self, look: Callable[[], None]) -> None:
+        self.match.before_each_moment(look)
+
     def picture(self, seat: str) -> Picture:
         return self.match.picture(seat)
 
@@ -162,7 +165,7 @@ class ExaminedMatch:
 
     def whole_picture(self) -> Picture:
         """The exams come only at the end, or every frame of a replay would carry them."""
-        rooms = {} if self.waiting() else self._rooms
+        rooms = {} if self.waiting() or not self.match.state.ending else self._rooms
         marked = {seat: marked_exams(self._examiner, room.exams) for seat, room in rooms.items()}
         return self.match.whole_picture() | {"examined": marked}
 

@@ -1,6 +1,6 @@
 """A match behind the episode contract."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,7 @@ class Match:
         self._moves: list[dict[str, Move]] = [{}]
         self._results: list[dict[str, list[Result]]] = []
         self._curves = Curves(self.state)
+        self._look: Callable[[], None] | None = None
 
     def briefing(self, seat: str) -> str:
         return briefing(self.state.rules, self.state.scenario, seat, self.seats, self.state.colonies[seat].knack)
@@ -91,6 +92,8 @@ class Match:
 
     def _resolve(self) -> None:
         """Plays the turn that is open, whether or not anyone was asked."""
+        if self._look:
+            self._look()
         state, chosen = self.state, self._moves[-1]
         resolve(state, chosen)
         self._curves.follow(state, len(self._moves))
@@ -113,6 +116,9 @@ class Match:
     @property
     def moment(self) -> int:
         return len(self._results)
+
+    def before_each_moment(self, look: Callable[[], None]) -> None:
+        self._look = look
 
     def picture(self, seat: str) -> Picture:
         return picture(self.view(Branch(seat)))
