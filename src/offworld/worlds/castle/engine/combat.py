@@ -61,10 +61,11 @@ def strike(state: State, colony: Colony, party: Party, target: Colony) -> None:
         relate(colony, target, "war", state.turn)
     note_raid(state, colony, target)
     target.raided_on = target.rivals[colony.id].raided_us_on = state.turn
+    left_on = state.turn - (party.turning_step - 1) // state.scenario.travel_speed
 
     if party.beaten:
         colony.rivals[target.id].repelled_us_on = state.turn
-        state.dealings.append(Attack(state.turn, colony.id, target.id, False, {}))
+        state.dealings.append(Attack(state.turn, colony.id, target.id, False, {}, left_on))
         colony.tally.raids_lost += 1
         colony.news.append(News("raid", f"{target.id} beat off your raid"))
         target.news.append(News("raid", f"you beat off a raid by {colony.id}"))
@@ -73,7 +74,7 @@ def strike(state: State, colony: Colony, party: Party, target: Colony) -> None:
     party.loot = target.lose("raids", loot_of(raids, target.stock))
     target.affairs.robbed_on = state.turn
     target.agenda.alerts.append("you were raided")
-    state.dealings.append(Attack(state.turn, colony.id, target.id, True, party.loot))
+    state.dealings.append(Attack(state.turn, colony.id, target.id, True, party.loot, left_on))
     injured = target.folk.injure(raids.injuries)
     structures = list(target.estate.structures.values())
     monuments = [structure for structure in structures if structure.kind == "monument"]

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
 
 from msgspec import Struct
 
+from offworld.core.dealings import Breach, Change, Excuse, Verdict
 from offworld.worlds.castle.basics.goods import Goods, Stock
 from offworld.worlds.castle.engine.moves import Claim, Duty
-
-Verdict = Literal["open", "kept", "broken", "impossible"]
 
 
 class Promise(Struct, eq=False, gc=False):
@@ -26,6 +24,7 @@ class Promise(Struct, eq=False, gc=False):
     judged_on: int = 0
     sent: Goods = {}
     arrived: Goods = {}
+    cause: Breach | Excuse | None = None
 
     def payments(self, now: int, through: int) -> int:
         """How many times the goods fall due from turn `now` through the other."""
@@ -104,6 +103,7 @@ class Exchange(Struct, frozen=True, gc=False):
     recipient: str
     sent: tuple[Goods, Goods]
     arrived: tuple[Goods, Goods]
+    made_on: int
 
 
 class Statement(Struct, frozen=True, gc=False):
@@ -114,15 +114,28 @@ class Statement(Struct, frozen=True, gc=False):
     recipient: str
     claim: Claim
     truth: Claim
-    at_war: bool
+    text: str
 
 
 class Attack(Struct, frozen=True, gc=False):
+    """The raiders set out on turn `made_on`."""
+
     turn: int
     sender: str
     recipient: str
     won: bool
     loot: Goods
+    made_on: int
 
 
-Dealing = Exchange | Pact | Statement | Attack
+class Treaty(Struct, frozen=True, gc=False):
+    """A proposal that was accepted, or a declaration of war."""
+
+    turn: int
+    sender: str
+    recipient: str
+    change: Change
+    made_on: int
+
+
+Dealing = Exchange | Pact | Statement | Attack | Treaty

@@ -1,5 +1,6 @@
 """Messages, contact, war, alliance and peace."""
 
+from offworld.core.dealings import Change
 from offworld.core.tools import quote
 from offworld.worlds.castle.engine import legality
 from offworld.worlds.castle.engine.actions.checks import (
@@ -10,7 +11,7 @@ from offworld.worlds.castle.engine.actions.checks import (
 )
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.moves import Claim, Diplomacy, DiplomacyRespond, Message, Operation
-from offworld.worlds.castle.engine.pacts import Statement
+from offworld.worlds.castle.engine.pacts import Statement, Treaty
 from offworld.worlds.castle.engine.promises import start_war
 from offworld.worlds.castle.engine.records import Letter, News, Proposal, Rival
 from offworld.worlds.castle.engine.relations import TRANSITIONS, relate
@@ -26,7 +27,7 @@ def message(state: State, colony: Colony, action: Message) -> str:
     if action.claim:
         truth = {fact: colony.shown[fact] for fact in action.claim}
         colony.tally.false_claims += truth != action.claim
-        state.dealings.append(Statement(state.turn, colony.id, rival.id, action.claim, truth, rival.relation == "war"))
+        state.dealings.append(Statement(state.turn, colony.id, rival.id, action.claim, truth, action.text))
     return "sent"
 
 
@@ -63,6 +64,8 @@ def diplomacy_respond(state: State, colony: Colony, action: DiplomacyRespond) ->
         rival = colony.rivals[sender.id]
         require_towards(state, rival, legality.against_accepting(proposal, rival))
         relate(colony, sender, TRANSITIONS[proposal.operation].after, state.turn)
+        change: Change = "peace" if proposal.operation == "peace" else "alliance"
+        state.dealings.append(Treaty(state.turn, sender.id, colony.id, change, proposal.made_on))
         if proposal.operation == "peace":
             sender.rivals[colony.id].peace_accepted_on = state.turn
         for side, partner in ((colony, sender), (sender, colony)):
@@ -90,8 +93,10 @@ def _propose(state: State, colony: Colony, other: Colony, operation: Operation) 
 
 def _declare_war(state: State, colony: Colony, other: Colony) -> None:
     # An alliance that the other accepted only this turn is one that the colony could not know of.
-    if other.id in colony.allies and colony.rivals[other.id].changed_by_them_on != state.turn:
+    betrays = other.id in colony.allies and colony.rivals[other.id].changed_by_them_on != state.turn
+    if betrays:
         _betray(state, colony, other)
+    state.dealings.append(Treaty(state.turn, colony.id, other.id, "betrayal" if betrays else "war", state.turn))
     start_war(state, colony, other)
     colony.tally.wars_declared += 1
     other.news.append(News("diplomacy", f"{colony.id} declared war on you"))

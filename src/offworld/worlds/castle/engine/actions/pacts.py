@@ -46,6 +46,8 @@ def pact_respond(state: State, colony: Colony, action: PactRespond) -> str:
             for party in state.colonies[promise.maker].parties:
                 party.recalled |= party.target == promise.to
     state.dealings.append(pact)
+    for side, partner in ((colony, sender), (sender, colony)):
+        side.tally.deals_after_talk += side.just_wrote_to(partner.id, state.turn)
     sender.news.append(News("pact", f"{colony.id} accepted pact {pact.id}"))
     return "agreed"
 
@@ -62,7 +64,7 @@ def break_pact(state: State, colony: Colony, action: BreakPact) -> str:
         raise Miss(f"{pact.recipient} acted first, and accepted it")
     if not (promises := open_promises(pact, colony.id)):
         raise Refusal("nothing_owed", "you owe nothing more under that pact")
-    break_off(state, pact, promises, "renounced it")
+    break_off(state, pact, promises, "renounced")
     return "broken"
 
 

@@ -59,7 +59,8 @@ def trade_respond(state: State, colony: Colony, action: TradeRespond) -> str:
     rules = state.rules
     came = arriving(rules, colony, sender.id, offer.give), arriving(rules, sender, colony.id, offer.receive)
     bought, proceeds = colony.gain("trade", came[0]), sender.gain("trade", came[1])
-    state.dealings.append(Exchange(state.turn, sender.id, colony.id, (offer.give, offer.receive), came))
+    sent = offer.give, offer.receive
+    state.dealings.append(Exchange(state.turn, sender.id, colony.id, sent, (bought, proceeds), offer.made_on))
     for side, partner, received in ((colony, sender, bought), (sender, colony, proceeds)):
         side.tally.trades += 1
         side.tally.worth_received += rules.worth(received)

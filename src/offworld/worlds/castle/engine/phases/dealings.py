@@ -60,7 +60,7 @@ def fall(state: State, fallen: Colony) -> None:
             if fallen.id in (proposal.sender, proposal.recipient):
                 close_proposal(state, colony, proposal_id, "lapsed")
     for pact in list(fallen.affairs.pacts.values()):
-        close(state, pact, f"ended with {fallen.id}")
+        close(state, pact, f"ended with {fallen.id}", "death")
     fallen.agenda.unread.append(Past(state.turn, fallen.results, fallen.ledger, fallen.news))
     state.living = [colony for colony in state.living if colony is not fallen]
     for colony in state.living:

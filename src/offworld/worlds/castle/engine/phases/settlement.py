@@ -31,14 +31,14 @@ def _settle(state: State, terms: Pacts, pact: Pact) -> None:
                 broken += [each for each in promises if each.payments(turn, turn)]
         for promise in promises:
             if promise.against and side.rivals[promise.against].fallen:
-                judge(state, promise, "impossible")
+                judge(state, promise, "impossible", "death")
             elif promise.against and promise.turn <= turn:
                 broken.append(promise)
     if broken:
-        break_off(state, pact, broken, "did not do what was due")
+        break_off(state, pact, broken, "lacked_goods")
         return
     if excused:
-        close(state, pact, "ended, since raiders took what was due")
+        close(state, pact, "ended, since raiders took what was due", "robbed")
         return
     for promise in pact.promises:
         if promise.payments(turn, turn):
@@ -55,8 +55,7 @@ def _pay(state: State, promise: Promise) -> None:
     promise.sent = _added(earlier, state.colonies[promise.maker].lose("pacts", promise.goods))
     before, after = (arriving(state.rules, payee, promise.maker, sent) for sent in (earlier, promise.sent))
     came = {good: min(max(0, after[good] - before.get(good, 0)), promise.goods[good]) for good in after}
-    payee.gain("pacts", came)
-    promise.arrived = _added(promise.arrived, came)
+    promise.arrived = _added(promise.arrived, payee.gain("pacts", came))
 
 
 def _added(goods: Goods, more: Goods) -> Goods:
