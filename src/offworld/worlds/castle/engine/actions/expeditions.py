@@ -33,8 +33,9 @@ def raid(state: State, colony: Colony, action: Raid) -> str:
     rival = living_rival(colony, action.target_colony_id)
     require_towards(state, rival, legality.against_raid(rules, state.turn, colony, rival))
     assert rival.home is not None
-    if rival.peace_accepted_on == state.turn and rival.relation != "war":
-        raise Miss(f"{rival.id} acted first, and accepted your peace")
+    # A queued raid was ordered when the player was last asked.
+    if rival.peace_accepted_on >= state.turn - len(colony.agenda.unread) and rival.relation != "war":
+        raise Miss(f"{rival.id} acted first, and accepted your {'offer' if rules.pacts else 'peace'}")
     pay(colony, legality.raid_cost(rules, rival))
 
     size = legality.raiders(rules, colony)

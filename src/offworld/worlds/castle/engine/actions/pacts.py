@@ -21,7 +21,10 @@ def pact_offer(state: State, colony: Colony, action: PactOffer) -> str:
 
     number = colony.affairs.offered[rival.id] = colony.affairs.offered.get(rival.id, 0) + 1
     sides = {"me": (colony.id, rival.id), "them": (rival.id, colony.id)}
-    promises = [Promise(*sides[term.by], term.duty, term.turn, term.goods, term.against) for term in action.terms]
+    promises = [
+        Promise(*sides[term.by], term.duty, term.turn if term.turn > state.turn else 0, term.goods, term.against)
+        for term in action.terms
+    ]
     pact = Pact(f"k{colony.id[1:]}{rival.id[1:]}{number}", colony.id, rival.id, promises, state.turn)
     colony.affairs.pacts[pact.id] = state.colonies[rival.id].affairs.pacts[pact.id] = pact
     if action.message:
@@ -39,10 +42,14 @@ def pact_respond(state: State, colony: Colony, action: PactRespond) -> str:
     sender = state.colonies[pact.sender]
     if colony.rivals[sender.id].relation == "war":
         relate(colony, sender, "contacted", state.turn)
+        sender.rivals[colony.id].peace_accepted_on = state.turn
     pact.agreed_on = state.turn
     for promise in pact.promises:
         promise.turn, promise.is_for_later = max(promise.turn, state.turn), promise.turn > state.turn
-        if promise.duty == "no_raid":
+        # The sender cannot know when its offer is accepted, so no raid that it ordered before may break its word.
+        if promise.maker == sender.id:
+            sender.rivals[colony.id].peace_accepted_on = state.turn
+        if promise.maker == sender.id or promise.duty == "no_raid":
             for party in state.colonies[promise.maker].parties:
                 party.recalled |= party.target == promise.to
     state.dealings.append(pact)
@@ -52,16 +59,21 @@ def pact_respond(state: State, colony: Colony, action: PactRespond) -> str:
     return "agreed"
 
 
+def withdraw(state: State, colony: Colony, pact_id: str) -> None:
+    """It comes before anyone acts, or a colony that went second would be held to an offer that it had taken back."""
+    pact = colony.affairs.pacts.get(pact_id)
+    if pact and pact.sender == colony.id and not pact.agreed_on:
+        close(state, pact, "was withdrawn")
+
+
 def break_pact(state: State, colony: Colony, action: BreakPact) -> str:
     """It also withdraws an offer, which breaks nothing."""
-    pact = _pact(colony, action.pact_id)
-    if pact.sender == colony.id and not pact.agreed_on:
-        close(state, pact, "was withdrawn")
+    withdraw(state, colony, action.pact_id)
+    if News("pact", f"pact {action.pact_id} was withdrawn") in colony.news:
         return "withdrawn"
+    pact = _pact(colony, action.pact_id)
     if not pact.agreed_on:
         raise _no_such_pact(action.pact_id)
-    if pact.sender == colony.id and pact.agreed_on == state.turn:
-        raise Miss(f"{pact.recipient} acted first, and accepted it")
     if not (promises := open_promises(pact, colony.id)):
         raise Refusal("nothing_owed", "you owe nothing more under that pact")
     break_off(state, pact, promises, "renounced")

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from offworld.worlds.castle.engine.actions import carry_out
+from offworld.worlds.castle.engine.actions.pacts import withdraw
 from offworld.worlds.castle.engine.combat import forces
 from offworld.worlds.castle.engine.map import Map
-from offworld.worlds.castle.engine.moves import Message, Move
+from offworld.worlds.castle.engine.moves import BreakPact, Message, Move
 from offworld.worlds.castle.engine.phases.alerts import review
 from offworld.worlds.castle.engine.phases.construction import construct
 from offworld.worlds.castle.engine.phases.dealings import expire, pay_upkeep
@@ -36,6 +37,11 @@ def resolve(state: State, moves: Mapping[str, Move]) -> None:
             if type(action) is Message:
                 own = forces(rules.raids, colony.folk, colony.estate, colony.policies["military_posture"])
                 colony.shown = {**colony.stock, **own}  # type: ignore[dict-item]
+    if rules.pacts:
+        for colony in state.living:
+            for action in moves.get(colony.id, ()):
+                if type(action) is BreakPact:
+                    withdraw(state, colony, action.pact_id)
     for colony in state.living:
         carry_out(state, colony, moves.get(colony.id, ()))
     construct(state)
