@@ -184,6 +184,9 @@ class Match:
             return Reply(Effect.MOVE)
 
         position = "Your match is over." if done else f"The current turn is {now}."
+        if not (done or branch in self._asked):
+            # The turn at which the table waits would tell when a rival is asked.
+            position = "Your orders are still running: call observe."
         if earlier is None:
             return Reply(Effect.REFUSED, f"Refused: turn {turn} is not open to you. {position}")
         if list(earlier) != move:

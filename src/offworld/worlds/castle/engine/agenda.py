@@ -13,6 +13,7 @@ class Agenda:
     """The standing orders and the queue, and when the player is next asked.
 
     It is asked on turn `until`, or sooner when there are `alerts` or, with `until_done`, when the queue is empty.
+    `short_on` is the last turn of a shortage.
     `unread` holds the turns since it was last asked. `staffing` lists the kinds of job that are not paused.
     """
 
@@ -26,5 +27,6 @@ class Agenda:
     until: int = 0
     until_done: bool = False
     is_asked: bool = True
+    short_on: int = 0
     alerts: list[str] = field(default_factory=list)
     unread: list[Past] = field(default_factory=list)

@@ -15,6 +15,8 @@ from offworld.worlds.castle.rules.variety import richest
 
 def score_range(rules: Rules, scenario: str, turns: int | None) -> tuple[int, int]:
     """`turns` is None where the seed decides it. A colony goes short at most once a turn."""
+    # The smaller a house, the more of them count.
+    house = max(1, rules.housing["house"] - (rules.variety.house if rules.variety else 0))
     rules = richest(rules)
     terrain, scoring, growth = rules.terrain, rules.scoring, rules.people.growth
     monument = scoring.monument_bonus + (rules.stages.count * rules.stages.points if rules.stages else 0)
@@ -31,7 +33,7 @@ def score_range(rules: Rules, scenario: str, turns: int | None) -> tuple[int, in
         goods += _most_made(rules, people)
         # Raids only move goods, so at most one colony holds all that every colony has made.
         held = MOST_COLONIES * goods // scoring.stock_divisor if scoring.stock_divisor else isqrt(MOST_COLONIES * goods)
-        best = scoring.per_person * people + _most_built(rules, people) + held + charted
+        best = scoring.per_person * people + _most_built(rules, people, house) + held + charted
         highest = max(highest, best + monument + scoring.monument_per_turn_left * (last - turn))
     return -scoring.per_shortfall * last, highest
 
@@ -52,8 +54,8 @@ def _most_made(rules: Rules, people: int) -> int:
     return people * job + rules.actions * max(gathering, trading)
 
 
-def _most_built(rules: Rules, people: int) -> int:
+def _most_built(rules: Rules, people: int, house: int) -> int:
     """The points for structures, with everyone in a house and in the dearest workplace."""
     workplaces = people * max(rules.worth(rules.costs[kind]) for kind in rules.staffing)
-    houses = -(-people // rules.housing["house"]) * rules.worth(rules.costs["house"])
+    houses = -(-people // house) * rules.worth(rules.costs["house"])
     return (workplaces + houses) // rules.scoring.structure_divisor

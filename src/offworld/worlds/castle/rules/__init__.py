@@ -282,7 +282,7 @@ class Rules(Struct, frozen=True):
         """What a producer makes by the rulebook, in a colony with that `knack` and with `before` others of its kind."""
         made = self.yields[kind]
         amount = made.amount + knack.get(made.resource, 0) + (self.river_bonus if by_river and kind == "farm" else 0)
-        return max(1, amount - before // self.falloff) if self.falloff and not made.inputs else amount
+        return max(1, amount - before // self.falloff if self.falloff and not made.inputs else amount)
 
     def output(self, kind: Kind, place: Place, knack: Goods = NO_GOODS, before: int = 0) -> Yield:
         """What one staffed producer makes at a place, before the weather."""

@@ -13,15 +13,15 @@ def orders(rules: Rules) -> str:
 # Orders
 Each turn your actions go to what you list in `actions` (that turn only), then to dousing and repairs, then to your \
 queue, then to gathering.
-- queue: played from the top. An order that you cannot pay for yet, or whose site is not in reach while something is \
-being built, waits and holds up those behind it. An order before its from_turn holds up nothing, and set_jobs is never \
-held up. The queue stays until you send another.
+- queue: played from the top. An order that you cannot pay for yet, that must follow a stage, raid or change of \
+policy, or whose site is not in reach while something is being built, waits and holds up those behind it. An order \
+before its from_turn holds up nothing, and set_jobs is never held up. The queue stays until you send another.
 - standing: douse and repair look after structures. gather names a good for spare actions. keep is stock that the \
 queue and repairs leave alone, beside what your pacts call for within {queueing.notice_turns} turns. All start off.
 - until: the turn on which you are next asked. Without it, you are asked when a queue sent with this call is done \
 (after {queueing.longest_wait} turns at most), or else next turn. You are asked sooner when an order is refused, a \
-shortage begins, a fire is not being doused, raiders come, a pact is broken or you lack its next payment, and, unless \
-quiet is on, when a rival writes or makes an offer.
+shortage begins, a fire is not being doused, raiders come, a pact is broken or you may lack its next payment, and, \
+unless quiet is on, when a rival writes or makes an offer.
 - set_jobs(first, paused): staffs the kinds in first before the rest, and those in paused not at all. It replaces the \
 last such order."""
 
@@ -47,7 +47,8 @@ def pacts(rules: Rules) -> str:
     return f"""\
 # Pacts
 - pact_offer(target_colony_id, terms, message): after contact, for pact_respond(pact_id, accept). Accepting ends a \
-war, and turns back a raid by a side that offered a promise or agrees to no_raid. Up to {terms.most_terms} terms, each a promise by me or them with a duty: deliver (goods on a turn, or at once \
+war, and turns back a raid by a side that offered a promise or agrees to no_raid. \
+Up to {terms.most_terms} terms, each a promise by me or them with a duty: deliver (goods on a turn, or at once \
 without a turn), supply (goods every turn through a turn), no_raid (no raid or war through a turn) or join_raid (a \
 raid reaches the colony `against` by a turn). Nothing is held in escrow. Goods go out by themselves when due, and lose \
 on the road as in trade.
@@ -57,7 +58,7 @@ on your partner. A broken pact ends for both. There is no penalty, but all who h
 a later turn you have kept, and how many of any kind broken. Rivals may bargain, raid, lie and retaliate."""
 
 
-def score(rules: Rules, stages: Stages, worth: str) -> str:
+def score(rules: Rules, stages: Stages, worth: str, stock: str) -> str:
     scoring = rules.scoring
     whole = spell({resource: stages.count * amount for resource, amount in rules.costs["monument"].items()})
     return f"""\
@@ -66,6 +67,6 @@ The monument has {stages.count} stages, each a structure of its own, built one a
 hears of each stage and learns where its builder lives. The first colony to finish them all gets \
 {scoring.monument_bonus} more points. The match is always played to its last turn.
 worth = {worth}
-score = {scoring.per_person} x population + {stages.points} x working stages + worth(stock and escrow)/\
-{scoring.stock_divisor} + worth(cost of staffed structures and of the houses your people need)/\
+score = {scoring.per_person} x population + {stages.points} x working stages + {stock} + \
+worth(cost of staffed structures and of the houses your people need)/\
 {scoring.structure_divisor} + cells ever seen/{scoring.cells_per_point} - {scoring.per_shortfall} x turns of shortage"""

@@ -122,7 +122,7 @@ def effect(rules: Rules, kind: Kind) -> str:
         "clinic": f"heals {rules.people.clinic_heals} a turn",
         "barracks": "attack and defence",
         "watchtower": f"sees {rules.sight.watchtower}",
-        "wall": "defence; without a gate you cannot make or accept offers",
+        "wall": f"defence; without a gate you cannot make or accept {'trade ' * bool(rules.pacts)}offers",
         "gate": "defence",
         "monument": "a stage of it; see Score" if rules.stages else "wins the match",
     }
@@ -227,12 +227,13 @@ def _raids(rules: Rules) -> str:
     barracks = f"+{raids.barracks} with a barracks"
     if raids.most_barracks > 1:
         barracks = f"+{raids.barracks} per barracks (up to {raids.most_barracks} of them)"
-    wins = "A greater attack carries home up to"
+    share = f"{raids.loot_percent}% of the stock, " * (raids.loot_percent != 100)
+    wins = f"A greater attack carries home {share}up to"
     if raids.luck:
         wins = (
             f"A raid wins half the time, {raids.luck.point_percent}% more for each point that attack exceeds defence "
             f"and as much less for each that it lacks, but each side has at least {raids.luck.upset_percent}%. "
-            f"A win carries home {raids.loot_percent}% of the stock, up to"
+            f"A win carries home {share}up to"
         )
     return f"""\
 # Raids
@@ -249,14 +250,16 @@ monument first. Otherwise the raiders come home injured. A damaged headquarters 
 def _score(rules: Rules) -> str:
     scoring = rules.scoring
     worth = " + ".join(f"{weight} x {resource}" for resource, weight in scoring.worth.items())
+    stock = "worth(stock and escrow)"
+    stock = f"{stock}/{scoring.stock_divisor}" if scoring.stock_divisor else f"square root of {stock}"
     if rules.stages:
-        return further_rules.score(rules, rules.stages, worth)
+        return further_rules.score(rules, rules.stages, worth, stock)
     return f"""\
 # Score
 The match ends at the turn limit, with a finished monument, or when a last colony outlives its rivals and so wins.
 worth = {worth}
 score = {scoring.per_person} x population + worth(cost of staffed structures and of the houses your people need)/\
-{scoring.structure_divisor} + square root of worth(stock and escrow) + cells ever seen/{scoring.cells_per_point} - \
+{scoring.structure_divisor} + {stock} + cells ever seen/{scoring.cells_per_point} - \
 {scoring.per_shortfall} x turns short of food or water
 The first to finish a monument instead gets the best score of any colony + {scoring.monument_bonus} + \
 {scoring.monument_per_turn_left} x turns left."""

@@ -2,7 +2,7 @@
 
 from offworld.worlds.castle.basics.goods import covers
 from offworld.worlds.castle.engine.colony import Colony
-from offworld.worlds.castle.engine.pacts import due_from
+from offworld.worlds.castle.engine.legality import extinguishing_cost
 from offworld.worlds.castle.engine.records import Past, Threat
 from offworld.worlds.castle.engine.state import State
 
@@ -19,7 +19,7 @@ def review(state: State) -> None:
             if each.burning and (not agenda.douse or _has_burnt_twice(state, each.condition)):
                 agenda.alerts.append("fire")
         if colony.affairs.pacts and _is_about_to_default(state, colony):
-            agenda.alerts.append("you lack what a pact calls for")
+            agenda.alerts.append("you may lack what a pact calls for")
         if not agenda.quiet and _is_addressed(colony, turn):
             agenda.alerts.append("word from a rival")
         agenda.is_asked = bool(agenda.alerts) or turn + 1 >= agenda.until or (agenda.until_done and not agenda.queue)
@@ -48,9 +48,20 @@ def _watch_for_raids(state: State, colony: Colony) -> None:
 
 
 def _is_about_to_default(state: State, colony: Colony) -> bool:
-    """Next turn's output may yet cover it, but that is for the player to judge."""
-    own = (promise for promise in colony.affairs.promises() if promise.maker == colony.id)
-    return not covers(colony.stock, due_from(own, state.turn + 1, state.turn + 1))
+    """Next turn's output may yet cover it, but that is for the player to judge.
+
+    Workshops and dousing take their share before pacts are paid, and an open offer may be accepted.
+    """
+    due = colony.affairs.owed(colony.id, state.turn + 1, state.turn + 1)
+    if not due:
+        return False
+    estate, agenda = colony.estate, colony.agenda
+    fires = sum(each.burning for each in estate.damaged) * agenda.douse
+    uses = [(made.inputs, estate.count[kind]) for kind, made in state.recipes if kind in agenda.staffing]
+    for goods, times in (*uses, (extinguishing_cost(state.rules, colony), fires)):
+        for resource in goods.keys() & due.keys():
+            due[resource] += times * goods[resource]
+    return not covers(colony.stock, due)
 
 
 def _is_addressed(colony: Colony, turn: int) -> bool:

@@ -72,8 +72,9 @@ def _go_short(state: State, colony: Colony, lacking: str) -> None:
     count = folk.sicken(victims)
     sickened = f", and {count if count > 1 else 'a colonist'} fell sick" if count else ""
     colony.news.append(News("people", f"{lacking} ran short{sickened}"))
-    if folk.hunger == 1:
+    if folk.hunger == 1 or colony.agenda.short_on < state.turn - 1:
         colony.agenda.alerts.append(f"{lacking} ran short")
+    colony.agenda.short_on = state.turn
     if folk.hunger >= state.rules.people.fatal_hunger:
         folk.hunger = 0
         for _ in range(victims):
