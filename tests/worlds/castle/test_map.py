@@ -13,7 +13,7 @@ def test_discs_and_paths_follow_manhattan_distance():
     for origin in range(49):
         for radius in (0, 1, 3):
             near = [cell for cell in range(49) if grid.distance(origin, cell) <= radius]
-            assert cells_in(grid.discs[radius][origin]) == cells_in(grid.around(1 << origin, radius)) == near
+            assert cells_in(grid.discs[radius][origin]) == cells_in(grid.around(1 << origin, radius)) == tuple(near)
         path = grid.path(origin, 20)
         assert [grid.distance(origin, cell) for cell in path] == list(range(grid.distance(origin, 20) + 1))
         assert grid.nearest(1 | 1 << 48, origin) == (0 if grid.distance(origin, 0) < 6 else 48)

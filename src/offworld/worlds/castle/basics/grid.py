@@ -1,18 +1,18 @@
 """Geometry. A cell is the number `y * size + x`, and a set of cells is an integer with those bits set."""
 
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 
 
-def cells_in(mask: int) -> list[int]:
+@lru_cache(maxsize=1024)  # The same few sets of deposits are listed turn after turn.
+def cells_in(mask: int) -> tuple[int, ...]:
     """In ascending order."""
     cells = []
     while mask:
         cell = mask.bit_length() - 1
         cells.append(cell)
         mask ^= 1 << cell
-    cells.reverse()
-    return cells
+    return tuple(reversed(cells))
 
 
 class Grid:

@@ -38,8 +38,8 @@ class Random:
     def _at_home(self, view: View) -> Iterator[Option]:
         rules, grid, pick = view.rules, view.grid, self._stream.choice
         full = [resource for resource in SUPPLIES if view.stock[resource] >= view.estate.store]
-        sources = cells_in((sum(view.chart.deposits.values()) | view.chart.river) & view.estate.reach)
-        if sources := [cell for cell in sources if not full or view.chart.resource_at(cell) not in full]:
+        cells = cells_in((sum(view.chart.deposits.values()) | view.chart.river) & view.estate.reach)
+        if sources := [cell for cell in cells if not full or view.chart.resource_at(cell) not in full]:
             yield moves.Gather(*grid.xy(pick(sources))), {}
         if view.sites:
             kind = pick(BUILDABLE)

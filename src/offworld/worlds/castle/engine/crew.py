@@ -42,6 +42,7 @@ class Crew:
 
     `output` is what needs no input, so long as the deposits of the `digs` last. `fitted_to` is the number of able
     people that the totals are right for. `in_teams` says that some job may take more than one of them.
+    `thinned` holds the kinds that have lost a job since, so that those behind it have moved up.
     """
 
     jobs: list[Job] = field(default_factory=list)
@@ -54,6 +55,7 @@ class Crew:
     digs: list[Job] = field(default_factory=list)
     worth: int = 0
     in_teams: bool = False
+    thinned: tuple[Kind, ...] = ()
 
     def post(self, job: Job) -> None:
         """Call `fit` before the totals are next used."""
@@ -65,7 +67,7 @@ class Crew:
             self.in_teams = True
         self.fitted_to = None
         if place < self.workers:
-            self._count(job, 1)
+            self._count((job,), 1)
 
     def cancel(self, cell: int) -> None:
         """Removes the job at a cell, if there is one. Call `fit` before the totals are next used."""
@@ -76,8 +78,9 @@ class Crew:
         del self.jobs[place]
         self.posts[job.kind] -= 1
         self.fitted_to = None
+        self.thinned += (job.kind,)
         if place < self.workers:
-            self._count(job, -1)
+            self._count((job,), -1)
 
     def fit(self, able: int) -> None:
         """Staffs the jobs in order, up to the first for which too few able people are left."""
@@ -86,15 +89,16 @@ class Crew:
             able = bisect_right(list(accumulate(job.hands for job in jobs)), able)
         if jobs and jobs[-1].rank == PAUSED:
             able = min(able, bisect_left(jobs, PAUSED, key=_RANK))
-        while self.workers > able:
-            self._count(jobs[self.workers - 1], -1)
-        for job in jobs[self.workers : able]:
-            self._count(job, 1)
+        if able < self.workers:
+            self._count(jobs[able : self.workers], -1)
+        elif hired := jobs[self.workers : able]:
+            self._count(hired, 1)
 
     def reorder(self, staffing: Sequence[Kind]) -> None:
         """Call `fit` before the totals are next used."""
+        ranks = {kind: rank for rank, kind in enumerate(staffing)}
         for job in self.jobs:
-            job.rank = rank_of(job.kind, staffing)
+            job.rank = ranks.get(job.kind, PAUSED)
         self.jobs.sort(key=_RANK)
         self.workers, self.worth, self.digs, self.fitted_to = 0, 0, [], None
         self.staffed, self.output = dict.fromkeys(KINDS, 0), dict.fromkeys(RESOURCES, 0)
@@ -106,15 +110,16 @@ class Crew:
             self.output[job.resource] += amount - job.amount
         job.amount = amount
 
-    def _count(self, job: Job, change: int) -> None:
-        self.workers += change
-        self.staffed[job.kind] += change
-        self.worth += change * job.worth
-        if job.resource:
-            self.output[job.resource] += change * job.amount
-        if job.deposit is None:
-            return
-        if change > 0:
-            self.digs.append(job)
-        else:
-            self.digs.remove(job)
+    def _count(self, jobs: Sequence[Job], change: int) -> None:
+        self.workers += change * len(jobs)
+        for job in jobs:
+            self.staffed[job.kind] += change
+            self.worth += change * job.worth
+            if job.resource:
+                self.output[job.resource] += change * job.amount
+            if job.deposit is None:
+                continue
+            if change > 0:
+                self.digs.append(job)
+            else:
+                self.digs.remove(job)

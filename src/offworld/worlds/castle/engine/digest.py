@@ -5,27 +5,27 @@ rules, as all else does, and are named here.
 """
 
 import hashlib
-from dataclasses import fields
 
 import msgspec
-from msgspec.structs import asdict
 
 from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.crew import Crew
 from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.rules import Scenario, Weather
 
 _LEFT_OUT = {"seasons", "well_percent", "people_per_wood"} | {
-    "agenda", "knack", "growth", "unpaid", "threats", "affairs", "shown"
+    "agenda", "knack", "growth", "unpaid", "threats", "affairs", "shown", "thinned"
 }  # fmt: skip
-_OF_A_COLONY = [field.name for field in fields(Colony) if field.name not in _LEFT_OUT]
 
 
 def digest(moves: object, state: State) -> str:
     weather = state.scenario.weather
     scenario = _covered(state.scenario) | {"weather": weather and _covered(weather)}
-    colonies = {name: {each: getattr(colony, each) for each in _OF_A_COLONY} for name, colony in state.colonies.items()}
+    colonies = {name: _covered(colony) | {"crew": _covered(colony.crew)} for name, colony in state.colonies.items()}
     covered = (moves, scenario, state.turn, state.ending, state.land, colonies)
     return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
 
 
-def _covered(record: msgspec.Struct) -> dict[str, object]:
-    return {name: value for name, value in asdict(record).items() if name not in _LEFT_OUT}
+def _covered(record: Scenario | Weather | Colony | Crew) -> dict[str, object]:
+    names = record.__struct_fields__ if isinstance(record, msgspec.Struct) else record.__dataclass_fields__
+    return {name: getattr(record, name) for name in names if name not in _LEFT_OUT}

@@ -22,9 +22,14 @@ def neglect(made: Stock, rules: Rules, unpaid: int) -> None:
 
 def upkeep_due(upkeep: Upkeep, crew: Crew, estate: Estate, posture: Setting) -> Stock:
     workers = crew.workers
-    due = {resource: workers // jobs for resource, jobs in upkeep.jobs_per_unit.items() if workers >= jobs}
-    for cost, times in ((upkeep.barracks, estate.working["barracks"]), (upkeep.posture, posture != "peaceful")):
-        if times:
-            for resource, amount in cost.items():
-                due[resource] = due.get(resource, 0) + times * amount
+    due: Stock = {}
+    for resource, jobs in upkeep.jobs_per_unit.items():
+        if workers >= jobs:
+            due[resource] = workers // jobs
+    if barracks := estate.working["barracks"]:
+        for resource, amount in upkeep.barracks.items():
+            due[resource] = due.get(resource, 0) + barracks * amount
+    if posture != "peaceful":
+        for resource, amount in upkeep.posture.items():
+            due[resource] = due.get(resource, 0) + amount
     return due

@@ -130,7 +130,7 @@ class News(Struct, frozen=True, gc=False):
     text: str
 
 
-class Past(NamedTuple):
+class Past(Struct, frozen=True, gc=False):
     """What one turn brought a colony."""
 
     turn: int

@@ -154,12 +154,11 @@ class State:
         colony.estate.open(structure, rules, self.grid)
         if kind not in self._job_terms:
             return
-        worth, resource, amount = self._job_terms[kind]
+        worth, resource = self._job_terms[kind]
+        amount = self._amount(colony, kind, cell, colony.crew.posts[kind]) if resource else 0
         job = Job(kind, cell, rank_of(kind, colony.agenda.staffing), worth, resource, amount)
         if rules.quirks:
             job.hands = rules.hands(kind)
-        if kind == "farm" and self.riverside >> cell & 1:
-            job.amount += rules.river_bonus
         if resource and rules.extractors.get(resource) == kind:
             job.deposit = self._deposit_near(cell, resource)
             if job.deposit is None:
@@ -168,19 +167,19 @@ class State:
 
     def staff(self, colony: Colony) -> None:
         """Call when the crew is not fitted to the able people."""
-        crew, rules = colony.crew, self.rules
-        if crew.fitted_to is None and (rules.falloff or colony.knack):
-            counts, riverside = dict.fromkeys(rules.staffing, 0), self.riverside
-            for place, job in enumerate(crew.jobs):
-                if job.resource:
-                    kind = job.kind
-                    amount = rules.amount(
-                        kind, kind == "farm" and riverside >> job.cell & 1 > 0, colony.knack, counts[kind]
-                    )
-                    counts[kind] += 1
-                    if amount != job.amount:
-                        crew.rate(place, amount)
+        crew = colony.crew
+        if crew.thinned:
+            if self.rules.falloff:
+                counts = dict.fromkeys(crew.thinned, 0)
+                for place, job in enumerate(crew.jobs):
+                    if job.kind in counts and job.resource:
+                        crew.rate(place, self._amount(colony, job.kind, job.cell, counts[job.kind]))
+                        counts[job.kind] += 1
+            crew.thinned = ()
         crew.fit(colony.folk.able)
+
+    def _amount(self, colony: Colony, kind: Kind, cell: int, before: int) -> int:
+        return self.rules.amount(kind, kind == "farm" and self.riverside >> cell & 1 > 0, colony.knack, before)
 
     def _close(self, colony: Colony, structure: Structure) -> None:
         colony.estate.close(structure, self.rules, self.grid)
@@ -211,8 +210,7 @@ class State:
         return in_range.bit_length() - 1 if in_range else None
 
 
-def _job_terms(rules: Rules, kind: Kind) -> tuple[int, Resource | None, int]:
-    """A job's worth, resource and amount. What is made from inputs is no steady output."""
+def _job_terms(rules: Rules, kind: Kind) -> tuple[int, Resource | None]:
+    """A job's worth and resource. What is made from inputs is no steady output."""
     made = rules.yields.get(kind)
-    worth = rules.worth(rules.costs[kind])
-    return (worth, made.resource, made.amount) if made and not made.inputs else (worth, None, 0)
+    return rules.worth(rules.costs[kind]), made.resource if made and not made.inputs else None

@@ -1,6 +1,6 @@
 """Standing orders and the queue, which use the slots that a move leaves. They are ordinary actions, played later."""
 
-from offworld.worlds.castle.basics.goods import NO_GOODS, Goods, Resource, covers
+from offworld.worlds.castle.basics.goods import Goods, Resource, covers
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.engine import legality, moves
 from offworld.worlds.castle.engine.actions.checks import Miss, Refusal
@@ -38,9 +38,12 @@ def follow(state: State, colony: Colony, slots: int) -> int:
         left = _tend(state, colony, left)
     if agenda.queue:
         left = _work_through_queue(state, colony, left)
-    while left and agenda.gather and (cell := _source(state, colony, agenda.gather)) is not None:
-        _play(state, colony, moves.Gather(*state.grid.xy(cell)))
-        left -= 1
+    # Gathering changes no chart before the turn ends, so one source serves for all of it.
+    if left and (resource := agenda.gather) and (cell := _source(colony, resource)) is not None:
+        gather = moves.Gather(*state.grid.xy(cell))
+        while left and legality.has_room(colony, colony.stock, resource):
+            _play(state, colony, gather)
+            left -= 1
     return slots - left
 
 
@@ -93,9 +96,9 @@ def _work_through_queue(state: State, colony: Colony, left: int) -> int:
 
 def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
     """False if the order has to wait, which changes nothing."""
-    rules = state.rules
-    cost = rules.costs[action.structure] if isinstance(action, moves.Build) else NO_GOODS
-    if not _can_spare(state, colony, rules.scout_cost if isinstance(action, moves.Scout) else cost):
+    if type(action) is moves.Build and not _can_spare(state, colony, state.rules.costs[action.structure]):
+        return False
+    if type(action) is moves.Scout and not _can_spare(state, colony, state.rules.scout_cost):
         return False
     try:
         colony.results.append(Result(action, DONE, HANDLERS[type(action)](state, colony, action)))
@@ -118,10 +121,10 @@ def _can_spare(state: State, colony: Colony, cost: Goods) -> bool:
     return all(stock[each] - keep.get(each, 0) - owed.get(each, 0) >= cost[each] for each in cost)
 
 
-def _source(state: State, colony: Colony, resource: Resource) -> int | None:
+def _source(colony: Colony, resource: Resource) -> int | None:
     """The fullest deposit in reach, as far as the colony knows."""
     chart = colony.chart
     cells = (chart.river if resource == "water" else chart.deposits.get(resource, 0)) & colony.estate.reach
-    if not (cells and legality.has_room(colony, colony.stock, resource)):
+    if not cells:
         return None
     return cells.bit_length() - 1 if resource == "water" else max(cells_in(cells), key=chart.amounts.__getitem__)

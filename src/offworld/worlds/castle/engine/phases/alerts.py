@@ -65,9 +65,10 @@ def _is_about_to_default(state: State, colony: Colony) -> bool:
 
 
 def _is_addressed(colony: Colony, turn: int) -> bool:
-    return (
-        any(each.made_on == turn for each in colony.offers.values())
-        or any(each.made_on == turn for each in colony.proposals.values())
-        or any(letter.sent_on == turn for letter in colony.inbox)
-        or any(each.made_on == turn and each.recipient == colony.id for each in colony.affairs.pacts.values())
-    )
+    for waiting in (colony.offers, colony.proposals):
+        if waiting and any(each.made_on == turn for each in waiting.values()):
+            return True
+    if colony.inbox and any(letter.sent_on == turn for letter in colony.inbox):
+        return True
+    pacts = colony.affairs.pacts
+    return bool(pacts) and any(each.made_on == turn and each.recipient == colony.id for each in pacts.values())
