@@ -43,7 +43,11 @@ def _faults(rulebook: Rules, rules: Rules) -> list[str]:
     faults = [f"changes {name}" for name in _FIXED if getattr(rules, name) != getattr(rulebook, name)]
     dearest = loosest(rulebook).costs
     within = {
-        f"gives over {MOST_OUTPUT} at once": max(rules.gather, *(each.amount + 1 for each in rules.yields.values()))
+        f"gives over {MOST_OUTPUT} at once": max(
+            rules.gather,
+            *(each.amount + 1 for each in rules.yields.values()),
+            *(each.most_output for each in rules.quirks),
+        )
         <= MOST_OUTPUT,
         "more than doubles a cost": all(
             rules.worth(cost) <= rules.worth(dearest[kind]) for kind, cost in rules.costs.items()

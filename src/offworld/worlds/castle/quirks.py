@@ -1,15 +1,15 @@
 """Changes of kind: the places where the engine asks whether a mechanic works otherwise. Castle itself has none."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from offworld.worlds.castle.basics.goods import Goods
+from offworld.worlds.castle.basics.goods import NO_GOODS, Goods
 from offworld.worlds.castle.basics.grid import Grid
 from offworld.worlds.castle.basics.kinds import Kind, Yield
 
-# No quirk makes a job or a gathering give more, so that scores have a bound whatever the quirks are.
+# No gathering gives more, nor any job unless a quirk's `most_output` does, so that scores have a bound.
 MOST_OUTPUT = 8
 
 
@@ -56,8 +56,26 @@ class Place(NamedTuple):
         return self.estate.works_in(kind, self.grid.discs[steps][self.cell] ^ self.grid.bits[self.cell])
 
 
+class Day(NamedTuple):
+    """A colony's turn, as it stands when production begins. `jobs` counts the staffed ones."""
+
+    turn: int
+    weather: str | None
+    people: int
+    jobs: int
+
+
+class Toll(NamedTuple):
+    """What a turn takes beside the usual needs, and just before them."""
+
+    goods: Goods = NO_GOODS
+    sickens: int = 0
+
+
 class Quirk(Struct, frozen=True):
     """Each method is handed what would hold without this quirk, and returns what holds with it."""
+
+    most_output: ClassVar[int] = MOST_OUTPUT
 
     def output(self, kind: Kind, place: Place, usual: Yield) -> Yield:
         """What a staffed structure makes this turn. It makes nothing if its inputs are lacking."""
@@ -75,6 +93,9 @@ class Quirk(Struct, frozen=True):
 
     def needs(self, folk: FolkView, estate: EstateView, stock: Goods, usual: Goods) -> Goods:
         """What a colony uses up this turn. Only a lack of food or water harms it."""
+        return usual
+
+    def toll(self, day: Day, usual: Toll) -> Toll:
         return usual
 
     def may_grow(self, folk: FolkView, estate: EstateView) -> bool:

@@ -14,6 +14,7 @@ from offworld.worlds.castle.engine.state import State
 def copy_state(state: State) -> State:
     """Playing on either leaves the other as it is."""
     twin, land = copy(state), state.land
+    twin.on_day = None
     structures = {cell: copy(structure) for cell, structure in land.structures.items()}
     twin.land = replace(
         land,

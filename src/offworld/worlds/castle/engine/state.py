@@ -1,5 +1,6 @@
 """The whole of a match. It holds no random generator, so a copy plays on exactly as the original does."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from offworld.core.streams import Stream
@@ -15,7 +16,7 @@ from offworld.worlds.castle.engine.land import Chart, Land, Look, Sighting
 from offworld.worlds.castle.engine.map import Map
 from offworld.worlds.castle.engine.pacts import Dealing
 from offworld.worlds.castle.engine.records import Folk, Rival
-from offworld.worlds.castle.quirks import Place
+from offworld.worlds.castle.quirks import Day, Place, Toll
 from offworld.worlds.castle.rules import Rules, Scenario, Weather
 
 Ending = Literal["monument", "survivor", "extinction", "turns"]
@@ -32,6 +33,7 @@ class State:
     `watchers` holds, for each deposit, the charts that have it in sight.
     `spells` are those not yet over, and `weather` is the bad weather of this turn, if there is any.
     `dealings` is the operator's log, in the order in which they began.
+    Under rules with quirks, `on_day` is told of each colony as production begins.
     """
 
     def __init__(self, rules: Rules, scenario: Scenario, drawn: Map, seed: int) -> None:
@@ -44,6 +46,7 @@ class State:
         self.riverside = self.grid.around(drawn.river, rules.river_range)
         self.recipes = [(kind, made) for kind, made in rules.yields.items() if made.inputs]
         self._job_terms = {kind: _job_terms(rules, kind) for kind in rules.staffing}
+        self.on_day: Callable[[Colony, Day, Toll], None] | None = None
         self.ending: Ending | None = None
         self.monument_builder: str | None = None
         self.colonies: dict[str, Colony] = {}

@@ -292,7 +292,10 @@ class Rules(Struct, frozen=True):
             made = Yield(made.resource, amount, made.inputs)
         for quirk in self.quirks:
             made = quirk.output(kind, place, made)
-        return made if made.amount <= MOST_OUTPUT else Yield(made.resource, MOST_OUTPUT, made.inputs)
+        if made.amount <= MOST_OUTPUT:
+            return made
+        most = max((quirk.most_output for quirk in self.quirks), default=made.amount)
+        return Yield(made.resource, min(made.amount, most), made.inputs)
 
     def hands(self, kind: Kind) -> int:
         hands = 1

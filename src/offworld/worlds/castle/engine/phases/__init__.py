@@ -15,6 +15,7 @@ from offworld.worlds.castle.engine.phases.people import grow, maintain, meet_nee
 from offworld.worlds.castle.engine.phases.production import produce
 from offworld.worlds.castle.engine.phases.settlement import settle
 from offworld.worlds.castle.engine.phases.sight import look
+from offworld.worlds.castle.engine.phases.tolls import assess, levy
 from offworld.worlds.castle.engine.phases.travel import travel
 from offworld.worlds.castle.engine.state import Ending, State
 from offworld.worlds.castle.rules import Rules, Scenario
@@ -45,11 +46,14 @@ def resolve(state: State, moves: Mapping[str, Move]) -> None:
     for colony in state.living:
         carry_out(state, colony, moves.get(colony.id, ()))
     construct(state)
+    tolls = assess(state) if rules.quirks else None
     produce(state)
     expire(state)
     travel(state)
     if rules.pacts:
         settle(state, rules.pacts)
+    if tolls:
+        levy(tolls)
     meet_needs(state)
     pay_upkeep(state)
     if rules.upkeep:
