@@ -105,7 +105,10 @@ class Castle:
         return Match(rules, scenario, seed, colonies)
 
     def audit(self, options: OptionValues, depth: int, spread: Spread) -> list[Inquiry]:
-        return audit(Lab(Game(self.rules_of(options), self.id), self.default_opponents, depth, spread))
+        return audit(self.lab(options, spread, depth))
+
+    def lab(self, options: OptionValues, spread: Spread, depth: int = 1) -> Lab:
+        return Lab(Game(self.rules_of(options), self.id, self.version.bots), self.default_opponents, depth, spread)
 
     @property
     def array_options(self) -> OptionValues:
