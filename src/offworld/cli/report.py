@@ -1,11 +1,14 @@
 """`offworld report`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from offworld.cli.collection import without_collection
+
+if TYPE_CHECKING:
+    from offworld.api.reading.loading import Results
 
 ChartFormat = Literal["svg", "png"]
 
@@ -24,6 +27,9 @@ def report(
     chart_format: Annotated[ChartFormat | None, typer.Option(help="The format of --charts.  [default: svg]")] = None,
     skill: Annotated[
         bool, typer.Option("--skill", help="First play the reference episodes that the scores lack for their skill.")
+    ] = False,
+    dealings: Annotated[
+        bool, typer.Option("--dealings", help="List each trade, pact, statement and raid in place of the scores.")
     ] = False,
     unredacted: Annotated[
         bool, typer.Option("--unredacted", help="Keep paths, secrets and private rules in --json and --csv.")
@@ -52,10 +58,26 @@ def report(
         say(f"Wrote {html}")
     if charts is not None:
         say(f"Wrote {counted(len(results.write_charts(charts, chart_format or 'svg')), 'chart')} to {charts}")
-    if as_json:
+    if dealings:
+        _print_dealings(results, as_json, unredacted)
+    elif as_json:
         typer.echo(results.to_json(redacted=not unredacted))
     else:
         print_report(results.episodes, results.unstarted)
+
+
+def _print_dealings(results: "Results", as_json: bool, unredacted: bool) -> None:
+    from offworld.core.errors import UsageError
+    from offworld.reports.terminal.dealings import print_accounts
+
+    if not results.accounts:
+        raise UsageError(f"{results.path} holds no episode of a world with dealings, such as castle.")
+    if as_json:
+        typer.echo(results.accounts_json(redacted=not unredacted))
+    else:
+        print_accounts(results.accounts)
+    if any(account.missing for account in results.accounts):
+        raise typer.Exit(1)
 
 
 def _add_skill(path: Path) -> None:

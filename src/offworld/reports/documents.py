@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.noise.repeats import Noise
 from offworld.analysis.rank.boards import Leaderboard
+from offworld.analysis.results.dealings import Account
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import summarize
 from offworld.reports.redaction import redacted_document
@@ -19,6 +20,10 @@ from offworld.reports.terminal.noise import noise_sentence
 def report_json(rows: Sequence[Row], unstarted: int = 0) -> str:
     """`rows` are shown as they are given."""
     return _formatted({"summaries": summarize(rows), "unstarted": unstarted, "episodes": rows})
+
+
+def dealings_json(accounts: Sequence[Account]) -> str:
+    return _formatted({"accounts": accounts})
 
 
 def worded_comparison(comparison: Comparison, unstarted: int) -> Comparison:

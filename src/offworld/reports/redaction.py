@@ -13,11 +13,14 @@ from typing import Any
 
 import msgspec
 
+from offworld.analysis.results.dealings import Account
 from offworld.analysis.results.rows import Row
+from offworld.core.dealings import Statement
 from offworld.core.redaction import ELIDED, is_personal, lasting_names, public_names, redacted, redacted_settings
 from offworld.core.streams import PUBLIC
 
 WITHHELD = "The message is withheld, since it may quote a private seed. `offworld report` prints it."
+DEALINGS_WITHHELD = "They describe a private seed, so they are withheld. `--unredacted` keeps them."
 
 # The keys of a document under which players are named.
 _NAMING = ("player", "players", "model", "label_a", "label_b", "a", "b", "opponents", "lineup")
@@ -70,6 +73,27 @@ def sheet_rows(rows: Sequence[Row]) -> list[Row]:
         for journal, shown in _journals(rows).items()
     }
     return _with_journals(redacted_rows(rows, lasting_names(names_in(rows))), journals)
+
+
+def json_accounts(accounts: Sequence[Account], rows: Sequence[Row]) -> list[Account]:
+    """Names and journals are as in `json_rows`. Stocks, gains and players' words all describe a private seed."""
+    names = public_names(names_in(rows) | {name for account in accounts for name in account.players.values()})
+    journals = _journals(rows)
+
+    def shown(account: Account) -> Account:
+        dealings, missing = account.dealings, account.missing and redacted(account.missing)
+        if account.key != PUBLIC:
+            dealings, missing = None, DEALINGS_WITHHELD
+        dealings = dealings and [
+            msgspec.structs.replace(each, text=redacted(each.text)) if isinstance(each, Statement) else each
+            for each in dealings
+        ]
+        account = msgspec.structs.replace(
+            account, journal=journals[account.journal], dealings=dealings, missing=missing
+        )
+        return account.with_players({seat: names[name] for seat, name in account.players.items()})
+
+    return list(map(shown, accounts))
 
 
 def redacted_document(document: object) -> Any:

@@ -15,10 +15,12 @@ from offworld.analysis.results.averages import (
 )
 from offworld.analysis.results.conditions import Conditions, by_conditions
 from offworld.analysis.results.cost import Cost, cost_of
+from offworld.analysis.results.dealings import dealing_totals
 from offworld.analysis.results.learning import LearningSummary, learning_of
 from offworld.analysis.results.measures import known, measure_means
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.skill import SkillScale, skill_over_worlds
+from offworld.core.episode import Axes
 from offworld.stats.estimate import estimate_mean
 
 
@@ -51,6 +53,7 @@ class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
     cost: Cost
     axes: dict[str, dict[str, float | None]]
     learning: LearningSummary | None
+    dealings: Axes | None = None
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -107,6 +110,7 @@ def summarize_player(rows: Sequence[Row]) -> PlayerSummary:
         cost=cost_of(rows),
         axes=axes,
         learning=learning_of(scored),
+        dealings=dealing_totals(scored),
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from offworld.analysis.compare.sides import Source
+from offworld.analysis.results.dealings import Account, accounts_of
 from offworld.analysis.results.reading import read_run
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import Summary, summarize
@@ -18,9 +19,9 @@ from offworld.planning import inventory
 from offworld.planning.layout import episode_name
 from offworld.planning.plan import Plan
 from offworld.reports import spreadsheet
-from offworld.reports.documents import report_json
+from offworld.reports.documents import dealings_json, report_json
 from offworld.reports.notebook import score_table
-from offworld.reports.redaction import json_rows, sheet_rows
+from offworld.reports.redaction import json_accounts, json_rows, sheet_rows
 
 if TYPE_CHECKING:
     import pandas
@@ -54,6 +55,11 @@ class Results:
         """Each player's results under each set of conditions."""
         return summarize(self.episodes)
 
+    @cached_property
+    def accounts(self) -> list[Account]:
+        """The dealings of each episode in a world that has them. The first use replays the journals."""
+        return accounts_of(self.episodes, self.headers)
+
     @property
     def source(self) -> Source:
         return Source(str(self.path), self.episodes)
@@ -79,6 +85,9 @@ class Results:
 
     def to_json(self, redacted: bool = True) -> str:
         return report_json(json_rows(self.episodes) if redacted else self.episodes, self.unstarted)
+
+    def accounts_json(self, redacted: bool = True) -> str:
+        return dealings_json(json_accounts(self.accounts, self.episodes) if redacted else self.accounts)
 
     def write_csv(self, path: PathLike, redacted: bool = True) -> None:
         spreadsheet.write_csv(sheet_rows(self.episodes) if redacted else self.episodes, Path(path))

@@ -17,6 +17,7 @@ from offworld.reports import numbers
 from offworld.reports.charts.inline import inline_svg
 from offworld.reports.files import writing_report
 from offworld.reports.html.contents import Report
+from offworld.reports.terminal.dealings import dealings_table
 from offworld.reports.terminal.scores import describe, score_interval
 from offworld.reports.terminal.skill import missing_skill, skill_table
 
@@ -36,6 +37,7 @@ def environment() -> Environment:
     )
     templates.filters |= {
         "counted": counted,
+        "dealings_table": dealings_table,
         "describe": describe,
         "dollars": numbers.dollars,
         "excerpt": excerpt,

@@ -7,6 +7,7 @@ from offworld.analysis.results.summary import PlayerSummary, Summary, summarize
 from offworld.analysis.wording import counted, excerpt, seed_list
 from offworld.reports.numbers import ABSENT, dollars, interval, number, tokens
 from offworld.reports.terminal.axes import print_axes
+from offworld.reports.terminal.dealings import print_dealings
 from offworld.reports.terminal.page import Page
 from offworld.reports.terminal.scores import describe, print_scores
 from offworld.reports.terminal.skill import missing_skill, print_skill
@@ -40,6 +41,7 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
         _print_scores(page, summary)
         print_learning(page, summary.players)
         _print_costs(page, summary.players)
+        print_dealings(page, summary.players)
         print_axes(page, summary.players)
         page.blank()
     if missing := missing_skill(player for summary in summaries for player in summary.players):

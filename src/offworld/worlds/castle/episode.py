@@ -139,14 +139,14 @@ class Match:
 
     def outcome(self) -> Outcome:
         state = self.state
-        scores, floors = final_scores(state), self._floors
+        scores, floors, measured = final_scores(state), self._floors, axes(state, self.turns())
         seats = {
             seat: SeatOutcome(
                 scores[seat],
                 floors[seat],
                 each.tally.attempted,
                 each.tally.refused,
-                axes(state, each),
+                measured[seat],
                 curves=self._curves.of(seat),
             )
             for seat, each in state.colonies.items()
