@@ -142,6 +142,13 @@ def test_a_journal_whose_inputs_give_another_result_has_no_account(run, monkeypa
     assert "false_worked is recorded as 1" in account.missing
 
 
+def test_the_accounts_of_built_in_players_replay(tmp_path):
+    seats = ["liar", "trader", "raider"]
+    (account,) = library.run("castle", seats=seats, seeds=[1], turns=40, jobs=1, out=tmp_path).accounts
+    assert account.missing is None
+    assert account.dealings
+
+
 def test_version_1_has_an_account_and_no_table(tmp_path):
     succeed("run", "castle-v1", "--player", "trader", "--seeds", 1, "--jobs", 1, "--out", tmp_path)
     results = library.load(tmp_path)

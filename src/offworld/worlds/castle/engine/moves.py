@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from offworld.worlds.castle.basics.goods import Goods, Resource, tidy
 from offworld.worlds.castle.basics.kinds import Kind
@@ -159,6 +160,11 @@ class Standing(Struct, frozen=True, omit_defaults=True, gc=False):
     gather: Resource | Literal["nothing"] | None = None
     keep: Goods | None = None
     quiet: bool | None = None
+
+    def __post_init__(self) -> None:
+        # Here and not where a move is read, so that a bot's move encodes alike when it is played and replayed.
+        if self.keep:
+            force_setattr(self, "keep", tidy(self.keep))
 
 
 class Orders(_Action, tag="orders"):

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import msgspec
 
 from offworld.core.errors import Malformed
-from offworld.worlds.castle.basics.goods import RESOURCES, tidy
+from offworld.worlds.castle.basics.goods import RESOURCES
 from offworld.worlds.castle.engine import moves
 from offworld.worlds.castle.engine.moves import LARGEST_NUMBER, Action, Force, Move, kind_of
 from offworld.worlds.castle.rules import Rules
@@ -72,8 +72,6 @@ def read_move(rules: Rules, encoded: object) -> Move:
             action.claim = _tidy_claim(rules, action.claim)
         for fault in _faults(rules, f"actions[{index}]", action):
             raise msgspec.ValidationError(fault)
-    if orders and orders.standing and orders.standing.keep:
-        orders.standing = msgspec.structs.replace(orders.standing, keep=tidy(orders.standing.keep))
     for fault in _faults(rules, "", orders):
         raise msgspec.ValidationError(fault.removeprefix("."))
     return move
