@@ -44,7 +44,7 @@ def lockbox(monkeypatch):
 
 
 def duel(out, *arguments):
-    return offworld("duel", "castle", *arguments, *SHORT, "--out", out, "--json")
+    return offworld("duel", "castle-v1", *arguments, *SHORT, "--out", out, "--json")
 
 
 def verdict(ran):
@@ -54,7 +54,7 @@ def verdict(ran):
 
 
 def test_steward_beats_idle_and_the_folder_and_its_csv_say_the_same(tmp_path):
-    ran = succeed("duel", "castle", "steward", "idle", "--jobs", 2, "--out", tmp_path, "--json")
+    ran = succeed("duel", "castle-v1", "steward", "idle", "--jobs", 2, "--out", tmp_path, "--json")
     found = verdict(ran)
     assert (found["verdict"], found["method"]) == ("a", "anytime")
     assert found["worlds"] <= 10
@@ -63,7 +63,7 @@ def test_steward_beats_idle_and_the_folder_and_its_csv_say_the_same(tmp_path):
     assert verdict(succeed("compare", tmp_path, "--json")) == found
     assert verdict(succeed("compare", tmp_path / "all.csv", "--label-a", "steward", "--json")) == found
     before = journals(tmp_path)
-    assert verdict(succeed("duel", "castle", "steward", "idle", "--out", tmp_path, "--json")) == found
+    assert verdict(succeed("duel", "castle-v1", "steward", "idle", "--out", tmp_path, "--json")) == found
     assert set(journals(tmp_path)) <= set(before)
 
 
@@ -116,7 +116,7 @@ def test_an_experiment_file_names_the_players(tmp_path):
 
 def test_only_seeds_added_after_results_make_a_run_sequential(tmp_path):
     def method(seeds):
-        succeed("run", "castle", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
+        succeed("run", "castle-v1", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
         return verdict(succeed("compare", tmp_path, "--json"))["method"]
 
     assert [method(seeds) for seeds in ("1-4", "1-4", "2", "5-7", "1-7")] == [
@@ -130,7 +130,7 @@ def test_only_seeds_added_after_results_make_a_run_sequential(tmp_path):
 
 def test_a_stopped_run_is_provisional_and_cutting_its_plan_short_does_not_hide_that(tmp_path):
     def play(seeds):
-        succeed("run", "castle", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
+        succeed("run", "castle-v1", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
         return verdict(succeed("compare", tmp_path, "--json"))["method"]
 
     play("1-4")

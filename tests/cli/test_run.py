@@ -30,9 +30,10 @@ def test_a_run_gives_a_row_for_each_evaluated_seat(run, tmp_path):
 @pytest.mark.slow
 def test_digests_are_equal_across_processes_hash_seeds_and_jobs(tmp_path):
     players = ["--player", "random", "--player", "builder", "--player", AGENTS + "Scout"]
+    size = ["--seeds", "1-3", "--turns", 40, "--no-skill"]
     runs = {"1": 1, "2": 2, "random": 3}
     started = [
-        start("run", "castle", *players, "--seeds", "1-3", "--jobs", jobs, "--out", tmp_path / seed, env=env)
+        start("run", "castle", *players, *size, "--jobs", jobs, "--out", tmp_path / seed, env=env)
         for seed, jobs in runs.items()
         for env in [{"PYTHONHASHSEED": seed}]
     ]
@@ -72,7 +73,8 @@ def test_a_fault_at_a_shared_table_scores_nobody(run, tmp_path):
 
 @pytest.mark.slow
 def test_a_player_that_ends_its_worker_is_reported(tmp_path):
-    ran = finish(start("run", "castle", "--player", AGENTS + "Dies", "--seeds", "1-2", "--jobs", 2, "--out", tmp_path))
+    size = "--seeds", "1-2", "--turns", 3, "--jobs", 2
+    ran = finish(start("run", "castle", "--player", AGENTS + "Dies", *size, "--out", tmp_path))
     assert ran.status == 1
     assert "worker process died" in ran.err and "Traceback" not in ran.err
 

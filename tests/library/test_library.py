@@ -14,7 +14,7 @@ from tests.support.agents import Waiter
 from tests.support.command import ROOT, journals, rows, succeed
 from tests.support.providers import Hold, Provider
 
-SMALL = {"seeds": "1-8", "turns": 12, "jobs": 1}
+SMALL = {"seeds": "1-8", "turns": 12, "jobs": 1, "skill": False}
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_results_give_a_pandas_table_and_show_as_a_table(tmp_path):
     }
     assert table["options.turns"].tolist() == [2] * 4
     assert "<td>&lt;b&gt;</td>" in results._repr_html_()
-    assert re.search(r"castle-v1 \(grassland\) +other +2 ", repr(results))
+    assert re.search(r"castle-v2 \(grassland.*\) +other +2 ", repr(results))
 
 
 def test_progress_counts_up_to_the_total_in_each_stage(tmp_path):
@@ -96,7 +96,7 @@ def test_a_cancelled_run_journals_the_reply_that_was_on_its_way(tmp_path):
 
 @pytest.mark.slow
 def test_a_duel_returns_its_verdict(tmp_path):
-    duel = offworld.duel("castle", "reference", "floor", turns=12, jobs=1, out=tmp_path)
+    duel = offworld.duel("castle-v1", "reference", "floor", turns=12, jobs=1, out=tmp_path)
     assert (duel.verdict, duel.ended, duel.worlds) == ("a", True, 7)
     assert str(duel) == offworld.compare(tmp_path).sentence
 
@@ -113,10 +113,12 @@ def test_a_duel_stops_when_another_model_answers_under_the_same_name(tmp_path):
 
 
 def test_an_estimate_writes_nothing_and_is_the_json_of_a_dry_run(tmp_path):
-    model, out = "chat:m@http://127.0.0.1:9/v1", tmp_path / "run"
-    estimate = offworld.estimate("castle", model, turns=5, price={"input": 1, "output": 2}, out=out)
-    flags = "--player", model, "--turns", 5, "--price", "input=1,output=2", "--out", out, "--dry-run", "--json"
-    printed = json.loads(succeed("run", "castle", *flags).out)
+    out = tmp_path / "run"
+    flags = "--turns", 5, "--price", "input=1,output=2", "--out", out, "--dry-run", "--json"
+    with Provider() as provider:
+        estimate = offworld.estimate("castle-v1", provider.player, turns=5, price={"input": 1, "output": 2}, out=out)
+        printed = json.loads(succeed("run", "castle-v1", "--player", provider.player, *flags).out)
+    assert not provider.requests
     for key in ("requests", "input_tokens", "output_tokens", "dollars"):
         assert printed[key] == getattr(estimate, key) > 0
     assert (estimate.requests, out.exists()) == (5, False)

@@ -75,10 +75,10 @@ def test_bad_weather_comes_when_announced_and_lasts_five_turns(scenario, taken, 
     box.place("farm", 2, 2)
     box.wait(box.view().weather_turns)
     assert moved(box.c1, "weather") == {}
-    assert (box.view().bad_weather, box.view().weather_turns) == (True, 5)
+    assert (bool(box.view().weather), box.view().weather_turns) == (True, 5)
     box.wait(1)
     assert box.c1.folk.sick == sick
     box.wait(4)
     assert (moved(box.c1, "weather"), moved(box.c1, "production")) == (taken, {"food": harvest})
     assert box.c1.folk.sick <= sick
-    assert not box.view().bad_weather
+    assert not box.view().weather

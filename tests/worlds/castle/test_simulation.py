@@ -13,7 +13,7 @@ def own_affairs(view):
     structures = [msgspec.structs.astuple(each) for each in estate.structures.values()]
     jobs = [msgspec.structs.astuple(job) for job in view.crew.jobs]
     holdings = (structures, jobs, view.crew.output, estate.reach, estate.sight, estate.housing, estate.store)
-    return view.id, view.turn, view.bad_weather, view.weather_turns, view.folk, holdings
+    return view.id, view.turn, view.weather, view.weather_turns, view.folk, holdings
 
 
 def imagined_view(state):
