@@ -116,7 +116,9 @@ def test_an_experiment_file_names_the_players(tmp_path):
 
 def test_only_seeds_added_after_results_make_a_run_sequential(tmp_path):
     def method(seeds):
-        succeed("run", "castle-v1", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
+        succeed(
+            "run", "castle-v1", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path
+        )
         return verdict(succeed("compare", tmp_path, "--json"))["method"]
 
     assert [method(seeds) for seeds in ("1-4", "1-4", "2", "5-7", "1-7")] == [
@@ -130,7 +132,9 @@ def test_only_seeds_added_after_results_make_a_run_sequential(tmp_path):
 
 def test_a_stopped_run_is_provisional_and_cutting_its_plan_short_does_not_hide_that(tmp_path):
     def play(seeds):
-        succeed("run", "castle-v1", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path)
+        succeed(
+            "run", "castle-v1", "--player", "steward", "--player", "idle", "--seeds", seeds, *SHORT, "--out", tmp_path
+        )
         return verdict(succeed("compare", tmp_path, "--json"))["method"]
 
     play("1-4")

@@ -28,11 +28,12 @@ def cell(x, y):
 class Sandbox:
     """Colonies c1, c2 and c3. No fire starts unless a test schedules one, and nobody is born without a house."""
 
-    def __init__(self, scenario="grassland", colonies=3, turns=200, rules=STANDARD):
+    def __init__(self, scenario="grassland", colonies=3, turns=200, rules=STANDARD, knack=None):
         drawn = Map(
             river=sum(1 << cell(RIVER_X, y) for y in range(SIZE)),
             homes=tuple(cell(*home) for home in HOMES[:colonies]),
             deposits={cell(*place): deposit for place, deposit in DEPOSITS.items()},
+            knacks=(knack,) * colonies if knack else (),
         )
         self.state = begin(rules, replace(rules.scenarios[scenario], size=SIZE, turns=turns), drawn, seed=1)
         self.fires = {}
@@ -56,7 +57,7 @@ class Sandbox:
         """A finished structure, free of charge."""
         owner = self.state.colonies[colony]
         structure = self.state.found(owner, kind, cell(x, y), build_turns=0)
-        owner.crew.fit(owner.folk.able)
+        self.state.staff(owner)
         look(self.state)
         return structure
 
