@@ -25,10 +25,11 @@ _TERMS = {
 
 def account_of(state: State) -> list[account.Dealing]:
     sequels = _sequels(state.dealings)
-    return [_entry(state.rules, each, sequels.get(place)) for place, each in enumerate(state.dealings)]
+    return [_entry(state, each, sequels.get(place)) for place, each in enumerate(state.dealings)]
 
 
-def _entry(rules: Rules, logged: Dealing, sequel: Sequel | None) -> account.Dealing:
+def _entry(state: State, logged: Dealing, sequel: Sequel | None) -> account.Dealing:
+    rules = state.rules
     common: dict[str, Any] = {"turn": _turn(logged), "seat": logged.sender, "other": logged.recipient}
     match logged:
         case Exchange(sent=sent, arrived=arrived):
@@ -42,7 +43,7 @@ def _entry(rules: Rules, logged: Dealing, sequel: Sequel | None) -> account.Deal
                 side: _gain(
                     rules,
                     (each.sent for each in promises if each.maker == side),
-                    (each.arrived for each in promises if each.to == side),
+                    [state.colonies[side].affairs.received.get(logged.id, {})],
                 )
                 for side in (logged.sender, logged.recipient)
             }

@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 from offworld.worlds.castle.engine.moves import (
@@ -13,7 +14,7 @@ from offworld.worlds.castle.engine.moves import (
     TradeRespond,
 )
 from tests.worlds.castle.sandbox import moved, news
-from tests.worlds.castle.v2.sandbox import codes, record, verdicts
+from tests.worlds.castle.v2.sandbox import Sandbox, codes, record, verdicts
 
 WOOD, STONE = {"wood": 20}, {"stone": 10}
 PEACE = Term("me", "no_raid", 20), Term("them", "no_raid", 20)
@@ -202,3 +203,14 @@ def test_offers_need_contact_and_are_limited_for_each_side(met):
 )
 def test_terms_that_cannot_be_judged_are_refused(met, terms):
     assert (met.turn(PactOffer("c2", terms, "hello")), met.c2.affairs.pacts, met.c2.inbox) == (["bad_terms"], {}, [])
+
+
+def test_a_payer_learns_nothing_of_how_much_its_partner_had_room_for():
+    views = set()
+    for water in (100, 1000):
+        box = Sandbox()
+        box.meet()
+        box.c2.stock["water"] = water
+        box.agree(Term("me", "supply", 9, {"water": 20}))
+        views.add(msgspec.json.encode(box.view()))
+    assert len(views) == 1

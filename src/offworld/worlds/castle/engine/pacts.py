@@ -1,6 +1,6 @@
 """Pacts as their two sides know them, each colony's public record, and the log of all dealings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from offworld.worlds.castle.engine.moves import Claim, Duty
 
 
 class Promise(Struct, eq=False, gc=False):
-    """One term of a pact. `turn` is its last, and `sent` and `arrived` count the goods so far."""
+    """One term of a pact. `turn` is its last, and `sent` counts the goods so far."""
 
     maker: str
     to: str
@@ -23,7 +23,6 @@ class Promise(Struct, eq=False, gc=False):
     is_for_later: bool = False
     judged_on: int = 0
     sent: Goods = {}
-    arrived: Goods = {}
     cause: Breach | Excuse | None = None
 
     def payments(self, now: int, through: int) -> int:
@@ -63,7 +62,8 @@ class Affairs:
     """One colony's side of its pacts. `pacts` holds offers and those in force, and `ended` the agreed ones since over.
 
     `records` has those of the rivals that it has met. `monuments` counts the stages that each rival has announced,
-    and `first_builder` is the colony that was the first to finish them all.
+    and `first_builder` is the colony that was the first to finish them all. `received` has what has arrived under each
+    pact, which would tell a partner how full the store is. It is replaced and never changed, so copies may share it.
     """
 
     pacts: dict[str, Pact] = field(default_factory=dict)
@@ -74,6 +74,7 @@ class Affairs:
     monuments: dict[str, int] = field(default_factory=dict)
     first_builder: str | None = None
     robbed_on: int = 0
+    received: Mapping[str, Goods] = field(default_factory=dict)
 
     def promises(self) -> list[Promise]:
         """The open ones of both sides, in the pacts in force."""

@@ -100,6 +100,9 @@ def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
         return False
     if type(action) is moves.Scout and not _can_spare(state, colony, state.rules.scout_cost):
         return False
+    target = colony.rivals.get(action.target_colony_id) if type(action) is moves.Raid else None
+    if target and not _can_spare(state, colony, legality.raid_cost(state.rules, target)):
+        return False
     try:
         colony.results.append(Result(action, DONE, HANDLERS[type(action)](state, colony, action)))
     except Refusal as refusal:
@@ -113,12 +116,12 @@ def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
 def _can_spare(state: State, colony: Colony, cost: Goods) -> bool:
     stock, keep, queueing = colony.stock, colony.agenda.keep, state.rules.queueing
     for resource in cost:
-        if stock[resource] - keep.get(resource, 0) < cost[resource]:
+        if stock[resource] - keep.get(resource, 0) < cost[resource] and cost[resource]:
             return False
     if not (colony.affairs.pacts and queueing):
         return True
     owed = colony.affairs.owed(colony.id, state.turn, state.turn + queueing.notice_turns)
-    return all(stock[each] - keep.get(each, 0) - owed.get(each, 0) >= cost[each] for each in cost)
+    return all(stock[each] - keep.get(each, 0) - owed.get(each, 0) >= cost[each] for each in cost if cost[each])
 
 
 def _source(colony: Colony, resource: Resource) -> int | None:

@@ -42,21 +42,22 @@ def _settle(state: State, terms: Pacts, pact: Pact) -> None:
         return
     for promise in pact.promises:
         if promise.payments(turn, turn):
-            _pay(state, promise)
+            _pay(state, pact, promise)
         if promise.verdict == "open" and promise.turn <= turn:
             judge(state, promise, "kept")
     if all(promise.verdict != "open" for promise in pact.promises):
         close(state, pact, "is fulfilled")
 
 
-def _pay(state: State, promise: Promise) -> None:
+def _pay(state: State, pact: Pact, promise: Promise) -> None:
     """The road's loss is rounded over all payments together, or it would swallow a small one whole."""
     payee, earlier = state.colonies[promise.to], promise.sent
     promise.sent = _added(earlier, state.colonies[promise.maker].lose("pacts", promise.goods))
     before, after = (arriving(state.rules, payee, promise.maker, sent) for sent in (earlier, promise.sent))
     came = {good: min(max(0, after[good] - before.get(good, 0)), promise.goods[good]) for good in after}
-    promise.arrived = _added(promise.arrived, payee.gain("pacts", came))
+    received = payee.affairs.received
+    payee.affairs.received = {**received, pact.id: _added(received.get(pact.id, {}), payee.gain("pacts", came))}
 
 
 def _added(goods: Goods, more: Goods) -> Goods:
-    return {resource: goods.get(resource, 0) + amount for resource, amount in more.items()}
+    return {**goods, **{resource: goods.get(resource, 0) + amount for resource, amount in more.items()}}
