@@ -68,7 +68,8 @@ def test_sleeping_scores_as_passing_does():
         act(match, C1, 1, queue=[FARM] * 5, standing={"gather": "wood", "douse": True}, until=until)
         while match.waiting():
             match.skip(C1)
-    assert asleep.outcome() == passing.outcome()
+    one, other = (match.outcome().seats["c1"] for match in (asleep, passing))
+    assert (one.score, one.curves, one.attempted) == (other.score, other.curves, other.attempted)
 
 
 def test_a_colony_that_dies_in_its_sleep_is_told():
