@@ -35,7 +35,7 @@ class Colony:
     `fires` maps each turn on which one breaks out to the lot that picks the structure.
     `raided_on` is the last turn on which any raiders arrived, or 0.
     `glimpsed` holds the cells that its workers and parties pass this turn. `unseen_changes` holds those where the
-    land has changed since it last looked, which it must never be told.
+    land has changed since it last looked, which it must never be told. `barred` is its rivals' home land.
     `knack` is how much more or less its extractors make, `growth` its progress toward the next birth, and `unpaid` the
     goods of last turn's upkeep that it lacked. `shown` is what a claim of this turn is held against.
     """
@@ -69,6 +69,7 @@ class Colony:
     ledger: list[Entry] = field(default_factory=list)
     news: list[News] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
+    barred: int = 0
     growth: int = 0
     unpaid: tuple[Resource, ...] = ()
     threats: tuple[Threat, ...] = ()

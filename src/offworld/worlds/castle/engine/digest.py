@@ -14,7 +14,7 @@ from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.rules import Scenario, Weather
 
 _LEFT_OUT = {"seasons", "well_percent", "people_per_wood"} | {
-    "agenda", "knack", "growth", "unpaid", "threats", "affairs", "shown", "thinned"
+    "agenda", "knack", "barred", "growth", "unpaid", "threats", "affairs", "shown", "thinned"
 }  # fmt: skip
 
 

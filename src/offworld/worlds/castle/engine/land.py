@@ -62,7 +62,7 @@ class Land:
 class Chart:
     """What a colony knows of the map.
 
-    `taken` holds the cells known to have river, a deposit or a rival's structure.
+    `taken` holds the cells known to have river, a deposit or a rival's structure, or to be a rival's home land.
     `faded` records, turn by turn, the cells that passed out of sight.
     """
 

@@ -53,7 +53,7 @@ def parts(rules: Rules, colony: Holdings) -> dict[str, int]:
     scoring, goods = rules.scoring, stock_worth(rules, colony)
     return {
         "people": scoring.per_person * colony.folk.population,
-        "monument": rules.stages.points * colony.estate.working["monument"] if rules.stages else 0,
+        "monument": rules.stages.worth(colony.estate.working["monument"]) if rules.stages else 0,
         "structures": structure_worth(rules, colony) // scoring.structure_divisor,
         "stock": goods // scoring.stock_divisor * (colony.folk.population > 0)
         if scoring.stock_divisor

@@ -19,7 +19,7 @@ def score_range(rules: Rules, scenario: str, turns: int | None) -> tuple[int, in
     house = max(1, rules.housing["house"] - (rules.variety.house if rules.variety else 0))
     rules = richest(rules)
     terrain, scoring, growth = rules.terrain, rules.scoring, rules.people.growth
-    monument = scoring.monument_bonus + (rules.stages.count * rules.stages.points if rules.stages else 0)
+    monument = scoring.monument_bonus + (rules.stages.worth(rules.stages.count) if rules.stages else 0)
     last = turns or max(terrain.procedural_turns)
     size = terrain.procedural_size[1] if scenario == PROCEDURAL else rules.scenarios[scenario].size
     charted = (size + max(terrain.size_change_by_colonies)) ** 2 // scoring.cells_per_point

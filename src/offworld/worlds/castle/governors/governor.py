@@ -13,7 +13,7 @@ from offworld.worlds.castle.governors.works import PERIOD, Works
 
 _USUAL_STRATEGY, _USUAL_CHARACTER = Strategy(), Character()
 _TURNS_BETWEEN_PACTS = 9
-_TURNS_BETWEEN_RAIDS = 9
+_TURNS_BETWEEN_RAIDS = 6
 
 
 class Governor:

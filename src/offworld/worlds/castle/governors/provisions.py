@@ -35,7 +35,7 @@ def population_on(view: View, strategy: Strategy, turn: int) -> int:
 
 
 def outlook(view: View, strategy: Strategy, resource: Resource, output: int, store: int, more: int = 0) -> Outlook:
-    """With that much made in a mild turn, and `more` once that is built, through the spells that the strategy looks ahead to."""
+    """With that much made in a mild turn, and `more` once that is built, through the spells within `foresight`."""
     rules, end, turn = view.rules, view.scenario.turns + 1, view.turn
     stretches: list[tuple[int, int]] = []
     for spell in view.spells:

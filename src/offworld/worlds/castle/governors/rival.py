@@ -27,6 +27,6 @@ class Rival:
             strategy = Strategy(monument_from=stream.between(30, 55), guard=stream.between(1, 4))
             self._governor = Governor(stream, strategy, character)
             if odds.search:
-                self._governor = Planner(stream, strategy, character, odds.search)
+                self._governor = Planner(stream, character, odds.search)
                 self._governor.quiet = False
         return self._governor.decide(view)

@@ -18,48 +18,50 @@ class Strategy(Struct, frozen=True):
     It houses up to `people`, and aims at `larder` supplies for each while it grows. It stores for spells that begin
     within `foresight` turns, with `margin` turns of rations to spare. Free hands go to the five kinds of work by
     their yields and their weights here, which count double below `plenty`, and up to `spare_jobs` jobs wait for a
-    hand. Nothing more is built for the economy in the last `wind_down` turns. From turn `guard_from` it keeps `guard`
+    hand. It reaches out while its land holds under `cover` for each extractor. Nothing more is built for the economy in the last `wind_down` turns. From turn `guard_from` it keeps `guard`
     walls and barracks. It scouts until it has `charted` percent of the map, and buys up to `lot` of a good at a time.
     """
 
-    people: int = 40
+    people: int = 46
     larder: int = 4
-    foresight: int = 16
-    margin: int = 2
-    lumber_camp: int = 4
-    quarry: int = 4
+    foresight: int = 22
+    margin: int = 3
+    lumber_camp: int = 3
+    quarry: int = 3
     mine: int = 2
     workshop: int = 4
     market: int = 3
     plenty: int = 30
-    spare_jobs: int = 1
+    cover: int = 70
+    spare_jobs: int = 3
     wind_down: int = 12
-    monument_from: int = 45
+    monument_from: int = 41
     guard: int = 2
     guard_from: int = 30
     charted: int = 80
-    lot: int = 30
+    lot: int = 35
 
 
 _SHARES = (0, 1, 2, 3, 4, 6, 9)
 SETTINGS: dict[str, tuple[int, ...]] = {
     "people": (10, 15, 20, 25, 30, 35, 40, 46, 52, 60, 70),
     "larder": (1, 2, 3, 4, 5, 6),
-    "foresight": (7, 10, 13, 16, 22),
-    "margin": (0, 1, 2, 3),
+    "foresight": (10, 14, 18, 22, 28),
+    "margin": (0, 1, 2, 3, 4),
     "lumber_camp": _SHARES,
     "quarry": _SHARES,
     "mine": _SHARES,
     "workshop": _SHARES,
     "market": _SHARES,
     "plenty": (0, 15, 30, 60, 100),
-    "spare_jobs": (-2, 0, 1, 3, 6),
+    "cover": (25, 45, 70, 110, 160),
+    "spare_jobs": (-2, 0, 3, 6, 10),
     "wind_down": (5, 8, 12, 17, 23, 30),
     "monument_from": (10, 20, 28, 35, 41, 46, 51, 56, 62, 68, 90),
     "guard": (0, 1, 2, 3, 4, 5, 6, 7),
     "guard_from": (12, 20, 30, 40, 50),
     "charted": (0, 45, 65, 80, 95),
-    "lot": (10, 20, 30, 45),
+    "lot": (15, 25, 35, 50, 70),
 }
 
 

@@ -16,7 +16,7 @@ PERIOD = 3
 
 _WORK: tuple[Kind, ...] = ("lumber_camp", "quarry", "mine", "workshop", "market")
 _GUARDS: tuple[Kind | None, ...] = ("gate", "wall", "barracks", "wall", None, "barracks", "barracks")
-_WORTH_AN_EXTRACTOR = 35
+_WORTH_AN_EXTRACTOR = 25
 _WORTH_A_PROVIDER = 8
 _WORTH_A_SCOUT = 30
 
@@ -121,15 +121,15 @@ class Works:
         return self.view.estate.count[kind] + self.planned.get(kind, 0)
 
     def _has_land(self, good: Resource, kind: Kind) -> bool:
-        """Whether the deposits in reach can feed one more extractor. If not, it notes the nearest that might."""
+        """Whether the deposits in reach can feed one more extractor. If barely, it notes the nearest one beyond."""
         view, chart, grid = self.view, self.view.chart, self.view.grid
         near = chart.deposits[good] & grid.around(view.sites, self.rules.extractor_range)
         left = sum(chart.amounts[cell] for cell in cells_in(near))
-        if left >= _WORTH_AN_EXTRACTOR * (self._jobs(kind) + 1):
-            return True
-        if self.goal is None and (far := chart.deposits[good] & ~grid.around(view.estate.reach)):
+        share = left // (self._jobs(kind) + 1)
+        far = chart.deposits[good] & ~grid.around(view.estate.reach)
+        if far and self.goal is None and share < self.strategy.cover:
             self.goal = grid.nearest(far, view.home)
-        return False
+        return share >= _WORTH_AN_EXTRACTOR
 
     def _provide(self) -> tuple[Resource | None, list[Kind]]:
         """Returns the supply that spare actions must gather, and the providers that can rest."""
@@ -219,17 +219,8 @@ class Works:
             self._build("clinic", urgent=False)
 
     def _explore(self) -> None:
-        """Sends a scout toward the corner with most left to see."""
-        view, grid = self.view, self.view.grid
-        unknown, size = grid.everywhere ^ view.chart.known, grid.size
-        if view.parties or "scouts" in self.forgone or view.folk.able < 2 or unknown.bit_count() < _WORTH_A_SCOUT:
-            return
-        if 100 * view.chart.known.bit_count() >= self.strategy.charted * size**2 or view.turn == 1:
-            return
-        corners = (0, size - 1, size * (size - 1), size * size - 1)
-        corner = max(corners, key=lambda cell: (unknown & grid.discs[size - 2][cell]).bit_count())
-        inland = unknown & ~grid.around(view.chart.known, 2) or unknown
-        self._order(moves.Scout(*grid.xy(grid.nearest(inland, corner))), self.rules.scout_cost, urgent=False)
+        if "scouts" not in self.forgone and (scout := scouting(self.view, self.strategy)):
+            self._order(scout, self.rules.scout_cost, urgent=False)
 
     def _employ(self) -> None:
         view, strategy, rules = self.view, self.strategy, self.rules
@@ -292,3 +283,17 @@ class Works:
         view = self.view
         near = [good for good in self.rules.extractors if view.chart.deposits[good] & view.estate.reach]
         return min(near, key=lambda good: self.spare[good] + 20 * (good == "ore")) if near else "water"
+
+
+def scouting(view: View, strategy: Strategy) -> moves.Scout | None:
+    """The next scout, if one is due, goes toward the corner with most left to see."""
+    grid = view.grid
+    unknown, size = grid.everywhere ^ view.chart.known, grid.size
+    if view.parties or view.folk.able < 2 or unknown.bit_count() < _WORTH_A_SCOUT:
+        return None
+    if 100 * view.chart.known.bit_count() >= strategy.charted * size**2 or view.turn == 1:
+        return None
+    corners = (0, size - 1, size * (size - 1), size * size - 1)
+    corner = max(corners, key=lambda cell: (unknown & grid.discs[size - 2][cell]).bit_count())
+    inland = unknown & ~grid.around(view.chart.known, 2) or unknown
+    return moves.Scout(*grid.xy(grid.nearest(inland, corner)))

@@ -183,10 +183,16 @@ class Raids(Struct, frozen=True):
 
 
 class Stages(Struct, frozen=True):
-    """The monument is `count` structures, built one at a time. The first colony to have them all gets the bonus."""
+    """The monument is `count` structures, built one at a time. The first colony to have them all gets the bonus.
+
+    Each stage is worth `points` more than the one before.
+    """
 
     count: int
     points: int
+
+    def worth(self, stages: int) -> int:
+        return self.points * stages * (stages + 1) // 2
 
 
 class Scoring(Struct, frozen=True):
@@ -227,7 +233,8 @@ class Rivals(Struct, frozen=True):
 class Rules(Struct, frozen=True):
     """`staffing` lists the kinds that need a worker, in the order in which they get one.
 
-    A part that is None is a mechanic that is off. With `falloff`, each so many producers of a kind lower what the next
+    A part that is None is a mechanic that is off. Nobody builds within `home_range` of a rival's headquarters.
+    With `falloff`, each so many producers of a kind lower what the next
     ones make. With `stages` a match is played to its last turn, whoever builds or dies.
     """
 
@@ -258,6 +265,7 @@ class Rules(Struct, frozen=True):
     raids: Raids
     scoring: Scoring
     quirks: tuple[Quirk, ...] = ()
+    home_range: int = 0
     falloff: int = 0
     upkeep: Upkeep | None = None
     stages: Stages | None = None

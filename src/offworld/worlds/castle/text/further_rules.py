@@ -67,6 +67,7 @@ The monument has {stages.count} stages, each a structure of its own, built one a
 hears of each stage and learns where its builder lives. The first colony to finish them all gets \
 {scoring.monument_bonus} more points. The match is always played to its last turn.
 worth = {worth}
-score = {scoring.per_person} x population + {stages.points} x working stages + {stock} + \
+monument = by working stages: {", ".join(str(stages.worth(count + 1)) for count in range(stages.count))}
+score = {scoring.per_person} x population + monument + {stock} + \
 worth(cost of staffed structures and of the houses your people need)/\
 {scoring.structure_divisor} + cells ever seen/{scoring.cells_per_point} - {scoring.per_shortfall} x turns of shortage"""

@@ -13,7 +13,7 @@ _LEGEND = (
 
 def known_map(view: View) -> list[str]:
     size, chart, sites = view.scenario.size, view.chart, view.sites
-    lines = [f"Map of {view.id}, {size} by {size}; x runs across and y down.", _LEGEND]
+    lines = [f"Map of {view.id}, {size} by {size}; x runs across and y down.", _LEGEND + ", x a rival's home land" * bool(view.rules.home_range)]
     lines.append("   " + " ".join(f"{x:>2}" for x in range(size)))
     for y in range(size):
         lines.append(f"{y:>2}  " + "  ".join(_symbol(view, sites, y * size + x) for x in range(size)))
@@ -41,6 +41,8 @@ def _symbol(view: View, sites: int, cell: int) -> str:
         return chart.structures[cell].owner[-1]
     if resource := chart.resource_at(cell):
         return "~" if resource == "water" else resource[0]
+    if chart.taken >> cell & 1:
+        return "x"
     return "+" if sites >> cell & 1 else "."
 
 

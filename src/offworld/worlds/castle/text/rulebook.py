@@ -139,13 +139,14 @@ def _work(rules: Rules) -> str:
         " Leave out x and y for the usual site: by the best deposit in reach for an extractor, by the river for a "
         "farm, and otherwise near home."
     ) * bool(rules.queueing)
+    home = f" Nobody builds within {rules.home_range} of a rival's headquarters, unless as near their own." * bool(rules.home_range)
     return f"""\
 # Work
 Your reach is the cells within {rules.reach} of your headquarters or any working structure, so build outposts to \
 extend it. You gather and build only on cells in reach that you have seen.
 - gather(x, y): {rules.gather} x able/population (never less than a unit) from a deposit, or water from the river. \
 {bare}Deposits are shared with rivals and run out, leaving free land.
-- build(structure, x, y): on a cell with no river, deposit or structure. You pay at once.{site}
+- build(structure, x, y): on a cell with no river, deposit or structure. You pay at once.{home}{site}
 - extinguish(structure_id): {damage.dousing} water, or {damage.dousing_with_well} with a working well. Damage stays.
 - repair(structure_id): {damage.repair_percent}% of the cost, rounded up; full condition in {damage.repair_turns} \
 turns, counting this one, unless it is harmed again.

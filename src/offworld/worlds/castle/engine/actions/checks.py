@@ -45,6 +45,8 @@ def cell_among(state: State, colony: Colony, x: int, y: int, cells: int) -> int:
         raise Refusal("out_of_reach", "it is too far from your working structures")
     if not bit & colony.chart.known:
         raise Refusal("unexplored", "you have never seen that cell")
+    if bit & colony.barred:
+        raise Refusal("not_free", "that cell is a rival's home land")
     raise Refusal("not_free", "that cell holds river, a deposit or a structure")
 
 

@@ -16,6 +16,8 @@ def look(state: State) -> None:
                 visible |= ally.estate.sight | ally.glimpsed
         if visible != chart.visible:
             _shift_sight(state, chart, visible)
+            if colony.barred:
+                chart.taken |= colony.barred & visible
 
         unseen = colony.unseen_changes | land.changed
         if noticed := unseen & visible:
@@ -88,4 +90,4 @@ def _chart(state: State, colony: Colony, cells: int) -> None:
             chart.deposits[land.resources[cell]] |= bit
         else:
             structures.pop(cell, None)
-            chart.taken ^= bit
+            chart.taken ^= bit & ~colony.barred

@@ -1,0 +1,114 @@
+"""A plan for the rest of a match, as a row of small numbers, and the search for a better one.
+
+All of it is on integers, and its lots come from a generator whose raw output numpy keeps across versions.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offworld.worlds.castle.basics.goods import Resource
+from offworld.worlds.castle.basics.kinds import Kind
+
+Integers = NDArray[np.int64]
+
+# What a cell of the schedule may hold, after 0 for nothing. The producers are in the order of their goods.
+ITEMS: tuple[Kind, ...] = (
+    "farm", "well", "lumber_camp", "quarry", "mine", "workshop", "market", "warehouse", "wall", "barracks",
+)  # fmt: skip
+TRADED: tuple[Resource, ...] = ("wood", "stone", "ore", "tools", "influence")
+# What a period may buy and pay with, after 0 for no trade.
+SWAPS: tuple[tuple[Resource, Resource], ...] = tuple(permutations(TRADED, 2))
+CELLS_PER_TURN = 2
+
+_PARENTS = 8
+_FURTHEST_MOVE = 10
+_DRAWS = 7
+
+
+class Layout:
+    """A plan's columns: the schedule's cells, a trade for each period, and the turns of its two turning points.
+
+    From the one at `MONUMENT`, a stage is built whenever it can be. Until the one at `HOUSES`, so is any house needed.
+    """
+
+    MONUMENT, HOUSES = -2, -1
+
+    def __init__(self, turns: int, period: int) -> None:
+        self.turns, self.period = turns, period
+        self.cells = CELLS_PER_TURN * turns
+        self.periods = -(-turns // period)
+
+    def first_plan(self, items: Sequence[Kind], start: int) -> Integers:
+        """One of the items a turn, over and over, until near the end."""
+        plan = np.zeros(self.cells + self.periods + 2, np.int64)
+        for place, turn in enumerate(range(start, self.turns * 4 // 5)):
+            plan[self.cell(turn)] = 1 + ITEMS.index(items[place % len(items)])
+        plan[self.MONUMENT], plan[self.HOUSES] = self.turns // 2, self.turns * 9 // 10
+        return plan
+
+    def cell(self, turn: int) -> int:
+        return CELLS_PER_TURN * (turn - 1)
+
+    def trade(self, turn: int) -> int:
+        return self.cells + (turn - 1) // self.period
+
+    def put_first(self, plan: Integers, items: Sequence[int], turn: int) -> None:
+        """Into the first free cells from that turn on."""
+        free = self.cell(turn) + np.flatnonzero(plan[self.cell(turn) : self.cells] == 0)[: len(items)]
+        plan[free] = items[: len(free)]
+
+
+def improve(
+    layout: Layout, plan: Integers, turn: int, judge: Callable[[Integers], Integers], rounds: int, width: int
+) -> Integers:
+    """Each round judges `width` variations of the best few plans so far. The result is never worse than `plan`."""
+    lots = np.random.PCG64(turn)
+    parents = base = plan[None]
+    for _ in range(rounds):
+        draws = (lots.random_raw((_DRAWS, 3, width)) >> np.uint64(33)).astype(np.int64)
+        plans = parents[draws[0, 0] % len(parents) * (draws[0, 1] % 2)]
+        # A quarter join what two good plans have each changed.
+        joined = width // 4
+        other = parents[draws[0, 2, :joined] % len(parents)]
+        plans[:joined] = np.where(other != base, other, plans[:joined])
+        for step, percent in enumerate((100, 45, 25)):
+            rows = np.flatnonzero(draws[1, step] % 100 < percent)
+            _vary(layout, plans, rows[rows >= joined // 2], draws[2:, step], turn)
+        plans[-1] = parents[0]
+        merit = judge(plans)
+        # Among equals the first wins, so the plan drifts along ways that cost nothing.
+        order = np.argsort(-merit, kind="stable")
+        distinct = order[np.r_[True, np.diff(merit[order]) != 0]]
+        base, parents = parents[:1], plans[distinct[:_PARENTS]]
+    return np.array(parents[0])
+
+
+def _vary(layout: Layout, plans: Integers, rows: NDArray[np.intp], draws: Integers, turn: int) -> None:
+    """Makes one change in each of the rows."""
+    way, where, near, what, step = draws[:5, rows]
+    first, way = layout.cell(turn), way % 20
+    span = layout.cells - first
+    # Half of the changes are to the next turns, which are about to be played.
+    cell = first + np.where(near % 2, where % span, where % min(span, max(12, span // 4)))
+    # The first cell from there on that holds something, if one is near.
+    ahead = np.minimum(cell[:, None] + np.arange(6), layout.cells - 1)
+    filled = ahead[np.arange(len(rows)), (plans[rows[:, None], ahead] > 0).argmax(axis=1)]
+    shift = step % (2 * _FURTHEST_MOVE + 1) - _FURTHEST_MOVE
+    target = np.clip(filled + shift, first, layout.cells - 1)
+
+    def change(chosen: NDArray[np.bool_], columns: Integers, values: Integers) -> None:
+        plans[rows[chosen], columns[chosen]] = values[chosen]
+
+    moved, displaced = plans[rows, filled], plans[rows, target]
+    change(way < 7, cell, 1 + what % len(ITEMS))
+    change((way >= 7) & (way < 9), filled, 0 * what)
+    change((way >= 9) & (way < 15), filled, displaced)
+    change((way >= 9) & (way < 15), target, moved)
+    trade = layout.trade(turn) + (cell - first) // (CELLS_PER_TURN * layout.period)
+    trade = np.minimum(trade, layout.cells + layout.periods - 1)
+    change((way >= 15) & (way < 19), trade, (1 + what % len(SWAPS)) * (step % 5 > 0))
+    point = np.where(what % 3, Layout.MONUMENT, Layout.HOUSES)
+    change(way == 19, point, np.clip(plans[rows, point] + shift * (1 + 3 * (near % 4 == 0)), 1, layout.turns + 1))
