@@ -69,7 +69,9 @@ class State:
             )
             colony.estate.store = rules.store
             if rules.home_range:
-                colony.barred = self.grid.around(sum(1 << each for each in drawn.homes if each != home), rules.home_range)
+                colony.barred = self.grid.around(
+                    sum(1 << each for each in drawn.homes if each != home), rules.home_range
+                )
                 colony.barred &= ~self.grid.discs[rules.home_range][home]
             self.found(colony, "headquarters", home, build_turns=0)
         self.living = Stream(seed, "rotation").shuffled(self.colonies.values())

@@ -5,8 +5,7 @@ from functools import partial
 from offworld.worlds.castle.bots import Cast
 from offworld.worlds.castle.bots.unskilled import Idle, Random
 from offworld.worlds.castle.governors.governor import Governor
-from offworld.worlds.castle.governors.planner import Planner
-from offworld.worlds.castle.governors.rival import Rival
+from offworld.worlds.castle.governors.rival import Rival, planner
 from offworld.worlds.castle.governors.strategy import Character, Strategy
 
 ALOOF = Character(deals=False)
@@ -33,5 +32,5 @@ GOVERNORS: Cast = {
         partial(Governor, strategy=Strategy(monument_from=15, people=25)),
     ),
     "rival": ("A trader whose character the seed draws: it may raid, lie, or both.", Rival),
-    "planner": ("A trader that searches ahead over its own view. Its score is skill 100.", Planner),
+    "planner": ("A trader that searches ahead over its own view. Its score is skill 100.", planner),
 }

@@ -146,7 +146,7 @@ class Bargainer:
             return
         terms = [Term("them", "deliver", goods={wanted: asked}), Term("me", "deliver", due, {good: promised})]
         if self._spend(PactOffer(lender.id, terms)):
-            held = max(view.stock[good], promised * 3 // 4) if self.character.lies else view.stock[good]
+            held = view.stock[good] + self.character.lies * promised * 2 // 3
             self._write(lender.id, f"I need {wanted} now, and will repay you well in {good}.", {good: held})
 
     def demand_tribute(self, victim: Rival) -> None:

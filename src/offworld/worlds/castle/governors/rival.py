@@ -1,11 +1,19 @@
 """The default opponent, whose character is hidden."""
 
+from typing import Any
+
 from offworld.core.streams import Stream
 from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.governor import Governor
-from offworld.worlds.castle.governors.planner import Planner
 from offworld.worlds.castle.governors.strategy import Character, Strategy
+
+
+def planner(stream: Stream, *terms: Any) -> Governor:
+    # numpy is slow to import, and only the planner needs it.
+    from offworld.worlds.castle.governors.planner import Planner
+
+    return Planner(stream, *terms)
 
 
 class Rival:
@@ -27,6 +35,6 @@ class Rival:
             strategy = Strategy(monument_from=stream.between(30, 55), guard=stream.between(1, 4))
             self._governor = Governor(stream, strategy, character)
             if odds.search:
-                self._governor = Planner(stream, character, odds.search)
+                self._governor = planner(stream, character, odds.search)
                 self._governor.quiet = False
         return self._governor.decide(view)

@@ -16,10 +16,11 @@ class Strategy(Struct, frozen=True):
     """One way to run a colony.
 
     It houses up to `people`, and aims at `larder` supplies for each while it grows. It stores for spells that begin
-    within `foresight` turns, with `margin` turns of rations to spare. Free hands go to the five kinds of work by
-    their yields and their weights here, which count double below `plenty`, and up to `spare_jobs` jobs wait for a
-    hand. It reaches out while its land holds under `cover` for each extractor. Nothing more is built for the economy in the last `wind_down` turns. From turn `guard_from` it keeps `guard`
-    walls and barracks. It scouts until it has `charted` percent of the map, and buys up to `lot` of a good at a time.
+    within `foresight` turns, with `margin` turns of rations to spare. Free hands go to the five kinds of work by their
+    yields and their weights here, which count double below `plenty`, and up to `spare_jobs` jobs wait for a hand. It
+    reaches out while its land holds under `cover` for each extractor. Nothing more is built for the economy in the last
+    `wind_down` turns. From turn `guard_from` it keeps `guard` walls and barracks. It scouts until it has `charted`
+    percent of the map, and buys up to `lot` of a good at a time.
     """
 
     people: int = 46
@@ -44,8 +45,8 @@ class Strategy(Struct, frozen=True):
 
 _SHARES = (0, 1, 2, 3, 4, 6, 9)
 SETTINGS: dict[str, tuple[int, ...]] = {
-    "people": (10, 15, 20, 25, 30, 35, 40, 46, 52, 60, 70),
-    "larder": (1, 2, 3, 4, 5, 6),
+    "people": (10, 15, 20, 25, 30, 35, 40, 46, 52, 60, 70, 90),
+    "larder": (2, 3, 4, 5, 6, 7, 8),
     "foresight": (10, 14, 18, 22, 28),
     "margin": (0, 1, 2, 3, 4),
     "lumber_camp": _SHARES,

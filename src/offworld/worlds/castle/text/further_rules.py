@@ -13,15 +13,16 @@ def orders(rules: Rules) -> str:
 # Orders
 Each turn your actions go to what you list in `actions` (that turn only), then to dousing and repairs, then to your \
 queue, then to gathering.
-- queue: played from the top. An order that you cannot pay for yet, that must follow a stage, raid or change of \
-policy, or whose site is not in reach while something is being built, waits and holds up those behind it. An order \
-before its from_turn holds up nothing, and set_jobs is never held up. The queue stays until you send another.
+- queue: holds only build, scout, demolish, raid, set_policy and set_jobs, played from the top. A build on a taken \
+cell moves to one nearby. An order that you cannot pay for yet, that must follow a stage, raid or change of \
+policy, or whose site is out of reach or sight while something is being built, waits and holds up those behind it. \
+An order before its from_turn holds up nothing, and set_jobs is never held up. The queue stays until you send another.
 - standing: douse and repair look after structures. gather names a good for spare actions. keep is stock that the \
 queue and repairs leave alone, beside what your pacts call for within {queueing.notice_turns} turns. All start off.
 - until: the turn on which you are next asked. Without it, you are asked when a queue sent with this call is done \
 (after {queueing.longest_wait} turns at most), or else next turn. You are asked sooner when an order is refused, a \
 shortage begins, a fire is not being doused, raiders come, a pact is broken or you may lack its next payment, and, \
-unless quiet is on, when a rival writes or makes an offer.
+unless standing has quiet on, when a rival writes or makes an offer.
 - set_jobs(first, paused): staffs the kinds in first before the rest, and those in paused not at all. It replaces the \
 last such order."""
 
@@ -51,7 +52,7 @@ war, and turns back a raid by a side that offered a promise or agrees to no_raid
 Up to {terms.most_terms} terms, each a promise by me or them with a duty: deliver (goods on a turn, or at once \
 without a turn), supply (goods every turn through a turn), no_raid (no raid or war through a turn) or join_raid (a \
 raid reaches the colony `against` by a turn). Nothing is held in escrow. Goods go out by themselves when due, and lose \
-on the road as in trade.
+on the road as in trade. A term looks like {{"by": "me", "duty": "deliver", "goods": {{"ore": N}}, "turn": T}}.
 - break_pact(pact_id): ends it, so you pay no more. It also withdraws an offer, before anyone can accept.
 You also break a pact by lacking what is due (unless robbed in the last {terms.excuse_turns} turns) or by making war \
 on your partner. A broken pact ends for both. There is no penalty, but all who have met you see how many promises for \

@@ -13,7 +13,10 @@ _LEGEND = (
 
 def known_map(view: View) -> list[str]:
     size, chart, sites = view.scenario.size, view.chart, view.sites
-    lines = [f"Map of {view.id}, {size} by {size}; x runs across and y down.", _LEGEND + ", x a rival's home land" * bool(view.rules.home_range)]
+    lines = [
+        f"Map of {view.id}, {size} by {size}; x runs across and y down.",
+        _LEGEND + ", x a rival's home land" * bool(view.rules.home_range),
+    ]
     lines.append("   " + " ".join(f"{x:>2}" for x in range(size)))
     for y in range(size):
         lines.append(f"{y:>2}  " + "  ".join(_symbol(view, sites, y * size + x) for x in range(size)))

@@ -19,6 +19,7 @@ _ENDINGS = {
     "turns": "the last turn is played",
 }
 _SPELLS_SHOWN = 3
+_DEPOSITS_SHOWN = 5
 
 
 def observation(view: View) -> list[str]:
@@ -168,9 +169,14 @@ def _structure(view: View, structure: Structure) -> str:
 
 def _deposits(view: View) -> Iterator[str]:
     grid, chart, workable = view.grid, view.chart, view.workable
-    yield "In reach (x,y=amount):"
+    brief = view.rules.queueing is not None
+    unseen = ~chart.visible if brief else 0
+    yield "In reach (the largest; x,y=amount, ? if out of sight):" if brief else "In reach (x,y=amount):"
     for resource, cells in chart.deposits.items():
-        deposits = [f"{grid.name(cell)}={chart.amounts[cell]}" for cell in cells_in(cells & workable)]
+        shown = cells_in(cells & workable)
+        if brief:
+            shown = sorted(shown, key=lambda cell: -chart.amounts[cell])[:_DEPOSITS_SHOWN]
+        deposits = [f"{grid.name(cell)}={chart.amounts[cell]}" + "?" * (unseen >> cell & 1) for cell in shown]
         yield from listed(resource, deposits, " ")
     yield from listed("water", _nearest(view, chart.river & workable, 1), " ")
 

@@ -139,7 +139,9 @@ def _work(rules: Rules) -> str:
         " Leave out x and y for the usual site: by the best deposit in reach for an extractor, by the river for a "
         "farm, and otherwise near home."
     ) * bool(rules.queueing)
-    home = f" Nobody builds within {rules.home_range} of a rival's headquarters, unless as near their own." * bool(rules.home_range)
+    home = f" Nobody builds within {rules.home_range} of a rival's headquarters, unless as near their own." * bool(
+        rules.home_range
+    )
     return f"""\
 # Work
 Your reach is the cells within {rules.reach} of your headquarters or any working structure, so build outposts to \
@@ -206,7 +208,9 @@ def _dealings(rules: Rules) -> str:
     road = "loses {}% of what it receives, rounded up" if loss >= 0 else "gains {}% on what it receives"
     if rules.pacts:
         road += f" ({rules.pacts.unfound_loss_percent}% until it has seen the sender's headquarters)"
-    claim = "amounts that you hold" + ", and your people, attack and defence" * bool(rules.pacts)
+    claim = "amounts that you hold" + ", your people, attack and defence, as this turn's observation shows them" * bool(
+        rules.pacts
+    )
     answering = "" if rules.pacts else " Answering takes an action; ignoring is free."
     return f"""\
 # Dealings

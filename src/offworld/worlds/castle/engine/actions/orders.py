@@ -7,7 +7,8 @@ from offworld.worlds.castle.engine.actions.checks import Miss, Refusal
 from offworld.worlds.castle.engine.actions.handlers import HANDLERS, note_refusal
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.estate import Structure
-from offworld.worlds.castle.engine.records import DONE, Result
+from offworld.worlds.castle.engine.records import DONE, MISSED, Result
+from offworld.worlds.castle.engine.siting import site_beside
 from offworld.worlds.castle.engine.state import State
 
 # What a finished structure may put right, by bringing more land in reach.
@@ -103,14 +104,29 @@ def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
     target = colony.rivals.get(action.target_colony_id) if type(action) is moves.Raid else None
     if target and not _can_spare(state, colony, legality.raid_cost(state.rules, target)):
         return False
+    if type(action) is moves.Build:
+        action = _on_a_free_cell(state, colony, action)
     try:
         colony.results.append(Result(action, DONE, HANDLERS[type(action)](state, colony, action)))
     except Refusal as refusal:
-        if refusal.code in _FOR_NOW or (refusal.code in _FOR_WANT_OF_REACH and colony.estate.sites):
+        # A rival took the cell, which the colony will have seen by next turn.
+        forestalled = refusal.code == MISSED and type(action) is moves.Build
+        if forestalled or refusal.code in _FOR_NOW or (refusal.code in _FOR_WANT_OF_REACH and colony.estate.sites):
             return False
         note_refusal(colony, action, refusal)
     colony.tally.attempted += 1
     return True
+
+
+def _on_a_free_cell(state: State, colony: Colony, action: moves.Build) -> moves.Build:
+    grid = state.grid
+    if action.x is None or action.y is None or not (0 <= action.x < grid.size and 0 <= action.y < grid.size):
+        return action
+    cell = action.cell(grid.size)
+    if not (legality.workable(colony) ^ legality.sites(colony)) >> cell & 1:
+        return action
+    site = site_beside(state.rules, grid, colony, action.structure, cell)
+    return action if site is None else moves.Build(action.structure, *grid.xy(site))
 
 
 def _can_spare(state: State, colony: Colony, cost: Goods) -> bool:

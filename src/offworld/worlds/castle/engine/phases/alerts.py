@@ -31,17 +31,15 @@ def _has_burnt_twice(state: State, condition: int) -> bool:
 
 
 def _watch_for_raids(state: State, colony: Colony) -> None:
+    """A raid stays known once it is seen. It is only ever turned back by a deal or a death that the colony knows of."""
     speed, threats = state.scenario.travel_speed, []
     for sender in state.colonies.values():
         for party in sender.parties:
             steps = party.turning_step - party.step
-            if (
-                party.target == colony.id
-                and steps > 0
-                and not party.recalled
-                and colony.chart.visible >> party.cell & 1
-            ):
-                threats.append(Threat(sender.id, state.turn - (-steps // speed)))
+            if party.target == colony.id and steps > 0 and not party.recalled:
+                threat = Threat(sender.id, state.turn - (-steps // speed))
+                if colony.chart.visible >> party.cell & 1 or threat in colony.threats:
+                    threats.append(threat)
     if any(threat not in colony.threats for threat in threats):
         colony.agenda.alerts.append("raiders are coming")
     colony.threats = tuple(threats)

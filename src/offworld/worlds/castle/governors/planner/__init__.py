@@ -8,7 +8,7 @@ from offworld.core.streams import Stream
 from offworld.worlds.castle.basics.goods import Goods, Resource, covers
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.basics.kinds import Kind
-from offworld.worlds.castle.engine.moves import Build, Orders, Queued, SetJobs, SetPolicy, Standing
+from offworld.worlds.castle.engine.moves import Build, Move, Orders, Queued, SetJobs, SetPolicy, Standing
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.bargaining import ASKING_PERCENT, Bargainer, Deal
 from offworld.worlds.castle.governors.governor import Governor
@@ -71,7 +71,9 @@ class Planner(Governor):
         left = view.scenario.turns - view.turn + 1
         is_first = self._plan is None
         to_come = sum(range(left, 0, -PERIOD)) + is_first * (_FIRST_SHARE - 1) * left
-        self._rounds = min(100, (self._budget - self.turns_played) // (to_come * _WIDTH)) * (_FIRST_SHARE if is_first else 1)
+        self._rounds = min(100, (self._budget - self.turns_played) // (to_come * _WIDTH)) * (
+            _FIRST_SHARE if is_first else 1
+        )
         plan = layout.first_plan(_OPENING, view.turn) if self._plan is None else self._plan
         unbuilt = (each.action.structure for each in view.agenda.queue if isinstance(each.action, Build))
         layout.put_first(plan, [1 + ITEMS.index(kind) for kind in unbuilt if kind in ITEMS], view.turn)
@@ -93,7 +95,7 @@ class Planner(Governor):
         self._plan = plans[after.argmax()]
         return True
 
-    def decide(self, view: View) -> list:
+    def decide(self, view: View) -> Move:
         self._forecast = None
         move = super().decide(view)
         if self._forecast:
@@ -121,8 +123,8 @@ class Planner(Governor):
         queue = [*self._policies(view), *self._jobs(view, run), *self._builds(view, run)]
         if "scouts" not in self.character.forgone and (scout := scouting(view, self.strategy)):
             queue.insert(0, Queued(scout))
-        near = [good for good in ("wood", "stone", "ore") if view.chart.deposits[good] & view.estate.reach]
-        gather = min(near, key=lambda good: view.stock[good] + 20 * (good == "ore")) if near else "water"
+        near = [good for good in view.rules.extractors if view.chart.deposits[good] & view.estate.reach]
+        gather: Resource = min(near, key=lambda good: view.stock[good] + 20 * (good == "ore")) if near else "water"
         standing = Standing("firefighting" not in self.character.forgone, True, gather, None, self.quiet)
         assert view.rules.queueing
         return Orders(queue[: view.rules.queueing.longest_queue], view.turn + PERIOD, standing)
@@ -141,9 +143,15 @@ class Planner(Governor):
         good, self._last_bid = self._last_bid and self._last_bid[0], None
         for each in TRADED:
             came = any(
-                source == "trade" and sign > 0 and each in goods for past in view.agenda.unread for source, goods, sign in past.ledger
+                source == "trade" and sign > 0 and each in goods
+                for past in view.agenda.unread
+                for source, goods, sign in past.ledger
             )
-            change = (-_CHEAPER if came else _DEARER) if each == good else -_CHEAPER // 3 * (self._bids[each] > ASKING_PERCENT)
+            change = (
+                (-_CHEAPER if came else _DEARER)
+                if each == good
+                else -_CHEAPER // 3 * (self._bids[each] > ASKING_PERCENT)
+            )
             self._bids[each] = min(_DEAREST, max(100, self._bids[each] + change))
 
     def _policies(self, view: View) -> Iterator[Queued]:
@@ -164,7 +172,11 @@ class Planner(Governor):
         """What can stand anywhere goes toward the deposits that are out of reach."""
         goals, gated = _goals(view), view.estate.count["gate"] > 0
         for day, turn in enumerate(run.turns):
-            kinds: list[Kind] = [*(["monument"] * turn.stage), *(["house"] * turn.house), *(ITEMS[item - 1] for item in turn.items)]
+            kinds: list[Kind] = [ITEMS[item - 1] for item in turn.items]
+            if turn.house:
+                kinds.insert(0, "house")
+            if turn.stage:
+                kinds.insert(0, "monument")
             for kind in kinds:
                 if kind in ("wall", "barracks") and "defence" in self.character.forgone:
                     continue
@@ -186,7 +198,9 @@ def _goals(view: View) -> list[int]:
     for site in view.estate.sites:
         reach |= grid.discs[rules.reach][site.cell]
     free = view.sites & ~grid.around(sum(chart.deposits.values()))
-    held = {good: sum(chart.amounts[cell] for cell in cells_in(chart.deposits[good] & reach)) for good in rules.extractors}
+    held = {
+        good: sum(chart.amounts[cell] for cell in cells_in(chart.deposits[good] & reach)) for good in rules.extractors
+    }
     goals = []
     for good in sorted(held, key=held.__getitem__):
         far = sum(1 << cell for cell in cells_in(chart.deposits[good] & ~reach) if grid.discs[1][cell] & ~chart.taken)

@@ -4,12 +4,13 @@ The engine plays one plan in the time that this takes for a hundred. The sketch 
 errors do not add up. Rivals are a market with steady prices, and raids take what they take on average.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from offworld.worlds.castle.basics.goods import RESOURCES, Goods
+from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.combat import odds
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.planner.plans import CELLS_PER_TURN, ITEMS, SWAPS, Integers, Layout
@@ -63,7 +64,7 @@ class Forecast:
         rules = view.rules
         self.view, self.layout, self.flows, self._threat = view, layout, list(flows), threat
         self.turns_played = 0
-        kinds = (*ITEMS, "house", "monument")
+        kinds: Sequence[Kind] = (*ITEMS, "house", "monument")
         self._costs = np.hstack([column({}), *(column(rules.costs[kind]) for kind in kinds)])
         self._paid, self._bought = (np.zeros((len(RESOURCES), len(SWAPS) + 1), np.int64) for _ in range(2))
         for index, swap in swaps.items():
@@ -83,12 +84,12 @@ class Forecast:
         # Raiders mostly stay away from a colony that would beat them.
         self._chances = np.where(chances > 30, chances, chances // 2)
 
-    def _survey(self, kinds: tuple) -> None:
+    def _survey(self, kinds: Sequence[Kind]) -> None:
         """Notes when each structure that the colony has starts and stops working, and where more could dig."""
         view, rules, span = self.view, self.view.rules, self._span
         dug = {kind: good for good, kind in rules.extractors.items()}
         for each in view.estate.structures.values():
-            kind = "wall" if each.kind == "gate" else each.kind
+            kind: Kind = "wall" if each.kind == "gate" else each.kind
             if kind in kinds:
                 start = min(span, each.build_left - 1 if each.build_left else 0 if each.working else 2)
                 life = turns_left_in(view, dug[kind], each.cell) if kind in dug else span
@@ -131,7 +132,9 @@ class Forecast:
         house, stage = costs[:, [_HOUSE]], costs[:, [_STAGE]]
         roofs = np.full(width, rules.housing["headquarters"] + rules.housing["house"] * view.estate.count["house"])
         stages = np.full(width, view.estate.count["monument"])
-        stage_free = np.full(width, max((each.build_left for each in view.estate.sites if each.kind == "monument"), default=0))
+        stage_free = np.full(
+            width, max((each.build_left for each in view.estate.sites if each.kind == "monument"), default=0)
+        )
         first_stage, last_house = plans[:, Layout.MONUMENT] - now, plans[:, Layout.HOUSES] - now
         most_stages = rules.stages.count if rules.stages else 0
         last_stage = span - 1 - rules.build_turns["monument"]
@@ -200,9 +203,11 @@ class Forecast:
             store = rules.store + rules.warehouse_store * working[_WAREHOUSE]
             ration = (people + rules.people.per_ration - 1) // rules.people.per_ration
             jobs = np.minimum(working[1 : INFLUENCE + 2], _MOST_OF_A_KIND)
-            # Providers rest while the store is full or the weather stops them, and workshops while a stage needs the ore.
+            # Providers rest in bad weather or with the store full, and workshops while a stage needs the ore.
             jobs[:WOOD] *= stock[:WOOD] + ration + ration // 4 <= store
-            jobs[TOOLS] *= ~raising | (stock[ORE] > stage[ORE] + recipe[ORE] * jobs[TOOLS]) | (stock[TOOLS] < stage[TOOLS])
+            jobs[TOOLS] *= (
+                ~raising | (stock[ORE] > stage[ORE] + recipe[ORE] * jobs[TOOLS]) | (stock[TOOLS] < stage[TOOLS])
+            )
             percents = [percent_in(weather, "food"), percent_in(weather, "water")]
             for row, percent in enumerate(percents):
                 if not percent:
@@ -258,7 +263,7 @@ class Forecast:
         chance = self._chances.take(defence, mode="clip") * (self._threat + 5 * np.minimum(stages, 6))
         loot = np.minimum(stock * raids.loot_percent // 100, column(raids.loot))
         repair = column(rules.repair_cost("monument")) * (stages > 0) + column(rules.repair_cost("house"))
-        return np.minimum(stock, ((loot + repair) * chance + 5_000) // 10_000)
+        return np.array(np.minimum(stock, ((loot + repair) * chance + 5_000) // 10_000))
 
     def _points(self, stock: Integers, people: Integers, stages: Integers, workers: Integers) -> Integers:
         """Goods toward a further stage count for a little, so that the search can feel its way to one."""
@@ -273,5 +278,7 @@ class Forecast:
             further = rules.stages.points * (stages + 1) * (stages < rules.stages.count)
             points += _POINT * rules.stages.points * stages * (stages + 1) // 2
             points += further * (toward.min(axis=0) + toward.sum(axis=0) // len(RESOURCES)) // 4
-            points += _POINT * scoring.monument_bonus * (stages == rules.stages.count) * (not view.affairs.first_builder)
+            points += (
+                _POINT * scoring.monument_bonus * (stages == rules.stages.count) * (not view.affairs.first_builder)
+            )
         return np.array(points)

@@ -59,7 +59,9 @@ def turns_left_in(view: View, good: Resource, cell: int) -> int:
     turns = 0
     for deposit in cells_in(grid.discs[rules.extractor_range][cell] & chart.deposits[good]):
         beside = grid.discs[rules.extractor_range][deposit]
-        own = sum(each.kind == rules.extractors[good] and beside >> each.cell & 1 for each in view.estate.structures.values())
+        own = sum(
+            each.kind == rules.extractors[good] and beside >> each.cell & 1 for each in view.estate.structures.values()
+        )
         others = sum(seen.kind == rules.extractors[good] and beside >> at & 1 for at, seen in chart.structures.items())
         turns += chart.amounts[deposit] // (rate * own + rules.yields[rules.extractors[good]].amount * others)
     return turns
