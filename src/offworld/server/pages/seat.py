@@ -59,7 +59,10 @@ def _waiting(guest: LiveGuest) -> list[str]:
 def _version(guest: LiveGuest) -> str:
     seat, meter = guest.seat, guest.table.state.meters[guest.seat.name]
     inputs = meter.calls + sum(meter.skips.values())
-    return f"{inputs} {seat.is_absent} {seat.done} {seat.deadline_left() is None} {','.join(_waiting(guest))}"
+    episode = guest.table.episode
+    # Turns go by without a seat that has left standing orders.
+    moment = episode.moment if isinstance(episode, Pictured) else 0
+    return f"{inputs} {moment} {seat.is_absent} {seat.done} {seat.deadline_left() is None} {','.join(_waiting(guest))}"
 
 
 def _live(guest: LiveGuest) -> dict[str, Any]:

@@ -74,7 +74,12 @@ setInterval(() => {
   show(clock, left != null && `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")} left`);
 }, 250);
 // The page is drawn anew between the two clicks of a double-click, and the second would make the next move.
-addEventListener("click", (event) => event.detail > 1 && event.target.closest("button:not(.order)") && event.stopPropagation(), true);
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button:not(.again)")) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+addEventListener("click", ignoreSecondClick, true);
 addEventListener("hashchange", () => location.reload());
 
 for (let failed = false; !state?.over; ) {

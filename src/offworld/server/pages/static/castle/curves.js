@@ -1,6 +1,7 @@
 // One measure of each colony over the turns, with a cursor at the turn that is shown.
 
 import { html, svg } from "../dom.js";
+import { bands } from "./calendar.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [380, 170, 36, 26, 8, 20];
 const LABEL_GAP = 11;
@@ -9,7 +10,7 @@ export function curves(title, frames, read, onSeek) {
   const seats = Object.keys(frames[0].picture.colonies);
   const series = seats.map((seat) => frames.map(({ picture }) => read(picture.colonies[seat])));
   const [low, high] = [Math.min(0, ...series.flat()), Math.max(1, ...series.flat())];
-  const { turns } = frames[0].picture;
+  const { calendar, turns } = frames[0].picture;
   const x = (turn) => LEFT + ((WIDTH - LEFT - RIGHT) * turn) / turns;
   const y = (value) => HEIGHT - BOTTOM - ((HEIGHT - TOP - BOTTOM) * (value - low)) / (high - low);
 
@@ -24,6 +25,7 @@ export function curves(title, frames, read, onSeek) {
   const chart = svg(
     "svg",
     { class: "curves", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${title} over the turns` },
+    bands(calendar, turns, x, { y: TOP, height: HEIGHT - TOP - BOTTOM }),
     [low, Math.round((low + high) / 2), high].map((value) => [
       svg("line", { class: "grid", x1: LEFT, x2: x(turns), y1: y(value), y2: y(value) }),
       svg("text", { x: LEFT - 5, y: y(value) + 4, "text-anchor": "end" }, `${value}`),

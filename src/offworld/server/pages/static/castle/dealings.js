@@ -1,74 +1,35 @@
-// A person's forms for diplomacy, talk and trade.
+// A card for each rival on a person's desk: what is known of it, what awaits an answer, and what can be done.
 
 import { card, hint, html } from "../dom.js";
-import { RESOURCES, chip, spell } from "./panels.js";
+import { messageForm, pactForm, tradeForm } from "./forms.js";
+import { chip, spell } from "./panels.js";
+import { fate, partnerOf, promises, record } from "./talk.js";
 
-export function dealings(state, orders, seat) {
-  const colony = state.picture.colonies[state.seat];
+export function dealings({ picture, controls, seat }, orders) {
+  const colony = picture.colonies[seat];
   return Object.entries(colony.relations).map(([rival, relation]) => {
-    const allowed = state.controls.rivals[rival];
+    const allowed = controls.rivals[rival];
     const from = (each) => each.sender === rival;
-    const answers = (id, what) =>
-      html("div", { class: "buttons" }, state.controls.answers[id].map((order) => orders.button(order, `${order.label} ${what} of ${rival}`)));
+    const answers = (id, what) => html("div", { class: "buttons" }, controls.answers[id]?.map((order) => orders.button(order, `${order.label} ${what}`)));
+    const matter = (...children) => html("div", { class: "matter" }, children);
     const waiting = colony.sent.filter((each) => each.recipient === rival).map((each) => each.operation ?? `${spell(each.give)} for ${spell(each.receive)}`);
+    const known = [
+      allowed && (allowed.headquarters ? `Headquarters at ${allowed.headquarters}.` : "Not found yet."),
+      colony.records?.[rival] && `Promises: ${record(colony.records[rival])}.`,
+      colony.announced?.[rival] && `Monument: stage ${colony.announced[rival]} begun.`,
+    ];
+    const pact = (each) => matter(html("p", {}, `Pact ${each.id}, ${fate(each)}:`), promises(each), answers(each.id, `pact ${each.id} with ${rival}`));
     return card(
       [chip(rival), " ", html("span", { class: "hint" }, relation)],
-      colony.offers.filter(from).map(({ id, give, receive }) => [html("p", {}, `Offers ${spell(give)} for ${spell(receive)}.`), answers(id, "the offer")]),
-      colony.proposals.filter(from).map(({ id, operation }) => [html("p", {}, `Proposes ${operation}.`), answers(id, `the ${operation}`)]),
+      hint(known.filter(Boolean).join(" ")),
+      colony.offers.filter(from).map(({ id, give, receive }) => matter(html("p", {}, `Offers ${spell(give)} for ${spell(receive)}.`), answers(id, `the offer of ${rival}`))),
+      colony.proposals.filter(from).map(({ id, operation }) => matter(html("p", {}, `Proposes ${operation}.`), answers(id, `the ${operation} of ${rival}`))),
+      picture.pacts.filter((each) => partnerOf(each, seat) === rival).map(pact),
       waiting.length > 0 && hint(`Awaiting its answer: ${waiting.join("; ")}.`),
       allowed && html("div", { class: "buttons" }, allowed.orders.map((order) => orders.button(order, `${order.label}: ${rival}`))),
-      allowed?.may_talk && messageForm(rival, state, orders, seat),
-      allowed?.may_trade && tradeForm(rival, state, orders, seat),
+      allowed?.may_talk && messageForm(rival, orders),
+      allowed?.may_trade && tradeForm(rival, orders),
+      allowed?.pact && pactForm(rival, allowed.pact, picture.turns, orders),
     );
   });
-}
-
-const amounts = (group, title) =>
-  html(
-    "fieldset",
-    { class: "amounts" },
-    html("legend", {}, title),
-    RESOURCES.map((resource) => html("label", {}, resource, html("input", { type: "number", min: 0, max: 99999, name: `${group}.${resource}` }))),
-  );
-
-const goods = (values, group) =>
-  Object.fromEntries(RESOURCES.map((resource) => [resource, Number(values[`${group}.${resource}`])]).filter(([, amount]) => amount > 0));
-
-/** A form that keeps its draft, and adds the order that `read` makes of its values. */
-function form(name, title, fields, read, orders, seat) {
-  const draft = seat.recall(name, null);
-  const problem = html("p", { class: "refused", role: "alert" });
-  const values = () => Object.fromEntries(new FormData(element));
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const order = read(values());
-    problem.textContent = typeof order === "string" ? order : orders.obstacle(order);
-    if (problem.textContent) return;
-    seat.forget(name);
-    orders.add(order);
-  };
-  const element = html("form", { onsubmit, oninput: () => seat.keep(name, values()) }, fields, html("button", {}, "Add to orders"), problem);
-  for (const [field, value] of Object.entries(draft ?? {})) element.elements[field].value = value;
-  return html("details", { open: Boolean(draft) }, html("summary", {}, title), element);
-}
-
-function messageForm(rival, state, orders, seat) {
-  const text = html("textarea", { name: "text", rows: 2, required: true, maxlength: state.controls.message_length, "aria-label": `Message to ${rival}` });
-  const read = (values) => ({
-    label: `Tell ${rival}: ${values.text}`,
-    action: { kind: "message", target_colony_id: rival, text: values.text, claim: goods(values, "claim") },
-    cost: {},
-  });
-  return form(`message ${rival}`, `Message ${rival}`, [text, amounts("claim", "Claim to have (optional, unchecked)")], read, orders, seat);
-}
-
-function tradeForm(rival, state, orders, seat) {
-  const note = html("input", { name: "message", maxlength: state.controls.message_length, placeholder: "A note (optional)", "aria-label": `Note to ${rival}` });
-  const read = (values) => {
-    const [give, receive] = [goods(values, "give"), goods(values, "receive")];
-    if (!Object.keys({ ...give, ...receive }).length) return "Name something to give or to ask for.";
-    const action = { kind: "trade_offer", target_colony_id: rival, give, receive, message: values.message };
-    return { label: `Offer ${rival} ${spell(give)} for ${spell(receive)}`, action, cost: give };
-  };
-  return form(`trade ${rival}`, `Trade with ${rival}`, [amounts("give", "You give"), amounts("receive", "You ask for"), note], read, orders, seat);
 }

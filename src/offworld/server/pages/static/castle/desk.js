@@ -1,89 +1,193 @@
 // A person's desk in Castle: click a cell, choose among its orders, and end the turn.
 
 import { card, hint, html, show } from "../dom.js";
+import { jobs, queue, smallButton, standingOrders, waiting } from "./agenda.js";
+import { calendarStrip, outlook } from "./calendar.js";
 import { dealings } from "./dealings.js";
 import { CastleMap, describe, legend, xy } from "./map.js";
 import { Orders } from "./orders.js";
-import { chip, conversation, ending, events, heardBy, people, saidBy, stock } from "./panels.js";
+import { chip, dangers, ending, events, knack, people, queuedText, scoreParts, stages, stock } from "./panels.js";
 import { icon } from "./sprites.js";
+import { conversation, heardBy, record, saidBy } from "./talk.js";
+
+const FOLDS = { standing: "Standing orders", jobs: "Jobs", policies: "Policies" };
 
 export function desk(root, seat) {
-  const parts = Object.fromEntries(["summary", "orders", "cell", "last", "talk", "dealings", "policies"].map((name) => [name, html("div", { id: name })]));
+  const parts = Object.fromEntries(["summary", "orders", "cell", "last", "talk", "dealings"].map((name) => [name, html("div", { id: name })]));
+  // These stay on the page, so that each stays open or shut as the person left it.
+  const folds = {};
+  for (const [name, title] of Object.entries(FOLDS)) {
+    parts[name] = html("fieldset");
+    folds[name] = html("details", { class: "card", id: name }, html("summary", {}, title), parts[name]);
+  }
   const past = html("pre", { class: "prose" });
   parts.notebook = html("details", { class: "card", id: "notebook", hidden: true }, html("summary", {}, "Notebook: your past turns"), past);
+  const choices = html("div", { class: "choices" });
   let state, orders, map;
   let chosen = null;
 
+  function choose(cell) {
+    chosen = cell;
+    drawChoices();
+    choices.scrollTop = 0;
+  }
+
   function begin(picture) {
-    map = new CastleMap(picture, (cell) => {
-      chosen = cell;
-      drawChoices();
-    });
+    map = new CastleMap(picture, choose);
     map.frame([...picture.ground].flatMap((ground, cell) => (ground === "?" ? [] : [cell])));
-    const left = html("div", { class: "card" }, parts.summary, map.element);
-    const right = html("div", { class: "stack" }, parts.orders, parts.cell, parts.policies);
-    show(root, html("div", { class: `split ${state.seat}` }, left, right), html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, parts.notebook, legend());
+    const board = html("div", { class: "card" }, parts.summary, map.element);
+    const side = html("div", { class: "stack side" }, parts.orders, Object.values(folds), parts.cell);
+    const rest = html("div", { class: "stack" }, html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, parts.notebook, legend());
+    show(root, html("div", { class: `split desk ${state.seat}` }, board, side, rest));
   }
 
   function drawChoices() {
     const { picture, controls } = state;
-    map.mark(chosen, orders.list.map(({ cell }) => cell).filter((cell) => cell != null));
-    if (chosen == null) return show(parts.cell, card("Choose a cell", hint("Click the map, or focus it and use the arrow keys. The brighter cells are in your reach.")));
+    const ordered = [...orders.list, ...(orders.draft.queue ?? [])].map(({ cell, action }) => cell ?? (action.x == null ? null : action.y * picture.size + action.x));
+    map.mark(chosen, ordered.filter((cell) => cell != null));
+    const button = (order, label) => orders.button(order, label, order.action.structure && icon(order.action.structure));
+    const offer = (title, note, buttons) => {
+      const { scrollTop } = choices;
+      show(parts.cell, card(title, note, show(choices, buttons)));
+      choices.scrollTop = scrollTop;
+    };
+    if (chosen == null) {
+      const how = "Click the map, or focus it and use the arrow keys. The brighter cells are in your reach.";
+      if (!controls.queueing) return offer("Choose a cell", hint(how), []);
+      const usual = controls.queueing.usual_sites.map((order) => button(order, queuedText(order.action)));
+      return offer("Build on the usual site", hint("Or click a cell to build, gather or scout there. The brighter cells are in your reach."), usual);
+    }
     const [x, y] = xy(picture, chosen);
     const here = controls.map.filter(({ cells }) => cells.includes(chosen)).map((order) => {
       const action = "x" in order.action ? { ...order.action, x, y } : order.action;
-      return orders.button({ ...order, action, cell: chosen }, `${order.label} at ${x},${y}`, action.structure && icon(action.structure));
+      return button({ ...order, action, cell: chosen }, `${order.label} at ${x},${y}`);
     });
-    show(parts.cell, card(describe(picture, chosen), here.length ? html("div", { class: "choices" }, here) : hint("There is nothing to do here.")));
+    const back = controls.queueing && html("div", { class: "buttons" }, html("button", { type: "button", onclick: () => choose(null) }, "Back to the usual sites"));
+    offer(describe(picture, chosen), [back, !here.length && hint("There is nothing to do here.")], here);
+  }
+
+  function finishButton() {
+    const onclick = () => {
+      const wrong = parts.orders.querySelector("input:invalid") ?? parts.standing.querySelector("input:invalid");
+      if (!wrong) return orders.submit();
+      folds.standing.open ||= folds.standing.contains(wrong);
+      wrong.reportValidity();
+    };
+    const element = html("button", { class: "primary", onclick });
+    const name = () => {
+      const { until } = orders.draft;
+      const far = until > state.picture.turns ? "Play to the end" : `Play until turn ${until}`;
+      show(element, { next: `End turn ${orders.turn}`, done: "Play the queue", until: far }[orders.ask]);
+    };
+    name();
+    return [state.controls.queueing && waiting(orders, state.picture.turns, name), element];
   }
 
   function drawOrders() {
-    const remove = (order) => () => orders.change(orders.list.filter((other) => other !== order));
-    const item = (order) => html("li", {}, html("span", {}, order.label), orders.open && html("button", { "aria-label": `Remove ${order.label}`, onclick: remove(order) }, "\u00d7"));
-    const asked = Object.keys(state.controls.answers).length > 0 && html("p", { class: "refused" }, "An offer or proposal awaits your answer, below the map.");
+    const { picture, controls } = state;
+    const colony = picture.colonies[state.seat];
+    const remove = (order) => () => orders.change({ list: orders.list.filter((other) => other !== order) });
+    const item = (order) => html("li", {}, html("span", {}, order.label), orders.open && smallButton(`Remove ${order.label}`, "\u00d7", remove(order)));
+    const unanswered = Object.values(controls.answers).some(
+      (answers) => answers.some(({ action }) => "accept" in action) && !orders.list.some(({ topic }) => topic === answers[0].topic),
+    );
+    const lacking = orders.lacking(orders.due);
     const finish = orders.open
-      ? html("button", { class: "primary", onclick: () => orders.submit() }, `End turn ${orders.turn}`)
-      : hint(`Your move is in. Waiting for ${state.waiting.join(", ")}.`);
-    show(parts.orders, card(`Orders: ${orders.actionsLeft} of ${state.controls.slots} actions left`, html("ul", { class: "orders" }, orders.list.map(item)), finish, asked));
-    const policies = state.controls.policies.map((order) => orders.button(order, order.label));
-    show(parts.policies, html("details", { class: "card" }, html("summary", {}, "Policies"), html("div", { class: "buttons" }, policies)));
-    show(parts.dealings, dealings(state, orders, seat));
+      ? [
+          lacking && html("p", { class: "danger" }, `Your pacts call for ${lacking} more than these orders leave. Unless this turn's output covers it, you break your word.`),
+          unanswered && html("p", { class: "refused" }, "An offer or proposal awaits your answer, below the map."),
+          finishButton(),
+        ]
+      : hint(`${colony.is_asked === false ? "Your orders are playing on" : "Your move is in"}. Waiting for ${state.waiting.join(", ")}.`);
+    const lists = [html("ul", { class: "orders", id: "now" }, orders.list.map(item)), controls.queueing && queue(orders, picture.turns)];
+    show(parts.orders, card(`Orders: ${orders.actionsLeft} of ${controls.slots} actions left`, html("fieldset", { disabled: !orders.open }, lists), finish));
+    show(parts.policies, html("div", { class: "choices" }, controls.policies.map((order) => orders.button(order, order.label))));
+    if (controls.queueing) show(parts.jobs, jobs(orders, colony.staffing));
+    show(parts.dealings, dealings(state, orders));
     drawChoices();
   }
 
+  /** The turns that the picture recounts: all since the person was last asked, or else the last one. */
+  function recounted({ picture, seat: name }) {
+    const { since, results, news } = picture.colonies[name];
+    return since?.turns ?? [{ turn: picture.turn - (picture.ending ? 0 : 1), results, news }];
+  }
+
   /** The view holds only the latest letters, so the browser keeps what the person has already been shown. */
-  function talk(colony, before) {
-    const turn = state.picture.turn - (state.picture.ending ? 0 : 1);
+  function talk(before) {
+    const { picture, seat: name } = state;
     const history = seat.recall("talk", {});
-    history[turn] ??= [...saidBy(state.seat, colony, before, turn), ...heardBy(state.seat, colony, turn)];
-    for (const { sent_on } of colony.inbox) history[sent_on] ??= heardBy(state.seat, { ...colony, news: [] }, sent_on);
+    for (const { turn, results, news } of recounted(state)) history[turn] ??= [...saidBy(name, results, before, turn), ...heardBy(name, picture, news, turn)];
+    for (const { sent_on } of picture.colonies[name].inbox) history[sent_on] ??= heardBy(name, picture, [], sent_on);
     seat.keep("talk", history);
     return conversation(Object.values(history).flat());
   }
 
+  function happened(colony) {
+    const turns = recounted(state);
+    const eventful = turns.filter(({ results, news }) => results.length + news.length);
+    const { ledger } = colony.since ?? colony;
+    if (!eventful.length && !ledger.length) return card("Last turn", hint("Nothing happened."));
+    if (turns.length === 1) return card("Last turn", events({ ...turns[0], ledger }));
+    const list = html("ol", { class: "talk" }, eventful.toReversed().map((each) => html("li", {}, html("span", { class: "hint" }, `Turn ${each.turn}`), events(each))));
+    return card(`Turns ${turns[0].turn} to ${turns.at(-1).turn}`, list, events({ ledger }));
+  }
+
+  function summary(colony) {
+    const { picture } = state;
+    const heading = state.done ? `Match over. ${picture.ending ? ending(picture) : "Your colony has died out."}` : `Turn ${picture.turn} of ${picture.turns}`;
+    const reasons = colony.alerts?.length ? colony.alerts : colony.until_done && !colony.queue.length ? ["the queue is done"] : [];
+    return [
+      html("p", { class: "status" }, chip(state.seat), " ", html("strong", { id: "heading" }, heading), ` Score ${colony.score}. ${outlook(picture)}`),
+      !state.done && calendarStrip(picture.calendar, picture.turns, picture.turn - 1),
+      state.awaited && reasons.length > 0 && html("p", { class: colony.alerts.length ? "danger" : "hint", id: "why" }, `Why you are asked: ${reasons.join("; ")}.`),
+      !state.done && dangers(colony),
+      stock(colony),
+      people(colony),
+      html(
+        "div",
+        { class: "facts" },
+        scoreParts(colony),
+        knack(colony),
+        colony.monument && hint(html("b", {}, "Monument "), stages(colony.monument)),
+        colony.records && hint(html("b", {}, "Your promises "), record(colony.records[state.seat])),
+      ),
+    ];
+  }
+
+  function standings() {
+    const ranked = Object.entries(state.picture.standings).sort((one, other) => other[1] - one[1]);
+    const row = ([name, score]) => html("tr", {}, html("td", { class: "name" }, chip(name), name === state.seat && " you"), html("td", { class: "number" }, html("strong", {}, `${score}`)));
+    return card("Final standings", html("table", { class: "plain", id: "standings" }, ranked.map(row)));
+  }
+
   return (fresh) => {
-    const before = state?.picture.colonies[state.seat];
+    const before = state?.picture;
     const sameTurn = state?.picture.turn === fresh.picture.turn && state.awaited && fresh.awaited;
     state = fresh;
     // A rival's move changes nothing here, and must not take the cursor from a form.
     if (sameTurn) return;
-    const { picture } = state;
+    const { picture, controls } = state;
     const colony = picture.colonies[state.seat];
     if (!map) begin(picture);
-    map.draw(picture, state.controls?.reach);
-    const heading = state.done ? `Match over. ${picture.ending ? ending(picture) : "Your colony has died out."}` : `Turn ${picture.turn} of ${picture.turns}`;
-    const title = html("p", { class: "status" }, chip(state.seat), " ", html("strong", { id: "heading" }, heading), ` Score ${colony.score}. ${picture.forecast}`);
-    show(parts.summary, title, stock(colony), people(colony));
-    show(parts.last, card("Last turn", colony.results.length + colony.ledger.length + colony.news.length ? events(colony) : hint("Nothing happened.")));
-    show(parts.talk, card("Talk and treaties", talk(colony, before)));
-    parts.notebook.hidden = !state.controls?.notebook;
-    show(past, state.controls?.notebook?.join("\n\n"));
+    map.draw(picture, controls?.reach);
+    show(parts.summary, summary(colony));
+    show(parts.last, happened(colony));
+    show(parts.talk, card("Talk and treaties", talk(before)));
+    parts.notebook.hidden = !controls?.notebook;
+    show(past, controls?.notebook?.join("\n\n"));
+    for (const name of Object.keys(FOLDS)) {
+      folds[name].hidden = state.done || (name !== "policies" && !controls.queueing);
+      parts[name].disabled = !state.awaited;
+    }
     if (state.done) {
       map.onChoose = null;
-      for (const name of ["cell", "policies", "dealings"]) show(parts[name]);
-      show(parts.orders, card("Your seat", html("pre", { class: "prose", id: "ending" }, state.observation)));
+      map.mark(null, []);
+      for (const name of ["cell", "dealings"]) show(parts[name]);
+      show(parts.orders, picture.standings ? standings() : card("Your seat", html("pre", { class: "prose", id: "ending" }, state.observation)));
     } else {
       orders = new Orders(seat, state, drawOrders);
+      if (controls.queueing) show(parts.standing, standingOrders(orders));
       drawOrders();
     }
   };

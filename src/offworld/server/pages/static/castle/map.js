@@ -1,12 +1,13 @@
 // The isometric map. Tiles are made once; each picture changes their classes and redraws what stands on them.
 
-import { html, show, svg, words } from "../dom.js";
+import { hint, html, show, svg, words } from "../dom.js";
 import { HALF_HEIGHT, HALF_WIDTH, SPRITE_NAMES, defineSprites, icon, sprite } from "./sprites.js";
 
 const GROUND = { "?": "unknown", L: "land", R: "river", l: "land dim", r: "river dim" };
 const DIAMOND = `0,${-HALF_HEIGHT} ${HALF_WIDTH},0 0,${HALF_HEIGHT} ${-HALF_WIDTH},0`;
 const HEADROOM = 62;
 const DRAG_PIXELS = 5;
+const MARKS = "A faded structure is unstaffed, paused or dry. A gold number is a monument's stage, and a red ring a headquarters that raiders are bound for.";
 
 export const xy = (picture, cell) => [cell % picture.size, Math.floor(cell / picture.size)];
 
@@ -17,6 +18,8 @@ export function describe(picture, cell) {
   for (const each of picture.structures.filter((structure) => structure.cell === cell)) {
     const details = [
       each.state !== "standing" && each.state,
+      each.stage && `stage ${each.stage}`,
+      each.idle,
       each.condition != null && `condition ${each.condition}`,
       each.ready_in && `ready in ${each.ready_in}`,
     ];
@@ -24,7 +27,7 @@ export function describe(picture, cell) {
   }
   for (const [place, resource, amount] of picture.deposits) if (place === cell) facts.push(`${amount} ${resource}`);
   if (!facts.length) facts.push({ "?": "unexplored", L: "free land", R: "river" }[ground.toUpperCase()]);
-  for (const party of picture.parties) if (party.cell === cell) facts.push(`${party.owner} ${party.errand} party`);
+  for (const party of picture.parties) if (party.cell === cell) facts.push(`${party.owner} ${party.errand} party${party.target ? ` bound for ${party.target}` : ""}`);
   if ("lr".includes(ground)) facts.push("as last seen");
   return `${xy(picture, cell)}: ${facts.join("; ")}`;
 }
@@ -86,6 +89,7 @@ export class CastleMap {
 
   draw(picture, reach = []) {
     this.picture = picture;
+    this.canvas.dataset.weather = picture.weather ?? "";
     const inReach = new Set(reach);
     this.tiles.forEach((tile, cell) => {
       const [x, y] = xy(picture, cell);
@@ -102,13 +106,17 @@ export class CastleMap {
     const onTop = [
       ...fires.map((each) => [each.cell, "", sprite(each.state)]),
       ...picture.structures.filter((each) => each.kind === "headquarters").map((each) => [each.cell, each.owner, badge(each.owner)]),
+      ...picture.structures.filter((each) => each.stage).map((each) => [each.cell, each.owner, stageMark(each.stage)]),
       ...picture.parties.map((party) => [party.cell, party.owner, sprite(party.errand, { transform: "scale(1.25)" })]),
     ];
     const put = ([cell, owner, drawing]) =>
       svg("g", { transform: this.place(cell), "data-cell": cell, class: `${owner} ${"lr".includes(picture.ground[cell]) ? "dim" : ""}` }, drawing);
     show(this.things, [...drawn, ...onTop].map(put));
     const route = ({ owner, cell, goal }) => svg("path", { class: owner, d: `M${this.centre(cell)}L${this.centre(goal)}` });
-    show(this.routes, picture.parties.filter((party) => party.goal != null).map(route));
+    const threatened = ({ kind, owner }) =>
+      kind === "headquarters" && (picture.colonies[owner]?.threats.length || picture.parties.some(({ target }) => target === owner));
+    const ring = ({ cell }) => svg("ellipse", { class: "threat", transform: this.place(cell), rx: 1.5 * HALF_WIDTH, ry: 1.5 * HALF_HEIGHT });
+    show(this.routes, picture.structures.filter(threatened).map(ring), picture.parties.filter((party) => party.goal != null).map(route));
   }
 
   /** Outlines the chosen cell, and dashes those with an order. */
@@ -169,9 +177,9 @@ export class CastleMap {
   }
 }
 
-function structure({ kind, state }) {
+function structure({ kind, state, idle }) {
   const unfinished = state === "unfinished";
-  return [sprite("plot"), sprite(kind, { opacity: unfinished && 0.45 }), unfinished && sprite("unfinished")];
+  return [sprite("plot", { opacity: idle && 0.3 }), sprite(kind, { opacity: (unfinished || idle) && 0.45 }), unfinished && sprite("unfinished")];
 }
 
 const badge = (owner) => [
@@ -179,7 +187,9 @@ const badge = (owner) => [
   svg("text", { class: "badge-text", y: 17 }, owner),
 ];
 
+const stageMark = (stage) => [svg("circle", { class: "stage", cy: 10, r: 8.5 }), svg("text", { class: "stage-text", y: 14.5 }, `${stage}`)];
+
 export function legend() {
   const entries = SPRITE_NAMES.filter((name) => name !== "plot").map((name) => html("li", {}, icon(name), words(name)));
-  return html("details", { class: "card legend" }, html("summary", {}, "Key to the map"), html("ul", { class: "c1" }, entries));
+  return html("details", { class: "card legend" }, html("summary", {}, "Key to the map"), html("ul", { class: "c1" }, entries), hint(MARKS));
 }

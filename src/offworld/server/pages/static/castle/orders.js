@@ -1,66 +1,127 @@
-// The orders that a person has chosen for this turn, and what they leave of its actions and stock.
+// The move that a person is putting together: this turn's orders, the queue, the standing orders and how long they run.
 
 import { html } from "../dom.js";
-import { spell } from "./panels.js";
+import { queuedText, spell } from "./panels.js";
 
 const isMessage = (order) => order.action.kind === "message";
+const isBuild = (order) => order.action.kind === "build";
 
 export class Orders {
   constructor(seat, state, onChange) {
+    const colony = state.picture.colonies[state.seat];
     this.seat = seat;
     this.turn = state.picture.turn;
     this.controls = state.controls;
-    this.stock = state.picture.colonies[state.seat].stock;
+    this.stock = colony.stock;
     this.open = state.awaited;
     this.onChange = onChange;
-    const draft = seat.recall("orders", {});
-    this.list = draft.turn === this.turn ? draft.list : [];
+    const kept = seat.recall("orders", {});
+    const until = colony.until > this.turn && !colony.until_done ? colony.until : Math.min(this.turn + 5, state.picture.turns + 1);
+    const fresh = { turn: this.turn, list: [], queue: colony.queue, standing: colony.standing, ask: "next", until };
+    /** `ask` says when the person is next asked: "next" turn, when the queue is "done", or on turn "until". */
+    this.draft = kept.turn === this.turn ? { ...fresh, ...kept } : fresh;
+  }
+
+  get list() {
+    return this.draft.list;
+  }
+
+  get ask() {
+    return this.draft.ask === "done" && !this.draft.queue.length ? "next" : this.draft.ask;
+  }
+
+  takesASlot(order) {
+    return this.controls.slot_takers.includes(order.action.kind);
   }
 
   get actionsLeft() {
-    return this.controls.slots - this.list.filter((order) => !isMessage(order)).length;
+    return this.controls.slots - this.list.filter((order) => this.takesASlot(order)).length;
   }
 
-  /** Why the order cannot be added, or null. */
+  /** Why the order cannot be added to this turn, or null. */
   obstacle(order) {
     if (!this.open) return "your move is in";
-    if (isMessage(order)) return this.list.filter(isMessage).length < this.controls.messages ? null : "no message left this turn";
-    if (!this.actionsLeft) return "no action left this turn";
-    const same = (other) => JSON.stringify(other.action) === JSON.stringify(order.action);
-    const sameSite = (other) => other.action.kind === "build" && order.action.kind === "build" && other.cell === order.cell;
-    if (this.list.some((other) => sameSite(other) || (same(other) && !["gather", "scout"].includes(order.action.kind)))) return "already ordered";
+    if (order.objection) return order.objection;
+    const clashes = (other) => (order.topic && other.topic === order.topic) || (isBuild(order) && isBuild(other) && order.cell != null && other.cell === order.cell);
+    const clash = this.list.find(clashes);
+    if (clash) return `you have ordered: ${clash.label}`;
+    if (isMessage(order) && this.list.filter(isMessage).length >= this.controls.messages) return "no message left this turn";
+    if (this.takesASlot(order) && !this.actionsLeft) return "no action left this turn";
+    if (this.list.length >= this.controls.longest_move) return "no room for more this turn";
     return this.controls.costs_are_certain ? this.shortfall(order) : null;
   }
 
-  shortfall(order) {
+  /** What the stock lacks for these goods once this turn's orders are paid for, in words, or null. */
+  lacking(goods) {
     const left = (resource) => this.stock[resource] - this.list.reduce((sum, { cost }) => sum + (cost[resource] ?? 0), 0);
-    const lacking = Object.entries(order.cost).map(([resource, amount]) => [resource, amount - left(resource)]).filter(([, amount]) => amount > 0);
-    return lacking.length ? `you lack ${spell(Object.fromEntries(lacking))}` : null;
+    const lacking = Object.entries(goods).map(([resource, amount]) => [resource, amount && amount - left(resource)]).filter(([, amount]) => amount > 0);
+    return lacking.length ? spell(Object.fromEntries(lacking)) : null;
   }
 
-  change(list) {
-    this.list = list;
-    this.seat.keep("orders", { turn: this.turn, list });
+  shortfall({ cost }) {
+    return this.lacking(cost) && `you lack ${this.lacking(cost)}`;
+  }
+
+  /** What pacts call for in this turn, if these orders are played. */
+  get due() {
+    const total = {};
+    for (const goods of [this.controls.due, ...this.list.map(({ due }) => due ?? {})]) {
+      for (const [resource, amount] of Object.entries(goods)) total[resource] = (total[resource] ?? 0) + amount;
+    }
+    return total;
+  }
+
+  /** Changes the draft and leaves the page as it is, since drawing it anew would take the cursor from a field. */
+  note(changes) {
+    this.seat.keep("orders", Object.assign(this.draft, changes));
+  }
+
+  change(changes) {
+    this.note(changes);
     this.onChange();
   }
 
-  add({ label, action, cost, cell }) {
-    this.change([...this.list, { label, action, cost, cell }]);
+  /** A build on a chosen cell goes before any on the usual site, which might be the same cell. */
+  add({ label, action, cost, cell, topic, due }) {
+    const usual = isBuild({ action }) && cell != null ? this.list.findIndex((other) => isBuild(other) && other.cell == null) : -1;
+    this.change({ list: this.list.toSpliced(usual < 0 ? this.list.length : usual, 0, { label, action, cost, cell, topic, due }) });
   }
 
-  /** A button that adds the order. `label` is how it will read among the turn's orders. */
+  /** Why the action cannot be added to the queue, or null. */
+  queueObstacle(action) {
+    const { queue } = this.draft;
+    if (!this.open) return "your move is in";
+    if (queue.length >= this.controls.queueing.longest_queue) return "the queue is full";
+    const target = ({ kind, x, y, structure_id }) => (kind === "build" && x != null ? `${x},${y}` : kind === "demolish" && structure_id);
+    return target(action) && [...queue, ...this.list].some((other) => target(other.action) === target(action)) ? "already ordered" : null;
+  }
+
+  /** A button that adds the order, and one that queues it. `label` is how it will read among the turn's orders. */
   button(order, label, picture = null) {
     const obstacle = this.obstacle(order);
-    const details = [Object.keys(order.cost).length > 0 && spell(order.cost), order.note, obstacle ?? this.shortfall(order)].filter(Boolean);
-    return html(
+    const due = Object.values(order.due).some((amount) => amount > 0) && `due this turn: ${spell(order.due)}`;
+    const details = [Object.keys(order.cost).length > 0 && spell(order.cost), due, order.note].filter(Boolean);
+    const warning = obstacle ?? this.shortfall(order);
+    const now = html(
       "button",
-      { type: "button", class: "order", disabled: Boolean(obstacle), onclick: () => this.add({ ...order, label }) },
+      { type: "button", class: order.action.kind === "gather" ? "order again" : "order", disabled: Boolean(obstacle), onclick: () => this.add({ ...order, label }) },
       picture,
-      html("span", {}, html("strong", {}, order.label), details.map((text) => html("small", {}, text))),
+      html("span", {}, html("strong", {}, order.label), details.map((text) => html("small", {}, text)), warning && html("small", { class: "refused" }, warning)),
     );
+    return order.queueable ? html("div", { class: "either" }, now, this.queueButton(order.action)) : now;
+  }
+
+  queueButton(action, text = "Queue", others = () => ({})) {
+    const obstacle = this.queueObstacle(action);
+    const onclick = () => this.change({ queue: [...this.draft.queue, { action }], ...others() });
+    return html("button", { type: "button", disabled: Boolean(obstacle), title: obstacle, "aria-label": `${text}: ${queuedText(action)}`, onclick }, text);
   }
 
   submit() {
-    return this.seat.call("act", { turn: this.turn, actions: this.list.map(({ action }) => action) });
+    const move = { turn: this.turn, actions: this.list.map(({ action }) => action) };
+    if (!this.controls.queueing) return this.seat.call("act", move);
+    const queue = this.draft.queue.map(({ action, from_turn }) => ({ ...action, from_turn }));
+    const until = { next: this.turn + 1, until: this.draft.until }[this.ask];
+    return this.seat.call("act", { ...move, queue, standing: this.draft.standing, until });
   }
 }

@@ -1,11 +1,13 @@
-// The pieces that a replay and a player's page share.
+// What a replay and a player's page both show of one colony.
 
-import { html, words } from "../dom.js";
+import { hint, html, words } from "../dom.js";
 
 export const RESOURCES = ["food", "water", "wood", "stone", "ore", "tools", "influence"];
 
 export const spell = (goods = {}) =>
   Object.entries(goods).map(([resource, amount]) => `${amount} ${resource}`).join(", ") || "nothing";
+
+export const signed = (number) => `${number < 0 ? "\u2212" : "+"}${Math.abs(number)}`;
 
 export const chip = (seat) => html("span", { class: `chip ${seat}` }, html("span", {}, seat));
 
@@ -17,71 +19,86 @@ export function ending({ ending, winner }) {
 export function stock(colony) {
   const cell = (resource) => {
     const change = colony.income?.[resource];
-    const trend = change ? `${change > 0 ? "+" : "\u2212"}${Math.abs(change)} a turn` : colony.income && "steady";
+    const trend = change ? `${signed(change)} a turn` : colony.income && "steady";
     return html("div", {}, html("dt", {}, resource), html("dd", {}, `${colony.stock[resource]}`), html("dd", { class: change < 0 ? "trend falling" : "trend" }, trend));
   };
   return html("dl", { class: "stock" }, RESOURCES.map(cell));
 }
 
 export function people(colony) {
-  const folk = colony.people;
+  const { people: folk, growth } = colony;
   const troubles = ["sick", "injured", "away", "hunger"].filter((name) => folk[name]).map((name) => `, ${name} ${folk[name]}`);
+  const halted = folk.population >= colony.housing ? ", but no room" : colony.policies.rationing === "tight" ? ", but rationed" : "";
+  const birth = growth ? ` Growth ${growth.progress} of ${growth.per_birth} to the next colonist${halted}.` : "";
+  const attack = colony.attack == null ? "" : `, attack ${colony.attack}`;
   const policies = Object.entries(colony.policies).map(([name, value]) => `${words(name)} ${value}`).join(", ");
-  const facts = `Jobs ${colony.jobs}, housing ${colony.housing}, store ${colony.store}, defence ${colony.defence}; ${policies}.`;
-  return html("p", { class: "hint" }, `People ${folk.population}: able ${folk.able}${troubles.join("")}. ${facts}`);
+  const facts = `Jobs ${colony.jobs}, housing ${colony.housing}, store ${colony.store}, defence ${colony.defence}${attack}; ${policies}.`;
+  return hint(`People ${folk.population}: able ${folk.able}${troubles.join("")}.${birth} ${facts}`);
 }
 
-/** What a colony did last turn, and what befell it. */
-export function events(colony) {
-  const result = ({ order, code, text }) => {
-    const verdict = { ok: "", missed: "too late, " }[code] ?? `refused (${words(code)}), `;
-    return html("li", { class: code === "ok" ? "" : "refused" }, html("strong", {}, words(order)), `: ${verdict}${text}`);
-  };
-  const news = ({ topic, text }) => html("li", { class: `news ${topic}` }, text);
-  const entry = (text) => html("li", { class: "hint" }, `Ledger: ${text}`);
-  return html("ul", { class: "events" }, colony.results.map(result), colony.ledger.map(entry), colony.news.map(news));
-}
+/** A line with a title, or nothing if it has no items. */
+export const fact = (title, items, separator = ", ") => items.length > 0 && hint(html("b", {}, `${title} `), items.join(separator));
 
-/** What a colony said and agreed on its way to `now`. Offers are gone once answered, so `before` names their sender. */
-export function saidBy(seat, now, before, turn) {
-  return now.results.filter(({ code }) => code === "ok").flatMap(({ action }) => {
-    const answered = [...(before?.offers ?? []), ...(before?.proposals ?? [])].find(({ id }) => id === (action.offer_id ?? action.proposal_id));
-    const verb = action.accept ? "accepts" : "declines";
-    const deed = {
-      message: action.claim && `claims to have ${spell(action.claim)}`,
-      diplomacy: { contact: "makes contact", declare_war: "declares war", alliance: "proposes an alliance", peace: "proposes peace" }[action.operation],
-      trade_offer: `offers ${spell(action.give)} for ${spell(action.receive)}`,
-      trade_respond: `${verb} the offer`,
-      diplomacy_respond: `${verb} the ${answered?.operation ?? "proposal"}`,
-      raid: "sends raiders",
-    };
-    const to = action.target_colony_id ?? answered?.sender;
-    return action.kind in deed ? [{ turn, from: seat, to, deed: deed[action.kind], text: action.text ?? action.message }] : [];
-  });
-}
+export const knack = (colony) =>
+  fact("Knack", Object.entries(colony.knack).map(([resource, change]) => `${signed(change)} ${resource} from each extractor`));
 
-/** What reached a colony in one turn, as far as its own view shows. */
-export function heardBy(seat, colony, turn) {
-  const heard = (from, deed, text) => ({ turn, from, to: seat, deed, text });
-  const fresh = (list) => list.filter((each) => (each.made_on ?? each.sent_on) === turn);
+export const scoreParts = (colony) =>
+  fact("Score", Object.entries(colony.parts ?? {}).filter(([, points]) => points).map(([part, points]) => `${part} ${points}`));
+
+export function dangers(colony) {
+  const warn = (text) => html("p", { class: "danger" }, text);
   return [
-    ...fresh(colony.offers).map((offer) => heard(offer.sender, `offers ${spell(offer.give)} for ${spell(offer.receive)}`)),
-    ...fresh(colony.proposals).map((proposal) => heard(proposal.sender, `proposes ${proposal.operation}`)),
-    ...fresh(colony.inbox).map(({ sender, claim, text }) => heard(sender, Object.keys(claim).length > 0 && `claims to have ${spell(claim)}`, text)),
-    ...colony.news.filter(({ topic }) => ["diplomacy", "trade"].includes(topic)).map(({ text }) => ({ turn, deed: text })),
+    colony.threats.map(({ sender, arrives_on }) => warn(`Raiders of ${sender} arrive on turn ${arrives_on}.`)),
+    colony.unpaid.length > 0 && warn(`Upkeep went unpaid in ${colony.unpaid.join(", ")}, which cuts this turn's output.`),
   ];
 }
 
-/** Newest first. */
-export function conversation(lines) {
-  const line = ({ turn, from, to, deed, text }) =>
-    html(
-      "li",
-      {},
-      html("span", { class: "hint" }, `Turn ${turn} `),
-      from && [chip(from), to && [" \u2192 ", chip(to)], " "],
-      deed,
-      text ? html("blockquote", { class: from }, text) : null,
-    );
-  return lines.length ? html("ol", { class: "talk" }, lines.toReversed().map(line)) : html("p", { class: "hint" }, "Nothing has been said.");
+/** An order that may stand in a queue, in words. */
+export function queuedText(action) {
+  const place = action.x == null ? "on the usual site" : `at ${action.x},${action.y}`;
+  const texts = {
+    build: () => `Build ${action.structure} ${place}`,
+    scout: () => `Send a scout to ${action.x},${action.y}`,
+    demolish: () => `Demolish ${action.structure_id}`,
+    raid: () => `Raid ${action.target_colony_id}`,
+    set_policy: () => `Set ${action.policy} to ${action.value}`,
+    set_jobs: () => `Staff ${action.first?.join(", ") || "as usual"}${action.paused?.length ? `; pause ${action.paused.join(", ")}` : ""}`,
+  };
+  return words(texts[action.kind]());
+}
+
+/** Who works where, and what the colony will do unless it is told otherwise. */
+export function agenda(colony, turn) {
+  if (!colony.standing) return null;
+  const { douse, repair, gather, keep, quiet } = colony.standing;
+  const job = ({ kind, posts, staffed, paused }) => `${words(kind)} ${paused ? "paused" : staffed < posts ? `${staffed} of ${posts}` : posts}`;
+  const standing = [douse && "douse", repair && "repair", gather !== "nothing" && `gather ${gather}`, Object.keys(keep).length && `keep ${spell(keep)}`, quiet && "quiet"];
+  return [
+    fact("Staffed", colony.staffing.filter(({ posts, paused }) => posts || paused).map(job)),
+    fact("Standing", standing.filter(Boolean), "; "),
+    fact("Queue", colony.queue.map(({ action, from_turn }) => queuedText(action).replace(" on the usual site", "") + (from_turn > turn ? ` from turn ${from_turn}` : "")), "; "),
+  ];
+}
+
+/** What a colony did in one turn, and what befell it. Alike lines are counted. */
+export function events({ results = [], ledger = [], news = [] }) {
+  const result = ({ order, code, text }) => {
+    const verdict = { ok: "", missed: "too late, " }[code] ?? `refused (${words(code)}), `;
+    return { name: code === "ok" ? "" : "refused", title: words(order), text: `: ${verdict}${text}` };
+  };
+  const lines = [
+    ...results.map(result),
+    ...ledger.map((text) => ({ name: "hint", text: `Ledger: ${text}` })),
+    ...news.map(({ topic, text }) => ({ name: `news ${topic}`, text })),
+  ];
+  const item = ([{ name, title, text }, ...more]) =>
+    html("li", { class: name }, title && html("strong", {}, title), text, more.length > 0 && ` (\u00d7${more.length + 1})`);
+  return html("ul", { class: "events" }, [...Map.groupBy(lines, (line) => JSON.stringify(line)).values()].map(item));
+}
+
+/** A mark for each stage of a monument. */
+export function stages({ stages, begun, working }) {
+  const mark = (stage) => html("i", { class: stage < working ? "built" : stage < begun && "begun" });
+  const label = `${working} of ${stages} stages working${begun > working ? `, ${begun} begun` : ""}`;
+  return html("span", { class: "stages", role: "img", title: label, "aria-label": label }, [...Array(stages).keys()].map(mark));
 }

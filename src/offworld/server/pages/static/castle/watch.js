@@ -1,9 +1,12 @@
 // A match, live or replayed. The turn and the fog are in the address, so that any moment has a link.
 
 import { card, hint, html, show, sleep } from "../dom.js";
+import { calendarStrip, outlook } from "./calendar.js";
 import { curves } from "./curves.js";
 import { CastleMap, legend } from "./map.js";
-import { chip, conversation, ending, events, heardBy, people, saidBy, stock } from "./panels.js";
+import { agenda, chip, dangers, ending, events, fact, knack, people, scoreParts, stock } from "./panels.js";
+import { pactList, scoreboard } from "./standings.js";
+import { conversation, heardBy, saidBy } from "./talk.js";
 
 const POLL_SECONDS = 1.5;
 const PLAY_SECONDS = 0.45;
@@ -15,7 +18,7 @@ const playbacks = new Map();
 let [fog, wanted, playing] = ["", null, null];
 let map, charts;
 
-const parts = Object.fromEntries(["map", "scores", "turn", "talk", "charts"].map((name) => [name, html("div", { id: name })]));
+const parts = Object.fromEntries(["map", "calendar", "scores", "turn", "pacts", "talk", "charts"].map((name) => [name, html("div", { id: name })]));
 const status = html("p", { class: "status", id: "status" });
 const slider = html("input", { type: "range", min: 0, value: 0, "aria-label": "Turn", oninput: () => seek(Number(slider.value)) });
 const playButton = html("button", { type: "button", class: "primary play", onclick: togglePlay }, "Play");
@@ -79,6 +82,9 @@ function drawCharts() {
   const measures = { Score: (colony) => colony.score, Population: (colony) => colony.people.population };
   charts = Object.entries(measures).map(([title, read]) => curves(title, playback().frames, read, seek));
   show(parts.charts, charts.map((chart) => chart.element));
+  const { calendar, turns } = playback().frames[0].picture;
+  slider.max = playback().finished ? lastMoment() : turns;
+  show(parts.calendar, calendarStrip(calendar, Number(slider.max)));
 }
 
 function draw() {
@@ -90,46 +96,41 @@ function draw() {
   map ??= new CastleMap(picture);
   if (!map.element.isConnected) show(parts.map, map.element);
   map.draw(picture);
-  [slider.max, slider.value] = [lastMoment(), moment];
+  slider.value = moment;
   charts.forEach((chart) => chart.point(moment));
   show(
     status,
     html("strong", {}, moment ? `After turn ${moment} of ${picture.turns}.` : "At the start."),
-    picture.weather && ` Weather: ${picture.weather}.`,
+    ` ${outlook(picture)}`,
+    picture.parties.filter(({ target }) => target).map(({ owner, target }) => html("span", { class: "wrong" }, ` Raiders of ${owner} are on their way to ${target}.`)),
     picture.ending && ` ${ending(picture)}`,
     latest && !finished && waiting.length > 0 && ` Waiting for ${waiting.join(", ")}.`,
   );
-  show(parts.scores, card("Scores", scoreboard(picture)));
+  show(parts.scores, card("Scores", scoreboard(picture, players)));
   const played = (note) => (before && note.moment >= before.moment && note.moment < moment) || (latest && note.moment === moment);
   const colonies = Object.entries(picture.colonies).filter(([seat]) => before?.picture.colonies[seat].people.population ?? true);
-  show(parts.turn, colonies.map(([seat, colony]) => colonyCard(seat, colony, notes.filter((note) => note.seat === seat && played(note)))));
+  show(parts.turn, colonies.map(([seat]) => colonyCard(seat, picture, notes.filter((note) => note.seat === seat && played(note)))));
+  const hasPacts = Object.values(picture.colonies)[0].records;
+  show(parts.pacts, hasPacts && card("Pacts", pactList(frames.slice(0, index + 1).map((frame) => frame.picture))));
   show(parts.talk, card("Talk and treaties", conversation(talkUpTo(index))));
 }
 
-function scoreboard(picture) {
-  const row = ([seat, colony]) => {
-    const ties = Object.entries(colony.relations).filter(([, relation]) => ["allied", "war"].includes(relation));
-    const standing = colony.people.population ? ties.map(([other, relation]) => `${relation} ${other}`).join(", ") : "died out";
-    const cells = [[chip(seat), " ", players[seat]], standing, `${colony.people.population}`, html("strong", {}, `${colony.score}`)];
-    return html("tr", {}, cells.map((cell, column) => html("td", { class: column > 1 ? "number" : column ? "hint" : "name" }, cell)));
-  };
-  const heading = html("tr", {}, ["colony", "ties", "people", "score"].map((name, column) => html("th", { class: column > 1 && "number" }, name)));
-  return html("table", { class: "plain" }, heading, Object.entries(picture.colonies).map(row));
-}
-
-function colonyCard(seat, colony, notes) {
+function colonyCard(seat, picture, notes) {
+  const colony = picture.colonies[seat];
   const note = ({ kind, text }) =>
     kind in NOTE_TITLES ? html("blockquote", { class: `thought ${seat}` }, html("b", {}, `${NOTE_TITLES[kind]}: `), text) : html("p", { class: "refused" }, text);
-  return card([chip(seat), " ", players[seat]], stock(colony), people(colony), events(colony), notes.map(note));
+  const state = [stock(colony), people(colony), scoreParts(colony), knack(colony), agenda(colony, picture.turn)];
+  const ahead = !picture.ending && [dangers(colony), fact("Asked now for", colony.alerts ?? [], "; ")];
+  return card([chip(seat), " ", players[seat]], state, ahead, events(colony), notes.map(note));
 }
 
 function talkUpTo(index) {
   const { frames } = playback();
   return frames.slice(1, index + 1).flatMap((frame, before) => {
-    const earlier = frames[before].picture.colonies;
-    frame.talk ??= Object.entries(frame.picture.colonies)
-      .filter(([seat]) => earlier[seat].people.population)
-      .flatMap(([seat, colony]) => [...saidBy(seat, colony, earlier[seat], frame.moment), ...(fog ? heardBy(seat, colony, frame.moment) : [])]);
+    const [{ picture, moment }, earlier] = [frame, frames[before].picture];
+    frame.talk ??= Object.entries(picture.colonies)
+      .filter(([seat]) => earlier.colonies[seat].people.population)
+      .flatMap(([seat, { results, news }]) => [...saidBy(seat, results, earlier, moment, picture.statements), ...(fog ? heardBy(seat, picture, news, moment) : [])]);
     return frame.talk;
   });
 }
@@ -156,12 +157,13 @@ try {
   const transport = html(
     "div",
     { class: "transport" },
-    [playButton, stepButton("Previous turn", "\u2190", -1), stepButton("Next turn", "\u2192", 1), slider],
+    [playButton, stepButton("Previous turn", "\u2190", -1), stepButton("Next turn", "\u2192", 1)],
+    html("div", { class: "scrubber" }, slider, parts.calendar),
     html("label", {}, "Show ", fogChoice),
   );
   const keys = hint("Arrow keys step, with Shift by ten; Space plays and pauses. The address is a link to this turn.");
   const left = html("div", { class: "stack" }, html("div", { class: "card" }, status, parts.map, transport, keys), parts.turn, legend());
-  show(root, html("div", { class: "split" }, left, html("div", { class: "stack" }, parts.scores, parts.charts, parts.talk)));
+  show(root, html("div", { class: "split" }, left, html("div", { class: "stack" }, parts.scores, parts.charts, parts.pacts, parts.talk)));
   addEventListener("keydown", onKey);
   addEventListener("hashchange", fromAddress);
   for (;;) {
