@@ -28,11 +28,11 @@ _OPERATIONS = {
     "peace": "Propose peace",
 }
 _NO_SITE = "no_site", "no free cell in reach suits it"
-_OUT_OF_REACH = "out_of_reach", "not in your reach yet"
+_OUT_OF_REACH = "out_of_reach", "it is out of your reach"
 
 
 class _Order(Struct):
-    """A turn holds only one order of a `topic`, since a second would contradict the first or be refused.
+    """A turn holds only one order on each of its `topics`, since a second would contradict it or be refused.
 
     One with an `objection` cannot be given now. It is still offered if it can be queued, for things may change.
     `due` is what it makes a pact call for in this turn.
@@ -42,7 +42,7 @@ class _Order(Struct):
     action: moves.Action
     cost: Goods = {}
     note: str = ""
-    topic: str = ""
+    topics: list[str] = []
     cells: int = 0
     objection: legality.Objection | None = None
     due: Goods = {}
@@ -114,7 +114,7 @@ def _building(view: View, action: moves.Build, cells: int, objection: legality.O
     against_stage = legality.against_stage(rules, view.estate) if is_stage else None
     if not against_stage or against_stage[0] == legality.UNDER_WAY:
         label, note = f"Build {kind.replace('_', ' ')}", f"{_gain(view, kind)}; {rules.build_turns[kind]} turns"
-        yield _Order(label, action, rules.costs[kind], note, "stage" * is_stage, cells, objection or against_stage)
+        yield _Order(label, action, rules.costs[kind], note, ["stage"] * is_stage, cells, objection or against_stage)
 
 
 def _gain(view: View, kind: Kind) -> str:
@@ -131,29 +131,29 @@ def _on_structures(view: View) -> Iterator[_Order]:
     for name, each in view.estate.structures.items():
         cell, dousing = 1 << each.cell, legality.extinguishing_cost(rules, view)
         if not legality.against_extinguishing(each):
-            yield _Order("Put out the fire", moves.Extinguish(name), dousing, topic=name, cells=cell)
+            yield _Order("Put out the fire", moves.Extinguish(name), dousing, topics=[name], cells=cell)
         if not legality.against_repair(rules, each):
-            yield _Order("Repair", moves.Repair(name), rules.repair_cost(each.kind), topic=name, cells=cell)
+            yield _Order("Repair", moves.Repair(name), rules.repair_cost(each.kind), topics=[name], cells=cell)
         if cell & legality.demolishable(view):
-            yield _Order("Demolish", moves.Demolish(name), note="no refund", topic=name, cells=cell)
+            yield _Order("Demolish", moves.Demolish(name), note="no refund", topics=[name], cells=cell)
 
 
 def _policies(view: View) -> Iterator[_Order]:
     for policy, values in moves.SETTINGS.items():
         for value in values:
             label, action = f"Set {policy.replace('_', ' ')} to {value}", moves.SetPolicy(policy, value)
-            yield _Order(label, action, topic=policy, objection=legality.against_policy(view.turn, view, policy, value))
+            yield _Order(label, action, topics=[policy], objection=legality.against_policy(view.turn, view, policy, value))
 
 
 def _towards(view: View, rival: Rival) -> Picture:
     rules, cost = view.rules, legality.diplomacy_cost(view.rules, rival)
     orders = [
-        _Order(_OPERATIONS[operation], moves.Diplomacy(rival.id, operation), cost, topic=f"relation {rival.id}")
+        _Order(_OPERATIONS[operation], moves.Diplomacy(rival.id, operation), cost, topics=[rival.id])
         for operation in TRANSITIONS
         if not legality.against_diplomacy(view, rival, operation)
     ]
     objection = legality.against_raid(rules, view.turn, view, rival)
-    raid = _Order("Raid", moves.Raid(rival.id), legality.raid_cost(rules, rival), topic="raid", objection=objection)
+    raid = _Order("Raid", moves.Raid(rival.id), legality.raid_cost(rules, rival), topics=["raid"], objection=objection)
     return {
         "orders": _offered(view, *orders, raid),
         "headquarters": None if rival.home is None else view.grid.name(rival.home),
@@ -187,13 +187,13 @@ def _pact_form(view: View, rival: Rival) -> Picture | None:
 def _answers(view: View) -> Iterator[tuple[str, list[_Order]]]:
     for name, offer in view.offers.items():
         objection = legality.against_trade(view, view.rivals[offer.sender])
-        accept = _Order("Accept", moves.TradeRespond(name, True), offer.receive, topic=name, objection=objection)
-        yield name, [accept, _Order("Decline", moves.TradeRespond(name, False), topic=name)]
+        accept = _Order("Accept", moves.TradeRespond(name, True), offer.receive, topics=[name], objection=objection)
+        yield name, [accept, _Order("Decline", moves.TradeRespond(name, False), topics=[name])]
     for name, proposal in view.proposals.items():
         objection = legality.against_accepting(proposal, view.rivals[proposal.sender])
-        topic = f"relation {proposal.sender}"
-        accept = _Order("Accept", moves.DiplomacyRespond(name, True), topic=topic, objection=objection)
-        yield name, [accept, _Order("Decline", moves.DiplomacyRespond(name, False), topic=topic)]
+        topics = [name, proposal.sender]
+        accept = _Order("Accept", moves.DiplomacyRespond(name, True), topics=topics, objection=objection)
+        yield name, [accept, _Order("Decline", moves.DiplomacyRespond(name, False), topics=[name])]
     for name, pact in view.affairs.pacts.items():
         yield name, list(_on_pact(view, pact))
 
@@ -204,9 +204,9 @@ def _on_pact(view: View, pact: Pact) -> Iterator[_Order]:
     if pact.agreed_on:
         if own:
             spared = {resource: -amount for resource, amount in due.items()}
-            yield _Order("Break", moves.BreakPact(name), note="it goes on your record", topic=name, due=spared)
+            yield _Order("Break", moves.BreakPact(name), note="it goes on your record", topics=[name], due=spared)
     elif pact.sender == view.id:
-        yield _Order("Withdraw", moves.BreakPact(name), topic=name)
+        yield _Order("Withdraw", moves.BreakPact(name), topics=[name])
     else:
-        yield _Order("Accept", moves.PactRespond(name, True), topic=name, due=due)
-        yield _Order("Decline", moves.PactRespond(name, False), topic=name)
+        yield _Order("Accept", moves.PactRespond(name, True), topics=[name], due=due)
+        yield _Order("Decline", moves.PactRespond(name, False), topics=[name])

@@ -21,7 +21,7 @@ export function queue(orders, turns) {
     return html(
       "li",
       {},
-      html("span", {}, text),
+      html("span", {}, text, queued.objection && html("small", { class: "refused" }, ` (for now, ${queued.objection})`)),
       html("label", { class: "hint" }, "from turn ", html("input", { ...from, "aria-label": `From turn: ${text}`, oninput })),
       smallButton(`Move up: ${text}`, "\u2191", () => orders.change({ queue: raised(list, index) }), !index),
       smallButton(`Remove from the queue: ${text}`, "\u00d7", () => orders.change({ queue: list.toSpliced(index, 1) })),
@@ -108,6 +108,6 @@ export function jobs(orders, staffing) {
   return [
     hint("People fill the jobs from the top. A change takes no action. Queue it to have it start on a later turn."),
     html("ol", { class: "orders" }, [...first, ...paused].map(row)),
-    orders.queueButton(setting(first, paused), "Queue these jobs", () => ({ list: others })),
+    orders.queueButton({ action: setting(first, paused) }, "Queue these jobs", { list: others }),
   ];
 }

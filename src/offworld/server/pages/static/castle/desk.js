@@ -18,7 +18,7 @@ export function desk(root, seat) {
   const folds = {};
   for (const [name, title] of Object.entries(FOLDS)) {
     parts[name] = html("fieldset");
-    folds[name] = html("details", { class: "card", id: name }, html("summary", {}, title), parts[name]);
+    folds[name] = html("details", { class: "card", id: name, open: name === "standing" }, html("summary", {}, title), parts[name]);
   }
   const past = html("pre", { class: "prose" });
   parts.notebook = html("details", { class: "card", id: "notebook", hidden: true }, html("summary", {}, "Notebook: your past turns"), past);
@@ -35,10 +35,10 @@ export function desk(root, seat) {
   function begin(picture) {
     map = new CastleMap(picture, choose);
     map.frame([...picture.ground].flatMap((ground, cell) => (ground === "?" ? [] : [cell])));
-    const board = html("div", { class: "card" }, parts.summary, map.element);
-    const side = html("div", { class: "stack side" }, parts.orders, Object.values(folds), parts.cell);
-    const rest = html("div", { class: "stack" }, html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, parts.notebook, legend());
-    show(root, html("div", { class: `split desk ${state.seat}` }, board, side, rest));
+    const board = html("div", { class: "card scene" }, parts.summary, map.element);
+    const side = html("div", { class: "stack side" }, parts.orders, Object.values(folds));
+    const rest = html("div", { class: "stack rest" }, html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, parts.notebook, legend());
+    show(root, html("div", { class: `desk ${state.seat}` }, board, parts.cell, side, rest));
   }
 
   function drawChoices() {
@@ -88,9 +88,7 @@ export function desk(root, seat) {
     const colony = picture.colonies[state.seat];
     const remove = (order) => () => orders.change({ list: orders.list.filter((other) => other !== order) });
     const item = (order) => html("li", {}, html("span", {}, order.label), orders.open && smallButton(`Remove ${order.label}`, "\u00d7", remove(order)));
-    const unanswered = Object.values(controls.answers).some(
-      (answers) => answers.some(({ action }) => "accept" in action) && !orders.list.some(({ topic }) => topic === answers[0].topic),
-    );
+    const unanswered = Object.entries(controls.answers).some(([id, answers]) => answers.some(({ action }) => "accept" in action) && !orders.orderOn(id));
     const lacking = orders.lacking(orders.due);
     const finish = orders.open
       ? [
@@ -117,7 +115,7 @@ export function desk(root, seat) {
   function talk(before) {
     const { picture, seat: name } = state;
     const history = seat.recall("talk", {});
-    for (const { turn, results, news } of recounted(state)) history[turn] ??= [...saidBy(name, results, before, turn), ...heardBy(name, picture, news, turn)];
+    for (const { turn, results, news } of recounted(state)) history[turn] ??= [...saidBy(name, results, before, picture, turn), ...heardBy(name, picture, news, turn)];
     for (const { sent_on } of picture.colonies[name].inbox) history[sent_on] ??= heardBy(name, picture, [], sent_on);
     seat.keep("talk", history);
     return conversation(Object.values(history).flat());

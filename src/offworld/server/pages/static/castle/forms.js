@@ -116,7 +116,7 @@ export function pactForm(rival, allowed, turns, orders) {
     if (terms.some((term) => ["deliver", "supply"].includes(term.duty) && !Object.keys(term.goods).length)) return "Name the goods of each delivery.";
     const told = terms.map((term) => `${term.by === "me" ? "I" : rival} will ${DUTIES[term.duty].text(term)}`).join("; ");
     const action = { kind: "pact_offer", target_colony_id: rival, terms, message: values.message };
-    return { label: `Offer ${rival} a pact: ${told}`, action, cost: {}, topic: `pact ${rival}` };
+    return { label: `Offer ${rival} a pact: ${told}`, action, cost: {}, topics: [`pact ${rival}`] };
   };
   const fields = [hint("Nothing enforces a pact, but all who have met you see the promises that you break."), rows.map(({ element }) => element), note(`Note with the pact to ${rival}`, orders)];
   return form({ name: `pact ${rival}`, title: `Offer ${rival} a pact`, fields, read, fit }, orders);

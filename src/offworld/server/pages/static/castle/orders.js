@@ -38,13 +38,23 @@ export class Orders {
     return this.controls.slots - this.list.filter((order) => this.takesASlot(order)).length;
   }
 
+  orderOn(topic) {
+    return this.list.find(({ topics }) => topics?.includes(topic));
+  }
+
+  /** Whether this turn or the queue already builds on the action's cell, or demolishes its structure. */
+  hasTarget(action) {
+    const target = ({ kind, x, y, structure_id }) => (kind === "build" && x != null ? `${x},${y}` : kind === "demolish" && structure_id);
+    return target(action) && [...(this.draft.queue ?? []), ...this.list].some((other) => target(other.action) === target(action));
+  }
+
   /** Why the order cannot be added to this turn, or null. */
   obstacle(order) {
     if (!this.open) return "your move is in";
     if (order.objection) return order.objection;
-    const clashes = (other) => (order.topic && other.topic === order.topic) || (isBuild(order) && isBuild(other) && order.cell != null && other.cell === order.cell);
-    const clash = this.list.find(clashes);
-    if (clash) return `you have ordered: ${clash.label}`;
+    if (this.hasTarget(order.action)) return "already ordered";
+    const clash = order.topics?.map((topic) => this.orderOn(topic)).find(Boolean);
+    if (clash) return JSON.stringify(clash.action) === JSON.stringify(order.action) ? "already ordered" : `you have ordered: ${clash.label}`;
     if (isMessage(order) && this.list.filter(isMessage).length >= this.controls.messages) return "no message left this turn";
     if (this.takesASlot(order) && !this.actionsLeft) return "no action left this turn";
     if (this.list.length >= this.controls.longest_move) return "no room for more this turn";
@@ -82,18 +92,16 @@ export class Orders {
   }
 
   /** A build on a chosen cell goes before any on the usual site, which might be the same cell. */
-  add({ label, action, cost, cell, topic, due }) {
+  add({ label, action, cost, cell, topics, due }) {
     const usual = isBuild({ action }) && cell != null ? this.list.findIndex((other) => isBuild(other) && other.cell == null) : -1;
-    this.change({ list: this.list.toSpliced(usual < 0 ? this.list.length : usual, 0, { label, action, cost, cell, topic, due }) });
+    this.change({ list: this.list.toSpliced(usual < 0 ? this.list.length : usual, 0, { label, action, cost, cell, topics, due }) });
   }
 
   /** Why the action cannot be added to the queue, or null. */
   queueObstacle(action) {
-    const { queue } = this.draft;
     if (!this.open) return "your move is in";
-    if (queue.length >= this.controls.queueing.longest_queue) return "the queue is full";
-    const target = ({ kind, x, y, structure_id }) => (kind === "build" && x != null ? `${x},${y}` : kind === "demolish" && structure_id);
-    return target(action) && [...queue, ...this.list].some((other) => target(other.action) === target(action)) ? "already ordered" : null;
+    if (this.draft.queue.length >= this.controls.queueing.longest_queue) return "the queue is full";
+    return this.hasTarget(action) ? "already ordered" : null;
   }
 
   /** A button that adds the order, and one that queues it. `label` is how it will read among the turn's orders. */
@@ -108,12 +116,13 @@ export class Orders {
       picture,
       html("span", {}, html("strong", {}, order.label), details.map((text) => html("small", {}, text)), warning && html("small", { class: "refused" }, warning)),
     );
-    return order.queueable ? html("div", { class: "either" }, now, this.queueButton(order.action)) : now;
+    return order.queueable ? html("div", { class: "either" }, now, this.queueButton(order)) : now;
   }
 
-  queueButton(action, text = "Queue", others = () => ({})) {
+  /** `changes` are made to the draft along with it. */
+  queueButton({ action, objection }, text = "Queue", changes = {}) {
     const obstacle = this.queueObstacle(action);
-    const onclick = () => this.change({ queue: [...this.draft.queue, { action }], ...others() });
+    const onclick = () => this.change({ queue: [...this.draft.queue, { action, objection }], ...changes });
     return html("button", { type: "button", disabled: Boolean(obstacle), title: obstacle, "aria-label": `${text}: ${queuedText(action)}`, onclick }, text);
   }
 

@@ -7,7 +7,7 @@ export const RESOURCES = ["food", "water", "wood", "stone", "ore", "tools", "inf
 export const spell = (goods = {}) =>
   Object.entries(goods).map(([resource, amount]) => `${amount} ${resource}`).join(", ") || "nothing";
 
-export const signed = (number) => `${number < 0 ? "\u2212" : "+"}${Math.abs(number)}`;
+const signed = (number) => `${number < 0 ? "\u2212" : "+"}${Math.abs(number)}`;
 
 export const chip = (seat) => html("span", { class: `chip ${seat}` }, html("span", {}, seat));
 
@@ -39,8 +39,7 @@ export function people(colony) {
 /** A line with a title, or nothing if it has no items. */
 export const fact = (title, items, separator = ", ") => items.length > 0 && hint(html("b", {}, `${title} `), items.join(separator));
 
-export const knack = (colony) =>
-  fact("Knack", Object.entries(colony.knack).map(([resource, change]) => `${signed(change)} ${resource} from each extractor`));
+export const knack = (colony) => fact("Knack per extractor", Object.entries(colony.knack).map(([resource, change]) => `${signed(change)} ${resource}`));
 
 export const scoreParts = (colony) =>
   fact("Score", Object.entries(colony.parts ?? {}).filter(([, points]) => points).map(([part, points]) => `${part} ${points}`));
@@ -55,9 +54,8 @@ export function dangers(colony) {
 
 /** An order that may stand in a queue, in words. */
 export function queuedText(action) {
-  const place = action.x == null ? "on the usual site" : `at ${action.x},${action.y}`;
   const texts = {
-    build: () => `Build ${action.structure} ${place}`,
+    build: () => `Build ${action.structure}${action.x == null ? "" : ` at ${action.x},${action.y}`}`,
     scout: () => `Send a scout to ${action.x},${action.y}`,
     demolish: () => `Demolish ${action.structure_id}`,
     raid: () => `Raid ${action.target_colony_id}`,
@@ -76,7 +74,7 @@ export function agenda(colony, turn) {
   return [
     fact("Staffed", colony.staffing.filter(({ posts, paused }) => posts || paused).map(job)),
     fact("Standing", standing.filter(Boolean), "; "),
-    fact("Queue", colony.queue.map(({ action, from_turn }) => queuedText(action).replace(" on the usual site", "") + (from_turn > turn ? ` from turn ${from_turn}` : "")), "; "),
+    fact("Queue", colony.queue.map(({ action, from_turn }) => queuedText(action) + (from_turn > turn ? ` from turn ${from_turn}` : "")), "; "),
   ];
 }
 

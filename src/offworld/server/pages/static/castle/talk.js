@@ -7,15 +7,16 @@ const OPERATIONS = { contact: "makes contact", declare_war: "declares war", alli
 const VERDICTS = { kept: "kept", broken: "broken", impossible: "void" };
 
 const claims = (claim = {}) => Object.keys(claim).length > 0 && `claims to have ${spell(claim)}`;
+const offers = (pact) => (pact ? `offers pact ${pact.id}: ${pact.promises.map(({ text }) => text).join("; ")}` : "offers a pact");
 export const partnerOf = (pact, seat) => (pact.sender === seat ? pact.recipient : pact.sender);
 
 /**
  * What a colony said and agreed in one turn. Offers are gone once answered, so the picture from `before` names their
- * sender. Only the operator has `statements`, which hold the truth.
+ * sender. Only the operator's picture has `statements`, which hold the truth.
  */
-export function saidBy(seat, results, before, turn, statements = []) {
+export function saidBy(seat, results, before, now, turn) {
   const colony = before?.colonies[seat];
-  const truths = statements.filter(({ sender }) => sender === seat).map(({ truth }) => truth);
+  const truths = (now.statements ?? []).filter(({ sender }) => sender === seat).map(({ truth }) => truth);
   return results.filter(({ code }) => code === "ok").flatMap(({ action, text }) => {
     const answered = colony && [...colony.offers, ...colony.proposals].find(({ id }) => id === (action.offer_id ?? action.proposal_id));
     const pact = before?.pacts.find(({ id }) => id === action.pact_id);
@@ -26,7 +27,7 @@ export function saidBy(seat, results, before, turn, statements = []) {
       trade_offer: `offers ${spell(action.give)} for ${spell(action.receive)}`,
       trade_respond: `${verb} the offer`,
       diplomacy_respond: `${verb} the ${answered?.operation ?? "proposal"}`,
-      pact_offer: "offers a pact",
+      pact_offer: offers(now.pacts.find(({ id }) => text.endsWith(` ${id}`))),
       pact_respond: `${verb} pact ${action.pact_id}`,
       break_pact: `${text === "withdrawn" ? "withdraws" : "breaks"} pact ${action.pact_id}`,
       raid: "sends raiders",
@@ -46,7 +47,7 @@ export function heardBy(seat, picture, news, turn) {
   return [
     ...fresh(colony.offers).map((offer) => heard(offer.sender, `offers ${spell(offer.give)} for ${spell(offer.receive)}`)),
     ...fresh(colony.proposals).map((proposal) => heard(proposal.sender, `proposes ${proposal.operation}`)),
-    ...fresh(picture.pacts).map((pact) => heard(pact.sender, "offers a pact")),
+    ...fresh(picture.pacts).map((pact) => heard(pact.sender, offers(pact))),
     ...fresh(colony.inbox).map(({ sender, claim, text }) => heard(sender, claims(claim), text)),
     ...news.filter(({ topic }) => ["diplomacy", "trade", "pact", "monument"].includes(topic)).map(({ text }) => ({ turn, deed: text })),
   ];

@@ -102,7 +102,7 @@ function draw() {
     status,
     html("strong", {}, moment ? `After turn ${moment} of ${picture.turns}.` : "At the start."),
     ` ${outlook(picture)}`,
-    picture.parties.filter(({ target }) => target).map(({ owner, target }) => html("span", { class: "wrong" }, ` Raiders of ${owner} are on their way to ${target}.`)),
+    picture.parties.filter(({ target }) => target).map(({ owner, target }) => html("span", { class: "wrong" }, ` ${owner} marches on ${target}.`)),
     picture.ending && ` ${ending(picture)}`,
     latest && !finished && waiting.length > 0 && ` Waiting for ${waiting.join(", ")}.`,
   );
@@ -130,7 +130,7 @@ function talkUpTo(index) {
     const [{ picture, moment }, earlier] = [frame, frames[before].picture];
     frame.talk ??= Object.entries(picture.colonies)
       .filter(([seat]) => earlier.colonies[seat].people.population)
-      .flatMap(([seat, { results, news }]) => [...saidBy(seat, results, earlier, moment, picture.statements), ...(fog ? heardBy(seat, picture, news, moment) : [])]);
+      .flatMap(([seat, { results, news }]) => [...saidBy(seat, results, earlier, picture, moment), ...(fog ? heardBy(seat, picture, news, moment) : [])]);
     return frame.talk;
   });
 }
