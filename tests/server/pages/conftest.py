@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,16 @@ class Site(NamedTuple):
         return client
 
 
+@contextmanager
+def served(folder):
+    log = folder.with_name("serve.log")
+    with serve_process(folder):
+        wait_until(lambda: "Open a table" in log.read_text())
+        link = re.search(r"(http://\S+)/sign-in\S+", log.read_text())
+        yield Site(folder, link[1], link[0])
+    assert "Traceback" not in log.read_text()
+
+
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """A `serve` process on a folder that holds the finished run `past`."""
@@ -39,12 +50,8 @@ def site(tmp_path_factory):
         '[[runs]]\nworld = "castle"\nseeds = "1-3"\n'
     )
     succeed("run", plan, "--jobs", 1, "--out", folder / "past")
-    log = folder.with_name("serve.log")
-    with serve_process(folder):
-        wait_until(lambda: "Open a table" in log.read_text())
-        link = re.search(r"(http://\S+)/sign-in\S+", log.read_text())
-        yield Site(folder, link[1], link[0])
-    assert "Traceback" not in log.read_text()
+    with served(folder) as site:
+        yield site
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.support.command import journals, succeed
+from tests.server.pages.conftest import served
+from tests.support.command import journals, lines, succeed
 
 pytestmark = pytest.mark.slow
 
@@ -95,6 +96,15 @@ def test_a_form_gives_each_agent_its_config_and_names_a_mistake(site):
     assert len(set(re.findall(r"Bearer (ow_[\w-]+)", text))) == 2 and "mcpServers" in text
     wrong = operator.post("/tables", data={"world": "castle", "seeds": "5", "player": "humann"})
     assert wrong.status_code == 400 and "Did you mean" in wrong.text and 'value="humann"' in wrong.text
+
+
+def test_the_form_opens_the_version_whose_options_it_shows(tmp_path):
+    folder = tmp_path / "runs"
+    succeed("run", "castle-v1", "--player", "idle", "--turns", 1, "--jobs", 1, "--out", folder)
+    with served(folder) as site:
+        form = {"world": "castle", "seeds": "1", "player": "human", "castle.level": "1"}
+        assert site.client(signed_in=True, headers={"Origin": site.url}).post("/tables", data=form).status_code == 200
+    assert {lines(each)[0]["conditions"]["world_id"] for each in journals(folder)} == {"castle-v1", "castle-v2"}
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from offworld.core.picture import Picture
 from offworld.journal.playback import Playback, playback
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
+from offworld.reports.terminal.dealings import _COLUMNS, _NOTE, DealingsTable, _cells, _lines
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number
@@ -31,6 +32,16 @@ def _exams(request: Request, marked: Picture | None) -> dict[str, Any]:
     """All of them by milestone, and the one that is asked for."""
     exams = {exam["milestone"]: exam for exam in (marked["exams"] if marked else ())}
     return {"exams": exams, "exam": exams.get(whole_number(request, "milestone", max(exams, default=0)))}
+
+
+def _dealings(path: Path) -> dict[str, Any]:
+    """The account as `report --dealings` words it, where the world keeps one."""
+    account = next(iter(load(path).accounts), None)
+    if account is None:
+        return {"account": None}
+    cells = {seat: _cells(totals) for seat, totals in (account.totals or {}).items()}
+    entries = [(each.turn, list(_lines(each))) for each in account.dealings or ()]
+    return {"account": account, "totals": DealingsTable(list(_COLUMNS), cells, _NOTE), "entries": entries}
 
 
 class EpisodePages:
@@ -54,9 +65,8 @@ class EpisodePages:
             by_seat = seen.last.get("examined", {})
             seat = request.query_params.get("seat") or next(iter(by_seat), "")
             examined = by_seat.get(seat)
-            return page(
-                "watch.html", **values, **_exams(request, examined), players=players, seat=seat, examined=examined
-            )
+            values |= _exams(request, examined) | _dealings(path)
+            return page("watch.html", **values, players=players, seat=seat, examined=examined)
         (row,) = rows = load(path).episodes
         chart = milestones_chart([summarize_player(rows)], looks_of([row.player]))
         return page("trajectory.html", **values, **_exams(request, seen.last), row=row, chart=chart)

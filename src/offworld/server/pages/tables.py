@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -42,7 +43,9 @@ class TablePages:
             }
             # A list of names is a shared match, and one name plays the opponents.
             entry = {"seats" if name == "player" and "," in value else name: value for name, value in own.items()}
-            path, invitations = await self._lobby.open(parse_run_spec(entry, "The form"))
+            spec = parse_run_spec(entry, "The form")
+            # The form has the newest version's options, and a bare name may mean an older one that the folder holds.
+            path, invitations = await self._lobby.open(replace(spec, world=worlds.load(spec.world).id))
         except OffworldError as error:
             return self._page(form, str(error))
         return _invitations(path, invitations)

@@ -142,7 +142,9 @@ def _policies(view: View) -> Iterator[_Order]:
     for policy, values in moves.SETTINGS.items():
         for value in values:
             label, action = f"Set {policy.replace('_', ' ')} to {value}", moves.SetPolicy(policy, value)
-            yield _Order(label, action, topics=[policy], objection=legality.against_policy(view.turn, view, policy, value))
+            yield _Order(
+                label, action, topics=[policy], objection=legality.against_policy(view.turn, view, policy, value)
+            )
 
 
 def _towards(view: View, rival: Rival) -> Picture:

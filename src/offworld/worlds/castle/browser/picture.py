@@ -195,10 +195,7 @@ def _since(turns: Sequence[Past]) -> Picture:
 
 
 def _pacts(views: Sequence[View], since: int) -> list[Picture]:
-    """Offers, pacts in force, and those that ended on turn `since` or later.
-
-    What arrived is left out: its loss on the road would tell the sender whether it has been found.
-    """
+    """Offers, pacts in force, and those that ended on turn `since` or later."""
 
     def ended_on(pact: Pact) -> int | None:
         is_over = all(each.verdict != "open" for each in pact.promises)

@@ -38,6 +38,7 @@ export class CastleMap {
     this.picture = picture;
     this.onChoose = onChoose;
     this.chosen = null;
+    this.pointed = null;
     this.tiles = [...picture.ground].map((_, cell) => svg("polygon", { points: DIAMOND, transform: this.place(cell), "data-cell": cell }));
     this.routes = svg("g", { class: "routes" });
     this.things = svg("g", { class: "things" });
@@ -90,6 +91,7 @@ export class CastleMap {
   draw(picture, reach = []) {
     this.picture = picture;
     this.canvas.dataset.weather = picture.weather ?? "";
+    this.read(this.pointed);
     const inReach = new Set(reach);
     this.tiles.forEach((tile, cell) => {
       const [x, y] = xy(picture, cell);
@@ -117,6 +119,11 @@ export class CastleMap {
       kind === "headquarters" && (picture.colonies[owner]?.threats.length || picture.parties.some(({ target }) => target === owner));
     const ring = ({ cell }) => svg("ellipse", { class: "threat", transform: this.place(cell), rx: 1.5 * HALF_WIDTH, ry: 1.5 * HALF_HEIGHT });
     show(this.routes, picture.structures.filter(threatened).map(ring), picture.parties.filter((party) => party.goal != null).map(route));
+  }
+
+  read(cell) {
+    this.pointed = cell;
+    if (cell != null) show(this.caption, describe(this.picture, cell));
   }
 
   /** Outlines the chosen cell, and dashes those with an order. */
@@ -156,7 +163,7 @@ export class CastleMap {
       grip = { x: event.clientX, y: event.clientY, box: this.box, moved: false };
     });
     this.canvas.addEventListener("pointermove", (event) => {
-      if (cellOf(event) != null) show(this.caption, describe(this.picture, cellOf(event)));
+      this.read(cellOf(event) ?? this.pointed);
       if (!grip || !event.buttons) return;
       const [dx, dy] = [event.clientX - grip.x, event.clientY - grip.y];
       grip.moved ||= Math.hypot(dx, dy) > DRAG_PIXELS;

@@ -13,6 +13,7 @@ const PLAY_SECONDS = 0.45;
 const NOTE_TITLES = { reasoning: "Reasoning", text: "Said", notes: "Notes" };
 
 const root = document.querySelector("#watch");
+const account = document.querySelector("#account");
 const players = JSON.parse(root.dataset.players);
 const playbacks = new Map();
 let [fog, wanted, playing] = ["", null, null];
@@ -51,6 +52,8 @@ async function load(seat) {
 async function look(seat, turn) {
   await load(seat);
   [fog, fogChoice.value] = [seat, seat];
+  // The account holds the truth, so it is no part of what a colony sees.
+  if (account) account.hidden = Boolean(fog);
   drawCharts();
   seek(turn);
 }
@@ -165,6 +168,7 @@ try {
   const left = html("div", { class: "stack" }, html("div", { class: "card" }, status, parts.map, transport, keys), parts.turn, legend());
   show(root, html("div", { class: "split" }, left, html("div", { class: "stack" }, parts.scores, parts.charts, parts.pacts, parts.talk)));
   addEventListener("keydown", onKey);
+  account?.addEventListener("click", ({ target }) => target.matches("a") && scrollTo(0, 0));
   addEventListener("hashchange", fromAddress);
   for (;;) {
     await sleep(POLL_SECONDS);
