@@ -17,7 +17,7 @@ def audit(
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if there is any finding.")] = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Search the rules for early wins, loops, a dominant strategy and idle mechanics."""
+    """Search the rules for early wins, loops, cheap gains, a dominant strategy and idle mechanics."""
     import json
 
     import offworld
@@ -26,6 +26,7 @@ def audit(
     world_id, options, inquiries = offworld.audit(world, depth=depth, jobs=jobs, **context.obj)
     if as_json:
         terms = {"world": world_id, "rules": options.get("rules"), "depth": depth}
+        terms |= {"level": options["level"]} if "level" in options else {}
         print(json.dumps(terms | audit_document(inquiries), indent=2))
     else:
         print_audit(inquiries)

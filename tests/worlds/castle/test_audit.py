@@ -4,9 +4,8 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.castle_matches import played
+from benchmarks.castle_matches import CASTLE, played
 from offworld.core.streams import Stream
-from offworld.worlds.castle import WORLD
 from offworld.worlds.castle.audit import ablation, cycle_runner, dominance, early_wins, loops
 from offworld.worlds.castle.audit.ablation import EXPERIMENTS
 from offworld.worlds.castle.audit.strategy import MECHANICS, SPACE, STEWARD, Strategy, mutate
@@ -20,7 +19,7 @@ from tests.worlds.castle.drawn_rules import drawn_changes
 pytestmark = pytest.mark.slow
 
 CHEAP = "costs.monument = {wood = 30, stone = 30, ore = 12, tools = 6, influence = 20}"
-USUAL = WORLD.default_opponents
+USUAL = CASTLE.default_opponents
 
 
 def one_by_one(work, tasks):
@@ -28,7 +27,7 @@ def one_by_one(work, tasks):
 
 
 def lab(changes="", rules=STANDARD, spread=one_by_one):
-    return Lab(Game(change_rules(rules, changes).rules, WORLD.id), USUAL, 1, spread)
+    return Lab(Game(change_rules(rules, changes).rules, CASTLE.id), USUAL, 1, spread)
 
 
 @pytest.fixture(autouse=True)
@@ -104,7 +103,7 @@ USES = {
 
 @pytest.mark.parametrize("mechanic", MECHANICS)
 def test_one_arm_uses_the_mechanic_and_the_other_never_does(mechanic):
-    scenario, _, strategy, opponents = EXPERIMENTS[mechanic]
+    scenario, _, strategy, opponents, _ = EXPERIMENTS[mechanic]
 
     def uses(arm):
         games = (lab().game.play(Trial((arm, *(opponents or USUAL)), scenario, world)) for world in (1, 2))
@@ -113,10 +112,10 @@ def test_one_arm_uses_the_mechanic_and_the_other_never_does(mechanic):
     assert uses(strategy) > 0 == uses(replace(strategy, forgone=frozenset({mechanic})))
 
 
-def test_a_clinic_pays_unless_it_heals_nobody(monkeypatch):
-    monkeypatch.setattr(ablation, "EXPERIMENTS", {"clinic": EXPERIMENTS["clinic"]._replace(worlds=10)})
-    assert not ablation.weigh_mechanics(lab()).findings
-    inquiry = ablation.weigh_mechanics(lab("people.clinic_heals = 0"))
+def test_a_clinic_pays_unless_it_heals_nobody():
+    clinic = {"clinic": EXPERIMENTS["clinic"]._replace(worlds=10)}
+    assert not ablation.weigh_mechanics(lab(), clinic).findings
+    inquiry = ablation.weigh_mechanics(lab("people.clinic_heals = 0"), clinic)
     assert [each["scenario"] for each in inquiry.facts["mechanics"]] == ["snow", "grassland", "desert"]
     assert [(finding.kind, "clinic" in finding.text) for finding in inquiry.findings] == [("never_pays", True)]
 
@@ -131,7 +130,7 @@ def test_any_strategy_and_any_cycle_play_under_any_accepted_rules(seed):
     runner = cycle_runner.CycleRunner(game.rules, "contacted")
     runner.reset()
     for _ in range(6):
-        runner.take(loops._any_step(stream))
+        runner.take(loops._any_step(game.rules, stream))
     assert all(min(colony.stock.values()) > 0 for colony in runner._state.living)
 
 
@@ -140,7 +139,7 @@ def test_the_command_gives_the_same_json_on_any_number_of_cores(monkeypatch, tmp
     (tmp_path / "cheap.toml").write_text(
         f"{CHEAP}\n" + "".join(f"scenarios.{each}.turns = 24\n" for each in STANDARD.scenarios)
     )
-    audit = partial(offworld, "audit", "castle", "--rules", tmp_path / "cheap.toml", "--json")
+    audit = partial(offworld, "audit", "castle-v1", "--rules", tmp_path / "cheap.toml", "--json")
     one, two = audit("--jobs", 1), audit("--jobs", 2, "--strict")
     assert (one.status, two.status, one.out) == (0, 1, two.out)
     document = json.loads(one.out)

@@ -40,11 +40,13 @@ class CycleRunner:
             starting_stock=dict.fromkeys(RESOURCES, _PLENTY),
             store=2 * _PLENTY,
             policy_turns=0,
-            people=replace(rules.people, growth_period=_PLENTY),
+            people=replace(rules.people, growth_period=_PLENTY, growth=None),
+            # In proportion, goods that are only dug up would count as points from nothing.
+            scoring=replace(rules.scoring, stock_divisor=0),
             raids=replace(rules.raids, truce_turns=0),
         )
         scenario = draw_scenario(rules, next(iter(rules.scenarios)), _SEED, 2)
-        self._scenario = replace(scenario, turns=_PLENTY, fire_period=2 * _PLENTY, weather=None)
+        self._scenario = replace(scenario, turns=_PLENTY, fire_period=2 * _PLENTY, weather=None, seasons={})
         self._map = draw_map(rules, scenario, _SEED, 2)
         self._relation = relation
 
@@ -74,6 +76,8 @@ class CycleRunner:
             each.parties or any(site.is_sound(state.rules) for site in each.estate.sites) for each in state.living
         ):
             self._turn({})
+        while step.verb == "honour" and colony.affairs.promises():
+            self._turn({})
         return done
 
     def lap_gain(self) -> Gain | None:
@@ -89,7 +93,7 @@ class CycleRunner:
         resolve(self._state, moves)
         for colony in self._state.living:
             for source, goods, sign in colony.ledger:
-                if source in ("needs", "alliances"):
+                if source in ("needs", "alliances", "upkeep"):
                     self._before.subtract(goods)
                 elif source == "actions" and sign > 0:
                     self._before["water"] += goods.get("water", 0)
@@ -114,6 +118,7 @@ class CycleRunner:
                 each.estate.cells,
                 len(each.offers),
                 len(each.proposals),
+                len(each.affairs.pacts),
                 [rival.relation for rival in each.rivals.values()],
             )
             for each in self._state.colonies.values()

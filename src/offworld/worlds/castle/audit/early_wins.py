@@ -1,5 +1,6 @@
 """The search for the earliest win, over strategies, scenarios and worlds."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 from heapq import nsmallest
 from typing import Any, NamedTuple
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 from offworld.core.audit import Finding, Inquiry
 from offworld.core.streams import Stream
 from offworld.worlds.castle.audit.evolution import PARENTS, evolve
+from offworld.worlds.castle.audit.governed import MONUMENT_STARTS, Governed, any_governor
 from offworld.worlds.castle.audit.strategy import DETAILS, SPACE, STARTS, STEWARD, Strategy, mutate
 from offworld.worlds.castle.audit.trials import STEWARDS, Game, Lab, Opponents, Trial, spell_table
 from offworld.worlds.castle.engine.map import PROCEDURAL
@@ -23,14 +25,40 @@ _NO_WIN = 10**6
 _TUNING = {"rush_from": STARTS} | {gene: SPACE[gene] for gene in DETAILS["rush_from"]}
 
 
+class Family(NamedTuple):
+    """The strategies that are searched: how to draw the first brood, and how to vary one."""
+
+    founders: Callable[[Stream], Iterator[Any]]
+    vary: Callable[[Any, Stream], Any]
+
+
+def _rushers(stream: Stream) -> Iterator[Strategy]:
+    for space in (_TUNING, _TUNING, SPACE) * (_BROOD // 3):
+        yield mutate(STEWARD, space, stream, stream.between(1, len(space)))
+
+
+def _vary_rusher(strategy: Strategy, stream: Stream) -> Strategy:
+    space = _TUNING if stream.chance(60) else SPACE
+    return mutate(strategy, space, stream, stream.between(1, 3))
+
+
+def _hasty_governors(stream: Stream) -> Iterator[Governed]:
+    for _ in range(_BROOD):
+        yield any_governor(stream).with_monument(stream.choice(MONUMENT_STARTS[:3]))
+
+
+RUSHERS = Family(_rushers, _vary_rusher)
+HASTY_GOVERNORS = Family(_hasty_governors, Governed.varied)
+
+
 class _Attempt(NamedTuple):
-    strategy: Strategy
+    strategy: Strategy | Governed
     scenario: str
     world: int
 
 
 class _Ending(NamedTuple):
-    """`way` is None without a win before the turn limit. `lacking` is how far the monument was from being begun."""
+    """`way` is None without a win before the turn limit. `lacking` is how far the monument was from all being begun."""
 
     way: str | None
     turn: int
@@ -41,9 +69,9 @@ class _Ending(NamedTuple):
         return self.turn if self.way else _NO_WIN + self.lacking
 
 
-def seek_early_wins(lab: Lab) -> tuple[Inquiry, Strategy]:
+def seek_early_wins(lab: Lab, family: Family = RUSHERS) -> tuple[Inquiry, Any]:
     """Also returns the strategy that came nearest to an early win against the usual opponents."""
-    searched = {opponents: _search(lab, opponents) for opponents in ((), STEWARDS, lab.opponents)}
+    searched = {opponents: _search(lab, family, opponents) for opponents in ((), STEWARDS, lab.opponents)}
     wins: list[dict[str, Any]] = []
     for opponents, endings in searched.items():
         for way in ("monument", "survivor"):
@@ -66,19 +94,18 @@ def seek_early_wins(lab: Lab) -> tuple[Inquiry, Strategy]:
     return inquiry, next(iter(searched[lab.opponents])).strategy
 
 
-def _search(lab: Lab, opponents: Opponents) -> dict[_Attempt, _Ending]:
+def _search(lab: Lab, family: Family, opponents: Opponents) -> dict[_Attempt, _Ending]:
     """Each attempt, the best first."""
     stream, scenarios = Stream(0, "early", *opponents), [*lab.game.rules.scenarios, PROCEDURAL]
     endings: dict[_Attempt, _Ending] = {}
 
-    def anywhere(strategy: Strategy) -> _Attempt:
+    def anywhere(strategy: Strategy | Governed) -> _Attempt:
         return _Attempt(strategy, stream.choice(scenarios), stream.between(1, _WORLDS))
 
     def vary(attempt: _Attempt) -> _Attempt:
         if stream.chance(30):
             return anywhere(attempt.strategy)
-        space = _TUNING if stream.chance(60) else SPACE
-        return attempt._replace(strategy=mutate(attempt.strategy, space, stream, stream.between(1, 3)))
+        return attempt._replace(strategy=family.vary(attempt.strategy, stream))
 
     def costs_of(attempts: list[_Attempt]) -> list[int]:
         # Once every parent has won, a match that runs longer than theirs is of no use.
@@ -86,20 +113,21 @@ def _search(lab: Lab, opponents: Opponents) -> dict[_Attempt, _Ending]:
         endings.update(zip(attempts, lab.run(partial(_try, opponents, last_turn), attempts), strict=True))
         return [endings[each].cost for each in attempts]
 
-    founders = [
-        anywhere(mutate(STEWARD, space, stream, stream.between(1, len(space))))
-        for space in (_TUNING, _TUNING, SPACE) * (_BROOD // 3)
-    ]
+    founders = list(map(anywhere, family.founders(stream)))
     generations = _GENERATIONS * lab.depth * (1 if opponents else _MORE_ALONE)
     return {each: endings[each] for each in evolve(founders, vary, costs_of, stream, generations)}
 
 
 def _try(opponents: Opponents, last_turn: int | None, game: Game, attempt: _Attempt) -> _Ending:
-    state, (seat, *_) = game.play(Trial((attempt.strategy, *opponents), attempt.scenario, attempt.world), last_turn)
-    colony = state.colonies[seat]
-    won = state.monument_builder == seat or (state.ending == "survivor" and winner(state) == seat)
-    lacking = sum(max(0, amount - colony.stock[each]) for each, amount in game.rules.costs["monument"].items())
-    return _Ending(state.ending if won else None, state.turn, 0 if colony.estate.count["monument"] else lacking)
+    trial = Trial((attempt.strategy, *opponents), attempt.scenario, attempt.world)
+    state, (seat, *_) = game.play(trial, last_turn, to_monument=True)
+    colony, rules = state.colonies[seat], state.rules
+    survived = state.ending == "survivor" and winner(state) == seat
+    way = "monument" if state.monument_builder == seat else "survivor" if survived else None
+    stages = (rules.stages.count if rules.stages else 1) - colony.estate.count["monument"]
+    lacking = sum(max(0, stages * amount - colony.stock[each]) for each, amount in rules.costs["monument"].items())
+    # Unless the match has ended, the next turn is open by now.
+    return _Ending(way, state.turn - (state.ending is None), lacking)
 
 
 def _spell(win: dict[str, Any]) -> str:

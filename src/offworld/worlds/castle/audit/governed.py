@@ -1,10 +1,15 @@
 """A governor as the audit handles it: a value that can be compared, described and sent to another process."""
 
+from typing import Any
+
 from msgspec import Struct, structs
 
 from offworld.core.streams import Stream
 from offworld.worlds.castle.governors.governor import Governor
 from offworld.worlds.castle.governors.strategy import SETTINGS, Character, Strategy, varied
+
+# The last is past the end of a match.
+MONUMENT_STARTS = sorted(SETTINGS["monument_from"])
 
 
 class Governed(Struct, frozen=True):
@@ -21,6 +26,12 @@ class Governed(Struct, frozen=True):
         for _ in range(times):
             strategy = varied(strategy, stream)
         return Governed(strategy, self.character)
+
+    def with_monument(self, start: int) -> "Governed":
+        return Governed(structs.replace(self.strategy, monument_from=start), self.character)
+
+    def with_character(self, **traits: Any) -> "Governed":
+        return Governed(self.strategy, structs.replace(self.character, **traits))
 
     def describe(self) -> str:
         """The settings that differ from the trader's."""

@@ -7,17 +7,15 @@ from typing import NamedTuple
 from offworld.core.audit import Finding, Inquiry
 from offworld.core.streams import Stream
 from offworld.worlds.castle.audit.cycle_runner import CycleRunner, Gain
-from offworld.worlds.castle.audit.steps import VERBS, Step
+from offworld.worlds.castle.audit.steps import Step, verbs_of
 from offworld.worlds.castle.audit.trials import Game, Lab
 from offworld.worlds.castle.basics.goods import spell
 from offworld.worlds.castle.engine.records import Relation
 from offworld.worlds.castle.engine.state import colony_ids
+from offworld.worlds.castle.rules import Rules
 
 _RELATIONS: tuple[Relation, ...] = ("contacted", "allied", "war")
 _COLONIES = colony_ids(2)
-_STEPS = [Step(colony, verb, subject) for colony in _COLONIES for verb in VERBS for subject in VERBS[verb]]
-# The colonies are alike, so every cycle may as well begin with the first.
-_OPENINGS = [step for step in _STEPS if step.colony == _COLONIES[0]]
 _WALKS_PER_OPENING = 6
 _WALK_STEPS = 12
 _LAPS = 5
@@ -36,7 +34,9 @@ class _Loop(NamedTuple):
 
 
 def seek_loops(lab: Lab) -> Inquiry:
-    results = lab.run(_search, list(product(_RELATIONS, _OPENINGS, [_WALKS_PER_OPENING * lab.depth])))
+    # The colonies are alike, so every cycle may as well begin with the first.
+    openings = [step for step in _steps(lab.game.rules) if step.colony == _COLONIES[0]]
+    results = lab.run(_search, list(product(_RELATIONS, openings, [_WALKS_PER_OPENING * lab.depth])))
     cycles = sum(count for count, _ in results)
     loops = _distinct([loop for _, found in results for loop in found])
     facts = [{"relation": each.relation, "steps": list(map(str, each.cycle)), **each.gain._asdict()} for each in loops]
@@ -58,17 +58,23 @@ def _search(game: Game, task: tuple[Relation, Step, int]) -> tuple[int, list[_Lo
         return 0, []
     stream = Stream(0, "loops", relation, str(opening))
     # Nothing but demolition undoes a building in one step.
-    sequels = [[step] for step in _STEPS if (opening.verb == "build") == (step.verb == "demolish")]
+    sequels = [[step] for step in _steps(game.rules) if (opening.verb == "build") == (step.verb == "demolish")]
     sequels = [sequel for sequel in sequels if sequel[0].verb != "build"]
-    sequels += [[_any_step(stream) for _ in range(_WALK_STEPS)] for _ in range(walks)]
+    sequels += [[_any_step(game.rules, stream) for _ in range(_WALK_STEPS)] for _ in range(walks)]
     cycles = {cycle: gain for sequel in sequels for cycle, gain in _walk(runner, [opening, *sequel])}
     suspects = [cycle for cycle, gain in cycles.items() if gain.is_from_nothing]
     return len(cycles), [_Loop(relation, each, gain) for each in suspects if (gain := _lasting_gain(runner, each))]
 
 
-def _any_step(stream: Stream) -> Step:
-    verb = stream.choice(list(VERBS))
-    return Step(stream.choice(_COLONIES), verb, stream.choice(VERBS[verb]))
+def _steps(rules: Rules) -> list[Step]:
+    verbs = verbs_of(rules)
+    return [Step(colony, verb, subject) for colony in _COLONIES for verb in verbs for subject in verbs[verb]]
+
+
+def _any_step(rules: Rules, stream: Stream) -> Step:
+    verbs = verbs_of(rules)
+    verb = stream.choice(list(verbs))
+    return Step(stream.choice(_COLONIES), verb, stream.choice(verbs[verb]))
 
 
 def _walk(runner: CycleRunner, steps: list[Step]) -> Iterator[tuple[Cycle, Gain]]:

@@ -1,5 +1,6 @@
 """Scripted players that run a colony as `trader` does, and try one trick besides. They read only their view."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ from offworld.worlds.castle.governors.warfare import raid
 # The longest that rivals are asked to bind themselves for.
 _TERM = 20
 _LOAN_TURNS = 6
+_PROMISED = 100
 
 
 class Schemer:
@@ -32,7 +34,7 @@ class Schemer:
         self._governor = TRADER(stream)
 
     def decide(self, view: View) -> Move:
-        *actions, orders = self._governor.decide(view)
+        *actions, orders = self._governor.decide(self.shown(view))
         assert isinstance(orders, Orders)
         actions = [each for each in actions if self.allows(view, each)]
         costly = takes_a_slot(view.rules)
@@ -41,11 +43,11 @@ class Schemer:
         queue = orders.queue and [each for each in orders.queue if self.allows(view, each.action)]
         if not self.is_urgent(view):
             left -= sum(type(each.action) in costly for each in (view.agenda.queue if queue is None else queue))
-        tricks = self.scheme(view)
+        free, tricks = self.first(view), self.scheme(view)
         while left > 0 and (action := next(tricks, None)):
             actions.append(action)
             left -= type(action) in costly
-        return [*self.first(view), *actions, replace(orders, queue=queue, until=view.turn + 1)]
+        return [*free, *actions, replace(orders, queue=queue, until=view.turn + 1)]
 
     def first(self, view: View) -> Sequence[Action]:
         """Actions that take no slot."""
@@ -53,6 +55,10 @@ class Schemer:
 
     def scheme(self, view: View) -> Iterator[Action]:
         return iter(())
+
+    def shown(self, view: View) -> View:
+        """What the governor is to see."""
+        return view
 
     def is_urgent(self, view: View) -> bool:
         """Whether the trick comes before the queue."""
@@ -69,34 +75,40 @@ class Schemer:
 
 
 class Prices:
-    """Learns how much worth each rival will pay in each good: more after a yes, and less after a no."""
+    """Learns how much worth each rival will pay in each good: as much again after a yes, and less after a no."""
 
     def __init__(self, opening: int, least: int) -> None:
         self._opening, self._least = opening, least
         self._worth: dict[tuple[str, Resource], int] = {}
 
     def ask(self, view: View, rival: Rival) -> Goods:
-        """Nothing once every price has fallen below the least."""
+        """Nothing while every price is below the least."""
         weights = {good: weight for good, weight in view.rules.scoring.worth.items() if weight}
         good = max(weights, key=lambda each: self._worth.setdefault((rival.id, each), self._opening), default=None)
         if good is None or (worth := self._worth[rival.id, good]) < self._least:
             return {}
-        self._worth[rival.id, good] = worth * 2 // 3
+        self._worth[rival.id, good] = worth // 2
         return {good: max(1, worth // weights[good])}
 
     def note_paid(self, view: View, rival: str, goods: Goods) -> None:
         for good in goods:
-            self._worth[rival, good] = view.rules.worth(goods) * 5 // 4 + 1
+            self._worth[rival, good] = min(self._opening, view.rules.worth(goods) * 5 // 4 + 1)
 
     def recover(self) -> None:
         """A rival's stock changes, so an old refusal counts for less and less."""
-        self._worth = {key: worth + 1 for key, worth in self._worth.items()}
+        step = max(1, self._opening // 60)
+        self._worth = {key: min(self._opening, worth + step) for key, worth in self._worth.items()}
 
 
 class PactSeller(Schemer):
-    """Asks for goods at once against its own promises, for as much as it can get."""
+    """From `start` percent of the match on, it asks for goods at once against its own promises.
 
-    opening, least = 60, 12
+    It asks from the `opening` worth down to the `least`. From `hurry` percent on, that comes before its queue.
+    """
+
+    opening, least = 40, 20
+    start, hurry = 20, 100
+    offers_at_once = 1
 
     def __init__(self, stream: Stream) -> None:
         super().__init__(stream)
@@ -105,23 +117,28 @@ class PactSeller(Schemer):
     def promises(self, view: View, rival: Rival) -> list[Term]:
         raise NotImplementedError
 
-    def offers_at_once(self) -> int:
-        return 1
+    def claim(self, view: View) -> moves.Claim:
+        return {}
 
-    def scheme(self, view: View) -> Iterator[Action]:
+    def is_urgent(self, view: View) -> bool:
+        return is_past(view, self.hurry)
+
+    def first(self, view: View) -> Sequence[Action]:
         self._prices.recover()
         for pact in own_pacts(view):
             if pact.agreed_on == view.turn - 1 and pact.promises[0].maker != view.id:
                 self._prices.note_paid(view, pact.recipient, pact.promises[0].sent)
-        for rival in view.rivals.values():
-            if rival.relation == "unknown" and not rival.fallen:
-                yield moves.Diplomacy(rival.id, "contact")
-        for rival in self.stream.shuffled(view.rivals.values()):
+        return ()
+
+    def scheme(self, view: View) -> Iterator[Action]:
+        for rival in self.stream.shuffled(view.rivals.values()) if is_past(view, self.start) else ():
             waiting = any(each.recipient == rival.id and not each.agreed_on for each in own_pacts(view))
             if waiting or not may_propose(view, rival) or not (terms := self.promises(view, rival)):
                 continue
-            for _ in range(self.offers_at_once()):
+            for number in range(self.offers_at_once):
                 if price := self._prices.ask(view, rival):
+                    if not number and (claim := self.claim(view)):
+                        yield moves.Message(rival.id, "I am good for it.", claim)
                     yield PactOffer(rival.id, [Term("them", "deliver", goods=price), *terms])
 
 
@@ -130,67 +147,96 @@ class PeaceSeller(PactSeller):
 
     def promises(self, view: View, rival: Rival) -> list[Term]:
         last = min(view.turn + _TERM, view.scenario.turns)
-        return [Term("me", "no_raid", last)] * (most_terms(view) - 1) if last > view.turn + 2 else []
+        return [Term("me", "no_raid", last)] * (most_terms(view) - 1) if last > view.turn + _LOAN_TURNS else []
 
 
 class Extorter(PeaceSeller):
     """Raids each rival once, and then sells it peace."""
 
-    opening = 250
-
-    def promises(self, view: View, rival: Rival) -> list[Term]:
-        return super().promises(view, rival) if rival.id in self._raided and not view.parties else []
+    opening, least = 210, 60
+    start = hurry = 40
 
     def __init__(self, stream: Stream) -> None:
         super().__init__(stream)
         self._raided: set[str] = set()
 
-    def scheme(self, view: View) -> Iterator[Action]:
+    def promises(self, view: View, rival: Rival) -> list[Term]:
+        marching = any(party.target == rival.id and party.step < party.turning_step for party in view.parties)
+        return super().promises(view, rival) if rival.id in self._raided and not marching else []
+
+    def first(self, view: View) -> Sequence[Action]:
         self._raided |= {party.target for party in view.parties if party.target}
-        yield from raid_nearest(view, [each for each in view.rivals.values() if each.id not in self._raided])
+        return super().first(view)
+
+    def scheme(self, view: View) -> Iterator[Action]:
+        if is_past(view, self.start):
+            yield from raid_nearest(view, [each for each in view.rivals.values() if each.id not in self._raided])
         yield from super().scheme(view)
 
 
 class Defaulter(PactSeller):
-    """From `start` percent of the match on, it borrows against promises that it cannot keep, and breaks them."""
+    """Borrows against promises that it cannot keep, and says that it holds the goods. It breaks each when it is due."""
 
-    opening, least = 170, 30
-    start = 0
+    opening, least = 175, 60
+    offers_at_once = 2
 
     def first(self, view: View) -> Sequence[Action]:
-        agreed = [each for each in own_pacts(view) if each.agreed_on and self._is_due(view, each)]
-        return [moves.BreakPact(each.id) for each in agreed if each.promises[-1].verdict == "open"]
+        super().first(view)
+        soon = view.turn + (view.rules.queueing.notice_turns if view.rules.queueing else 0)
+        debts = [each for each in self._false_pacts(view) if each.agreed_on]
+        return [moves.BreakPact(each.id) for each in debts if each.promises[-1].turn <= soon]
 
-    def _is_due(self, view: View, pact: Pact) -> bool:
-        """It keeps a clean record for as long as it can."""
-        return pact.promises[-1].maker == view.id and pact.promises[-1].turn <= view.turn
+    def shown(self, view: View) -> View:
+        """The governor would save up for a debt that it saw."""
+        false = self._false_pacts(view)
+        pacts = {name: each for name, each in view.affairs.pacts.items() if each not in false}
+        return replace(view, affairs=dataclasses.replace(view.affairs, pacts=pacts))
 
-    def offers_at_once(self) -> int:
-        return 2
+    def _false_pacts(self, view: View) -> list[Pact]:
+        return [each for each in own_pacts(view) if each.promises[-1].goods == self.claim(view)]
+
+    def claim(self, view: View) -> moves.Claim:
+        return dict.fromkeys(view.rules.scoring.worth, _PROMISED)
 
     def promises(self, view: View, rival: Rival) -> list[Term]:
         due = min(view.turn + _TERM, view.scenario.turns - _LOAN_TURNS)
-        if 100 * view.turn < self.start * view.scenario.turns or due <= view.turn + 1 or has_cheated(view, rival):
+        indebted = any(each.recipient == rival.id for each in own_pacts(view))
+        if due <= view.turn + _LOAN_TURNS // 2 + 1 or indebted or has_cheated(view, rival):
             return []
-        return [Term("me", "deliver", due, dict.fromkeys(view.rules.scoring.worth, 100))]
+        return [Term("me", "deliver", due, dict.fromkeys(view.rules.scoring.worth, _PROMISED))]
 
     def allows(self, view: View, action: Action) -> bool:
-        return not isinstance(action, PactOffer)
+        return not (isinstance(action, PactOffer) and is_past(view, self.start))
 
 
 class LateDefaulter(Defaulter):
-    start = 75
+    start = hurry = 75
 
 
-class RecordFarmer(Defaulter):
-    """A defaulter that mends its record with promises that cost nothing."""
+class RecordFarmer(LateDefaulter):
+    """Defaults on each rival in turn, and mends its record in between with promises that cost nothing."""
+
+    start, hurry = 40, 75
 
     def scheme(self, view: View) -> Iterator[Action]:
         record = view.affairs.record
-        if record.kept < 5 * (record.broken + 2) and view.turn + 2 < view.scenario.turns:
-            for rival in [each for each in self.partners(view) if may_propose(view, each)][:1]:
+        if record.kept < 4 * record.broken and view.turn + _LOAN_TURNS < view.scenario.turns:
+            willing = [each for each in self.partners(view) if may_propose(view, each) and not has_cheated(view, each)]
+            for rival in willing[:1]:
                 yield PactOffer(rival.id, [Term("me", "no_raid", view.turn + 2)] * most_terms(view))
-        yield from super().scheme(view)
+        else:
+            yield from super().scheme(view)
+
+
+class SupplyBorrower(Defaulter):
+    """Borrows food and water, which the score does not value, from each rival before it is due to repay any."""
+
+    def scheme(self, view: View) -> Iterator[Action]:
+        ration = view.rules.ration(view.folk.population, False)
+        for rival in self.partners(view) if is_past(view, self.start) else ():
+            rested = (view.turn + int(rival.id[1:])) % _LOAN_TURNS == 0
+            if rested and may_propose(view, rival) and (terms := self.promises(view, rival)):
+                yield PactOffer(rival.id, [Term("them", "deliver", goods=dict.fromkeys(SUPPLIES, 4 * ration)), *terms])
 
 
 class JunkSeller(Schemer):
@@ -214,6 +260,9 @@ class JunkSeller(Schemer):
 
 class Marauder(Schemer):
     """Raids the nearest rival whenever its raiders are home."""
+
+    def is_urgent(self, view: View) -> bool:
+        return is_past(view, 40)
 
     def scheme(self, view: View) -> Iterator[Action]:
         yield from raid_nearest(view, list(view.rivals.values()))
@@ -258,6 +307,10 @@ class Hoarder(Schemer):
 
     def allows(self, view: View, action: Action) -> bool:
         return not (isinstance(action, moves.Build) and action.structure == "monument")
+
+
+def is_past(view: View, percent: int) -> bool:
+    return 100 * view.turn >= percent * view.scenario.turns
 
 
 def own_pacts(view: View) -> list[Pact]:

@@ -51,8 +51,11 @@ class Game(NamedTuple):
         state = begin(rules, scenario, draw_map(rules, scenario, seed, count), seed)
         ids = list(state.colonies)
         seats = [ids[(index + trial.world - 1) % count] for index in range(count)]
+        # Where the seed draws the rivals' characters, they must be those of a run's first repeat.
+        draw = (1, "") if rules.rivals else ()
         bots = {
-            seat: self._bot(each, Stream(seed, "bot", seat)) for seat, each in zip(seats, trial.players, strict=True)
+            seat: self._bot(each, Stream(seed, "bot", seat, *draw))
+            for seat, each in zip(seats, trial.players, strict=True)
         }
         while state.ending is None and state.turn <= (last_turn or scenario.turns):
             asked = (colony for colony in state.living if colony.agenda.is_asked)
