@@ -91,7 +91,7 @@ def rank_fixed_strategies(lab: Lab) -> Inquiry:
     return Inquiry(
         "Dominance",
         f"The {len(finds)} best fixed strategies from a search of up to {matches:,} matches played {len(seeds)} fresh "
-        f"seeds. {dominant.capitalize() if dominant else 'None'} {verdict}. The best mean is {fmean(scores[best]):.0f}, "
+        f"seeds. {dominant.capitalize() if dominant else 'None'} {verdict}. The best is {fmean(scores[best]):.0f}, "
         f"against the trader's {plain:.0f}, by {best}: {finds[best].describe()}.",
         {"dominance": {"dominant": dominant, "worlds": len(seeds), "styles": styles, "best": best, "trader": plain}},
         [Finding("dominant", f"Dominant strategy: {dominant} {verdict}. Its genes: {finds[dominant].describe()}.")]
