@@ -79,7 +79,7 @@ class Random:
             betrayal: Goods = rules.betrayal_cost() if rival.relation == "allied" else {}
             yield moves.Diplomacy(rival.id, operation), betrayal
         if rival.relation != "unknown":
-            yield moves.Message(rival.id, "Hello."), {}
+            yield moves.Message(rival.id, "Hello."[: rules.dealings.message_length]), {}
         if rival.relation in TRADING and not view.offers_out and not view.estate.blocks_trade:
             give = {pick(RESOURCES): self._stream.between(1, 10)}
             yield moves.TradeOffer(rival.id, give, {pick(RESOURCES): self._stream.between(1, 10)}), give

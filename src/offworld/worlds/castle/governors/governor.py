@@ -7,6 +7,7 @@ from offworld.worlds.castle.engine.moves import Action, Move, Orders
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors import warfare
 from offworld.worlds.castle.governors.bargaining import Bargainer, Deal
+from offworld.worlds.castle.governors.limits import within_limits
 from offworld.worlds.castle.governors.memory import Memory
 from offworld.worlds.castle.governors.strategy import Character, Strategy
 from offworld.worlds.castle.governors.works import PERIOD, Works
@@ -39,9 +40,9 @@ class Governor:
             self.prepare(view)
         actions, slots_taken = self._deal(view, due) if self.deals else ([], 0)
         if not due:
-            return [*actions, Orders(until=self._next_decision)]
+            return within_limits(view.rules, actions, Orders(until=self._next_decision))
         self._next_decision = view.turn + PERIOD
-        return [*actions, self.give_orders(view, slots_taken)]
+        return within_limits(view.rules, actions, self.give_orders(view, slots_taken))
 
     @property
     def deals(self) -> bool:

@@ -47,7 +47,8 @@ def pacts(rules: Rules) -> str:
         return ""
     return f"""\
 # Pacts
-- pact_offer(target_colony_id, terms, message): after contact, for pact_respond(pact_id, accept). Accepting ends a \
+- pact_offer(target_colony_id, terms, message): after contact, for pact_respond(pact_id, accept). \
+{terms.most_with_rival} of yours to a rival may be open or in force. Accepting ends a \
 war, and turns back a raid by a side that offered a promise or agrees to no_raid. \
 Up to {terms.most_terms} terms, each a promise by me or them with a duty: deliver (goods on a turn, or at once \
 without a turn), supply (goods every turn through a turn), no_raid (no raid or war through a turn) or join_raid (a \
