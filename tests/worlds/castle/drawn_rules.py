@@ -12,7 +12,7 @@ from offworld.worlds.castle.rules.standard import STANDARD
 
 def leaves(value, key=""):
     """Every key that a file may set, with its standard value."""
-    if is_fixed(key) or value is None:
+    if is_fixed(key) or value is None or (value == {} and not further_keys(key)):
         return
     if not isinstance(value, Struct | Mapping):
         yield key, value
@@ -31,14 +31,14 @@ def draw(stream, key, standard):
     return stream.choice((low, low, high, stream.between(low, high), max(low, min(high, standard + 1))))
 
 
-def drawn_changes(stream):
+def drawn_changes(stream, rules=STANDARD):
     """Up to a third of all keys, mostly at their limits. Each is kept if the file is still accepted."""
     lines = []
-    for key, standard in stream.shuffled(leaves(STANDARD))[: stream.choice((5, 25, 100))]:
+    for key, standard in stream.shuffled(leaves(rules))[: stream.choice((5, 25, 100))]:
         lines.append(f"{key} = {draw(stream, key, standard)}")
         if key.startswith(("scenarios", "terrain", "damage")):
             try:
-                change_rules(STANDARD, ", ".join(lines))
+                change_rules(rules, ", ".join(lines))
             except UsageError:
                 lines.pop()
     return ", ".join(lines)

@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -5,12 +6,12 @@ from msgspec import structs
 
 from offworld.core.errors import UsageError
 from offworld.core.streams import Stream
-from offworld.worlds.castle import WORLD
+from offworld.worlds.castle import VERSIONS, WORLD
+from offworld.worlds.castle.governors.planner import Planner
 from offworld.worlds.castle.rules.changes import change_rules
 from offworld.worlds.castle.rules.standard import STANDARD
 from tests.worlds.castle.drawn_rules import drawn_changes
-
-BOTS = ("random", "steward", "trader", "raider", "builder")
+from tests.worlds.castle.lawless import Lawless, comes_back_from_a_journal
 
 
 def changed(text):
@@ -26,7 +27,7 @@ def test_a_file_changes_only_what_it_names():
 
 
 def test_changes_that_change_nothing_leave_the_options_standard():
-    assert WORLD.resolve({"rules": {"reach": STANDARD.reach}}) == WORLD.resolve({})
+    assert WORLD.resolve({"rules": {"reach": WORLD.rules.reach}}) == WORLD.resolve({})
 
 
 def test_the_rulebook_the_length_and_the_range_follow():
@@ -67,23 +68,35 @@ def test_a_mistake_is_told_by_its_key(text, told):
     assert len(str(refusal.value)) < 400
 
 
+def any_bot(world, stream):
+    """The planner that has standing orders gets a small budget."""
+    name = stream.choice([*(each for each in world.bots if each != "planner" or world.rules.queueing), "lawless"])
+    if name == "planner":
+        return Planner(stream, budget=300)
+    return Lawless(world, stream) if name == "lawless" else world.bot(name, stream)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
-def test_any_accepted_file_plays_within_its_range(seed):
+@pytest.mark.parametrize("world", VERSIONS, ids=lambda world: world.id)
+def test_any_accepted_file_plays_within_its_range(world, seed):
     stream = Stream(seed, "rules")
-    given = drawn_changes(stream)
-    options = WORLD.resolve({"rules": given, "scenario": stream.choice(list(WORLD.scenarios)), "turns": 40})
-    assert WORLD.resolve(options) == options
-    assert WORLD.rules_of(options) == change_rules(STANDARD, given).rules
+    given = re.sub(r"(rivals.search = )\d{4,}", r"\g<1>300", drawn_changes(stream, world.rules))
+    options = world.resolve({"rules": given, "scenario": stream.choice(list(world.scenarios)), "turns": 40})
+    assert world.resolve(options) == options
+    assert world.rules_of(options) == change_rules(world.rules, given).rules
 
-    match = WORLD.start(seed, options, stream.between(1, 6))
-    bots = {seat: WORLD.bot(stream.choice(BOTS), Stream(seed, seat)) for seat in match.seats}
+    match = world.start(seed, options, stream.between(1, 6))
+    bots = {seat: any_bot(world, Stream(seed, seat)) for seat in match.seats}
     assert match.rulebook("c1") and match.briefing("c1") and match.tools("c1")
     while waiting := match.waiting():
         branch = waiting[0]
         if stream.chance(10):
             assert match.observe(branch) and match.picture(branch.seat) and match.controls(branch.seat)
-        match.submit(branch, bots[branch.seat].decide(match.view(branch)))
-    lowest, highest = WORLD.score_range(options)
+        bot = bots[branch.seat]
+        move = bot.decide(match.view(branch))
+        assert isinstance(bot, Lawless) or comes_back_from_a_journal(match, move)
+        match.submit(branch, move)
+    lowest, highest = world.score_range(options)
     assert all(lowest <= seat.score <= highest for seat in match.outcome().seats.values())
     assert all(min(colony.stock.values()) >= 0 for colony in match.state.colonies.values())

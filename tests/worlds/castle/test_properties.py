@@ -10,17 +10,19 @@ from collections import Counter
 import msgspec
 import pytest
 
-from benchmarks.castle_matches import CASTLE, set_up
 from offworld.core.episode import Branch
 from offworld.core.play import play
 from offworld.core.streams import Stream
-from offworld.worlds.castle.basics.goods import RESOURCES
+from offworld.worlds.castle import VERSIONS
+from offworld.worlds.castle.basics.goods import MATERIALS, RESOURCES
 from offworld.worlds.castle.basics.grid import cells_in
-from offworld.worlds.castle.basics.kinds import KINDS
 from offworld.worlds.castle.engine import moves
 from offworld.worlds.castle.engine.actions import carry_out
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.land import Land
+from offworld.worlds.castle.engine.pacts import Pact, Promise
+from offworld.worlds.castle.engine.phases import resolve
+from offworld.worlds.castle.engine.phases.alerts import review
 from offworld.worlds.castle.engine.phases.sight import look
 from offworld.worlds.castle.engine.records import DONE, MISSED, Letter, Offer, Party
 from offworld.worlds.castle.engine.relations import relate
@@ -28,86 +30,92 @@ from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.engine.view import view_of
 from offworld.worlds.castle.text.known_map import known_map
 from offworld.worlds.castle.text.observation import observation
+from tests.worlds.castle.lawless import any_action, lawless_table
 from tests.worlds.castle.sandbox import moved
 
 pytestmark = pytest.mark.slow
 
 TABLES = [
-    (number, scenario, 2 + (number + shift) % 5)
-    for shift, scenario in enumerate(CASTLE.scenarios)
+    pytest.param(world, number, scenario, 2 + (number + shift) % 5, id=f"{world.id}-{scenario}-{number}")
+    for world in VERSIONS
+    for shift, scenario in enumerate(world.scenarios)
     for number in range(5)
 ]
 
 
-def any_action(stream, view):
-    """Often legal and often not."""
-    pick = stream.choice
-    x, y = (pick([stream.below(view.scenario.size)] * 9 + [-1, 10**14]) for _ in range(2))
-    rival, structure = pick([*view.rivals, *view.rivals, view.id, "c9"]), pick([*view.estate.structures, "s0"])
-    give, receive = ({pick(RESOURCES): pick([-3, 0, 1, 4, 9, 30, 10**14])} for _ in range(2))
-    return pick(
-        [
-            moves.Gather(x, y),
-            moves.Build(pick(KINDS), x, y),
-            moves.Scout(x, y),
-            pick([moves.Extinguish, moves.Repair, moves.Demolish])(structure),
-            moves.Message(rival, "words", give),
-            moves.Diplomacy(rival, pick(["contact", "contact", "alliance", "alliance", "peace", "declare_war"])),
-            moves.DiplomacyRespond(pick([*view.proposals, "p1"]), stream.chance(80)),
-            moves.TradeOffer(rival, give, receive),
-            moves.TradeRespond(pick([*view.offers, "o1"]), stream.chance(80)),
-            moves.Raid(rival),
-            moves.SetPolicy(pick(list(moves.SETTINGS)), pick(["normal", "tight", "defensive", "expansionist"])),
-        ]
-    )
+def at_tables(step=1):
+    return pytest.mark.parametrize(("world", "number", "scenario", "seats"), TABLES[::step])
 
 
-class Lawless:
-    """Mixes another bot's actions with any at all, so that it lives long enough to meet every rule."""
-
-    def __init__(self, stream):
-        self._stream = stream
-        self._bot = CASTLE.bot(stream.choice(["steward", "trader", "raider", "builder", "random"]), stream)
-
-    def decide(self, view):
-        wild = [any_action(self._stream, view) for _ in range(self._stream.below(3))]
-        return self._stream.shuffled([*self._bot.decide(view), *wild])
-
-
-def turns(number, scenario, seats):
-    """Yields the state as each turn opens, and at the end."""
-    match, bots = set_up([Lawless] * seats, number, scenario)
-    yield match.state
-    while waiting := match.waiting():
-        for branch in waiting:
-            match.submit(branch, bots[branch.seat].decide(match.view(branch)))
-        yield match.state
+def turns(world, number, scenario, seats):
+    """Yields the state as each turn opens, and at the end, whether or not anyone is asked."""
+    match, bots = lawless_table(world, number, seats, scenario=scenario)
+    state = match.state
+    yield state
+    while not state.ending:
+        asked = [colony for colony in state.living if colony.agenda.is_asked]
+        resolve(state, {colony.id: bots[colony.id].decide(view_of(state, colony)) for colony in asked})
+        yield state
 
 
 def escrow(state):
     return sum((Counter(offer.give) for each in state.colonies.values() for offer in each.offers_out), Counter())
 
 
-@pytest.mark.parametrize(("number", "scenario", "seats"), TABLES)
-def test_stocks_stay_whole_the_ledger_explains_them_and_trade_creates_nothing(number, scenario, seats):
-    stocks, held = {}, Counter()
-    for state in turns(number, scenario, seats):
+@at_tables()
+def test_stocks_stay_whole_the_ledger_explains_them_and_dealings_create_nothing(world, number, scenario, seats):
+    stocks, held, looted = {}, Counter(), Counter()
+    for state in turns(world, number, scenario, seats):
         traded = escrow(state)
         traded.subtract(held)
+        paid = Counter()
         for name, before in stocks.items():
             colony = state.colonies[name]
-            traded.update(moved(colony, "trade"))
+            for total, source in ((traded, "trade"), (paid, "pacts"), (looted, "raids")):
+                total.update(moved(colony, source))
             for _, goods, sign in colony.ledger:
                 before.update({resource: sign * amount for resource, amount in goods.items()})
             assert dict(before) == colony.stock
             assert min(colony.stock.values()) >= 0
-        assert all(amount <= 0 for amount in traded.values())
+        assert not (+traded or +paid or +looted)
         stocks, held = {colony.id: Counter(colony.stock) for colony in state.living}, escrow(state)
 
 
-@pytest.mark.parametrize(("number", "scenario", "seats"), TABLES)
-def test_what_is_kept_in_step_equals_what_is_worked_out_afresh(number, scenario, seats):
-    for state in turns(number, scenario, seats):
+@at_tables(2)
+def test_materials_come_only_from_deposits_and_tools_only_from_ore(world, number, scenario, seats):
+    in_ground, living = None, []
+    for state in turns(world, number, scenario, seats):
+        made, left = Counter(), Counter()
+        for colony in living:
+            for source, goods, sign in colony.ledger:
+                made.update(goods if sign > 0 and source in ("production", "actions") else {})
+        recipe = state.rules.yields["workshop"]
+        made["ore"] += -(-made["tools"] // recipe.amount) * recipe.inputs["ore"]
+        for cell, amount in state.land.amounts.items():
+            left[state.land.resources[cell]] += amount
+        assert not in_ground or all(made[good] <= in_ground[good] - left[good] for good in MATERIALS)
+        in_ground, living = left, state.living.copy()
+
+
+def test_nobody_defaults_on_a_turn_for_which_it_was_not_asked_and_every_verdict_comes_about():
+    verdicts = set()
+    for number in range(12):
+        asked = set()
+        for state in turns(VERSIONS[-1], number, "grassland", 5):
+            asked |= {(colony.id, state.turn) for colony in state.living if colony.agenda.is_asked}
+        promises = [promise for each in state.dealings if isinstance(each, Pact) for promise in each.promises]
+        assert {(each.maker, each.judged_on) for each in promises if each.cause == "lacked_goods"} <= asked
+        for colony in state.colonies.values():
+            own = [each for each in promises if each.maker == colony.id]
+            assert colony.affairs.record.broken == sum(each.verdict == "broken" for each in own)
+            assert colony.affairs.record.kept == sum(each.verdict == "kept" and each.is_for_later for each in own)
+        verdicts |= {each.verdict for each in promises}
+    assert verdicts == {"kept", "broken", "impossible"}
+
+
+@at_tables()
+def test_what_is_kept_in_step_equals_what_is_worked_out_afresh(world, number, scenario, seats):
+    for state in turns(world, number, scenario, seats):
         rules, discs, land = state.rules, state.grid.discs, state.land
         for colony in state.living:
             folk, estate, chart = colony.folk, colony.estate, colony.chart
@@ -125,9 +133,17 @@ def test_what_is_kept_in_step_equals_what_is_worked_out_afresh(number, scenario,
 
             mined = {kind: land.deposits[resource] for resource, kind in rules.extractors.items()}
             posts = [each for each in working if discs[1][each.cell] & mined.get(each.kind, -1)]
-            jobs = [kind for kind in rules.staffing for each in posts if each.kind == kind]
+            jobs = [kind for kind in colony.agenda.staffing for each in posts if each.kind == kind]
             assert +Counter(colony.crew.staffed) == Counter(jobs[: folk.able])
             assert colony.crew.worth == sum(rules.worth(rules.costs[kind]) for kind in jobs[: folk.able])
+
+            output, older = Counter(), Counter()
+            for job in colony.crew.jobs[: colony.crew.workers]:
+                if (made := rules.yields.get(job.kind)) and not made.inputs:
+                    place = state.place(colony, job.cell)
+                    output[made.resource] += rules.output(job.kind, place, colony.knack, older[job.kind]).amount
+                    older[job.kind] += 1
+            assert +Counter(colony.crew.output) == output
 
             for cell in cells_in(chart.visible & ~estate.cells & ~land.river):
                 assert (chart.amounts.get(cell), chart.structures.get(cell)) == (
@@ -151,10 +167,16 @@ def meddle(state, watcher, stream):
         rival.offers_numbered += 7
         rival.proposals_numbered += 7
         rival.estate.founded += 7
+        rival.agenda.queue.append(moves.Queued(moves.Raid(watcher.id)))
+        rival.agenda.until += 1
+        rival.agenda.alerts.append("fire")
+        rival.affairs.robbed_on, rival.growth, rival.unpaid, rival.knack = state.turn, 1, ("wood",), {"ore": 9}
     if len(strangers) > 1:
         one, other = strangers[:2]
         relate(one, other, "war", state.turn)
         other.offers["o99"] = Offer(one.id, other.id, {}, {"wood": 1}, state.turn)
+        promise = Promise(one.id, other.id, "join_raid", state.turn + 9, {}, watcher.id)
+        one.affairs.pacts["k99"] = other.affairs.pacts["k99"] = Pact("k99", one.id, other.id, [promise], state.turn)
     for cell in cells_in(hidden & ~state.land.river):
         structure = state.land.structures.get(cell)
         if cell in state.land.amounts:
@@ -163,19 +185,22 @@ def meddle(state, watcher, stream):
             state.harm(structure, stream.choice([40, 100]))
         elif not structure and strangers and stream.chance(50):
             state.found(strangers[0], stream.choice(["wall", "monument"]), cell, stream.below(2))
-            strangers[0].parties.append(Party("raid", 1, [cell], watcher.id))
+            strangers[0].parties.append(Party("raid", 1, [cell, watcher.home, cell], watcher.id))
     watcher.fires[state.turn + 1] = 0
     state.living.reverse()
 
 
 def all_that_is_shown(state, colony):
+    """The view also says whether the colony is asked, and why."""
+    if state.rules.queueing:
+        review(state)
     view = view_of(state, colony)
     return msgspec.json.encode(view), observation(view), known_map(view)
 
 
 def refusals(state, colony, actions):
     """A miss counts as allowed, like an action that works."""
-    found = []
+    found, colony.shown = [], colony.stock | view_of(state, colony).forces
     for action in actions:
         carry_out(state, colony, [action])
         result = colony.results[-1]
@@ -185,10 +210,10 @@ def refusals(state, colony, actions):
     return found
 
 
-@pytest.mark.parametrize(("number", "scenario", "seats"), TABLES[::2])
-def test_changing_what_a_colony_cannot_see_changes_nothing_that_it_is_told(number, scenario, seats):
+@at_tables(2)
+def test_changing_what_a_colony_cannot_see_changes_nothing_that_it_is_told(world, number, scenario, seats):
     stream = Stream(number, "meddling")
-    for state in turns(number, scenario, seats):
+    for state in turns(world, number, scenario, seats):
         if state.turn % 9 or state.ending:
             continue
         name = stream.choice(state.living).id
@@ -202,8 +227,9 @@ def test_changing_what_a_colony_cannot_see_changes_nothing_that_it_is_told(numbe
         assert refusals(changed, changed.colonies[name], actions) == refusals(plain, plain.colonies[name], actions)
 
 
-def test_a_view_holds_no_path_to_hidden_state():
-    match, bots = set_up(["trader", "trader", "raider", "random"], 1, turns=50)
+@pytest.mark.parametrize("world", VERSIONS, ids=lambda world: world.id)
+def test_a_view_holds_no_path_to_hidden_state(world):
+    match, bots = lawless_table(world, 1, 4, turns=50)
     play(match, bots)
     reached, queue = {}, [match.view(Branch("c1"))]
     while queue:
@@ -215,15 +241,15 @@ def test_a_view_holds_no_path_to_hidden_state():
     assert not any(isinstance(value, State | Colony | Land) for value in reached.values())
     for rival in ("c2", "c3", "c4"):
         colony = match.state.colonies[rival]
-        private = (colony.stock, colony.folk, colony.policies, colony.inbox, *colony.estate.structures.values())
-        assert not any(id(value) in reached for value in private)
+        private = (colony.stock, colony.folk, colony.policies, colony.inbox, colony.agenda, colony.affairs)
+        assert not any(id(value) in reached for value in (*private, *colony.estate.structures.values()))
 
 
-@pytest.mark.parametrize(("number", "scenario", "seats"), TABLES[::3])
-def test_submission_order_changes_nothing(number, scenario, seats):
+@at_tables(3)
+def test_submission_order_changes_nothing(world, number, scenario, seats):
     digests = set()
     for order in range(3):
-        match, bots = set_up([Lawless] * seats, number, scenario)
+        match, bots = lawless_table(world, number, seats, scenario=scenario)
         stream = Stream(order, "order")
         while waiting := match.waiting():
             for branch in stream.shuffled(waiting):
@@ -232,14 +258,17 @@ def test_submission_order_changes_nothing(number, scenario, seats):
     assert len(digests) == 1
 
 
+def digests():
+    matches = [lawless_table(world, 4, 6, scenario="procedural") for world in VERSIONS]
+    for match, bots in matches:
+        play(match, bots)
+    return " ".join(match.digest() for match, _ in matches)
+
+
 def test_the_digest_is_the_same_in_other_processes():
-    program = (
-        "from benchmarks.castle_matches import *; match, bots = set_up(list(CASTLE.bots)[-6:], 4, 'procedural'); "
-        "play(match, bots); print(match.digest())"
-    )
-    match, bots = set_up(list(CASTLE.bots)[-6:], 4, "procedural")
-    play(match, bots)
+    expected = digests()
+    program = "from tests.worlds.castle.test_properties import digests; print(digests())"
     for hash_seed in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path)}
         printed = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
-        assert printed.stdout.strip() == match.digest()
+        assert printed.stdout.strip() == expected

@@ -4,11 +4,15 @@ import re
 import msgspec
 import pytest
 
+from offworld.worlds.castle import WORLD
+from offworld.worlds.castle.engine.calendar import Spell
 from offworld.worlds.castle.rules import Rules, Scenario
 from offworld.worlds.castle.rules.standard import STANDARD
 from offworld.worlds.castle.text.rulebook import briefing, rulebook
 
 NUMBER_WORDS = r"\b(two|three|four|five|six|seven|eight|nine|ten|twice|half|third|quarter|fifth)\b"
+# These shape the map, the seed's numbers and the rivals, which a player meets as they are. The briefing has the turns.
+UNTOLD = {"scenarios", "terrain", "density", "richness", "turns", "variety", "rivals"}
 
 
 def marked(value, markers, path=()):
@@ -23,18 +27,36 @@ def marked(value, markers, path=()):
     return value
 
 
-def test_the_rulebook_states_every_number_in_the_rules_and_no_other():
+def unstated(rules, scenario):
+    """Where the numbers stand that the rulebook leaves out. It may hold no others but the sums that it works out."""
     markers = {}
-    rules = msgspec.convert(marked(msgspec.to_builtins(STANDARD), markers), Rules)
-    scenario = msgspec.convert(marked(msgspec.to_builtins(STANDARD.scenarios["snow"]), markers), Scenario)
-    text = "\n".join(rulebook(rules, scenario))
+    rules = msgspec.convert(marked(msgspec.to_builtins(rules), markers), Rules)
+    scenario = msgspec.convert(marked(msgspec.to_builtins(scenario), markers), Scenario)
+    spells = [Spell(season, season.period, season.length) for season in scenario.seasons.values()]
+    text = "\n".join(rulebook(rules, scenario, spells))
     stated = {int(number) for number in re.findall("[0-9]+", text)}
-    assert stated <= markers.keys()
-    assert not re.search(NUMBER_WORDS, text, re.IGNORECASE)
-    # These shape the map, which the player sees for itself. The number of turns is in the briefing.
-    unstated = {markers[number][0] for number in markers.keys() - stated}
-    assert unstated == {"scenarios", "terrain", "density", "richness", "turns"}
-    assert str(scenario.turns) in briefing(rules, scenario, "c1", ["c1"])
+    sums = {rules.stages.count * amount for amount in rules.costs["monument"].values()} if rules.stages else set()
+    assert stated <= markers.keys() | sums
+    # Even odds between equals are no number of the rules.
+    assert not re.search(NUMBER_WORDS, text.replace("wins half the time", ""), re.IGNORECASE)
+    assert str(scenario.turns) in briefing(rules, scenario, "c1", ["c1"], {})
+    paths = [markers[number] for number in markers.keys() - stated]
+    return {path[-1] for path in paths if path[0] not in UNTOLD}
+
+
+def test_the_first_rulebook_states_every_number_in_the_rules_and_no_other():
+    assert unstated(STANDARD, STANDARD.scenarios["snow"]) == set()
+
+
+def test_the_newest_rulebook_does_too_but_for_the_mechanics_that_it_replaces():
+    """The length of the queue is in the description of act."""
+    assert unstated(WORLD.rules, WORLD.rules.scenarios["grassland"]) == {
+        "longest_queue",
+        "growth_period",
+        "growth_reserve",
+        "monument_per_turn_left",
+        "bare_gather_percent",
+    }
 
 
 @pytest.mark.parametrize("name", STANDARD.scenarios)
