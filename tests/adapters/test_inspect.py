@@ -12,7 +12,20 @@ from offworld import worlds
 from offworld.adapters.inspect.link import spec_of
 from tests.players.model.match import MARKUP
 from tests.support.command import journals, rows, succeed
-from tests.support.providers import KEY, WIRES, Call, Failure, Hold, Mishap, Provider, Raw, Reply, play_castle, turn_of
+from tests.support.providers import (
+    KEY,
+    WIRES,
+    Call,
+    Failure,
+    Hold,
+    Mishap,
+    Provider,
+    Raw,
+    Reply,
+    play_castle,
+    sleep_between_orders,
+    turn_of,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -139,6 +152,13 @@ def test_a_long_match_restarts_its_context(serve):
     assert max(len(request.texts) for request in provider.requests) == 3
     assert "Noted in turn" in provider.requests[-1].texts[0]
     assert tool_events(sample)[-1].result.startswith("Match over")
+
+
+def test_standing_orders_take_fewer_requests_than_turns(serve):
+    provider = serve(policy=sleep_between_orders)
+    (sample,) = evaluate(provider, turns=8).samples
+    assert [turn_of(request) for request in provider.requests] == [1, 4, 7]
+    assert tool_events(sample)[-1].result.startswith("Match over after turn 8")
 
 
 def test_a_models_own_failures_are_scored(serve):

@@ -14,7 +14,7 @@ from offworld.server.tokens import new_token
 from tests.support.command import journals, lines, offworld, rows, succeed
 from tests.support.lockbox import Copyable, next_call
 from tests.support.plans import run_spec
-from tests.support.providers import Call, Provider, Reply
+from tests.support.providers import Call, Provider, Reply, sleep_between_orders
 from tests.support.providers.server import KEY
 
 pytestmark = pytest.mark.slow
@@ -90,6 +90,13 @@ def test_a_model_has_a_record_for_each_context(tmp_path, monkeypatch):
     assert [(chat["context"], chat["score"], chat["rebuilt"]) for chat in chats] == [
         (context, row["score"], False) for context in (1, 2, 3)
     ]
+    assert_as_sent(chats, provider)
+
+
+def test_a_context_lasts_as_many_calls_however_many_turns_they_cover(tmp_path, monkeypatch):
+    provider = Provider("chat", sleep_between_orders)
+    chats = play_model(tmp_path, monkeypatch, provider, 'world = "castle"\nturns = 8\nskill = false', context_turns=2)
+    assert (len(chats), len(provider.requests)) == (2, 3)
     assert_as_sent(chats, provider)
 
 

@@ -21,8 +21,10 @@ def expected(folder):
     return json.loads((folder / fixtures.EXPECTED).read_text())
 
 
-def current(name):
-    return next(fixture.folder for fixture in fixtures.wanted() if fixture.name == name)
+def each_kept(*names):
+    """Of every version. The command that is kept with a run names its world without one."""
+    folders = [folder for folder in fixtures.kept() if not names or folder.name in names]
+    return pytest.mark.parametrize("kept", folders, ids=lambda folder: str(folder.relative_to(fixtures.ROOT)))
 
 
 def test_the_current_format_has_journals_of_every_world_version():
@@ -31,17 +33,18 @@ def test_the_current_format_has_journals_of_every_world_version():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("folder", fixtures.kept(), ids=lambda folder: str(folder.relative_to(fixtures.ROOT)))
-def test_kept_journals_report_and_replay_as_they_did(folder):
-    for journal in journals(folder):
+@each_kept()
+def test_kept_journals_report_and_replay_as_they_did(kept):
+    for journal in journals(kept):
         header = lines(journal)[0]
-        assert (f"format-{header['format']}", header["conditions"]["world_id"]) == folder.parts[-3:-1]
-    assert fixtures.facts(folder) == expected(folder)["rows"]
-    succeed("replay", folder)
+        assert (f"format-{header['format']}", header["conditions"]["world_id"]) == kept.parts[-3:-1]
+    assert fixtures.facts(kept) == expected(kept)["rows"]
+    succeed("replay", kept)
 
 
-def test_an_unfinished_run_resumes_to_the_result_that_it_would_have_had(tmp_path):
-    folder = shutil.copytree(current("unfinished"), tmp_path / "run")
+@each_kept("unfinished")
+def test_an_unfinished_run_resumes_to_the_result_that_it_would_have_had(tmp_path, kept):
+    folder = shutil.copytree(kept, tmp_path / "run")
     (journal,) = journals(folder)
     before = lines(journal)
     assert [row["status"] for row in fixtures.facts(folder)] == ["unfinished"]
@@ -50,11 +53,11 @@ def test_an_unfinished_run_resumes_to_the_result_that_it_would_have_had(tmp_path
     assert fixtures.facts(folder) == expected(folder)["resumed"]
 
 
-@pytest.mark.parametrize("name", ["model", "copies"])
-def test_a_model_goes_on_from_its_kept_messages(tmp_path, name):
-    (whole,) = journals(current(name))
+@each_kept("model", "copies")
+def test_a_model_goes_on_from_its_kept_messages(tmp_path, kept):
+    (whole,) = journals(kept)
     responses = [at for at, line in enumerate(lines(whole)) if line.get("message", {}).get("role") == "response"]
-    assert any("branch" in lines(whole)[at] for at in responses) == (name == "copies")
+    assert any("branch" in lines(whole)[at] for at in responses) == (kept.name == "copies")
     journal = tmp_path / whole.name
     journal.write_bytes(b"".join(whole.read_bytes().splitlines(keepends=True)[: responses[-2]]))
     header = read_header(journal)
@@ -69,7 +72,7 @@ def test_a_model_goes_on_from_its_kept_messages(tmp_path, name):
     with Provider(policy=fixtures.play_any) as provider:
         assert asyncio.run(resume(provider)) == "finished"
     # One copy's guess cannot be read, so today it is asked for twice more.
-    assert len(provider.requests) == (4 if name == "copies" else 2) and not provider.rejections
+    assert len(provider.requests) == (4 if kept.name == "copies" else 2) and not provider.rejections
     assert lines(journal)[-1]["digest"] == lines(whole)[-1]["digest"]
 
 

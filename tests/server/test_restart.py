@@ -21,10 +21,14 @@ def play_turn(table, turn):
 
 
 def test_after_kill_9_the_same_tokens_carry_on_and_no_action_is_lost(tmp_path):
-    folder = tmp_path / "run"
-    with serve_process(folder) as server:
-        table, undisturbed = (open_table(folder, "mcp,mcp,steward,raider", turns=5) for _ in range(2))
+    folder, seats = tmp_path / "run", "mcp,mcp,steward,raider"
+    # In the same folder it would be a repeat, in which the bots draw anew.
+    with serve_thread(tmp_path / "other"):
+        undisturbed = open_table(tmp_path / "other", seats, turns=5)
         expected = [play_turn(undisturbed, turn) for turn in range(1, 6)]
+    with serve_process(folder) as server:
+        table, finished = (open_table(folder, each, turns=5) for each in (seats, "mcp"))
+        last_words = finished.seats[0].play_on()
         assert [play_turn(table, turn) for turn in (1, 2)] == expected[:2]
         cut_off = table.submit(table.seats[0], 3, scout(3))
         server.kill()
@@ -41,7 +45,7 @@ def test_after_kill_9_the_same_tokens_carry_on_and_no_action_is_lost(tmp_path):
         assert second.act(3, scout(3)) == expected[2][1]
         assert first.act(3, scout(3)) == expected[2][0]
         assert [play_turn(table, turn) for turn in (4, 5)] == expected[3:]
-        assert undisturbed.seats[0].call("observe") == expected[-1][0]
+        assert finished.seats[0].call("observe") == last_words
     assert table.rows()["c1"]["digest"] == undisturbed.rows()["c1"]["digest"]
     succeed("replay", folder)
 

@@ -29,7 +29,7 @@ def schemas(schema):
 def test_names_are_plain_and_the_list_is_small(served, tools):
     assert [tool["name"] for tool in tools] == ["rules", "observe", "act", "map", "claim_usage"]
     assert all(re.fullmatch("[a-z_]+", tool["name"]) for tool in tools)
-    assert len(open_table(served).seats[0].exchange(message("tools/list")).body.encode()) <= 4000
+    assert len(open_table(served).seats[0].exchange(message("tools/list")).body.encode()) <= 7000
 
 
 def test_schemas_are_inline_with_one_type_for_each_field(tools):
@@ -132,9 +132,10 @@ def test_a_malformed_call_names_the_valid_values_is_counted_and_keeps_the_turn(s
 
 
 def test_the_example_in_the_prompt_is_a_well_formed_call(served):
-    (seat,) = open_table(served).seats
-    example = re.search(r"actions=(\[.*?\])\)", seat.invitation["prompt"])[1]
-    assert seat.act(1, *json.loads(example)).startswith("Turn 2")
+    (seat,) = open_table(served, "mcp,idle", turns=12).seats
+    example = re.search(r"act\((turn=.*?)\)\. ", seat.invitation["prompt"])[1]
+    arguments = json.loads("{" + re.sub(r"(\w+)=", r'"\1": ', example) + "}")
+    assert seat.call("act", **arguments).startswith(f"Turn {arguments['until']} of")
 
 
 @pytest.mark.slow

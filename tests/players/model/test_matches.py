@@ -12,16 +12,16 @@ from tests.support.providers import KEY, turn_of
 pytestmark = pytest.mark.slow
 
 
-def run(folder, players, entry):
+def run(folder, players, entry, world="castle"):
     experiment = folder / "experiment.toml"
-    experiment.write_text(f'out = "{folder / "out"}"\n{players}\n[[runs]]\nworld = "castle"\nseeds = "1"\n{entry}')
+    experiment.write_text(f'out = "{folder / "out"}"\n{players}\n[[runs]]\nworld = "{world}"\nseeds = "1"\n{entry}')
     succeed("run", experiment)
     return {row["player"]: row for row in rows(folder / "out")}
 
 
 def test_a_model_plays_eighty_turns_and_its_tokens_equal_the_bill(serve, wire, tmp_path):
     provider = serve(wire)
-    row = run(tmp_path, provider.toml("model"), 'opponents = "none"')["model"]
+    row = run(tmp_path, provider.toml("model"), 'opponents = "none"\nskill = false', "castle-v1")["model"]
 
     assert [turn_of(request) for request in provider.requests] == list(range(1, 81))
     assert (row["status"], row["requests"], row["served"]) == ("finished", 80, [provider.served])

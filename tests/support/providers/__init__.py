@@ -22,7 +22,7 @@ What it answers is up to `policy`, a function from a provider-neutral `Request` 
 """
 
 from tests.support.providers.exchange import Bill, Call, Failure, Hold, Item, Mishap, Policy, Raw, Reply, Request, Step
-from tests.support.providers.policies import play_castle, turn_of
+from tests.support.providers.policies import play_castle, sleep_between_orders, turn_of
 from tests.support.providers.server import KEY, WIRES, Provider
 
 __all__ = [
@@ -41,5 +41,6 @@ __all__ = [
     "Request",
     "Step",
     "play_castle",
+    "sleep_between_orders",
     "turn_of",
 ]

@@ -23,6 +23,12 @@ def play_castle(request: Request) -> Reply:
     return Reply(calls)
 
 
+def sleep_between_orders(request: Request) -> Reply:
+    """One request in three turns."""
+    turn = turn_of(request)
+    return Reply([Call("act", {"turn": turn, "standing": {"gather": "water", "quiet": True}, "until": turn + 3})])
+
+
 def _foraging(observation: str) -> list[dict[str, object]]:
     low = {good for good, stock in re.findall(r"(food|water) (\d+) \(", observation) if int(stock) < _LOW_STOCK}
     return [{"kind": "gather", "x": int(x), "y": int(y)} for good, x, y in _SOURCE.findall(observation) if good in low]
