@@ -27,12 +27,12 @@ export function scoreboard(picture, players) {
   return [table(picture, columns), announced.map(([rival, stage]) => hint(chip(rival), ` has announced stage ${stage} of its monument.`))];
 }
 
-/** The public records, and every pact of `pictures` as it last stood. Offers are shown only while they are open. */
+/** The public records, and every pact of `pictures` as it last stood. Offers are left to the talk. */
 export function pactList(pictures) {
   const now = pictures.at(-1);
   const agreed = new Map(pictures.flatMap(({ pacts }) => pacts.filter(({ agreed_on }) => agreed_on).map((pact) => [pact.id, pact])));
-  const latest = (pact) => pact.ended_on ?? (pact.agreed_on || pact.made_on);
-  const pacts = [...agreed.values(), ...now.pacts.filter(({ agreed_on }) => !agreed_on)].sort((one, other) => latest(other) - latest(one));
+  const latest = (pact) => pact.ended_on ?? pact.agreed_on;
+  const pacts = [...agreed.values()].sort((one, other) => latest(other) - latest(one));
   const item = (pact) =>
     html("li", {}, chip(pact.sender), " ", chip(pact.recipient), ` ${pact.id} `, html("span", { class: "hint" }, fate(pact)), promises(pact));
   const records = Object.entries(Object.assign({}, ...Object.values(now.colonies).map((colony) => colony.records))).sort();
