@@ -14,7 +14,7 @@ from offworld.worlds.castle.basics.grid import Grid
 from offworld.worlds.castle.engine.estate import Estate, Structure
 from offworld.worlds.castle.engine.land import Chart
 from offworld.worlds.castle.engine.moves import SETTINGS, Operation, Policy, Setting, Term
-from offworld.worlds.castle.engine.pacts import Affairs
+from offworld.worlds.castle.engine.pacts import Affairs, Pact
 from offworld.worlds.castle.engine.records import Folk, Offer, Party, Proposal, Relation, Rival
 from offworld.worlds.castle.engine.relations import TRADING, TRANSITIONS
 from offworld.worlds.castle.rules import Rules
@@ -199,6 +199,16 @@ def against_another_pact(rules: Rules, own_id: str, affairs: Affairs, rival: Riv
     if sum((each.sender, each.recipient) == (own_id, rival.id) for each in affairs.pacts.values()) >= most:
         return "pending", f"{most} pacts that you offered {rival.id} are open or in force"
     return None
+
+
+def awaits_answer(own_id: str, pact: Pact) -> bool:
+    return not pact.agreed_on and pact.recipient == own_id
+
+
+def against_breaking(own_id: str, pact: Pact) -> Objection | None:
+    """For a pact in force. An offer of its own can always be withdrawn."""
+    owes = any(each.maker == own_id and each.verdict == "open" for each in pact.promises)
+    return None if owes else ("nothing_owed", "you owe nothing more under that pact")
 
 
 def against_terms(

@@ -34,7 +34,7 @@ def pact_offer(state: State, colony: Colony, action: PactOffer) -> str:
 
 def pact_respond(state: State, colony: Colony, action: PactRespond) -> str:
     pact = _pact(colony, action.pact_id)
-    if pact.agreed_on or pact.recipient != colony.id or pact.made_on == state.turn:
+    if not legality.awaits_answer(colony.id, pact) or pact.made_on == state.turn:
         raise _no_such_pact(action.pact_id)
     if not action.accept:
         close(state, pact, "was declined")
@@ -74,9 +74,8 @@ def break_pact(state: State, colony: Colony, action: BreakPact) -> str:
     pact = _pact(colony, action.pact_id)
     if not pact.agreed_on:
         raise _no_such_pact(action.pact_id)
-    if not (promises := open_promises(pact, colony.id)):
-        raise Refusal("nothing_owed", "you owe nothing more under that pact")
-    break_off(state, pact, promises, "renounced")
+    require(legality.against_breaking(colony.id, pact))
+    break_off(state, pact, open_promises(pact, colony.id), "renounced")
     return "broken"
 
 
