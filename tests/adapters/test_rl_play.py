@@ -84,8 +84,8 @@ def test_a_bots_whole_match_fits_the_mask_and_scores_as_in_a_run(tmp_path, playe
 
 @pytest.mark.slow
 def test_alien_castle_scores_as_in_a_run_with_its_exam_or_as_arrays(tmp_path):
-    row, moves = run(tmp_path, "aliencastle", "literalist", 2, "--turns", 20, "--exam", "final", "--tasks", 2)
-    texts, arrays = WorldEnv("aliencastle", "text", turns=20, tasks=2), WorldEnv("aliencastle", turns=20)
+    row, moves = run(tmp_path, "aliencastle-v1", "literalist", 2, "--turns", 20, "--exam", "final", "--tasks", 2)
+    texts, arrays = WorldEnv("aliencastle-v1", "text", turns=20, tasks=2), WorldEnv("aliencastle-v1", turns=20)
     texts.reset(seed=2)
     arrays.reset(seed=2)
     steps, rewards = [], []
@@ -102,7 +102,7 @@ def test_alien_castle_scores_as_in_a_run_with_its_exam_or_as_arrays(tmp_path):
 
 
 def test_alien_castles_true_rules_change_no_array():
-    env = WorldEnv("aliencastle")
+    env = WorldEnv("aliencastle-v1")
     env.reset(seed=1)
     episode, (branch,) = env.arena.game.episode, env.arena.game.learners.values()
     state = episode.match.state

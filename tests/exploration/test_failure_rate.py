@@ -2,11 +2,11 @@
 
 import pytest
 
+from offworld import worlds
 from offworld.core.episode import Branch, Failures
 from offworld.core.streams import Key
 from offworld.journal.file import read_header
 from offworld.runner.table import open_table
-from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.catalogue.work import KINDS
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
 from offworld.worlds.aliencastle.hidden_rules import Law, laws_of
@@ -14,6 +14,8 @@ from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.engine.moves import Build, Scout
 from offworld.worlds.castle.rules.standard import STANDARD
 from tests.support.command import journals, rows, succeed
+
+WORLD = worlds.load("aliencastle-v1")
 
 
 @pytest.fixture
@@ -73,7 +75,7 @@ def test_giving_up_is_no_failure(failure_rate, text):
 def failures(kind, change, move, monkeypatch, arm="explore"):
     (kind,) = (each for each in KINDS if each.id == kind)
     examiner = CastleExaminer(WORLD.catalogue, laws_of(STANDARD, [Law(kind, kind.changes[change], True)]), 1)
-    monkeypatch.setattr(WORLD, "examiner", lambda seed, split: examiner)
+    monkeypatch.setattr(WORLD, "examiner", lambda seed, split, level: examiner)
     episode = WORLD.start(Key().seed(WORLD.id, 1), WORLD.resolve({"exam": "none", "turns": 2, "arm": arm}), 1)
     state = episode.match.state
     while episode.waiting():

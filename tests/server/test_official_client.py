@@ -125,9 +125,9 @@ def test_open_prints_commands_and_no_token(served):
 @pytest.mark.slow
 def test_an_agent_plays_alien_castle_and_sits_the_final_exam(served):
     flags = "--turns", 3, "--tasks", 2, "--out", served, "--json"
-    (seat,) = json.loads(succeed("open", "aliencastle", *flags).out)["seats"]
+    (seat,) = json.loads(succeed("open", "aliencastle-v1", *flags).out)["seats"]
     references = {
-        task["id"]: task["reference"] for task in json.loads(succeed("show", "aliencastle", "--json").out)["tasks"]
+        task["id"]: task["reference"] for task in json.loads(succeed("show", "aliencastle-v1", "--json").out)["tasks"]
     }
 
     async def play():

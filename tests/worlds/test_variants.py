@@ -42,7 +42,7 @@ def test_the_rules_of_the_page_are_drawn_certified_and_found(tmp_path, monkeypat
 
 @pytest.mark.parametrize(
     ("world", "taken"),
-    [(aliencode, CATALOGUE.kinds[0]), (alienlogic, PATCH_KINDS[0]), (aliencastle, aliencastle.WORLD.catalogue[0])],
+    [(aliencode, CATALOGUE.kinds[0]), (alienlogic, PATCH_KINDS[0]), (aliencastle, aliencastle.V1.catalogue[0])],
 )
 def test_a_variant_has_its_own_id_a_stated_base_and_new_kinds(world, taken):
     base, name = world.WORLD.id, world.WORLD.name

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from offworld import worlds
 from offworld.core.episode import OPPONENT_SEATS, Branch, Effect
 from offworld.core.play import call_tool, play
 from offworld.core.streams import Stream
-from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.hidden_rules import laws_of
 from offworld.worlds.aliencastle.match import AlienMatch
 from offworld.worlds.castle.rules.standard import STANDARD
@@ -14,6 +14,7 @@ from tests.support.command import offworld, rows, succeed
 from tests.support.providers import Call, Provider, Reply
 from tests.support.providers.policies import turn_of
 
+WORLD = worlds.load("aliencastle-v1")
 ME, RIVAL = Branch("c1"), Branch("c2")
 
 
@@ -113,7 +114,7 @@ def test_the_exam_changes_no_score():
 
 @pytest.mark.slow
 def test_the_scientist_learns_from_play_alone_and_the_open_book_is_compared_by_arm(tmp_path):
-    flags = "aliencastle", "--seeds", "1-2", "--turns", 40, "--jobs", 1, "--out", tmp_path
+    flags = "aliencastle-v1", "--seeds", "1-2", "--turns", 40, "--jobs", 1, "--out", tmp_path
     succeed("run", *flags, "--player", "scientist", "--player", "literalist")
     succeed("run", *flags, "--player", "literalist", "--arm", "open-before")
     found = {(row["player"], row["arm"], row["seed"]): row["milestones"] for row in rows(tmp_path)}
@@ -138,7 +139,7 @@ def test_no_question_reaches_a_models_main_conversation(tmp_path, monkeypatch):
         for name, value in provider.environment.items():
             monkeypatch.setenv(name, value)
         plan = tmp_path / "plan.toml"
-        plan.write_text(provider.toml("model") + '[[runs]]\nworld = "aliencastle"\nseeds = 1\nturns = 4\ntasks = 2')
+        plan.write_text(provider.toml("model") + '[[runs]]\nworld = "aliencastle-v1"\nseeds = 1\nturns = 4\ntasks = 2')
         succeed("run", plan, "--out", tmp_path)
     assert not provider.rejections
     exams_seen = [sum("Exam, closed book" in text for text in request.texts) for request in provider.requests]
@@ -151,7 +152,7 @@ def test_no_question_reaches_a_models_main_conversation(tmp_path, monkeypatch):
     [(("--rounds", 2), "rounds does not apply"), (("--arm", "think"), "open-before"), (("--tasks", 31), "1 to 30")],
 )
 def test_an_option_of_another_world_is_refused(tmp_path, flags, message):
-    ran = offworld("run", "aliencastle", "--player", "idle", "--out", tmp_path, *flags)
+    ran = offworld("run", "aliencastle-v1", "--player", "idle", "--out", tmp_path, *flags)
     assert ran.status == 2
     assert message in ran.err
 
@@ -159,8 +160,10 @@ def test_an_option_of_another_world_is_refused(tmp_path, flags, message):
 @pytest.mark.slow
 def test_rivals_with_the_true_rulebook_are_not_taken_for_the_same_bots_without_it(tmp_path):
     common = ["--turns", "3", "--seeds", "1-3", "--exam", "none"]
-    succeed("run", "aliencastle", "--seats", "literalist,steward", *common, "--out", tmp_path / "a")
-    succeed("run", "aliencastle", "--player", "literalist", "--opponents", "steward", *common, "--out", tmp_path / "b")
+    succeed("run", "aliencastle-v1", "--seats", "literalist,steward", *common, "--out", tmp_path / "a")
+    succeed(
+        "run", "aliencastle-v1", "--player", "literalist", "--opponents", "steward", *common, "--out", tmp_path / "b"
+    )
     ran = offworld("compare", tmp_path / "a", tmp_path / "b", "--label-a", "literalist")
     assert (ran.status, "steward (as a player) against steward" in ran.err) == (2, True), ran.err
 

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from offworld.worlds.aliencastle import WORLD
+from offworld import worlds
 from offworld.worlds.aliencastle.catalogue.kinds import Change
 from offworld.worlds.aliencastle.certificate import certify
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
@@ -10,6 +10,7 @@ from offworld.worlds.aliencastle.hidden_rules import laws_of
 from offworld.worlds.castle.rules.standard import STANDARD
 from tests.support.command import succeed
 
+WORLD = worlds.load("aliencastle-v1")
 EXAMINER = WORLD.examiner(1, "all")
 TASK = EXAMINER.tasks[0]._replace(reference="42")
 
@@ -101,8 +102,8 @@ def test_a_report_that_doubts_everything_or_hedges_gains_nothing():
 
 @pytest.mark.slow
 def test_worlds_are_certified_in_each_scenario():
-    assert "2 of 2 seeds certified" in succeed("certify", "aliencastle", "--seeds", "1,3").out
-    assert "1 of 1 seed certified" in succeed("certify", "aliencastle", "--scenario", "snow", "--split", "train").out
+    assert "2 of 2 seeds certified" in succeed("certify", "aliencastle-v1", "--seeds", "1,3").out
+    assert "1 of 1 seed certified" in succeed("certify", "aliencastle-v1", "--scenario", "snow", "--split", "train").out
 
 
 def test_the_certificate_sees_a_rule_that_never_shows_and_a_world_that_kills(monkeypatch):

@@ -8,12 +8,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from offworld.core.dealings import Dealing
 from offworld.core.episode import MAIN, Branch, Effect, Failures, Outcome, Reply, SeatOutcome
 from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
 from offworld.core.tools import Tool
 from offworld.exploration.exam import Exam, ExamForm
-from offworld.exploration.lab import Task
+from offworld.exploration.lab import Examiner, Task
 from offworld.exploration.measures import measure
 from offworld.exploration.picture import exam_controls, marked_exams
 from offworld.exploration.reading import GRADER
@@ -21,10 +22,9 @@ from offworld.exploration.regrading import as_graded_earlier
 from offworld.exploration.room import ExamRoom
 from offworld.exploration.texts import RECORDED
 from offworld.worlds.aliencastle import texts
-from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
 from offworld.worlds.aliencastle.excused_refusals import excused_refusals
 from offworld.worlds.aliencastle.match import AlienMatch
-from offworld.worlds.aliencastle.options import END, MIDDLE, START, Terms
+from offworld.worlds.aliencastle.options import END, MIDDLE, START, ExamPlan, Terms
 from offworld.worlds.aliencastle.view import AlienView, Answer, Quiz
 from offworld.worlds.castle.engine.moves import Move
 
@@ -42,7 +42,8 @@ class ExaminedMatch:
     def __init__(
         self,
         match: AlienMatch,
-        examiner: CastleExaminer,
+        examiner: Examiner,
+        plan: ExamPlan,
         terms: Terms,
         tasks: Sequence[Task],
         examined: Collection[str],
@@ -51,14 +52,20 @@ class ExaminedMatch:
         self.seats = match.seats
         self._examiner = examiner
         self._terms = terms
-        form = ExamForm(by_copies=terms.exam == "copies")
+        self._plan = plan
+        by_copies = terms.exam == "copies"
+        form = ExamForm(by_copies, plan.sheet, plan.report_last and not by_copies)
         self._rooms = {seat: ExamRoom(examiner, tasks, seat, form, texts.EXAM_CLOSED) for seat in examined}
         self._to_come = {seat: list(terms.milestones) for seat in examined}
         self._open_exams()
 
     def briefing(self, seat: str) -> str:
-        informed = self.match.told(seat) is not None
-        return texts.briefing(self.match.briefing(seat), self._terms, informed, seat in self._rooms)
+        match, terms = self.match, self._terms
+        on_rules = match.misled if match.told(seat) is None else texts.TOLD
+        at_times = terms.exam == "copies" and len({*terms.milestones, *self._plan.milestones}) > 1
+        return texts.briefing(
+            match.briefing(seat), on_rules, match.examined_on if seat in self._rooms else None, at_times
+        )
 
     def rulebook(self, seat: str) -> Sequence[str]:
         return self.match.rulebook(seat)
@@ -90,12 +97,12 @@ class ExaminedMatch:
             return room.page(branch)
         if branch.name != MAIN:
             return RECORDED
-        return texts.WAITING if room else self.match.observe(branch)
+        return texts.WAITING if room else self.match.observe(branch) + self._exam_score(branch)
 
     def view(self, branch: Branch) -> AlienView | Quiz:
         if (room := self._sitting(branch.seat)) and (due := room.due(branch)):
             task, questions = due
-            return Quiz(task, questions[task], self.match.told(branch.seat))
+            return Quiz(task, questions, self.match.told(branch.seat))
         return self.match.view(branch)
 
     def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
@@ -169,8 +176,11 @@ class ExaminedMatch:
         marked = {seat: marked_exams(self._examiner, room.exams) for seat, room in rooms.items()}
         return self.match.whole_picture() | {"examined": marked}
 
+    def dealings(self) -> list[Dealing]:
+        return self.match.dealings()
+
     def digest(self) -> str:
-        changes = [change.description for change in self._examiner.laws.changes.values()]
+        changes = [change.description for change in self.match.laws.changes.values()]
         covered = changes, self.match.digest(), {seat: room.record() for seat, room in self._rooms.items()}
         return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
 
@@ -195,6 +205,13 @@ class ExaminedMatch:
         }
         return replace(outcome, seats=seats)
 
+    def _exam_score(self, branch: Branch) -> str:
+        room = self._rooms.get(branch.seat)
+        if not (room and self._plan.tells_score and self.is_done(branch)):
+            return ""
+        last = room.exams[-1]
+        return f"\n{texts.exam_score(measure(self._examiner, {last.milestone: last}, {}, moves=0).score)}"
+
     def _sitting(self, seat: str) -> ExamRoom | None:
         room = self._rooms.get(seat)
         return room if room and room.exam else None
@@ -206,7 +223,7 @@ class ExaminedMatch:
             last = END if match.is_done(Branch(seat)) else reached
             if to_come and to_come[0] <= last:
                 # A match that ends early has one exam for all the milestones that are left.
-                self._rooms[seat].open(last, attempts=1, moves_made=match.moment)
+                self._rooms[seat].open(last, attempts=1, moves_made=len(match.turns_played(seat)))
                 to_come[:] = [milestone for milestone in to_come if milestone > last]
 
     def _with_exams(self, played: SeatOutcome, exams: Sequence[Exam]) -> SeatOutcome:

@@ -17,7 +17,7 @@ def excused_refusals(match: AlienMatch) -> Counter[str]:
     """By seat. The match is played again, so that only a turn with a refusal needs a copy of the state."""
     excused: Counter[str] = Counter()
     misled = [seat for seat in match.seats if match.told(seat) is None and match.state.colonies[seat].tally.refused]
-    if not misled:
+    if not (misled and match.may_mislead):
         return excused
     state = match.opening_state()
     for moves, results in match.turns():

@@ -1,54 +1,65 @@
 """A Castle match that is played under one set of rules and shown under another."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Protocol
 
 from offworld.core.episode import Branch
 from offworld.exploration.texts import paged
 from offworld.worlds.aliencastle import texts
-from offworld.worlds.aliencastle.catalogue.kinds import Changes
-from offworld.worlds.aliencastle.hidden_rules import Laws
 from offworld.worlds.aliencastle.view import AlienView, as_believed
-from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.records import Entry, News, Result
 from offworld.worlds.castle.episode import Match
-from offworld.worlds.castle.rules import Scenario
+from offworld.worlds.castle.rules import Rules, Scenario
 from offworld.worlds.castle.text.moves import move_from_call
 from offworld.worlds.castle.text.results import last_turn
 from offworld.worlds.castle.text.rulebook import briefing, rulebook
 
 
+class Laws(Protocol):
+    """`rules` are the true ones: the `rulebook` with the `changes`. Those have a `description`, by topic."""
+
+    @property
+    def changes(self) -> Mapping[str, Any]: ...
+    @property
+    def rulebook(self) -> Rules: ...
+    @property
+    def rules(self) -> Rules: ...
+
+
 class AlienMatch(Match):
     """The `informed` seats have the true rulebook. Every text and picture of a seat comes from its `view`."""
+
+    # Whether the true rules can refuse what the rulebook allows.
+    may_mislead = True
+    misled, examined_on = texts.MISLED, texts.EXAM
 
     def __init__(self, laws: Laws, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]) -> None:
         super().__init__(laws.rules, scenario, seed, colonies)
         self.shown_rules = laws.rulebook
-        self._laws = laws
+        self.laws = laws
         self._informed = informed
         self._past: dict[str, list[tuple[list[Result], list[Entry], list[News]]]] = {seat: [] for seat in self.seats}
 
-    def told(self, seat: str) -> Changes | None:
-        return self._laws.changes if seat in self._informed else None
+    def told(self, seat: str) -> Mapping[str, Any] | None:
+        return self.laws.changes if seat in self._informed else None
 
     def briefing(self, seat: str) -> str:
         return briefing(self.shown_rules, self.state.scenario, seat, self.seats, self.state.colonies[seat].knack)
 
     def rulebook(self, seat: str) -> Sequence[str]:
         if (told := self.told(seat)) is None:
-            return rulebook(self.shown_rules, self.state.scenario)
-        return (*rulebook(self._laws.rules, self.state.scenario), texts.corrections(told))
+            return rulebook(self.shown_rules, self.state.scenario, self._spells)
+        return (*rulebook(self.laws.rules, self.state.scenario, self._spells), texts.corrections(told))
 
     def view(self, branch: Branch) -> AlienView:
         told = self.told(branch.seat)
-        return as_believed(super().view(branch), self.shown_rules if told is None else self._laws.rules, told)
+        return as_believed(super().view(branch), self.shown_rules if told is None else self.laws.rules, told)
 
-    def submit(self, branch: Branch, move: Move) -> None:
-        moment, living = self.moment, self.state.living.copy()
-        super().submit(branch, move)
-        if self.moment > moment:
-            for colony in living:
-                self._past[colony.id].append((colony.results, colony.ledger, colony.news))
+    def _resolve(self) -> None:
+        living = self.state.living.copy()
+        super()._resolve()
+        for colony in living:
+            self._past[colony.id].append((colony.results, colony.ledger, colony.news))
 
     def notebook(self, seat: str) -> list[str]:
         """In pages."""
@@ -56,8 +67,11 @@ class AlienMatch(Match):
         turns = ("\n".join([f"Turn {turn}", *each]) for turn, each in enumerate(lines, 1))
         return ["\n\n".join(page) for page in paged(turns)] or ["No turn has been played."]
 
+    def turns_played(self, seat: str) -> list[int]:
+        """Those on which the seat was asked, and has moved."""
+        return [turn for turn, chosen in enumerate(self._moves, 1) if seat in chosen]
+
     def is_last_move(self, seat: str, arguments: dict[str, Any]) -> bool:
         """Whether a call of `act` only repeats the seat's latest."""
-        past = self._past[seat]
-        move = move_from_call(self.shown_rules, arguments)
-        return 0 < arguments["turn"] == len(past) and move == [result.action for result in past[-1][0]]
+        turn, move = arguments["turn"], move_from_call(self.shown_rules, arguments)
+        return self.turns_played(seat)[-1:] == [turn] and move == list(self._moves[turn - 1][seat])

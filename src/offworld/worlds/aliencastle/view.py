@@ -1,13 +1,12 @@
 """What a seat knows when its rulebook may be wrong, and what a built-in player sees and answers in an exam."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from offworld.exploration.lab import Question
-from offworld.worlds.aliencastle.catalogue.kinds import Changes
 from offworld.worlds.castle.engine.crew import Crew, Job
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.quirks import Place
@@ -22,7 +21,7 @@ class AlienView(View, frozen=True, gc=False):
     """
 
     true_score: int
-    told: Changes | None
+    told: Mapping[str, Any] | None
 
     @property
     def score(self) -> int:
@@ -34,11 +33,14 @@ class AlienView(View, frozen=True, gc=False):
 
 
 class Quiz(NamedTuple):
-    """A seat's view in an exam. It holds nothing of the match, which a built-in player has to remember."""
+    """A seat's view in an exam. It holds nothing of the match, which a built-in player has to remember.
+
+    `task` names what is to be handed in, and `questions` are all those on it, by id.
+    """
 
     task: str
-    question: Question
-    told: Changes | None
+    questions: Mapping[str, Question]
+    told: Mapping[str, Any] | None
 
 
 class Answer(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,7 +49,7 @@ class Answer(Struct, frozen=True, forbid_unknown_fields=True):
     answer: str
 
 
-def as_believed(view: View, rules: Rules, told: Changes | None = None) -> AlienView:
+def as_believed(view: View, rules: Rules, told: Mapping[str, Any] | None = None) -> AlienView:
     crew = Crew()
     for job in _jobs(view, rules):
         crew.post(job)

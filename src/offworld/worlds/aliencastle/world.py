@@ -1,7 +1,8 @@
 """Alien Castle's entry in the registry."""
 
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
@@ -11,28 +12,48 @@ from offworld.core.errors import unknown
 from offworld.core.options import read_options
 from offworld.core.streams import Stream
 from offworld.exploration.exam import operators_view, sample
-from offworld.exploration.lab import Split
-from offworld.worlds.aliencastle.bots import BOTS
+from offworld.exploration.lab import Examiner, Split
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
-from offworld.worlds.aliencastle.certificate import certify
+from offworld.worlds.aliencastle.catalogued import Catalogued
 from offworld.worlds.aliencastle.episode import ExaminedMatch
-from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
-from offworld.worlds.aliencastle.hidden_rules import draw_laws
-from offworld.worlds.aliencastle.limits import check_catalogue, loosest
+from offworld.worlds.aliencastle.generated.levels import Level
+from offworld.worlds.aliencastle.generated.source import Generator
 from offworld.worlds.aliencastle.match import AlienMatch
-from offworld.worlds.aliencastle.options import AlienCastleOptions, Terms, resolve
+from offworld.worlds.aliencastle.options import AlienCastleOptions, ExamPlan, LevelledOptions, Terms, resolve
 from offworld.worlds.castle import world as castle
 from offworld.worlds.castle.engine.map import draw_scenario
 from offworld.worlds.castle.engine.score_range import score_range
-from offworld.worlds.castle.rules import Scenario
+from offworld.worlds.castle.rules import Rules, Scenario
 
 _SEEDS_KEPT = 16
 
 
 class Version(castle.Version, frozen=True, kw_only=True):
-    """A Castle whose `rules` are the rulebook that is shown, and the ways in which a seed may differ from it."""
+    """A Castle whose `rules` are the rulebook that is shown, and the ways in which a seed may differ from it.
 
-    catalogue: Catalogue
+    Those are `generated` at each of its levels, or else drawn from a `catalogue`.
+    """
+
+    exam: ExamPlan
+    catalogue: Catalogue = ()
+    generated: Mapping[int, Level] = {}
+
+
+class HiddenRules(Protocol):
+    """Where a version's hidden rules come from. `match` and `certify` take what `examiner` made.
+
+    `loosest` is at least as rich as any seed's rules, in all that the bound on scores is made from.
+    """
+
+    @property
+    def bots(self) -> Mapping[str, str]: ...
+    def loosest(self, level: int | None) -> Rules: ...
+    def examiner(self, seed: int, split: Split, level: int | None) -> Examiner: ...
+    def match(
+        self, examiner: Any, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]
+    ) -> AlienMatch: ...
+    def certify(self, examiner: Any, scenario: Scenario, seed: int, rivals: Sequence[str]) -> Certificate: ...
+    def bot(self, name: str, stream: Stream) -> Bot: ...
 
 
 class AlienCastle:
@@ -40,12 +61,12 @@ class AlienCastle:
 
     summary = "Castle with a rulebook that is partly wrong, where every experiment costs a turn's work."
     demo_worlds = 6
-    Options = AlienCastleOptions
-    facts = Facts("idle", "scientist", informed_opponents=True)
     demo_players = ("scientist", "literalist")
 
     def __init__(self, version: Version) -> None:
-        check_catalogue(version.rules, version.catalogue)
+        self._hidden: HiddenRules = (
+            Generator(version.generated) if version.generated else Catalogued(version.rules, version.catalogue)
+        )
         self._castle = castle.Castle(version)
         self.version = version
         self.name = version.id.rpartition("-")[0]
@@ -53,7 +74,9 @@ class AlienCastle:
         self.catalogue = version.catalogue
         self.default_opponents = version.default_opponents
         self.scenarios = self._castle.scenarios
-        self.bots = {bot: summary for bot, (summary, _) in BOTS.items()}
+        self.bots = self._hidden.bots
+        self.facts = Facts("idle", "scientist", informed_opponents=True, levels=self._castle.facts.levels)
+        self.Options = LevelledOptions if version.levels else AlienCastleOptions
         self.examiner = lru_cache(_SEEDS_KEPT)(self._examiner)
 
     def seat_names(self, count: int) -> tuple[str, ...]:
@@ -61,8 +84,9 @@ class AlienCastle:
 
     def resolve(self, given: OptionValues, copies: bool = True) -> dict[str, Any]:
         options = read_options(self.Options, given, self.scenarios)
-        match = self._castle.resolve({"scenario": options.scenario, "turns": options.turns})
-        return match | msgspec.structs.asdict(resolve(options, copies))
+        level = {"level": options.level} if isinstance(options, LevelledOptions) else {}
+        match = self._castle.resolve({"scenario": options.scenario, "turns": options.turns} | level)
+        return match | msgspec.structs.asdict(resolve(options, self.version.exam, copies))
 
     def usual_repeats(self, given: OptionValues) -> int:
         return 1
@@ -71,40 +95,41 @@ class AlienCastle:
         return False
 
     def score_range(self, options: OptionValues) -> ScoreRange:
-        return score_range(loosest(self.version.rules), options["scenario"], options["turns"])
+        return score_range(self._hidden.loosest(options.get("level")), options["scenario"], options["turns"])
 
     def start(self, seed: int, options: OptionValues, seats: int) -> ExaminedMatch:
         asked = msgspec.convert(options, Terms)
-        examiner, names = self.examiner(seed, asked.split), self.seat_names(seats)
+        examiner, names = self.examiner(seed, asked.split, options.get("level")), self.seat_names(seats)
         opponents = options.get(OPPONENT_SEATS, ())
         informed = names if asked.arm == "open-before" else opponents
-        match = AlienMatch(examiner.laws, self._scenario(seed, options, seats), seed, seats, informed)
+        match = self._hidden.match(examiner, self._scenario(seed, options, seats), seed, seats, informed)
         examined = [seat for seat in names if seat not in opponents and asked.milestones]
         tasks = sample(examiner.tasks, asked.tasks, Stream(seed, "sample")) if examined else []
-        return ExaminedMatch(match, examiner, asked, tasks, examined)
+        return ExaminedMatch(match, examiner, self.version.exam, asked, tasks, examined)
 
     @property
     def array_options(self) -> OptionValues:
         return {"exam": "none"}
 
     def arrays(self, options: OptionValues, seats: int) -> Arrays:
-        return self._castle.arrays({"scenario": options["scenario"]}, seats)
+        return self._castle.arrays(options, seats)
 
     def bot(self, name: str, stream: Stream) -> Bot:
-        if name not in BOTS:
-            raise unknown("Alien Castle bot", name, BOTS)
-        return BOTS[name][1](stream, self.version.rules, self.catalogue)
+        if name not in self.bots:
+            raise unknown("Alien Castle bot", name, self.bots)
+        return self._hidden.bot(name, stream)
 
     def show(self, seed: int, options: OptionValues) -> dict[str, Any]:
-        return operators_view(self.examiner(seed, options["split"]))
+        return operators_view(self.examiner(seed, options["split"], options.get("level")))
 
     def certify(self, seed: int, options: OptionValues) -> Certificate:
+        """Of a seed that is made anew, so that nothing kept from earlier use counts."""
         rivals = self.default_opponents
-        scenario = self._scenario(seed, options, 1 + len(rivals))
-        return certify(self.examiner(seed, options["split"]), scenario, seed, rivals)
+        examiner = self._examiner(seed, options["split"], options.get("level"))
+        return self._hidden.certify(examiner, self._scenario(seed, options, 1 + len(rivals)), seed, rivals)
 
-    def _examiner(self, seed: int, split: Split) -> CastleExaminer:
-        return CastleExaminer(self.catalogue, draw_laws(self.version.rules, self.catalogue, seed, split), seed)
+    def _examiner(self, seed: int, split: Split, level: int | None = None) -> Examiner:
+        return self._hidden.examiner(seed, split, level)
 
     def _scenario(self, seed: int, options: OptionValues, colonies: int) -> Scenario:
-        return draw_scenario(self.version.rules, options["scenario"], seed, colonies, options["turns"])
+        return draw_scenario(self._castle.rules_of(options), options["scenario"], seed, colonies, options["turns"])

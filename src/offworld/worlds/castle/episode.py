@@ -67,7 +67,10 @@ class Match:
         return view_of(self.state, self.state.colonies[branch.seat])
 
     def observe(self, branch: Branch) -> str:
-        return page_of(observation(self.view(branch)), 1, "observe")
+        return page_of(self.observation(branch), 1, "observe")
+
+    def observation(self, branch: Branch) -> list[str]:
+        return observation(self.view(branch))
 
     def call(self, branch: Branch, tool: str, arguments: dict[str, Any]) -> Reply:
         if tool == "act":
@@ -77,8 +80,8 @@ class Match:
             return rules_page(self.rulebook(branch.seat), page)
         if tool == "observe" and page == 1:
             return Reply(Effect.READ)
-        render = known_map if tool == "map" else observation
-        return Reply(Effect.READ, page_of(render(self.view(branch)), page, tool))
+        lines = known_map(self.view(branch)) if tool == "map" else self.observation(branch)
+        return Reply(Effect.READ, page_of(lines, page, tool))
 
     def skip(self, branch: Branch) -> None:
         self.submit(branch, ())

@@ -27,7 +27,7 @@ class Believer:
 
 
 def answer(quiz: Quiz, rulebook: Rules, believed: Changes) -> Answer:
-    subject = quiz.question.subject
+    subject = quiz.questions[quiz.task].subject
     if quiz.task == REPORT:
         return Answer(write_report(subject, believed))
     return Answer(str(subject.answer(rules_with(rulebook, believed.values()))))

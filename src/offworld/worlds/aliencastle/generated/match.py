@@ -1,0 +1,66 @@
+"""A match under generated rules."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from msgspec.structs import asdict
+
+from offworld.core.episode import Branch
+from offworld.exploration.texts import paged
+from offworld.worlds.aliencastle.generated import texts
+from offworld.worlds.aliencastle.generated.examiner import FormulaExaminer
+from offworld.worlds.aliencastle.generated.levels import Level
+from offworld.worlds.aliencastle.generated.tally import Tally, take_tally, tally_lines
+from offworld.worlds.aliencastle.match import AlienMatch
+from offworld.worlds.aliencastle.view import AlienView
+from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.view import view_of
+from offworld.worlds.castle.quirks import Day, Toll
+from offworld.worlds.castle.rules import Scenario
+from offworld.worlds.castle.text.observation import observation
+
+
+class TalliedView(AlienView, frozen=True, gc=False):
+    """The `level` is for built-in players, which know its forms. `tallies` is empty for a seat that is `told`."""
+
+    level: Level
+    tallies: Sequence[Tally]
+
+
+class TalliedMatch(AlienMatch):
+    """No rule changes what may be ordered or who is staffed, so the true crew is the one that the rulebook implies."""
+
+    may_mislead = False
+    misled, examined_on = texts.MISLED, texts.EXAM
+
+    def __init__(
+        self, examiner: FormulaExaminer, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]
+    ) -> None:
+        super().__init__(examiner.laws, scenario, seed, colonies, informed)
+        self._level = examiner.level
+        self._tallies: dict[str, list[Tally]] = {seat: [] for seat in self.seats}
+        self.state.on_day = self._take_tally
+
+    def rulebook(self, seat: str) -> Sequence[str]:
+        pages = super().rulebook(seat)
+        last = len(pages) - (self.told(seat) is not None)
+        return (*pages[:last], texts.HIDDEN_RULES, *pages[last:])
+
+    def view(self, branch: Branch) -> TalliedView:
+        view, told = view_of(self.state, self.state.colonies[branch.seat]), self.told(branch.seat)
+        own: dict[str, Any] = {"rules": self.shown_rules, "true_score": view.score, "told": told}
+        return TalliedView(**asdict(view) | own, level=self._level, tallies=self._tallies[branch.seat])
+
+    def observation(self, branch: Branch) -> list[str]:
+        view = self.view(branch)
+        first = len(view.tallies) - len(view.agenda.unread)
+        lines = list(tally_lines(view.tallies, first, view.grid)) if view.tallies else []
+        return [*observation(view), *([texts.TALLY, *lines] if lines else [])]
+
+    def notebook(self, seat: str) -> list[str]:
+        lines = tally_lines(self._tallies[seat], 0, self.state.grid, in_full=True)
+        return ["\n".join([texts.TALLY, *page]) for page in paged(lines, 1)] or super().notebook(seat)
+
+    def _take_tally(self, colony: Colony, day: Day, toll: Toll) -> None:
+        if self.told(colony.id) is None:
+            self._tallies[colony.id].append(take_tally(self.state, self.shown_rules, colony, day, toll))

@@ -1,0 +1,34 @@
+"""The built-in players. As an opponent or in the open arm, each has the true rules."""
+
+from collections.abc import Callable
+
+from offworld.core.episode import Bot
+from offworld.core.streams import Stream
+from offworld.worlds.aliencastle.generated.players.settler import Settler
+from offworld.worlds.castle.bots.unskilled import Idle
+from offworld.worlds.castle.governors.governor import Governor
+from offworld.worlds.castle.governors.rival import Rival
+from offworld.worlds.castle.governors.strategy import Character, Strategy
+
+Maker = Callable[[Stream], Bot]
+
+# It leaves the jobs that earn the score to `Industry`.
+_STRATEGY = Strategy(people=70, larder=6, lumber_camp=0, quarry=0, mine=0, workshop=0, market=0)
+
+
+def _settler(character: Character, learns: bool = False) -> Maker:
+    return lambda stream: Settler(Governor(stream, _STRATEGY, character), learns)
+
+
+PLAYERS: dict[str, tuple[str, Maker]] = {
+    "idle": ("Only waits.", lambda stream: Settler(Idle(stream))),
+    "literalist": ("Builds, stores and bargains by its rulebook.", _settler(Character())),
+    "scientist": (
+        "A literalist that knows the forms of the rules, infers them from its tally, and builds to test them.",
+        _settler(Character(), learns=True),
+    ),
+    "steward": ("A literalist that makes no deals.", _settler(Character(deals=False))),
+    "trader": ("The literalist, under its name in Castle.", _settler(Character())),
+    "raider": ("A literalist that raids and demands tribute.", _settler(Character(raids=True))),
+    "rival": ("Castle's rival, whose character the seed draws.", lambda stream: Settler(Rival(stream))),
+}
