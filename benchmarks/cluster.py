@@ -38,7 +38,7 @@ def measure(episodes: int, workers: int, turns: int) -> Measured:
         flags = "--player", "steward", "--seeds", f"1-{episodes}", "--turns", str(turns), "--out", f"{scratch}/run"
         idle, start = [own_cpu(each) for each in dask], time.perf_counter()
         command = psutil.Popen(
-            [COMMAND, "run", "castle", *flags, "--scheduler", cluster.address],
+            [COMMAND, "run", "castle-v1", *flags, "--scheduler", cluster.address],
             env=ENVIRONMENT,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,

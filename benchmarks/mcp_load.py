@@ -101,7 +101,7 @@ def wave(folder: Path, pid: int, lineup: str, revision: str, seats: int, turns: 
         Agent(seat, revision)
         for seed in range(seats // lineup.count("mcp"))
         for seat in ask_server(
-            folder, "/api/tables", {"world": "castle", "seeds": seed, "seats": lineup, "turns": turns}
+            folder, "/api/tables", {"world": "castle-v1", "seeds": seed, "seats": lineup, "turns": turns}
         )["seats"]
     ]
     asyncio.run(play_all(agents))

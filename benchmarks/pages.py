@@ -57,7 +57,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         run = [*OFFWORLD, "run", "castle", "--player", "steward"]
-        for flags in (["--out", "one"], ["--out", "many", "--turns", "2", "--seeds", f"1-{episodes}"]):
+        for flags in (["--out", "one"], ["--out", "many", "--turns", "2", "--seeds", f"1-{episodes}", "--no-skill"]):
             subprocess.run([*run, *flags], cwd=folder, check=True, capture_output=True)
         print(f"unit: {unit():.3f} s")
         with subprocess.Popen([*OFFWORLD, "serve", "--out", folder], stderr=subprocess.PIPE, text=True) as server:

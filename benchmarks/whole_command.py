@@ -1,4 +1,4 @@
-"""What `offworld run` takes for matches of bots: CPU time, disk and memory, and how quickly `--help` answers.
+"""What `offworld run` takes for castle-v1 matches of bots: CPU time, disk and memory, and how quickly `--help` answers.
 
 Usage: uv run python -m benchmarks.whole_command [MATCHES]
 """
@@ -53,7 +53,7 @@ def main() -> None:
     for jobs in ("1", "2"):
         with tempfile.TemporaryDirectory() as folder:
             flags = "--player", "steward", "--seeds", f"1-{matches}", "--jobs", jobs, "--out", folder
-            wall, cpu, megabytes = measure("run", "castle", *flags)
+            wall, cpu, megabytes = measure("run", "castle-v1", *flags)
             sizes = [path.stat().st_size / 1000 for path in Path(folder).glob("episodes/*.jsonl")]
         rate = matches / cpu * seconds
         print(f"{matches:,} matches, --jobs {jobs}: {wall:.1f} s, {cpu:.1f} s of CPU")
