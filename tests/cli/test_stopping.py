@@ -13,10 +13,10 @@ pytestmark = pytest.mark.slow
 TURNS, SEEDS = 6, 3
 
 
-def plan(folder, provider, **fields):
+def plan(folder, provider, world="castle", **fields):
     path = folder / "plan.toml"
     path.write_text(
-        provider.toml("model", **fields) + f'[[runs]]\nworld = "castle"\nseeds = "1-{SEEDS}"\nturns = {TURNS}'
+        provider.toml("model", **fields) + f'[[runs]]\nworld = "{world}"\nseeds = "1-{SEEDS}"\nturns = {TURNS}'
     )
     return "run", path, "--out", folder
 
@@ -99,7 +99,7 @@ def test_a_dry_run_sends_nothing_writes_nothing_and_is_near_the_truth(tmp_path):
         return replace(play_castle(request), text="Hmm. " * 450)
 
     with Provider("anthropic", at_the_assumed_length) as provider, pytest.MonkeyPatch.context() as patch:
-        command = plan(tmp_path, provider, price=Price(1, 5))
+        command = plan(tmp_path, provider, "castle-v1", price=Price(1, 5))
         line = next(line for line in succeed(*command, "--dry-run").out.splitlines() if line.startswith("model"))
         episodes, requests, input_tokens = (int(word.replace(",", "")) for word in line.split()[1:4])
         assert not provider.requests and [path.name for path in tmp_path.iterdir()] == ["plan.toml"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from offworld.core.episode import SetsSheets
+from offworld.core.picture import Pictured
 from offworld.core.play import play_bots
 from offworld.core.streams import Stream
 from offworld.journal.records import Header
@@ -32,8 +33,11 @@ class _Share(NamedTuple):
     dollars: float | None
 
 
-def forecast(episodes: Iterable[Header]) -> list[Forecast]:
-    """Covers evaluated players, and opponents that are not built in. One rehearsal stands for a player's episodes."""
+def forecast(episodes: Iterable[Header], every_turn: bool = False) -> list[Forecast]:
+    """Covers evaluated players, and opponents that are not built in. One rehearsal stands for a player's episodes.
+
+    With `every_turn`, a move whose orders cover several turns counts once for each of them.
+    """
     forecasts: dict[str, Forecast] = {}
     shares: dict[tuple[str, bytes], _Share] = {}
     for header in episodes:
@@ -42,7 +46,7 @@ def forecast(episodes: Iterable[Header]) -> list[Forecast]:
             if not assignment.evaluated and assignment.kind.is_built_in:
                 continue
             if (assignment.player, conditions) not in shares:
-                shares[assignment.player, conditions] = _share(header, seat)
+                shares[assignment.player, conditions] = _share(header, seat, every_turn)
             share = shares[assignment.player, conditions]
             total = forecasts.setdefault(assignment.player, Forecast(assignment.player))
             total.episodes += 1
@@ -54,12 +58,15 @@ def forecast(episodes: Iterable[Header]) -> list[Forecast]:
 
 
 def dollars_per_episode(episodes: list[Header]) -> float:
-    """The mean over the episodes in which a model sits, of which there must be one."""
+    """The mean over the episodes in which a model sits, of which there must be one.
+
+    It decides how many start under a cost limit, so it allows for a model that gives no standing orders.
+    """
     paid = [header for header in episodes if any(kind.is_billed for kind in header.kinds)]
-    return sum(each.dollars or 0.0 for each in forecast(paid)) / len(paid)
+    return sum(each.dollars or 0.0 for each in forecast(paid, every_turn=True)) / len(paid)
 
 
-def _share(header: Header, seat: str) -> _Share:
+def _share(header: Header, seat: str, every_turn: bool) -> _Share:
     kind = header.seats[seat].kind
     kind.check()
     if not kind.is_billed:
@@ -69,12 +76,15 @@ def _share(header: Header, seat: str) -> _Share:
     stand_in = state.world.demo_players[0]
     bots = {name: state.world.bot(stand_in, Stream(state.seed, "bot", name)) for name in episode.seats}
     own, observations = bots.pop(seat), []
-    while episode.waiting():
+    timed = episode if every_turn and isinstance(episode, Pictured) else None
+    deque(play_bots(episode, bots), maxlen=0)
+    while waiting := episode.waiting():
+        branch, began = waiting[0], timed.moment if timed else 0
+        answers = episode.tasks_due(branch) if isinstance(episode, SetsSheets) else 1
+        sight = model.Sight(episode.observe(branch), branch.parent is not None, answers)
+        episode.submit(branch, own.decide(episode.view(branch)))
         deque(play_bots(episode, bots), maxlen=0)
-        for branch in episode.waiting()[:1]:
-            answers = episode.tasks_due(branch) if isinstance(episode, SetsSheets) else 1
-            observations.append(model.Sight(episode.observe(branch), branch.parent is not None, answers))
-            episode.submit(branch, own.decide(episode.view(branch)))
+        observations += [sight] * (max(1, timed.moment - began) if timed else 1)
     texts = episode.briefing(seat), episode.rulebook(seat), episode.tools(seat)
     whole = model.estimate(kind.spec, *texts, observations, episode.observations_stand_alone)
     budget = header.conditions.token_budget

@@ -17,7 +17,7 @@ _NOTES_TOKENS = MAX_NOTES_CHARACTERS // BYTES_PER_TOKEN // 2
 ESTIMATE_BASIS = (
     f"Estimates assume as many requests as a built-in player makes moves, {BYTES_PER_TOKEN} bytes a token, "
     f"{_REPLY_TOKENS} tokens a move or task with its reasoning, half-full notes and a cache that always hits; a model "
-    "that reasons at length costs several times more."
+    "that reasons at length, or gives no standing orders where it could, costs several times more."
 )
 
 
