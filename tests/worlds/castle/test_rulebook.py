@@ -35,7 +35,10 @@ def unstated(rules, scenario):
     spells = [Spell(season, season.period, season.length) for season in scenario.seasons.values()]
     text = "\n".join(rulebook(rules, scenario, spells))
     stated = {int(number) for number in re.findall("[0-9]+", text)}
-    sums = {rules.stages.count * amount for amount in rules.costs["monument"].values()} if rules.stages else set()
+    sums = set()
+    if stages := rules.stages:
+        sums = {stages.count * amount for amount in rules.costs["monument"].values()}
+        sums |= {stages.worth(count + 1) for count in range(stages.count)}
     assert stated <= markers.keys() | sums
     # Even odds between equals are no number of the rules.
     assert not re.search(NUMBER_WORDS, text.replace("wins half the time", ""), re.IGNORECASE)

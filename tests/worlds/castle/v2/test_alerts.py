@@ -43,10 +43,17 @@ def test_a_player_is_asked_on_its_turn_or_when_its_queue_is_done(box, move, aske
 
 
 def test_until_holds_for_one_call(box):
-    box.sleep(orders(Queued(Demolish("s9"), from_turn=4), Queued(FARM, from_turn=20), until=LATE))
+    box.sleep(orders(Queued(Demolish("s1"), from_turn=4), Queued(FARM, from_turn=20), until=LATE))
     assert (box.state.turn, alert(box)) == (5, "an order was refused.")
-    assert "- t4 demolish s9: REFUSED (no_such_structure)" in box.shown()
+    assert "- t4 demolish s1: REFUSED (headquarters)" in box.shown()
     assert (box.sleep(), alert(box)) == (6, "")
+
+
+def test_an_order_that_events_overtook_wakes_and_is_no_failure(box):
+    farm = box.place("farm", 2, 2)
+    box.turn(orders(Queued(Demolish(farm.id), from_turn=4), until=LATE))
+    box.state.harm(farm, 100)
+    assert (box.sleep(), alert(box), box.c1.tally.refused) == (5, "a queued order came too late.", 0)
 
 
 def test_a_shortage_wakes_as_it_begins_and_after_a_death(box):

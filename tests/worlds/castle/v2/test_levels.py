@@ -35,8 +35,10 @@ def test_seeds_differ_in_their_numbers_and_each_rulebook_gives_its_own(level):
     for seed in range(10):
         match = WORLD.start(seed, WORLD.resolve({"level": level}), 2)
         rules, text = match.view(Branch("c1")).rules, "".join(match.rulebook("c1"))
-        told = re.search(r"\+(\d+) water a turn.*score = (\d+) x population \+ (\d+) x", text, re.DOTALL).groups()
-        assert tuple(map(int, told)) == (rules.yields["well"].amount, rules.scoring.per_person, rules.stages.points)
+        told = re.search(
+            r"\+(\d+) water a turn.*by working stages: (\d+).*score = (\d+) x population", text, re.DOTALL
+        ).groups()
+        assert tuple(map(int, told)) == (rules.yields["well"].amount, rules.stages.points, rules.scoring.per_person)
         assert match.rulebook("c2") == match.rulebook("c1")
         drawn.add(told)
     assert len(drawn) > 5

@@ -28,7 +28,7 @@ def test_only_the_first_to_finish_gets_the_bonus_and_on_top_of_its_own_score():
     box = Sandbox(turns=9)
     box.turn(c2=[orders(STAGE, STAGE)])
     box.sleep(orders(STAGE, STAGE, until=99))
-    assert (points(box, "c2"), points(box)) == (140 + box.state.rules.scoring.monument_bonus, 140)
+    assert (points(box, "c2"), points(box)) == (210 + box.state.rules.scoring.monument_bonus, 210)
     scores = final_scores(box.state)
     assert scores == {name: box.view(name).score for name in scores}
     assert f"Final scores: c2 {scores['c2']}; c1 {scores['c1']}; c3 {scores['c3']}" in box.shown()

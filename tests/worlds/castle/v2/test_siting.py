@@ -2,8 +2,9 @@
 
 import pytest
 
-from offworld.worlds.castle.engine.moves import Build
+from offworld.worlds.castle.engine.moves import Build, Gather
 from tests.worlds.castle.sandbox import RIVER_X, cell
+from tests.worlds.castle.v2.sandbox import Sandbox, orders
 
 
 def built(box, kind):
@@ -41,3 +42,18 @@ def test_an_extractor_with_no_known_deposit_is_refused_and_costs_nothing(box):
     box.place("house", 5, 3)
     assert box.turn(Build("lumber_camp")) == ["no_site"]
     assert box.c1.stock["wood"] == 100
+
+
+def test_a_queued_build_on_a_taken_cell_moves_nearby_and_an_action_does_not(box):
+    box.place("house", 2, 2)
+    assert box.turn(Build("farm", 2, 2), orders(Build("well", 2, 2))) == ["not_free", "ok"]
+    assert box.state.grid.distance(box.c1.estate.structures["s3"].cell, cell(2, 2)) == 1
+
+
+def test_nobody_builds_on_a_rivals_home_land_and_only_what_is_seen_of_it_is_known():
+    box = Sandbox("home_range = 5")
+    assert not box.c1.chart.taken & ~box.c1.chart.known
+    assert box.turn(Build("farm", 9, 3)) == ["out_of_reach"]
+    box.place("house", 8, 3)
+    assert box.turn(Build("farm", 9, 3), Build("farm", 9, 4)) == ["not_free", "ok"]
+    assert box.turn(Gather(10, 3)) == ["ok"]

@@ -20,7 +20,7 @@ An order before its from_turn holds up nothing, and set_jobs is never held up. T
 - standing: douse and repair look after structures. gather names a good for spare actions. keep is stock that the \
 queue and repairs leave alone, beside what your pacts call for within {queueing.notice_turns} turns. All start off.
 - until: the turn on which you are next asked. Without it, you are asked when a queue sent with this call is done \
-(after {queueing.longest_wait} turns at most), or else next turn. You are asked sooner when an order is refused, a \
+(after {queueing.longest_wait} turns at most), or else next turn. You are asked sooner when an order fails, a \
 shortage begins, a fire is not being doused, raiders come, a pact is broken or you may lack its next payment, and, \
 unless standing has quiet on, when a rival writes or makes an offer.
 - set_jobs(first, paused): staffs the kinds in first before the rest, and those in paused not at all. It replaces the \

@@ -14,6 +14,8 @@ from offworld.worlds.castle.engine.state import State
 # What a finished structure may put right, by bringing more land in reach.
 _FOR_WANT_OF_REACH = ("out_of_reach", "unexplored", "no_site")
 _FOR_NOW = (legality.UNDER_WAY, "too_soon", "party_out", "cannot_afford")
+# What fire, hunger or a rival may have brought about since the player was last asked, and so is no fault of its own.
+_OVERTAKEN = ("no_such_structure", "not_free", "no_site", "nobody_to_send", "fallen", legality.WRONG_RELATION)
 
 
 def take(state: State, colony: Colony, orders: moves.Orders) -> None:
@@ -113,6 +115,9 @@ def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
         forestalled = refusal.code == MISSED and type(action) is moves.Build
         if forestalled or refusal.code in _FOR_NOW or (refusal.code in _FOR_WANT_OF_REACH and colony.estate.sites):
             return False
+        if refusal.code == MISSED or (refusal.code in _OVERTAKEN and colony.agenda.unread):
+            refusal = Miss(str(refusal))
+            colony.agenda.alerts.append("a queued order came too late")
         note_refusal(colony, action, refusal)
     colony.tally.attempted += 1
     return True
