@@ -44,7 +44,7 @@ def test_more_of_the_same_is_added_and_finished_work_is_untouched(run, tmp_path,
     ("flags", "difference"),
     [
         (["--turns", 4], "turns was 3 and is now 4"),
-        (["--opponents", "none"], "opponents was raider,steward,trader and is now none"),
+        (["--opponents", "none"], "opponents was rival,rival,rival and is now none"),
         (["--token-budget", 9], "token_budget was not set and is now 9"),
     ],
 )

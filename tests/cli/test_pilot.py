@@ -44,7 +44,7 @@ def test_a_pilot_that_does_not_fit_is_refused(pilot, tmp_path, flags, message):
 
 
 def test_a_cost_limit_buys_worlds_at_the_pilots_price_or_else_the_forecasts():
-    plan = make_plan([run_spec("castle", "1-500", ["openai:seen", "openai:new"])], {}, Key())
+    plan = make_plan([run_spec("castle-v1", "1-500", ["openai:seen", "openai:new"])], {}, Key())
     options = plan.lineups[0].conditions.options
     seen = Source("pilot", on_repeats("openai:seen", [165, 127, 93], dollars=1.5, options=options))
     (found,) = detectable_gaps(plan, seen, {"openai:seen": 9.0, "openai:new": 0.5}, max_cost=186)

@@ -130,8 +130,8 @@ def test_a_full_disk_leaves_the_earlier_file_whole(run, tmp_path, monkeypatch, w
 
 
 def test_no_chart_is_replaced_unless_all_can_be(run, tmp_path):
-    first = tmp_path / "castle-v1-grassland-scores.svg"
+    first = tmp_path / "castle-v2-grassland-level-2-scores.svg"
     first.write_text("earlier")
-    (tmp_path / "castle-v1-grassland-curves.svg").mkdir()
+    (tmp_path / "castle-v2-grassland-level-2-curves.svg").mkdir()
     assert offworld("report", run, "--charts", tmp_path).status == 2
     assert (first.read_text(), len(list(tmp_path.iterdir()))) == ("earlier", 2)

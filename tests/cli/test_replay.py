@@ -86,7 +86,7 @@ def first(journal, kind, **fields):
     [
         (lambda j: (-1, "scores", "c2"), lambda old: old + 1, "scores.c2 is recorded as"),
         (lambda j: (-1, "meters", "c1", "calls"), lambda old: old - 1, "meters.c1.calls is recorded as"),
-        (lambda j: (first(j, "bots"), "moves", "c2"), lambda old: [], "is recorded as"),
+        (lambda j: (first(j, "bots"), "moves", "c2"), lambda old: [], "recorded as"),
         (lambda j: (first(j, "bots"), "moves", "c2"), lambda old: 7, "line 2: c2's move is not valid"),
         (lambda j: (first(j, "call", tool="act"), "arguments", "turn"), lambda old: 2, "recorded as move"),
         (lambda j: (first(j, "call", tool="act"), "seat"), lambda old: "c9", "no seat 'c9'"),

@@ -13,7 +13,7 @@ LINE = (
     "costs.monument.influence = 20, costs.monument.ore = 10, costs.monument.stone = 30, costs.monument.tools = 6, "
     "costs.monument.wood = 30"
 )
-RUN = ("run", "castle", "--player", "builder", "--turns", 14, "--seeds", "1-2", "--jobs", 1)
+RUN = ("run", "castle-v1", "--player", "builder", "--turns", 14, "--seeds", "1-2", "--jobs", 1)
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_a_spreadsheet_keeps_the_rules(played, tmp_path):
 @pytest.mark.parametrize("rules", ['rules = "cheap.toml"', f'rules = "{LINE}"', CHEAP.replace("[", "[runs.rules.")])
 def test_an_experiment_names_a_file_beside_it_or_holds_the_changes(played, tmp_path, rules):
     experiment = tmp_path / "experiment.toml"
-    experiment.write_text(f'[[runs]]\nworld = "castle"\nplayer = "builder"\nturns = 14\nseeds = "1-2"\n{rules}')
+    experiment.write_text(f'[[runs]]\nworld = "castle-v1"\nplayer = "builder"\nturns = 14\nseeds = "1-2"\n{rules}')
     succeed("run", experiment, "--out", tmp_path / "again", "--jobs", 1)
     assert [row["digest"] for row in rows(tmp_path / "again")] == [row["digest"] for row in rows(played)]
 

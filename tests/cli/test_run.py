@@ -112,11 +112,7 @@ def test_a_python_player_takes_settings_and_may_finish_up_after_the_match(tmp_pa
 def test_worlds_lists_scenarios_and_players():
     out = succeed("worlds").out
     assert all(word in out for word in ("castle-v1", "grassland", "procedural", "steward", "builder"))
-    assert json.loads(succeed("worlds", "--json").out)["worlds"][0]["default_opponents"] == [
-        "steward",
-        "trader",
-        "raider",
-    ]
+    assert json.loads(succeed("worlds", "--json").out)["worlds"][0]["default_opponents"] == ["rival"] * 3
 
 
 @pytest.mark.slow

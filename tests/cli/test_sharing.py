@@ -44,7 +44,7 @@ def test_each_chart_is_saved(run, tmp_path, flags, suffix, start):
     assert "Wrote 3 charts" in succeed("report", journals(run)[0], "--charts", tmp_path / "new", *flags).err
     saved = sorted((tmp_path / "new").iterdir())
     assert [path.name for path in saved] == [
-        f"castle-v1-grassland-{name}.{suffix}" for name in ("axes", "curves", "scores")
+        f"castle-v2-grassland-level-2-{name}.{suffix}" for name in ("axes", "curves", "scores")
     ]
     assert all(path.read_bytes().startswith(start) for path in saved)
 

@@ -12,7 +12,7 @@ HINT = "Skill is unknown"
 
 
 def run(folder, *arguments, seeds="1-3"):
-    return succeed("run", "castle", "--turns", 12, "--jobs", 1, "--seeds", seeds, "--out", folder, *arguments)
+    return succeed("run", "castle-v1", "--turns", 12, "--jobs", 1, "--seeds", seeds, "--out", folder, *arguments)
 
 
 def references(folder):
@@ -87,7 +87,7 @@ def test_other_opponents_seats_and_rules_have_references_of_their_own(tmp_path):
     file = tmp_path / "plan.toml"
     variants = ("", "opponents = 'none'", "rotate = true", "scenario = 'snow'", "rules = 'gather = 5'")
     tables = (
-        f"[[runs]]\nworld = 'castle'\nseeds = 1\nturns = 9\nplayer = 'trader'\nskill = true\n{each}\n"
+        f"[[runs]]\nworld = 'castle-v1'\nseeds = 1\nturns = 9\nplayer = 'trader'\nskill = true\n{each}\n"
         for each in variants
     )
     file.write_text("".join(tables))
@@ -109,7 +109,7 @@ def test_in_a_shared_match_a_seat_has_skill_only_if_the_others_are_built_in(tmp_
 
 
 def test_a_duel_gets_references_for_the_worlds_that_it_played(tmp_path):
-    ran = succeed("duel", "castle", "steward", WAITER, "--turns", 12, "--jobs", 1, "--out", tmp_path, "--json")
+    ran = succeed("duel", "castle-v1", "steward", WAITER, "--turns", 12, "--jobs", 1, "--out", tmp_path, "--json")
     assert json.loads(ran.out)["verdict"] == "a"
     scored = [row for row in rows(tmp_path) if row["score"] is not None]
     assert len(references(tmp_path)) == 2 * len({row["seed"] for row in scored}) < 100
