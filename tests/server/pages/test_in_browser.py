@@ -283,9 +283,8 @@ def test_a_person_probes_an_alien_world_and_answers_a_task(site, visit):
     expect(operator.locator("#rules")).to_contain_text("missed")
 
 
-def test_a_person_plays_alien_castle_and_sits_its_exam(site, visit):
-    operator = visit(site.sign_in)
-    (link,), journal = open_from_form(operator, site, world="aliencastle", turns=2, tasks=1)
+def test_a_person_plays_the_first_alien_castle_and_sits_its_exam(site, visit):
+    (link,), journal = open_by_command(site, "aliencastle-v1", "--player", "human", "--turns", 2, "--tasks", 1)
     page = sit(visit, link)
     press(page, "End turn 1")
     expect(page.locator("#last")).to_contain_text("Ledger: needs")
@@ -302,14 +301,15 @@ def test_a_person_plays_alien_castle_and_sits_its_exam(site, visit):
 
     expect(page.get_by_role("heading", name=re.compile(r"Exam: q\d"))).to_be_visible()
     task = page.get_by_role("button", pressed=True).inner_text()
-    shown = json.loads(succeed("show", "aliencastle", "--json").out)
+    shown = json.loads(succeed("show", "aliencastle-v1", "--json").out)
     page.get_by_label("Answer").fill(next(each["reference"] for each in shown["tasks"] if each["id"] == task))
     press(page, "Hand in")
     expect(page.locator("#heading")).to_contain_text("Match over")
     wait_until(lambda: lines(journal)[-1]["type"] == "result")
     assert [row["milestones"] for row in rows(journal)] == [{"2": 100}]
 
-    operator.get_by_role("link", name="Watch the table").click()
+    operator = visit(site.sign_in)
+    operator.goto(f"{site.url}/runs/-/episodes/{journal.stem}")
     expect(operator.locator("#status")).to_contain_text("After turn 2 of 2")
     expect(operator.locator("#rules .mark.wrong")).to_have_count(8)
     expect(operator.locator("#answers .mark.right")).to_have_count(1)

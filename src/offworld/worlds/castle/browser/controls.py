@@ -201,14 +201,12 @@ def _answers(view: View) -> Iterator[tuple[str, list[_Order]]]:
 
 
 def _on_pact(view: View, pact: Pact) -> Iterator[_Order]:
-    name, own = pact.id, open_promises(pact, view.id)
-    due = due_from(own, view.turn, view.turn)
-    if pact.agreed_on:
-        if own:
-            spared = {resource: -amount for resource, amount in due.items()}
-            yield _Order("Break", moves.BreakPact(name), note="it goes on your record", topics=[name], due=spared)
-    elif pact.sender == view.id:
-        yield _Order("Withdraw", moves.BreakPact(name), topics=[name])
-    else:
+    name, due = pact.id, due_from(open_promises(pact, view.id), view.turn, view.turn)
+    if legality.awaits_answer(view.id, pact):
         yield _Order("Accept", moves.PactRespond(name, True), topics=[name], due=due)
         yield _Order("Decline", moves.PactRespond(name, False), topics=[name])
+    elif not pact.agreed_on:
+        yield _Order("Withdraw", moves.BreakPact(name), topics=[name])
+    elif not legality.against_breaking(view.id, pact):
+        spared = {resource: -amount for resource, amount in due.items()}
+        yield _Order("Break", moves.BreakPact(name), note="it goes on your record", topics=[name], due=spared)
