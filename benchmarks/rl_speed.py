@@ -19,6 +19,10 @@ from offworld.core.arrays import MASK, Arrayed
 from offworld.core.episode import Bot, Branch
 from offworld.core.streams import Stream
 from offworld.worlds.castle.arrays.orders import rivals_in_turn
+from offworld.worlds.castle.engine.moves import Action, Build, Gather, Orders
+from offworld.worlds.castle.engine.siting import usual_site
+from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.governors.governor import Governor
 
 TARGET = 3_000
 WORLDS = range(1, 6)
@@ -27,15 +31,32 @@ REPEATS = 3
 Script = list[dict[str, int]]
 
 
+def orders_for_now(bot: Bot, view: View) -> list[Action]:
+    """A learner has no queue, so a new governor plans each turn, and its first orders are played at once."""
+    if not view.rules.queueing:
+        return list(bot.decide(view))
+    *_, planned = Governor(Stream(0, "steward")).decide(view)
+    assert isinstance(planned, Orders)
+    orders: list[Action] = []
+    free = view.sites
+    for order in (each.action for each in planned.queue or ()):
+        if isinstance(order, Build) and (cell := usual_site(view.rules, view.grid, view, order.structure, free)):
+            free ^= 1 << cell
+            orders.append(Build(order.structure, *view.grid.xy(cell)))
+    if wood := view.chart.deposits["wood"] & view.workable:
+        orders += [Gather(*view.grid.xy(view.grid.nearest(wood, view.home)))] * view.slots
+    return orders
+
+
 def stewards_actions(arena: Arena, bot: Bot, branch: Branch) -> Iterator[int]:
     """Random play starves early, and a small colony is cheap to encode. `steward` grows a full-sized one."""
     arrays, view = arena.arrays, arena.game.episode.view(branch)
     assert arrays
     draft = arrays.draft(view)
-    for order in [*bot.decide(view), *[None] * arrays.steps][: arrays.steps]:
+    for order in [*orders_for_now(bot, view), *[None] * arrays.steps][: arrays.steps]:
         number = 0
         for candidate in np.flatnonzero(draft.observe()[MASK])[1:] if order else ():
-            if arrays.orders.decode(int(candidate), view, rivals_in_turn(view)) == order:
+            if arrays.orders.decode(int(candidate), view, rivals_in_turn(view), view.agenda.staffing) == order:
                 number = int(candidate)
                 break
         draft.add(number)
@@ -71,9 +92,9 @@ def steps_a_second(env: Any, world: str) -> float:
 
 
 def main() -> None:
-    print(f"unit: {unit():.3f} s. A colony's turn is two steps.")
+    print(f"unit: {unit():.3f} s.")
     rates = []
-    for world in (name for name in worlds.names() if isinstance(worlds.load(name), Arrayed)):
+    for world in (each.id for each in worlds.every_version() if isinstance(each, Arrayed)):
         rates.append(steps_a_second(parallel_env(world), world))
         print(f"{world}, PettingZoo: {rates[-1]:,.0f} colony-steps a second (target: at least {TARGET:,})")
         alone = steps_a_second(WorldEnv(world), world)

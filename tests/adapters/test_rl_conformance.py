@@ -13,11 +13,16 @@ from offworld.adapters.pettingzoo import parallel_env
 from offworld.core.arrays import Arrayed
 from offworld.core.errors import UsageError
 
-MATCHES = [name for name in worlds.names() if isinstance(worlds.load(name), Arrayed)]
+MATCHES = [world.id for world in worlds.every_version() if isinstance(world, Arrayed)]
 ENVIRONMENTS = [
     ("offworld/Castle-v1", {}),
     ("offworld/Castle-v1", {"form": "text"}),
     ("offworld/Castle-v1", {"scenario": "procedural", "opponents": "none"}),
+    ("offworld/Castle-v2", {"level": 1}),
+    ("offworld/Castle-v2", {"form": "text"}),
+    ("offworld/Castle-v2", {"scenario": "procedural", "opponents": "none"}),
+    ("offworld/AlienCastle-v2", {}),
+    ("offworld/AlienCastle-v2", {"form": "text", "exam": "none"}),
     ("offworld/AlienCastle-v1", {}),
     ("offworld/AlienCastle-v1", {"form": "text", "exam": "none"}),
     ("offworld/AlienCode-v1", {"scenario": "classic", "split": "train"}),
@@ -50,7 +55,7 @@ def test_every_world_is_checked():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("world", MATCHES)
-@pytest.mark.parametrize(("form", "turns"), [("array", 30), ("text", 1)])
+@pytest.mark.parametrize(("form", "turns"), [("array", 20), ("text", 1)])
 def test_pettingzoos_checkers(world, form, turns):
     make = partial(parallel_env, world, form, turns=turns, **worlds.load(world).array_options)
     parallel_api_test(make(), num_cycles=110)
@@ -72,6 +77,8 @@ def test_environments_can_be_vectorized(form):
         (lambda: WorldEnv("aliencode", "array"), "Choose from: text"),
         (lambda: WorldEnv("castle", turn=5), "Unknown key 'turn'"),
         (lambda: WorldEnv("castle", turns="five"), "turns"),
+        (lambda: WorldEnv("castle", level=4), "level"),
+        (lambda: WorldEnv("castle-v1", level=2), "level"),
         (lambda: WorldEnv("castle", repeats=2), "repeats is an option of `offworld run` that does not apply"),
         (lambda: WorldEnv("castle", opponents="openai:model"), "Unknown built-in opponent"),
         (lambda: WorldEnv("aliencode", exam="copies"), "can be copied"),

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import re
 
@@ -65,7 +66,7 @@ def assert_same_result(env, steps, row):
     ("player", "seed", "scenario"), [("steward", 2, "grassland"), ("builder", 3, "snow"), ("steward", 4, "procedural")]
 )
 def test_a_bots_whole_match_fits_the_mask_and_scores_as_in_a_run(tmp_path, player, seed, scenario):
-    row, moves = run(tmp_path, "castle", player, seed, "--scenario", scenario)
+    row, moves = run(tmp_path, "castle-v1", player, seed, "--scenario", scenario)
     env = gymnasium.make("offworld/Castle-v1", scenario=scenario)
     observation, info = env.reset(seed=seed)
     arena, steps = env.unwrapped.arena, []
@@ -119,7 +120,7 @@ def test_alien_castles_true_rules_change_no_array():
 
 
 def test_a_match_in_text_scores_as_in_a_run(tmp_path):
-    row, moves = run(tmp_path, "castle", "trader", 7, "--turns", 30)
+    row, moves = run(tmp_path, "castle-v1", "trader", 7, "--turns", 30)
     env = gymnasium.make("offworld/Castle-v1", form="text", turns=30)
     observation, info = env.reset(seed=7)
     assert observation.startswith("Turn 1 of 30")
@@ -127,6 +128,61 @@ def test_a_match_in_text_scores_as_in_a_run(tmp_path):
     steps = [env.step(call("act", turn=turn, actions=move)) for turn, move in enumerate(moves, 1)]
     assert steps[-1][0].startswith("Match over")
     assert_same_result(env, steps, row)
+
+
+def test_standing_orders_in_text_pass_several_turns_and_score_as_in_a_run(tmp_path):
+    row, moves = run(tmp_path, "castle-v2", "trader", 7, "--turns", 30, "--level", 1)
+    env = gymnasium.make("offworld/Castle-v2", form="text", turns=30, level=1)
+    env.reset(seed=7)
+    episode, steps = env.unwrapped.arena.game.episode, []
+    for move in moves:
+        tool, arguments = episode.as_call(Branch(row["seat"]), episode.read_move(move))
+        steps.append(env.step(call(tool, **arguments)))
+    assert len(steps) < 30 and steps[-1][0].startswith("Match over")
+    assert_same_result(env, steps, row)
+
+
+def test_a_seat_with_standing_orders_needs_no_action_until_they_end():
+    env = parallel_env("castle-v2", form="text", seats=2, turns=6)
+    env.reset(seed=1)
+    steps = [env.step({"c1": call("act", turn=1, actions=[], until=4), "c2": call("act", turn=1, actions=[])})]
+    steps += [env.step({"c2": call("act", turn=turn, actions=[])}) for turn in (2, 3)]
+    assert [(step[0]["c1"] == WAITING, step[4]["c1"]["to_move"]) for step in steps] == [
+        (True, False),
+        (True, False),
+        (False, True),
+    ]
+    steps.append(env.step(dict.fromkeys(env.agents, call("act", turn=4, actions=[], until=7))))
+    assert not env.agents
+    assert all(sum(step[1][seat] for step in steps) == info["score"] for seat, info in steps[-1][4].items())
+
+
+@pytest.mark.parametrize(("name", "options"), [("Castle-v2", {"level": 1}), ("AlienCastle-v2", {})])
+def test_a_learner_plays_every_turn_while_its_opponents_sleep(name, options):
+    env = gymnasium.make(f"offworld/{name}", turns=12, **options)
+    observation, _ = env.reset(seed=3)
+    env.action_space.seed(3)
+    arrays, turns, total, over = env.unwrapped.arena.arrays, [], 0, False
+    while not over:
+        turns.append(observation["facts"][arrays.layouts["facts"].names.index("turn")])
+        observation, reward, over, _, info = env.step(env.action_space.sample(observation["action_mask"]))
+        total += reward
+    assert turns == [turn for turn in range(1, 13) for _ in range(arrays.steps)]
+    assert total == info["score"]
+
+
+@pytest.mark.parametrize(("world", "released"), [("castle-v1", "d4f1e0c62d7f0576"), ("aliencastle-v1", "6042dfde217e48da")])
+def test_version_1_has_the_arrays_that_were_released(world, released):
+    """A trained policy rests on every name, place and value. The digests are those of the first release."""
+    env = WorldEnv(world)
+    arrays, (observation, _), steps, over = env.arena.arrays, env.reset(seed=17), 0, False
+    seen = hashlib.sha256(repr([list(arrays.actions), [list(each.names) for each in arrays.layouts.values()]]).encode())
+    while not over:
+        for name in sorted(observation):
+            seen.update(observation[name].tobytes())
+        legal, steps = np.flatnonzero(observation["action_mask"]), steps + 1
+        observation, _, over, *_ = env.step(legal[steps**2 % min(len(legal), 40 + steps**2 % 7 * 200)])
+    assert seen.hexdigest()[:16] == released
 
 
 @pytest.mark.slow
@@ -150,8 +206,9 @@ def test_a_trajectory_scores_as_in_a_run(tmp_path, world):
     assert_same_result(env, steps, row)
 
 
-def test_rewards_of_a_shared_match_sum_to_the_scores_of_the_dead_too():
-    env = parallel_env()
+@pytest.mark.parametrize("world", ["castle-v1", "castle-v2"])
+def test_rewards_of_a_shared_match_sum_to_the_scores_of_the_dead_too(world):
+    env = parallel_env(world)
     observations, _ = env.reset(seed=5)
     totals = dict.fromkeys(env.agents, 0)
     for number, agent in enumerate(env.agents):
@@ -184,13 +241,15 @@ def test_a_policy_that_never_moves_has_its_turn_passed(nonsense):
     assert texts[-1].startswith("Turn 2 ")
 
 
-def test_the_key_and_the_number_pick_the_world_and_are_never_shown(monkeypatch):
+@pytest.mark.parametrize("world", ["castle-v1", "castle-v2"])
+def test_the_key_and_the_number_pick_the_world_and_are_never_shown(monkeypatch, world):
     number = 987654321
-    public = WorldEnv("castle", "text")
+    public = WorldEnv(world, "text")
     monkeypatch.setenv("OFFWORLD_KEY", "a private key")
-    private = WorldEnv("castle", "text")
+    private = WorldEnv(world, "text")
     shown = [env.reset(seed=number) for env in (public, private)]
     assert shown[0][0] != shown[1][0]
-    assert shown[0][1] == shown[1][1]
+    # In version 2 the rulebook has the numbers that the seed drew.
+    assert (shown[0][1] == shown[1][1]) == (world == "castle-v1")
     assert str(number) not in repr(shown)
     assert private.reset()[0] != private.reset()[0]

@@ -1,4 +1,4 @@
-"""Every world as a Gymnasium environment. Importing this registers them, as `offworld/Castle-v1` and so on."""
+"""Every world as a Gymnasium environment. Importing this registers them, as `offworld/Castle-v2` and so on."""
 
 from typing import Any
 

@@ -52,7 +52,7 @@ class Arrays(Protocol):
 
 @runtime_checkable
 class Arrayed(Protocol):
-    """A world with an array form. Its seats all move in every turn."""
+    """A world with an array form. A seat that plays through it moves in every turn, whatever the bots do."""
 
     @property
     def array_options(self) -> OptionValues:

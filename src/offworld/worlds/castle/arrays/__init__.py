@@ -15,6 +15,9 @@ from offworld.worlds.castle.engine.moves import Action
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.rules import Rules
 
+# Where answers, jobs and claims take no slot, a turn has this many more steps for them.
+_FREE_STEPS = 2
+
 
 class CastleArrays:
     """Implements `core.arrays.Arrays`. Orders come one at a time, so that each mask can allow for the earlier ones."""
@@ -24,7 +27,7 @@ class CastleArrays:
         self.orders = Orders(rules, side, colonies - 1)
         self.planes = Planes(side, colonies - 1)
         self.facts = Facts(rules, colonies - 1)
-        self.steps = rules.actions
+        self.steps = rules.actions + _FREE_STEPS * bool(rules.pacts)
         self.actions = self.orders.names
         self.layouts = {"map": self.planes.layout, "facts": self.facts.layout}
 
@@ -54,6 +57,6 @@ class CastleDraft:
     def add(self, action: int) -> None:
         self._step += 1
         if action != WAIT:
-            order = self._arrays.orders.decode(action, self._view, self._rivals)
+            order = self._arrays.orders.decode(action, self._view, self._rivals, self._commitments.staffing)
             self._commitments.add(order)
             self.move.append(order)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from offworld.core.arrays import Layout
 from offworld.worlds.castle.arrays.commitments import Commitments
+from offworld.worlds.castle.arrays.further_facts import further_parts
 from offworld.worlds.castle.arrays.orders import POLICIES
 from offworld.worlds.castle.basics.goods import RESOURCES
 from offworld.worlds.castle.basics.kinds import KINDS
@@ -43,7 +44,9 @@ _RIVAL = (*get_args(Relation), "fallen", "found", "raided us on", "proposes", "h
 
 class Facts:
     def __init__(self, rules: Rules, rivals: int) -> None:
-        ledger = list(product(get_args(Source), RESOURCES))
+        absent = {"upkeep": not rules.upkeep, "pacts": not rules.pacts}
+        ledger = [(source, each) for source, each in product(get_args(Source), RESOURCES) if not absent.get(source)]
+        self._parts = further_parts(rules, rivals)
         offers = list(product(range(rules.dealings.offers_per_rival), ("gives", "asks"), RESOURCES))
         of_rival = (*_RIVAL, *(f"offer {n + 1} {side} {resource}" for n, side, resource in offers))
         names = (
@@ -54,6 +57,7 @@ class Facts:
             *(f"escrow {resource}" for resource in RESOURCES),
             *(f"biome {name}" for name in rules.scenarios),
             *(f"rival {n + 1} {name}" for n in range(rivals) for name in of_rival),
+            *(name for part in self._parts for name in part.names),
         )
         self.layout = Layout(names, (), "float32", -_LARGEST, _LARGEST)
         self._place = {name: index for index, name in enumerate(names)}
@@ -93,6 +97,9 @@ class Facts:
             for side, goods in (("gives", offer.give), ("asks", offer.receive)):
                 for resource, amount in goods.items():
                     values[of[offer.sender][f"offer {senders.count(offer.sender)} {side} {resource}"]] = amount
+        for part in self._parts:
+            for name, value in part.read(view, rivals):
+                values[place[name]] = value
         return facts
 
     def with_orders(self, read: NDArray[np.float32], step: int, taken: Commitments) -> NDArray[np.float32]:
