@@ -15,6 +15,7 @@ from offworld.worlds.castle.engine.moves import Build, Diplomacy, Gather, Messag
 from offworld.worlds.castle.engine.records import DONE, MISSED
 from offworld.worlds.castle.rules.changes import change_rules
 from offworld.worlds.castle.rules.standard import STANDARD
+from tests.worlds.castle.drawn_rules import drawn_changes
 from tests.worlds.castle.sandbox import Sandbox
 from tests.worlds.castle.test_properties import meddle
 
@@ -263,3 +264,19 @@ def test_the_facts_hold_the_numbers_that_the_seed_drew():
         assert (facts["yield farm"], facts["points per person"], facts["points per stage"]) == drawn
         seen.add(drawn)
     assert len(seen) > 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_mask_holds_under_any_accepted_rules(seed):
+    world, stream, seats = VERSIONS[-1], Stream(seed, "arrays"), 1 + seed % 4
+    options = world.resolve({"rules": drawn_changes(stream, world.rules), "turns": 15})
+    match, arrays = world.start(seed, options, seats), world.arrays(options, seats)
+    groups = groups_of(arrays)
+    assert len(set(arrays.layouts["facts"].names)) == len(arrays.layouts["facts"].names)
+    while waiting := match.waiting():
+        for branch in waiting:
+            draft = arrays.draft(match.view(branch))
+            for _ in range(arrays.steps):
+                draft.add(draw(groups, draft.observe()["action_mask"], stream))
+            match.submit(branch, draft.move)
+    assert [colony.tally.refused for colony in match.state.colonies.values()] == [0] * seats

@@ -6,13 +6,16 @@ import pytest
 from offworld.core.streams import Stream
 from offworld.worlds.castle import WORLD
 from offworld.worlds.castle.audit import ablation, dominance, early_wins, exploits, loops, schemers, steps
+from offworld.worlds.castle.audit.cycle_runner import CycleRunner
 from offworld.worlds.castle.audit.fixed_strategies import Find, best_fixed_strategies
 from offworld.worlds.castle.audit.governed import TRADER, any_governor
 from offworld.worlds.castle.audit.trials import Trial
 from offworld.worlds.castle.engine.pacts import Attack
 from offworld.worlds.castle.engine.phases import settlement
 from offworld.worlds.castle.governors.strategy import SETTINGS
+from offworld.worlds.castle.rules.changes import change_rules
 from tests.support.command import offworld, rows, succeed
+from tests.worlds.castle.drawn_rules import drawn_changes
 
 pytestmark = pytest.mark.slow
 
@@ -180,3 +183,18 @@ def test_the_command_audits_a_level_under_changed_rules(monkeypatch):
     assert (ran.status, document["world"], document["level"], document["rivals_search"]) == (1, "castle-v2", 3, False)
     assert document["earliest_monument"] <= 24
     assert len(document["cheap_gains"]) == len(SIGNS) and len(document["dominance"]["styles"]) == 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_trick_and_any_cycle_play_under_any_accepted_rules(seed):
+    stream = Stream(seed, "audit")
+    rules = change_rules(WORLD.rules, drawn_changes(stream, WORLD.rules)).rules
+    game = lab().game._replace(rules=rules)
+    players = stream.shuffled([*exploits.TRICKS.values(), *exploits.HABITS.values()])[:3]
+    state, _ = game.play(Trial((*players, any_governor(stream)), "procedural", seed), last_turn=40)
+    assert state.ending or state.turn == 41
+    runner = CycleRunner(rules, "contacted")
+    runner.reset()
+    for _ in range(6):
+        runner.take(loops._any_step(rules, stream))
+    assert all(min(colony.stock.values()) > 0 for colony in runner._state.living)
