@@ -171,7 +171,9 @@ def test_a_learner_plays_every_turn_while_its_opponents_sleep(name, options):
     assert total == info["score"]
 
 
-@pytest.mark.parametrize(("world", "released"), [("castle-v1", "d4f1e0c62d7f0576"), ("aliencastle-v1", "6042dfde217e48da")])
+@pytest.mark.parametrize(
+    ("world", "released"), [("castle-v1", "d4f1e0c62d7f0576"), ("aliencastle-v1", "6042dfde217e48da")]
+)
 def test_version_1_has_the_arrays_that_were_released(world, released):
     """A trained policy rests on every name, place and value. The digests are those of the first release."""
     env = WorldEnv(world)

@@ -113,8 +113,8 @@ def test_no_pact_is_a_loop_unless_it_is_made_to_be(monkeypatch):
 
     pay = settlement._pay
 
-    def pay_and_make(state, promise):
-        pay(state, promise)
+    def pay_and_make(state, pact, promise):
+        pay(state, pact, promise)
         state.colonies[promise.to].gain("pacts", promise.goods if promise.duty == "supply" else {})
 
     monkeypatch.setattr(settlement, "_pay", pay_and_make)
