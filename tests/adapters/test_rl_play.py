@@ -119,6 +119,15 @@ def test_alien_castles_true_rules_change_no_array():
     np.testing.assert_equal(seen(), before)
 
 
+def test_what_generated_rules_will_yield_changes_no_array():
+    env = WorldEnv("aliencastle-v2")
+    env.reset(seed=1)
+    episode, (branch,) = env.arena.game.episode, env.arena.game.learners.values()
+    before = env.arena.arrays.draft(episode.view(branch)).observe()
+    episode.match.state.colonies[branch.seat].crew.output["food"] += 7
+    np.testing.assert_equal(env.arena.arrays.draft(episode.view(branch)).observe(), before)
+
+
 def test_a_match_in_text_scores_as_in_a_run(tmp_path):
     row, moves = run(tmp_path, "castle-v1", "trader", 7, "--turns", 30)
     env = gymnasium.make("offworld/Castle-v1", form="text", turns=30)

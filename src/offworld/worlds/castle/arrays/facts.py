@@ -111,6 +111,8 @@ class Facts:
 def _of_colony(view: View) -> list[int]:
     """In the order of `_COLONY`."""
     estate, folk, turn = view.estate, view.folk, view.turn
+    # Under hidden rules with standing orders the view has the true crew, whose output would give them away.
+    income = view.income() if view.knows_rules or not view.rules.queueing else dict.fromkeys(RESOURCES, 0)
     return [
         turn,
         0 if view.ending else view.scenario.turns - turn + 1,
@@ -126,7 +128,7 @@ def _of_colony(view: View) -> list[int]:
         *[max(0, view.policies_free_on[policy] - turn) for policy in SETTINGS],
         *[view.policies[policy] == value for policy, value in POLICIES],
         *map(view.stock.__getitem__, RESOURCES),
-        *map(view.income().__getitem__, RESOURCES),
+        *map(income.__getitem__, RESOURCES),
         *map(estate.working.__getitem__, KINDS),
         *map(estate.rising.__getitem__, KINDS),
     ]
