@@ -13,6 +13,7 @@ from offworld.worlds.castle.account import account_of
 from offworld.worlds.castle.browser.controls import controls
 from offworld.worlds.castle.browser.picture import picture, whole_picture
 from offworld.worlds.castle.engine.digest import digest
+from offworld.worlds.castle.engine.floor import idle_scores
 from offworld.worlds.castle.engine.map import draw_map
 from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.phases import begin, resolve
@@ -39,6 +40,7 @@ class Match:
         self.state = begin(rules, scenario, self._map, seed)
         self.seats = tuple(self.state.colonies)
         self._spells = self.state.spells
+        self._first_sight = {seat: colony.chart.known for seat, colony in self.state.colonies.items()}
         self._branches = {seat: Branch(seat) for seat in self.seats}
         self._asked: Sequence[Branch] = tuple(self._branches.values())
         # The moves of each turn so far. The last holds those of the turn that is open, or is empty at the end.
@@ -173,11 +175,7 @@ class Match:
 
     @cached_property
     def _floors(self) -> dict[str, int]:
-        """The scores on this map when every colony only waits."""
-        state = self.opening_state()
-        while state.ending is None:
-            resolve(state, {})
-        return final_scores(state)
+        return idle_scores(self.state.rules, self.state.scenario, self.state.seed, self._first_sight)
 
     def _act(self, branch: Branch, turn: int, move: Move) -> Reply:
         seat, now, done = branch.seat, self.state.turn, self.is_done(branch)
