@@ -1,13 +1,16 @@
 """A copy of a state that is far cheaper than `deepcopy`, since all that never changes is shared."""
 
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import replace
+
+from msgspec import structs
 
 from offworld.worlds.castle.engine.agenda import Agenda
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.crew import Crew
 from offworld.worlds.castle.engine.estate import Estate, Structure
 from offworld.worlds.castle.engine.land import Chart
+from offworld.worlds.castle.engine.pacts import Pact
 from offworld.worlds.castle.engine.state import State
 
 
@@ -26,17 +29,33 @@ def copy_state(state: State) -> State:
     )
     twin.colonies = {name: _copy_colony(colony, structures) for name, colony in state.colonies.items()}
     twin.living = [twin.colonies[colony.id] for colony in state.living]
-    charts = {id(colony.chart): twin.colonies[name].chart for name, colony in state.colonies.items()}
-    twin.watchers = {cell: [charts[id(each)] for each in old] if old else [] for cell, old in state.watchers.items()}
-    # Pacts and records are shared between colonies and the log, so they are copied in one go.
-    affairs = [colony.affairs for colony in state.colonies.values()]
-    if len(affairs) == 1:
-        affairs, twin.dealings = [copy(affairs[0])], []
-    else:
-        affairs, twin.dealings = deepcopy((affairs, state.dealings))
-    for colony, own in zip(twin.colonies.values(), affairs, strict=True):
-        colony.affairs = own
+    charts = {colony.chart: twin.colonies[name].chart for name, colony in state.colonies.items()}
+    twin.watchers = {cell: [charts[each] for each in old] if old else [] for cell, old in state.watchers.items()}
+    _copy_affairs(twin)
     return twin
+
+
+def _copy_affairs(twin: State) -> None:
+    """A pact is held by both sides and by the log, and a record by all who know it. Each is copied once for all.
+
+    A pact that has ended never changes again.
+    """
+    colonies = twin.colonies
+    held = {pact for colony in colonies.values() for pact in colony.affairs.pacts.values()}
+    pacts = {pact: structs.replace(pact, promises=[copy(each) for each in pact.promises]) for pact in held}
+    records = {name: copy(colony.affairs.record) for name, colony in colonies.items()}
+    twin.dealings = [pacts.get(each, each) if type(each) is Pact else each for each in twin.dealings]
+    for name, colony in colonies.items():
+        affairs = colony.affairs
+        colony.affairs = replace(
+            affairs,
+            pacts={pact_id: pacts[pact] for pact_id, pact in affairs.pacts.items()},
+            ended=affairs.ended.copy(),
+            offered=affairs.offered.copy(),
+            record=records[name],
+            records={rival: records[rival] for rival in affairs.records},
+            monuments=affairs.monuments.copy(),
+        )
 
 
 def copy_agenda(agenda: Agenda) -> Agenda:

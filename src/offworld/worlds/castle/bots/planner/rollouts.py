@@ -10,6 +10,7 @@ from offworld.worlds.castle.bots.planner.costs import lacking_for, shortfall, so
 from offworld.worlds.castle.bots.planner.strategy import Strategy
 from offworld.worlds.castle.bots.planner.strategy_bot import next_move
 from offworld.worlds.castle.bots.steward import Steward
+from offworld.worlds.castle.engine.copying import copy_state
 from offworld.worlds.castle.engine.map import scatter
 from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.phases import resolve
@@ -42,7 +43,8 @@ class Rollouts:
         self._threatened = has_rivals(view)
         # The guess is the same for every planner, so that the top of the skill scale does not vary between repeats.
         self._stream = Stream(view.turn, "planner")
-        self._guesses = scatter(view.rules, view.scenario, self._stream, view.grid.everywhere ^ view.chart.known)
+        guesses = scatter(view.rules, view.scenario, self._stream, view.grid.everywhere ^ view.chart.known)
+        self._start = imagine(view, guesses)
         self.turns_played = 0
 
     def of(self, strategy: Strategy, contested: bool = True) -> Prospect:
@@ -66,7 +68,7 @@ class Rollouts:
 
     def _play_out(self, decide: Callable[[View], Move], contested: bool) -> Iterator[View]:
         """Each turn's view until the end, or until a monument is rising, since nothing imagined can then delay it."""
-        state = imagine(self._view, self._guesses)
+        state = copy_state(self._start)
         (colony,) = state.living
         view = view_of(state, colony)
         yield view
