@@ -46,12 +46,13 @@ def call_tool(episode: Episode, branch: Branch, name: str, arguments: object, re
 def play_bots(episode: Episode, bots: Mapping[str, Bot]) -> Iterator[tuple[str, dict[str, Any]]]:
     """Plays the bots until only other seats are waited for. After each step it gives the branch and the moves made."""
     while due := [branch for branch in episode.waiting() if branch.seat in bots]:
-        moves = {}
+        moves, name = {}, due[0].name
         for branch in due:
-            if branch.name == due[0].name:
-                moves[branch.seat] = bots[branch.seat].decide(episode.view(branch))
-                episode.submit(branch, moves[branch.seat])
-        yield due[0].name, moves
+            if branch.name == name:
+                seat = branch.seat
+                move = moves[seat] = bots[seat].decide(episode.view(branch))
+                episode.submit(branch, move)
+        yield name, moves
 
 
 def play(episode: Episode, bots: Mapping[str, Bot]) -> Outcome:

@@ -33,30 +33,36 @@ def tend_damage(plan: Plan) -> None:
 
 
 def provide(plan: Plan) -> None:
-    """Keeps food and water at the reserve that growth asks for."""
+    """Keeps food and water at the reserve that growth asks for, with a margin for bad weather."""
     view, people = plan.view, plan.rules.people
     population = view.folk.population + 1
     ration, reserve = population // people.per_ration + 1, people.growth_reserve * population
-    stock, output = view.stock, view.crew.output
-    enough = reserve + people.growth_reserve + ration * _FORESIGHT
-    for resource in SUPPLIES:
-        if stock[resource] + output[resource] * _FORESIGHT < enough or view.scenario.weather:
-            _secure(plan, resource, ration, reserve)
+    stock, output, weather = view.stock, view.crew.output, view.scenario.weather
+    if weather is None:
+        enough = reserve + people.growth_reserve + ration * _FORESIGHT
+        for resource in SUPPLIES:
+            if stock[resource] + output[resource] * _FORESIGHT < enough:
+                _secure(plan, resource, ration, reserve)
+    else:
+        bad_percent = 100 * weather.length // weather.period
+        bad_turns = weather.length if view.weather is None else view.weather_turns
+        for resource in SUPPLIES:
+            made, drain, wanted = output[resource], ration, reserve
+            toll = made * (100 - weather.farm_percent) // 100 if resource == "food" else 0
+            if toll := toll + weather.takes.get(resource, 0):
+                drain += percent_up(toll, bad_percent)
+                wanted += toll * bad_turns // 2
+            if stock[resource] + (made - drain) * _FORESIGHT <= wanted:
+                _secure(plan, resource, drain, wanted)
     if view.folk.hunger or view.policies["rationing"] == "tight":
-        starving = min(view.stock["food"], view.stock["water"]) < 2 * ration
+        starving = min(stock["food"], stock["water"]) < 2 * ration
         plan.adopt("rationing", "tight" if starving else "normal")
 
 
 def _secure(plan: Plan, resource: Resource, drain: int, wanted: int) -> None:
-    """Builds and gathers toward the amount wanted, with a margin for bad weather."""
+    """Builds and gathers toward the amount wanted."""
     view, kind = plan.view, _PROVIDERS[resource]
     output, held = view.crew.output[resource], view.stock[resource]
-    if weather := view.scenario.weather:
-        toll = weather.takes.get(resource, 0) + (kind == "farm") * output * (100 - weather.farm_percent) // 100
-        drain += percent_up(toll, 100 * weather.length // weather.period)
-        wanted += toll * (view.weather_turns if view.weather else weather.length) // 2
-        if held + (output - drain) * _FORESIGHT > wanted:
-            return
     coming = (view.estate.count[kind] - view.estate.working[kind]) * plan.rules.yields[kind].amount
     if output + coming <= drain and plan.turns_left > _FORESIGHT // 2:
         erect(plan, kind)

@@ -3,6 +3,7 @@
 from offworld.worlds.castle.basics.goods import Resource
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.bots.plan import Plan
+from offworld.worlds.castle.engine import legality
 
 MATERIALS: tuple[Resource, ...] = ("stone", "wood")
 FEW_DEPOSITS = 2
@@ -20,7 +21,9 @@ def erect(plan: Plan, kind: Kind) -> None:
 def site_for(plan: Plan, kind: Kind) -> int | None:
     """Farms go by the river. All else goes near home, or toward a material that is running short."""
     view, grid = plan.view, plan.grid
-    sites = view.sites & ~plan.claimed if plan.claimed else view.sites
+    sites = legality.sites(view)
+    if plan.claimed:
+        sites &= ~plan.claimed
     if not sites:
         return None
     if kind == "farm":

@@ -1,6 +1,6 @@
 """Who works where. Jobs are filled kind by kind, in the colony's order of staffing."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -67,7 +67,7 @@ class Crew:
             self.in_teams = True
         self.fitted_to = None
         if place < self.workers:
-            self._count((job,), 1)
+            self._staff(job)
 
     def cancel(self, cell: int) -> None:
         """Removes the job at a cell, if there is one. Call `fit` before the totals are next used."""
@@ -80,19 +80,20 @@ class Crew:
         self.fitted_to = None
         self.thinned += (job.kind,)
         if place < self.workers:
-            self._count((job,), -1)
+            self._vacate(job)
 
     def fit(self, able: int) -> None:
         """Staffs the jobs in order, up to the first for which too few able people are left."""
         jobs, self.fitted_to = self.jobs, able
         if self.in_teams:
             able = bisect_right(list(accumulate(job.hands for job in jobs)), able)
-        if jobs and jobs[-1].rank == PAUSED:
-            able = min(able, bisect_left(jobs, PAUSED, key=_RANK))
-        if able < self.workers:
-            self._count(jobs[able : self.workers], -1)
-        elif hired := jobs[self.workers : able]:
-            self._count(hired, 1)
+        while self.workers > able:
+            self._vacate(jobs[self.workers - 1])
+        if self.workers < able:
+            for job in jobs[self.workers : able]:
+                if job.rank == PAUSED:
+                    break
+                self._staff(job)
 
     def reorder(self, staffing: Sequence[Kind]) -> None:
         """Call `fit` before the totals are next used."""
@@ -110,16 +111,20 @@ class Crew:
             self.output[job.resource] += amount - job.amount
         job.amount = amount
 
-    def _count(self, jobs: Sequence[Job], change: int) -> None:
-        self.workers += change * len(jobs)
-        for job in jobs:
-            self.staffed[job.kind] += change
-            self.worth += change * job.worth
-            if job.resource:
-                self.output[job.resource] += change * job.amount
-            if job.deposit is None:
-                continue
-            if change > 0:
-                self.digs.append(job)
-            else:
-                self.digs.remove(job)
+    def _staff(self, job: Job) -> None:
+        self.workers += 1
+        self.staffed[job.kind] += 1
+        self.worth += job.worth
+        if job.resource is not None:
+            self.output[job.resource] += job.amount
+        if job.deposit is not None:
+            self.digs.append(job)
+
+    def _vacate(self, job: Job) -> None:
+        self.workers -= 1
+        self.staffed[job.kind] -= 1
+        self.worth -= job.worth
+        if job.resource is not None:
+            self.output[job.resource] -= job.amount
+        if job.deposit is not None:
+            self.digs.remove(job)

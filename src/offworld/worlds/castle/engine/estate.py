@@ -59,15 +59,16 @@ class Estate:
         return any(each.kind == kind and each.working and cells >> each.cell & 1 for each in self.structures.values())
 
     def add(self, structure: Structure, rules: Rules, grid: Grid) -> None:
+        kind, cell, discs = structure.kind, structure.cell, grid.discs
         self.structures[structure.id] = structure
         self.founded += 1
-        self.cells |= grid.bits[structure.cell]
-        self.beside |= grid.discs[1][structure.cell]
-        self.count[structure.kind] += 1
-        self.sight |= grid.discs[rules.sight.structure][structure.cell]
+        self.cells |= discs[0][cell]
+        self.beside |= discs[1][cell]
+        self.sight |= discs[rules.sight.structure][cell]
+        self.count[kind] += 1
         if structure.build_left:
             self.sites.append(structure)
-            self.rising[structure.kind] += 1
+            self.rising[kind] += 1
 
     def remove(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         """The structure must have been closed."""
@@ -86,10 +87,11 @@ class Estate:
         self.rising[structure.kind] -= 1
 
     def open(self, structure: Structure, rules: Rules, grid: Grid) -> None:
+        kind, cell = structure.kind, structure.cell
         self._count_working(structure, 1, rules)
-        self.anchors |= grid.bits[structure.cell]
-        self.reach |= grid.discs[rules.reach_of(structure.kind) if rules.quirks else rules.reach][structure.cell]
-        if structure.kind in ("watchtower", "headquarters"):
+        self.anchors |= grid.bits[cell]
+        self.reach |= grid.discs[rules.reach_of(kind) if rules.quirks else rules.reach][cell]
+        if kind in {"watchtower", "headquarters"}:
             self._survey_sight(rules, grid)
 
     def close(self, structure: Structure, rules: Rules, grid: Grid) -> None:

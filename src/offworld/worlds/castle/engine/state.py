@@ -160,18 +160,14 @@ class State:
         land.looks[cell] = Sighting(colony.id, kind, "standing")
         land.changed |= self.grid.bits[cell]
         colony.estate.open(structure, rules, self.grid)
-        if kind not in self._job_terms:
+        if (terms := self._job_terms.get(kind)) is None:
             return
-        worth, resource = self._job_terms[kind]
-        amount = self._amount(colony, kind, cell, colony.crew.posts[kind]) if resource else 0
-        job = Job(kind, cell, rank_of(kind, colony.agenda.staffing), worth, resource, amount)
-        if rules.quirks:
-            job.hands = rules.hands(kind)
-        if resource and rules.extractors.get(resource) == kind:
-            job.deposit = self._deposit_near(cell, resource)
-            if job.deposit is None:
-                return
-        colony.crew.post(job)
+        worth, resource, hands, digs = terms
+        crew, deposit = colony.crew, None
+        if digs and (deposit := self._deposit_near(cell, digs)) is None:
+            return
+        amount = 0 if resource is None else self._amount(colony, kind, cell, crew.posts[kind])
+        crew.post(Job(kind, cell, rank_of(kind, colony.agenda.staffing), worth, resource, amount, deposit, hands))
 
     def staff(self, colony: Colony) -> None:
         """Call when the crew is not fitted to the able people."""
@@ -199,18 +195,17 @@ class State:
         resource = land.resources[cell]
         del land.amounts[cell]
         land.dug.pop(cell, None)
-        land.deposits[resource] ^= 1 << cell
-        land.deposit_cells ^= 1 << cell
-        land.changed |= 1 << cell
-        beside = self.grid.discs[self.rules.extractor_range][cell]
-        for colony in self.living:
-            if not (near := colony.estate.cells & beside):
-                continue
-            for job in map(colony.crew.by_cell.get, cells_in(near)):
-                if job and job.deposit == cell:
-                    deposit = self._deposit_near(job.cell, resource)
+        bit = self.grid.bits[cell]
+        land.deposits[resource] ^= bit
+        land.deposit_cells ^= bit
+        land.changed |= bit
+        for near in cells_in(self.grid.discs[self.rules.extractor_range][cell]):
+            if near in land.structures:
+                crew = self.colonies[land.structures[near].owner].crew
+                if (job := crew.by_cell.get(near)) and job.deposit == cell:
+                    deposit = self._deposit_near(near, resource)
                     if deposit is None:
-                        colony.crew.cancel(job.cell)
+                        crew.cancel(near)
                     job.deposit = deposit
 
     def _deposit_near(self, cell: int, resource: Resource) -> int | None:
@@ -218,7 +213,9 @@ class State:
         return in_range.bit_length() - 1 if in_range else None
 
 
-def _job_terms(rules: Rules, kind: Kind) -> tuple[int, Resource | None]:
-    """A job's worth and resource. What is made from inputs is no steady output."""
+def _job_terms(rules: Rules, kind: Kind) -> tuple[int, Resource | None, int, Resource | None]:
+    """A job's worth, resource and hands, and the deposit it needs. What is made from inputs is no steady output."""
     made = rules.yields.get(kind)
-    return rules.worth(rules.costs[kind]), made.resource if made and not made.inputs else None
+    resource = made.resource if made and not made.inputs else None
+    digs = resource if resource and rules.extractors.get(resource) == kind else None
+    return rules.worth(rules.costs[kind]), resource, rules.hands(kind), digs

@@ -13,28 +13,28 @@ def carry_out(state: State, colony: Colony, move: moves.Move) -> None:
     """Plays the actions in their listed order. A refused one still uses its slot."""
     rules, tally = state.rules, colony.tally
     slots, taking_a_slot = legality.slots(rules, colony), takes_a_slot(rules)
-    used = messages = 0
+    left, messages = slots, 0
     for action in move:
-        kind = type(action)
         try:
-            if kind in taking_a_slot:
-                if used == slots:
+            if (handler := taking_a_slot.get(type(action))) is not None:
+                if left == 0:
                     raise Refusal("no_action_left", f"you had {slots} this turn")
-                used += 1
-            elif kind is moves.Message:
-                messages += 1
-                if messages > rules.dealings.messages_per_turn:
-                    raise Refusal("too_many_messages", f"{rules.dealings.messages_per_turn} a turn is the most")
+                left -= 1
             elif isinstance(action, moves.Orders):
                 orders.take(state, colony, action)
                 tally.attempted -= 1
                 continue
-            colony.results.append(Result(action, DONE, HANDLERS[kind](state, colony, action)))
+            else:
+                handler = HANDLERS[type(action)]
+                messages += type(action) is moves.Message
+                if type(action) is moves.Message and messages > rules.dealings.messages_per_turn:
+                    raise Refusal("too_many_messages", f"{rules.dealings.messages_per_turn} a turn is the most")
+            colony.results.append(Result(action, DONE, handler(state, colony, action)))
         except Refusal as refusal:
             note_refusal(colony, action, refusal)
     if rules.queueing:
-        used += orders.follow(state, colony, slots - used)
+        left -= orders.follow(state, colony, left)
     tally.attempted += len(move)
     tally.turns += 1
     tally.slots += slots
-    tally.slots_used += used
+    tally.slots_used += slots - left

@@ -1,6 +1,6 @@
 """What carries out each kind of action. A handler returns what happened, or raises `Refusal`."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from offworld.worlds.castle.engine import moves
@@ -11,7 +11,9 @@ from offworld.worlds.castle.engine.records import MISSED, Result
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.rules import Rules
 
-HANDLERS: dict[type[moves.Action], Callable[[State, Colony, Any], str]] = {
+Handlers = Mapping[type[moves.Action], Callable[[State, Colony, Any], str]]
+
+HANDLERS: Handlers = {
     moves.Wait: lambda _state, _colony, _action: "done",
     moves.Gather: work.gather,
     moves.Build: work.build,
@@ -31,11 +33,13 @@ HANDLERS: dict[type[moves.Action], Callable[[State, Colony, Any], str]] = {
     moves.PactRespond: pacts.pact_respond,
     moves.BreakPact: pacts.break_pact,
 }
-_WITH_ANSWERS = HANDLERS.keys() - {moves.Wait, moves.Message, moves.SetJobs, moves.PactRespond, moves.BreakPact}
-_WITHOUT_ANSWERS = _WITH_ANSWERS - {moves.TradeRespond, moves.DiplomacyRespond}
+_FREE = (moves.Wait, moves.Message, moves.SetJobs, moves.PactRespond, moves.BreakPact)
+_ANSWERS = (moves.TradeRespond, moves.DiplomacyRespond)
+_WITH_ANSWERS = {kind: handler for kind, handler in HANDLERS.items() if kind not in _FREE}
+_WITHOUT_ANSWERS = {kind: handler for kind, handler in _WITH_ANSWERS.items() if kind not in _ANSWERS}
 
 
-def takes_a_slot(rules: Rules) -> Set[type[moves.Action]]:
+def takes_a_slot(rules: Rules) -> Handlers:
     """Where there are pacts, every answer is free."""
     return _WITHOUT_ANSWERS if rules.pacts else _WITH_ANSWERS
 

@@ -1,7 +1,8 @@
 """What a colony does at home: gathering, building, looking after structures and setting policies."""
 
+from functools import cache
+
 from offworld.worlds.castle.basics.goods import SUPPLIES, Resource
-from offworld.worlds.castle.basics.kinds import BUILDABLE
 from offworld.worlds.castle.engine import legality
 from offworld.worlds.castle.engine.actions.checks import (
     Miss,
@@ -14,7 +15,7 @@ from offworld.worlds.castle.engine.actions.checks import (
 )
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.moves import Build, Demolish, Extinguish, Gather, Repair, SetJobs, SetPolicy
-from offworld.worlds.castle.engine.records import News
+from offworld.worlds.castle.engine.records import Entry, News
 from offworld.worlds.castle.engine.siting import usual_site
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.quirks import MOST_OUTPUT
@@ -23,35 +24,43 @@ from offworld.worlds.castle.quirks import MOST_OUTPUT
 def gather(state: State, colony: Colony, action: Gather) -> str:
     rules, folk = state.rules, colony.folk
     cell = cell_among(state, colony, action.x, action.y, legality.workable(colony))
-    amount = rules.gather * folk.able // folk.population or 1
-    remark = ""
-    if cell in colony.chart.amounts:
+    is_deposit = cell in colony.chart.amounts
+    if is_deposit:
         resource = state.land.resources[cell]
-        if rules.quirks:
-            amount = _with_quirks(state, colony, resource, cell, amount)
-        if resource in SUPPLIES:
-            amount = _cut_to_room(colony, resource, amount)
-        elif resource in rules.extractors and not colony.estate.working[rules.extractors[resource]]:
-            amount = amount * rules.bare_gather_percent // 100 or 1
-            remark = f", less for want of a working {rules.extractors[resource]}" * (rules.bare_gather_percent < 100)
-        colony.glimpsed |= state.grid.bits[cell]
-        amount = state.dig(cell, amount)
-        if not amount:
-            raise Miss("the deposit is spent")
     elif colony.chart.river >> cell & 1:
         resource = "water"
-        if rules.quirks:
-            amount = _with_quirks(state, colony, resource, cell, amount)
-        amount = _cut_to_room(colony, resource, amount)
     else:
         raise Refusal("nothing_there", "that cell has no deposit and no river")
 
+    amount = rules.gather if folk.able == folk.population else rules.gather * folk.able // folk.population
+    amount = amount or 1
+    if rules.quirks:
+        amount = _with_quirks(state, colony, resource, cell, amount)
+    wanting = None
+    if (extractor := rules.extractors.get(resource)) is None:
+        if resource in SUPPLIES:
+            amount = _cut_to_room(colony, resource, amount)
+    elif colony.estate.working[extractor] == 0 and rules.bare_gather_percent < 100:
+        amount, wanting = amount * rules.bare_gather_percent // 100 or 1, extractor
+    if is_deposit:
+        colony.glimpsed |= state.grid.bits[cell]
+        amount = state.dig(cell, amount)
+        if amount == 0:
+            raise Miss("the deposit is spent")
+
+    entry, text = _haul(resource, amount)
     colony.stock[resource] += amount
-    colony.ledger.append(("actions", {resource: amount}, 1))
+    colony.ledger.append(entry)
     colony.tally.gathers += 1
-    if remark:
-        colony.tally.half_gathers += 1
-    return f"+{amount} {resource}{remark}"
+    if wanting is None:
+        return text
+    colony.tally.half_gathers += 1
+    return f"{text}, less for want of a working {wanting}"
+
+
+@cache  # A match gathers the same few amounts hundreds of times.
+def _haul(resource: Resource, amount: int) -> tuple[Entry, str]:
+    return ("actions", {resource: amount}, 1), f"+{amount} {resource}"
 
 
 def _with_quirks(state: State, colony: Colony, resource: Resource, cell: int, amount: int) -> int:
@@ -71,7 +80,7 @@ def _cut_to_room(colony: Colony, resource: Resource, amount: int) -> int:
 
 def build(state: State, colony: Colony, action: Build) -> str:
     rules, kind = state.rules, action.structure
-    if kind not in BUILDABLE:
+    if kind == "headquarters":
         raise Refusal("not_buildable", "a colony has only one headquarters")
     if kind == "monument":
         require(legality.against_stage(rules, colony.estate))
@@ -93,7 +102,7 @@ def build(state: State, colony: Colony, action: Build) -> str:
         colony.tally.outposts += 1
     if kind == "monument" and rules.stages:
         _announce(state, colony)
-    return f"begun as {structure.id}" + (f" at {state.grid.name(cell)}" if action.x is None else "")
+    return f"begun as {structure.id} at {state.grid.name(cell)}" if action.x is None else "begun as " + structure.id
 
 
 def _announce(state: State, builder: Colony) -> None:

@@ -58,7 +58,8 @@ def resolve(state: State, moves: Mapping[str, Move]) -> None:
     pay_upkeep(state)
     if rules.upkeep:
         maintain(state, rules.upkeep)
-    suffer_weather(state)
+    if state.weather:
+        suffer_weather(state, state.weather)
     burn(state)
     grow(state)
     look(state)

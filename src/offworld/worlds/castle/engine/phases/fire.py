@@ -11,15 +11,20 @@ from offworld.worlds.castle.quirks import Place
 
 
 def burn(state: State) -> None:
-    burning = []
+    burning, outbreaks = [], []
     for colony in state.living:
-        for structure in colony.estate.damaged:
-            if structure.burning:
-                burning.append(structure)
+        if colony.estate.damaged:
+            for structure in colony.estate.damaged:
+                if structure.burning:
+                    burning.append(structure)
+        if state.turn in colony.fires:
+            outbreaks.append(colony)
+    if not (burning or outbreaks):
+        return
     for source in burning.copy():
         burning += _spread(state, source.cell)
-    for colony in state.living:
-        if state.turn in colony.fires and (victim := _victim(colony, colony.fires[state.turn])):
+    for colony in outbreaks:
+        if victim := _victim(colony, colony.fires[state.turn]):
             burning.append(_ignite(state, victim))
     for structure in burning:
         if state.harm(structure, state.rules.damage.fire):

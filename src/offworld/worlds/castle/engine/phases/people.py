@@ -1,12 +1,14 @@
 """Everyone eats, drinks and needs a roof. The supplied recover and grow, the starved die, and weather takes a toll."""
 
+from functools import cache
+
 from offworld.worlds.castle.basics.goods import Goods, covers
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.economy import upkeep_due
 from offworld.worlds.castle.engine.phases.dealings import fall
-from offworld.worlds.castle.engine.records import News
+from offworld.worlds.castle.engine.records import Entry, News
 from offworld.worlds.castle.engine.state import State
-from offworld.worlds.castle.rules import Upkeep
+from offworld.worlds.castle.rules import Upkeep, Weather
 
 
 def meet_needs(state: State) -> None:
@@ -30,11 +32,16 @@ def meet_needs(state: State) -> None:
             _go_short(state, colony, "food or water")
             continue
         stock["food"], stock["water"] = food, water
-        colony.ledger.append(("needs", {"food": ration, "water": ration}, -1))
+        colony.ledger.append(_eaten(ration))
         if folk.sick or folk.injured or folk.population > colony.estate.housing:
             _mind_health(state, colony, supplied=True)
         if folk.hunger:
             folk.hunger -= 1
+
+
+@cache  # Sharing the entry is quicker than making it every turn.
+def _eaten(ration: int) -> Entry:
+    return "needs", {"food": ration, "water": ration}, -1
 
 
 def _meet_other_needs(state: State, colony: Colony, needs: Goods) -> None:
@@ -110,9 +117,8 @@ def maintain(state: State, upkeep: Upkeep) -> None:
             colony.lose("upkeep", due)
 
 
-def suffer_weather(state: State) -> None:
-    weather = state.weather
-    if weather is None or not (weather.takes or weather.sickens):
+def suffer_weather(state: State, weather: Weather) -> None:
+    if not (weather.takes or weather.sickens):
         return
     for colony in state.living:
         colony.lose("weather", weather.takes)

@@ -63,17 +63,22 @@ def _work_job_by_job(state: State, colony: Colony) -> Stock:
 
 
 def _store(colony: Colony, made: Stock) -> None:
-    """Does what `Colony.gain` does, spelled out because a loop takes twice as long."""
+    """Does what `Colony.gain` does, spelled out because a loop takes twice as long.
+
+    `made` holds every resource, in the order of `RESOURCES`.
+    """
     stock, store = colony.stock, colony.estate.store
-    if (food := stock["food"]) + made["food"] > store:
-        made["food"] = store - food if food < store else min(0, made["food"])
-    if (water := stock["water"]) + made["water"] > store:
-        made["water"] = store - water if water < store else min(0, made["water"])
-    stock["food"] = food + made["food"]
-    stock["water"] = water + made["water"]
-    stock["wood"] += made["wood"]
-    stock["stone"] += made["stone"]
-    stock["ore"] += made["ore"]
-    stock["tools"] += made["tools"]
-    stock["influence"] += made["influence"]
+    food, water, wood, stone, ore, tools, influence = made.values()
+    if (held := stock["food"]) + food > store:
+        food = made["food"] = store - held if held < store else min(0, food)
+    stock["food"] = held + food
+    if (held := stock["water"]) + water > store:
+        water = made["water"] = store - held if held < store else min(0, water)
+    stock["water"] = held + water
+    stock["wood"] += wood
+    stock["stone"] += stone
+    stock["influence"] += influence
+    if ore or tools:
+        stock["ore"] += ore
+        stock["tools"] += tools
     colony.ledger.append(("production", made, 1))

@@ -14,10 +14,14 @@ def look(state: State) -> None:
             for ally_id in colony.allies:
                 ally = state.colonies[ally_id]
                 visible |= ally.estate.sight | ally.glimpsed
+        if chart.parties:
+            chart.parties = []
         if visible != chart.visible:
             _shift_sight(state, chart, visible)
             if colony.barred:
                 chart.taken |= colony.barred & visible
+        elif not land.changed:
+            continue
 
         unseen = colony.unseen_changes | land.changed
         if noticed := unseen & visible:
@@ -27,23 +31,24 @@ def look(state: State) -> None:
             if noticed:
                 _chart(state, colony, noticed)
         colony.unseen_changes = unseen
-        if chart.parties:
-            chart.parties = []
 
-    watchers = state.watchers
-    for cell, amount in land.dug.items():
-        for chart in watchers[cell]:
-            chart.amounts[cell] = amount
-    land.changed, land.dug = 0, {}
+    if land.dug:
+        watchers = state.watchers
+        for cell, amount in land.dug.items():
+            for chart in watchers[cell]:
+                chart.amounts[cell] = amount
+        land.dug = {}
+    land.changed = 0
     # In seat order, because the order in which colonies act is hidden.
     for colony in state.colonies.values():
         colony.glimpsed = 0
-        for party in colony.parties:
-            cell = party.route[party.step]
-            bit = state.grid.bits[cell]
-            for watcher in state.living:
-                if watcher is not colony and watcher.chart.visible & bit:
-                    watcher.chart.parties.append(PartySighting(colony.id, party.errand, cell))
+        if colony.parties:
+            for party in colony.parties:
+                cell = party.route[party.step]
+                bit, seen = state.grid.bits[cell], PartySighting(colony.id, party.errand, cell)
+                for watcher in state.living:
+                    if watcher is not colony and watcher.chart.visible & bit:
+                        watcher.chart.parties.append(seen)
 
 
 def _shift_sight(state: State, chart: Chart, visible: int) -> None:

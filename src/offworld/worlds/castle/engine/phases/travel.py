@@ -30,6 +30,8 @@ def travel(state: State) -> None:
                 _come_home(colony, party)
             elif party.target and 2 * step == last:
                 arrivals.append((colony, party, state.colonies[party.target]))
+    if not arrivals:
+        return
     for colony, party, target in arrivals:
         party.beaten = is_beaten(state, colony, party, target)
     for colony, party, target in arrivals:
