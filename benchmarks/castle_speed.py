@@ -1,34 +1,129 @@
-"""Castle's speed and sizes beside their targets: `uv run python -m benchmarks.castle_speed`."""
+"""Castle's speed beside the release's, and its sizes: `uv run python -m benchmarks.castle_speed`.
 
+Exits with 1 if a `castle-v1` match differs from the release's, or takes over two thirds of its CPU time.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
 import time
+import timeit
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from statistics import mean
 
 import msgspec
 
+from benchmarks import castle_timer
 from benchmarks.castle_matches import DEFAULT_TABLE, set_up
+from benchmarks.castle_timer import Timing
 from benchmarks.unit import unit
+from offworld.core.streams import Key, Stream
+from offworld.worlds.castle import V2
+from offworld.worlds.castle.engine.copying import copy_state
+from offworld.worlds.castle.engine.simulation import imagine
+from offworld.worlds.castle.engine.state import State
+from offworld.worlds.castle.engine.view import view_of
+from offworld.worlds.castle.governors.planner import Planner
+from offworld.worlds.castle.world import Castle
 
-WORLDS = range(1, 21)
-REPEATS = 7
+RELEASE = "c9055be"
+MOST_RATIO = 2 / 3
+ROOT = Path(__file__).resolve().parent.parent
+SCENARIOS = ("grassland", "desert", "snow", "procedural")
+_SEARCH_BUDGET = 20_000
 
 
-def time_match(number: int) -> tuple[int, float, float]:
-    """Turns, the CPU seconds that they took, and those of the whole match with its map, floor, outcome and digest."""
-    started = time.process_time()
-    match, bots = set_up(DEFAULT_TABLE, number)
-    opened = time.process_time()
+def check_out(commit: str, folder: Path) -> None:
+    archive = subprocess.run(["git", "archive", commit, "src", "benchmarks"], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        sys.exit(f"This needs a clone that has commit {commit}. Git says: {archive.stderr.decode().strip()}")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+
+
+def time_round(checkouts: Sequence[Path], matches: Sequence[tuple[int, str]]) -> list[list[Timing]]:
+    """For each checkout, a timing of each match. They take turns match by match, so other load slows both alike.
+
+    Each round has new processes, so that no cache has seen its matches. One other match in each scenario warms them up.
+    """
+    with ExitStack() as stack:
+        timers = []
+        for checkout in checkouts:
+            env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (checkout / "src", checkout)))}
+            command = [sys.executable, "-P", castle_timer.__file__]
+            pipe = subprocess.PIPE
+            timer = stack.enter_context(subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, text=True))
+            if not Path(timer.stdout.readline()).is_relative_to(checkout):
+                sys.exit(f"The timer did not import the package in {checkout}.")
+            timers.append((timer, []))
+        for number, scenario in (*((0, scenario) for scenario in SCENARIOS), *matches):
+            for timer, timings in timers:
+                print(number, scenario, file=timer.stdin, flush=True)
+                timings.append(msgspec.json.decode(timer.stdout.readline(), type=Timing))
+        return [timings[len(SCENARIOS) :] for _, timings in timers]
+
+
+def compare_with_release(seeds: range, rounds: int) -> bool:
+    matches = [(number, scenario) for number in seeds for scenario in SCENARIOS]
+    with tempfile.TemporaryDirectory() as folder:
+        check_out(RELEASE, Path(folder))
+        timed = [time_round((Path(folder), ROOT), matches) for _ in range(rounds)]
+    # For each checkout and match, its timings from every round.
+    then, now = (dict(zip(matches, zip(*own, strict=True), strict=True)) for own in zip(*timed, strict=True))
+
+    def seconds(timings, part, scenarios=SCENARIOS):
+        return sum(min(getattr(one, part) for one in each) for (_, name), each in timings.items() if name in scenarios)
+
+    def ratio(part, scenarios=SCENARIOS):
+        return seconds(now, part, scenarios) / seconds(then, part, scenarios)
+
+    turns = sum(each[0].turns for each in now.values())
+    differing = [key for key in matches if len({(each.digest, each.results) for each in (*then[key], *now[key])}) > 1]
+    print(f"castle-v1 beside {RELEASE}: {len(matches)} matches, each at its best of {rounds}")
+    print(f"  digests and results that differ: {differing or 'none'}")
+    for name, timings in ((RELEASE, then), ("now", now)):
+        whole, turn = seconds(timings, "whole") / len(matches), seconds(timings, "playing") / turns
+        print(f"  {name}: {whole * 1e3:.1f} ms a match, {turn * 1e6:.0f} us a turn of four bots")
+    print("  ratio by scenario: " + ", ".join(f"{name} {ratio('whole', (name,)):.2f}" for name in SCENARIOS))
+    print(f"  ratio of play alone: {ratio('playing'):.3f}")
+    print(f"  ratio of whole matches: {ratio('whole'):.3f} (target: at most {MOST_RATIO:.3f})")
+    return not differing and ratio("whole") <= MOST_RATIO
+
+
+def time_search(number: int) -> None:
+    """An imagined turn counts all that the planner does for it: orders, the engine, copies and scores."""
+    castle = Castle(V2)
+    seed = Key().seed(castle.id, number)
+    match = castle.start(seed, castle.resolve({}), 1 + len(castle.default_opponents))
+    planner = Planner(Stream(seed, "bot"), budget=_SEARCH_BUDGET)
+    rivals = zip(match.seats[1:], castle.default_opponents, strict=True)
+    bots = {match.seats[0]: planner} | {seat: castle.bot(name, Stream(seed, "bot", seat)) for seat, name in rivals}
+    searching, midway = 0.0, None
     while waiting := match.waiting():
+        if midway is None and 2 * match.state.turn >= match.state.scenario.turns:
+            midway = copy_state(match.state)
         for branch in waiting:
-            match.submit(branch, bots[branch.seat].decide(match.view(branch)))
-    closed = time.process_time()
-    match.outcome()
-    match.digest()
-    return match.state.turn, closed - opened, time.process_time() - started
+            started = time.process_time()
+            move = bots[branch.seat].decide(match.view(branch))
+            searching += (time.process_time() - started) * (bots[branch.seat] is planner)
+            match.submit(branch, move)
+    imagined = imagine(view_of(midway, midway.colonies[match.seats[0]]))
+    print(f"{castle.id}:")
+    print(f"  an imagined turn: {searching / planner.turns_played * 1e6:.0f} us")
+    print(f"  a copy in mid-match of one imagined colony: {time_copy(imagined) * 1e6:.0f} us")
+    print(f"  a copy in mid-match of all four: {time_copy(midway) * 1e6:.0f} us")
 
 
-def measure_sizes() -> dict[str, float]:
+def time_copy(state: State) -> float:
+    return min(timeit.repeat(lambda: copy_state(state), timer=time.process_time, number=50)) / 50
+
+
+def measure_sizes(seeds: range) -> dict[str, float]:
     observations, moves, outcomes = [], [], []
-    for number in WORLDS:
+    for number in seeds:
         match, bots = set_up(DEFAULT_TABLE, number)
         while waiting := match.waiting():
             for branch in waiting:
@@ -47,20 +142,19 @@ def measure_sizes() -> dict[str, float]:
     }
 
 
-def main() -> None:
-    # Each match and the unit count at their best over the same seconds, which keeps other load out of the ratio.
-    rounds, units = [], []
-    for _ in range(REPEATS):
-        rounds.append([time_match(number) for number in WORLDS])
-        units.append(unit())
-    turns, playing, whole = (sum(column) for column in zip(*map(min, *rounds), strict=True))
-    seconds = min(units)
-    print(f"unit: {seconds:.3f} s")
-    print(f"turn: {playing / turns * 1e6:.0f} us, {turns / playing * seconds:,.0f} per unit (target: at least 1,000)")
-    print(f"whole match: {whole / len(WORLDS) * 1e3:.1f} ms, {len(WORLDS) / whole * seconds:.1f} per unit")
-    for name, size in measure_sizes().items():
-        print(f"{name}: {size:,.0f} bytes")
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks.castle_speed", description=__doc__)
+    parser.add_argument("--first", type=int, default=1001, help="the first of the ten seeds that are timed")
+    parser.add_argument("--rounds", type=int, default=7, help="how often each match is timed")
+    asked = parser.parse_args()
+    print(f"unit: {unit():.3f} s")
+    passed = compare_with_release(range(asked.first, asked.first + 10), asked.rounds)
+    time_search(asked.first)
+    print("castle-v1, in bytes:")
+    for name, size in measure_sizes(range(1, 21)).items():
+        print(f"  {name}: {size:,.0f}")
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
