@@ -139,7 +139,8 @@ def test_no_question_reaches_a_models_main_conversation(tmp_path, monkeypatch):
         for name, value in provider.environment.items():
             monkeypatch.setenv(name, value)
         plan = tmp_path / "plan.toml"
-        plan.write_text(provider.toml("model") + '[[runs]]\nworld = "aliencastle-v1"\nseeds = 1\nturns = 4\ntasks = 2')
+        runs = '[[runs]]\nworld = "aliencastle-v1"\nseeds = 1\nturns = 4\ntasks = 2'
+        plan.write_text(provider.toml("model") + runs)
         succeed("run", plan, "--out", tmp_path)
     assert not provider.rejections
     exams_seen = [sum("Exam, closed book" in text for text in request.texts) for request in provider.requests]

@@ -33,7 +33,7 @@ _NO_EXAM = Reply(Effect.REFUSED, "Refused: this seat sits no exam.")
 
 
 class ExaminedMatch:
-    """Implements `Episode`, `Examined`, `Copied`, `Spoken` and `Pictured`. A seat with an exam to sit plays no turn."""
+    """A seat with an exam to sit plays no turn."""
 
     # What a player has learnt is in the observations that came before.
     observations_stand_alone = False
@@ -61,17 +61,18 @@ class ExaminedMatch:
 
     def briefing(self, seat: str) -> str:
         match, terms = self.match, self._terms
-        on_rules = match.misled if match.told(seat) is None else texts.TOLD
+        on_rules = match.wording.rules if match.told(seat) is None else texts.TOLD
+        # A version that examines early by default says so whatever the milestones are.
         at_times = terms.exam == "copies" and len({*terms.milestones, *self._plan.milestones}) > 1
         return texts.briefing(
-            match.briefing(seat), on_rules, match.examined_on if seat in self._rooms else None, at_times
+            match.briefing(seat), on_rules, match.wording.exam if seat in self._rooms else None, at_times
         )
 
     def rulebook(self, seat: str) -> Sequence[str]:
         return self.match.rulebook(seat)
 
     def tools(self, seat: str) -> Sequence[Tool]:
-        return texts.tools(self.match.tools(seat))
+        return texts.tools(self.match.tools(seat), self.match.wording)
 
     def waiting(self) -> Sequence[Branch]:
         playing = self.match.waiting()
@@ -150,6 +151,10 @@ class ExaminedMatch:
         if room := self._sitting(branch.seat):
             return room.as_call(branch, move.answer if isinstance(move, Answer) else None)
         return None if isinstance(move, Answer) else self.match.as_call(branch, move)
+
+    def tasks_due(self, branch: Branch) -> int:
+        room = self._sitting(branch.seat)
+        return len(due[1]) if room and (due := room.due(branch)) else 1
 
     def score_of_copy(self, branch: Branch) -> float:
         return self._rooms[branch.seat].score_of_copy(branch)

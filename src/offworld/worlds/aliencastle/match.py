@@ -31,7 +31,7 @@ class AlienMatch(Match):
 
     # Whether the true rules can refuse what the rulebook allows.
     may_mislead = True
-    misled, examined_on = texts.MISLED, texts.EXAM
+    wording = texts.WORDING
 
     def __init__(self, laws: Laws, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]) -> None:
         super().__init__(laws.rules, scenario, seed, colonies)

@@ -14,7 +14,7 @@ from offworld.worlds.aliencastle.generated.topics import OF_SITES, SIDE, TOPICS
 from offworld.worlds.castle.basics.grid import grid_of
 from offworld.worlds.castle.rules.variety import draw_rules
 
-_FEWEST_TELLING_TASKS = 2
+FEWEST_TELLING_TASKS = 2
 _MOST_RIGHT_BY_THE_RULEBOOK = QUESTIONS // 5
 _FEWEST_RICH_CELLS = 6
 # No headquarters is nearer to the edge of a map.
@@ -40,7 +40,7 @@ def certify(examiner: FormulaExaminer) -> Certificate:
     puzzles: list[Puzzle] = [task.question.subject for task in tasks]
     for name, rule in formulas.items():
         telling = sum(len(set(map(rule.value, each.cases))) > 1 for each in puzzles if each.topic == name)
-        if telling < _FEWEST_TELLING_TASKS:
+        if telling < FEWEST_TELLING_TASKS:
             problems.append(f"Only {telling} of the questions on {name} have cases on both sides of its condition.")
     problems += [
         f"The answer to {task.id} is not what the rules give."

@@ -21,7 +21,7 @@ from offworld.worlds.castle.text.observation import observation
 
 
 class TalliedView(AlienView, frozen=True, gc=False):
-    """The `level` is for built-in players, which know its forms. `tallies` is empty for a seat that is `told`."""
+    """The `level` is for built-in players, which know its forms."""
 
     level: Level
     tallies: Sequence[Tally]
@@ -31,7 +31,7 @@ class TalliedMatch(AlienMatch):
     """No rule changes what may be ordered or who is staffed, so the true crew is the one that the rulebook implies."""
 
     may_mislead = False
-    misled, examined_on = texts.MISLED, texts.EXAM
+    wording = texts.WORDING
 
     def __init__(
         self, examiner: FormulaExaminer, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]
@@ -54,7 +54,7 @@ class TalliedMatch(AlienMatch):
     def observation(self, branch: Branch) -> list[str]:
         view = self.view(branch)
         first = len(view.tallies) - len(view.agenda.unread)
-        lines = list(tally_lines(view.tallies, first, view.grid)) if view.tallies else []
+        lines = list(tally_lines(view.tallies, first, view.grid))
         return [*observation(view), *([texts.TALLY, *lines] if lines else [])]
 
     def notebook(self, seat: str) -> list[str]:
@@ -62,5 +62,5 @@ class TalliedMatch(AlienMatch):
         return ["\n".join([texts.TALLY, *page]) for page in paged(lines, 1)] or super().notebook(seat)
 
     def _take_tally(self, colony: Colony, day: Day, toll: Toll) -> None:
-        if self.told(colony.id) is None:
-            self._tallies[colony.id].append(take_tally(self.state, self.shown_rules, colony, day, toll))
+        own = self._tallies[colony.id]
+        own.append(take_tally(self.state, self.shown_rules, colony, day, toll, own[-1] if own else None))

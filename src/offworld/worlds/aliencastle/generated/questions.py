@@ -3,6 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from offworld.core.streams import Stream
 from offworld.exploration.reading import SEVERAL, Unreadable, undress
 from offworld.worlds.aliencastle.generated.forms import Forms
@@ -14,7 +16,7 @@ CASES = 6
 BY_TOPIC = {topic.id: 5 for topic in OF_SITES} | {"neighbours": 6} | {topic.id: 3 for topic in OF_TURNS}
 QUESTIONS = sum(BY_TOPIC.values())
 
-_CANDIDATES = 12
+_CANDIDATES = 40
 _NUMBER = re.compile(r"(?<![\w.])[-+]?[0-9]++(?:\.[0-9]++)?")
 _LONGEST_NUMBER = 20
 
@@ -42,10 +44,11 @@ def draw_puzzles(level: Level, stream: Stream) -> list[Puzzle]:
 
 
 def _telling_cases(topic: str, forms: Forms, stream: Stream) -> tuple[Any, ...]:
-    """Of a few sets, the one that has cases on both sides of most conditions, so that one number is seldom right."""
+    """Of a few sets, the one on which the conditions disagree most, so that no answer is likely beforehand."""
     cases = [TOPICS[topic].draw_case(stream) for _ in range(_CANDIDATES * CASES)]
-    truth = forms.truth(cases).reshape(_CANDIDATES, CASES, -1)
-    best = int(((truth.any(axis=1) & ~truth.all(axis=1)) @ forms.weights).argmax())
+    patterns = 2 ** np.arange(CASES) @ forms.truth(cases).reshape(_CANDIDATES, CASES, -1)
+    likeliest = [np.bincount(each, forms.weights).max() for each in patterns]
+    best = likeliest.index(min(likeliest))
     return tuple(cases[best * CASES : (best + 1) * CASES])
 
 

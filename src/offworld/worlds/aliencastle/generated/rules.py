@@ -1,6 +1,6 @@
 """A seed's rules, and the quirk through which the engine follows them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
@@ -63,7 +63,7 @@ def reach_of(condition: Condition) -> tuple[Kind, int]:
 
 
 @lru_cache(256)
-def by_cell(rule: Rule, size: int) -> list[int]:
+def by_cell(rule: Rule, size: int) -> Sequence[int]:
     """What a rule on sites adds at each cell of a map."""
     return [rule.value(Site(x, y)) for y in range(size) for x in range(size)]
 
@@ -100,7 +100,7 @@ def laws_of(rulebook: Rules, formulas: Formulas) -> Laws:
 
 
 def loosest(level: Level) -> Rules:
-    """Rules at least as rich as any seed's, for the bound on scores. No formula takes anything from a loss."""
+    """Rules at least as rich as any seed's, for the bound on scores."""
     best = {name: max(map(max, odds.amounts)) for name, odds in level.odds.items()}
     yields = {
         kind: replace(made, amount=made.amount + best[TOPIC_OF[kind].id] + best["neighbours"])

@@ -29,19 +29,26 @@ class Tally(NamedTuple):
     tolls: Mapping[str, int]
 
 
-def take_tally(state: State, rulebook: Rules, colony: Colony, day: Day, toll: Toll) -> Tally:
-    crew, outputs = colony.crew, {}
-    for kind in TOPIC_OF:
-        if crew.staffed[kind]:
-            cells = tuple(job.cell for job in crew.jobs[: crew.workers] if job.kind == kind)
+def take_tally(state: State, rulebook: Rules, colony: Colony, day: Day, toll: Toll, last: Tally | None) -> Tally:
+    """An output rests only on its cells and on what works nearby, so most are as in the `last` tally."""
+    structures = colony.estate.structures.values()
+    working = tuple((each.kind, each.cell) for each in structures if each.working and each.kind in Surroundings._fields)
+    earlier = last.outputs if last and last.working == working else {}
+    staffed: dict[Kind, tuple[int, ...]] = dict.fromkeys(TOPIC_OF, ())
+    for job in colony.crew.jobs[: colony.crew.workers]:
+        if job.kind in staffed:
+            staffed[job.kind] += (job.cell,)
+    outputs = {}
+    for kind, cells in staffed.items():
+        if kind in earlier and earlier[kind].cells == cells:
+            outputs[kind] = earlier[kind]
+        elif cells:
             places = [state.place(colony, cell) for cell in cells]
             usual, true = (
                 tuple(rules.output(kind, place, colony.knack, before).amount for before, place in enumerate(places))
                 for rules in (rulebook, state.rules)
             )
             outputs[kind] = Output(cells, usual, sum(true) - sum(usual))
-    structures = colony.estate.structures.values()
-    working = tuple((each.kind, each.cell) for each in structures if each.working and each.kind in Surroundings._fields)
     tolls = {"food": toll.goods.get("food", 0), "water": toll.goods.get("water", 0), "sickness": toll.sickens}
     return Tally(Moment.of(day), working, outputs, tolls)
 

@@ -2,13 +2,15 @@
 
 from offworld.worlds.aliencastle.generated.questions import CASES, QUESTIONS
 from offworld.worlds.aliencastle.generated.topics import FAR, OF_SITES, OF_TURNS, TOPICS, Surroundings, Topic
+from offworld.worlds.aliencastle.texts import Wording
 
 TALLY = "Tally (turn people/jobs/season: totals beyond the rulebook):"
-MISLED = (
+WORDING = Wording(
     "The rulebook leaves out some rules, which decide much of the score. The last page of `rules` says what they may "
-    "depend on. They hold for every colony and never change, and your rivals may know them."
+    "depend on. They hold for every colony and never change, and your rivals may know them.",
+    "questions on what each rule adds in given cases, and a report of the formulas",
+    "the tally of all your past turns",
 )
-EXAM = "questions on what each rule adds in given cases, and a report of the formulas"
 
 
 def _listed(topics: tuple[Topic, ...]) -> str:

@@ -1,7 +1,8 @@
 """Adds to a governor's queue what rests on the hidden rules: experiments, helpers, and the jobs that earn the score."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from msgspec.structs import replace
 
@@ -11,20 +12,34 @@ from offworld.worlds.aliencastle.generated.topics import OF_SITES, TOPIC_OF
 from offworld.worlds.castle.basics.goods import Goods, covers
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.crew import Crew
+from offworld.worlds.castle.engine.estate import Structure
 from offworld.worlds.castle.engine.moves import Build, Demolish, Queueable, Queued, SetJobs
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.works import PERIOD
 
 EARNERS: tuple[Kind, ...] = ("lumber_camp", "quarry", "mine", "workshop", "market")
 
+# The units that a helper must add over the turns left.
 _WORTH_A_HELPER = 150
+# The doubt at a cell that makes it worth a build, and how many such builds a rule has under way.
 _WORTH_A_TEST = 90
-_TESTS = 3
+_TESTS = 2
+_HELPERS_TESTED = 2
 _SPARE_JOBS = 3
+_FEW_HANDS = 1
+# The stock that it wants to have so many turns ahead.
 _PLENTY: Goods = {"wood": 300, "stone": 200, "ore": 20}
 _LOOK_AHEAD = 12
+_SOME_STOCK = 30
+_FEW_TOOLS = 10
 _POOR = -UNIT // 2
 _LAST_INVESTMENT = 12
+
+
+def is_governors(queued: Queued) -> bool:
+    """Whether it is an order that `Industry` would not give again by itself."""
+    action = queued.action
+    return action.structure not in EARNERS if isinstance(action, Build) else not isinstance(action, Demolish)
 
 
 class Industry:
@@ -105,12 +120,19 @@ class Industry:
 
     def _help(self) -> None:
         """While the kind is in doubt, each helper is an experiment whose result is awaited."""
-        sites, helper = self._sites, self._sites.helper
-        while helper and self._can_build(helper):
-            awaited = self._view.estate.rising[helper] + self._planned[helper] and not self._prospects.is_sure
-            if awaited or sites.most_helpful()[0] * sites.help * self._turns_left < _WORTH_A_HELPER * UNIT:
+        sites, suspects, rising = self._sites, self._prospects.suspects, self._view.estate.rising
+        if sites.helper is None:
+            return
+        kinds: Iterable[Kind] = repeat(sites.helper)
+        if suspects:
+            kinds = [
+                kind for kind in (sites.helper, *suspects)[:_HELPERS_TESTED] if not rising[kind] + self._planned[kind]
+            ]
+        for kind in kinds:
+            gain = sites.most_helpful()[0] * sites.help * self._turns_left
+            if gain < _WORTH_A_HELPER * UNIT or not self._can_build(kind) or not (build := sites.as_helper(kind)):
                 return
-            self._add(sites.sited(Build(helper)))
+            self._add(build)
 
     def _experiment(self) -> None:
         """Builds where the outcome is most in doubt, and notes the kinds that must be staffed to show it."""
@@ -142,24 +164,13 @@ class Industry:
         """A poor producer takes a hand and lowers the returns of those after it, so it goes when hands are short."""
         view, sites = self._view, self._sites
         hands = view.folk.population + _SPARE_JOBS - sum(map(self._jobs, TOPIC_OF))
-        poor = [
-            each
-            for each in view.estate.structures.values()
-            if each.kind in TOPIC_OF
-            and each.cell in view.crew.by_cell
-            and self._turns_left > _LAST_INVESTMENT
-            and sites.gain(each.kind, each.cell) < _POOR
-            and sites.doubt(each.kind, each.cell) < UNIT
-            and (self._spare[view.rules.yields[each.kind].resource] > 30 or view.crew.posts[each.kind] > 1)
-        ]
+        poor = list(filter(self._is_poor, view.estate.structures.values()))
         while self._slots > 0:
             earnings = {kind: self._earnings(kind) for kind in EARNERS if self._can_build(kind)}
-            if "workshop" in earnings and self._spare["tools"] < 10 and self._jobs("workshop") < 2:
-                earnings["workshop"] *= 3
             kind = max(earnings, key=earnings.__getitem__, default=None)
             if kind is None or earnings[kind] * self._turns_left <= UNIT * view.rules.worth(view.rules.costs[kind]):
                 return
-            if poor and hands <= 1:
+            if poor and hands <= _FEW_HANDS:
                 self._add(Demolish(poor.pop(0).id))
                 hands += 1
             elif hands > 0:
@@ -168,13 +179,21 @@ class Industry:
             else:
                 return
 
+    def _is_poor(self, structure: Structure) -> bool:
+        """The last producer of a good that is running out stays, however little it makes."""
+        view, sites, kind, cell = self._view, self._sites, structure.kind, structure.cell
+        if kind not in TOPIC_OF or cell not in view.crew.by_cell or self._turns_left <= _LAST_INVESTMENT:
+            return False
+        dispensable = view.crew.posts[kind] > 1 or self._spare[view.rules.yields[kind].resource] > _SOME_STOCK
+        return dispensable and sites.gain(kind, cell) < _POOR and sites.doubt(kind, cell) < UNIT
+
     def _earnings(self, kind: Kind) -> int:
-        """The worth that one more would make in a turn. The first few that make a scarce good count for more."""
+        """The worth that one more would make in a turn. Upkeep takes tools, so the first workshops count for more."""
         view, rules, sites = self._view, self._view.rules, self._sites
         made, gain = rules.yields[kind], sites.best_gain(kind)
         output = self.expected.crew.output
         if gain is None or any(
-            output[good] + view.stock[good] // 12 < (self._jobs(kind) + 1) * amount
+            output[good] + view.stock[good] // _LOOK_AHEAD < (self._jobs(kind) + 1) * amount
             for good, amount in made.inputs.items()
         ):
             return 0
@@ -183,4 +202,5 @@ class Industry:
             + gain
             + sites.help * self._prospects.is_sure // 2
         )
-        return rules.worth({made.resource: max(0, amount)}) - UNIT * rules.worth(made.inputs)
+        needed = kind == "workshop" and self._spare["tools"] < _FEW_TOOLS and self._jobs(kind) < 2
+        return (rules.worth({made.resource: max(0, amount)}) - UNIT * rules.worth(made.inputs)) * (3 if needed else 1)

@@ -11,33 +11,39 @@ from offworld.worlds.aliencastle.generated.players.beliefs import Beliefs
 from offworld.worlds.aliencastle.generated.rules import Formulas, Rule, by_cell, reach_of
 from offworld.worlds.aliencastle.generated.topics import NEIGHBOURS, OF_SITES
 from offworld.worlds.castle.basics.goods import SUPPLIES, Resource
+from offworld.worlds.castle.basics.kinds import Kind
 
 UNIT = 100
+_TURNS_AVERAGED = 60
 
 
 class Prospects(NamedTuple):
     """`sites` holds the mean at each cell, by topic, and `doubts` the mean distance from that.
 
-    `neighbours` is the likeliest such rule, and `is_sure` whether the kind that it names is known.
+    `neighbours` is the likeliest such rule, and `suspects` are the other kinds that it may name.
     `needs` are the means of a turn.
     """
 
     sites: Mapping[str, Sequence[int]]
     doubts: Mapping[str, Sequence[int]]
     neighbours: Rule | None
-    is_sure: bool
+    suspects: Sequence[Kind]
     needs: Mapping[Resource, int]
+
+    @property
+    def is_sure(self) -> bool:
+        return not self.suspects
 
 
 def by_the_rulebook(size: int) -> Prospects:
     nothing = {topic.id: (0,) * size**2 for topic in OF_SITES}
-    return Prospects(nothing, nothing, None, True, {})
+    return Prospects(nothing, nothing, None, (), {})
 
 
 def as_told(formulas: Formulas, level: Level, size: int) -> Prospects:
     sites = {topic.id: [UNIT * each for each in by_cell(formulas[topic.id], size)] for topic in OF_SITES}
     needs = {good: _mean(formulas[good], level) for good in SUPPLIES if good in formulas}
-    return Prospects(sites, by_the_rulebook(size).doubts, formulas[NEIGHBOURS.id], True, needs)
+    return Prospects(sites, by_the_rulebook(size).doubts, formulas[NEIGHBOURS.id], (), needs)
 
 
 def as_inferred(beliefs: Beliefs, level: Level, size: int) -> Prospects:
@@ -48,14 +54,14 @@ def as_inferred(beliefs: Beliefs, level: Level, size: int) -> Prospects:
         means = values @ odds // odds.sum()
         sites[topic.id], doubts[topic.id] = means.tolist(), (abs(values - means[:, None]) @ odds // odds.sum()).tolist()
     near, odds = beliefs.candidates[NEIGHBOURS.id], weights[NEIGHBOURS.id]
-    by_kind: dict[str, list[int]] = {}
+    by_kind: dict[Kind, list[int]] = {}
     for number in np.flatnonzero(odds).tolist():
         by_kind.setdefault(reach_of(near[number].condition)[0], []).append(number)
     # Its first rule has the shortest reach, so a test of that is a test of them all.
-    likeliest = max(by_kind.values(), key=lambda numbers: odds[numbers].sum())[0]
+    likeliest, *suspects = sorted(by_kind, key=lambda kind: -odds[by_kind[kind]].sum())
     needs = {good: _mean(beliefs.candidates[good][int(weights[good].argmax())], level) for good in SUPPLIES}
-    return Prospects(sites, doubts, near[likeliest], len(by_kind) == 1, needs)
+    return Prospects(sites, doubts, near[by_kind[likeliest][0]], suspects, needs)
 
 
 def _mean(rule: Rule, level: Level) -> int:
-    return round(UNIT * fmean(map(rule.value, level.odds[rule.topic].forms.sample[:60])))
+    return round(UNIT * fmean(map(rule.value, level.odds[rule.topic].forms.sample[:_TURNS_AVERAGED])))

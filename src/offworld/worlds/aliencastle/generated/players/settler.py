@@ -7,11 +7,13 @@ from offworld.exploration import sheets
 from offworld.exploration.exam import REPORT
 from offworld.worlds.aliencastle.generated.match import TalliedView
 from offworld.worlds.aliencastle.generated.players.beliefs import Beliefs
-from offworld.worlds.aliencastle.generated.players.industry import Industry
+from offworld.worlds.aliencastle.generated.players.industry import Industry, is_governors
 from offworld.worlds.aliencastle.generated.players.prospects import Prospects, as_inferred, as_told, by_the_rulebook
 from offworld.worlds.aliencastle.generated.report import write_report
 from offworld.worlds.aliencastle.view import Answer, Quiz
 from offworld.worlds.castle.engine.moves import Move, Orders
+
+_OPENING = 15
 
 
 class Settler:
@@ -30,12 +32,16 @@ class Settler:
         if isinstance(view, Quiz):
             return Answer(self._answer(view))
         industry = Industry(view, self._prospects(view))
-        return [
-            replace(action, queue=industry.arranged(action.queue))
-            if isinstance(action, Orders) and action.queue is not None
-            else action
-            for action in self._governor.decide(industry.expected)
-        ]
+        move = self._governor.decide(industry.expected)
+        return [self._amended(each, view, industry) if isinstance(each, Orders) else each for each in move]
+
+    def _amended(self, orders: Orders, view: TalliedView, industry: Industry) -> Orders:
+        """In the opening it decides afresh each turn, since each may bring the result of an experiment."""
+        queue = orders.queue
+        if view.turn <= _OPENING:
+            orders = replace(orders, until=view.turn + 1)
+            queue = list(filter(is_governors, view.agenda.queue)) if queue is None else queue
+        return orders if queue is None else replace(orders, queue=industry.arranged(queue))
 
     def _prospects(self, view: TalliedView) -> Prospects:
         if view.told is not None:

@@ -72,6 +72,13 @@ class Sites:
         cell = max(counts, key=counts.__getitem__, default=None)
         return (0, None) if cell is None else (counts[cell], cell)
 
+    def as_helper(self, kind: Kind) -> Build | None:
+        """Where a structure of that kind would help most, if it were the one that helps."""
+        if (cell := self.most_helpful()[1]) is None:
+            return None
+        self._helped |= self._discs[cell]
+        return self._claim(kind, cell)
+
     def _off_rich_land(self) -> int:
         """Cells that suit workshops and markets run out first."""
         gains = self._prospects.sites[CRAFTS.id]
