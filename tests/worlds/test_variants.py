@@ -45,7 +45,7 @@ def test_the_rules_of_the_page_are_drawn_certified_and_found(tmp_path, monkeypat
     [(aliencode, CATALOGUE.kinds[0]), (alienlogic, PATCH_KINDS[0]), (aliencastle, aliencastle.V1.catalogue[0])],
 )
 def test_a_variant_has_its_own_id_a_stated_base_and_new_kinds(world, taken):
-    base, name = world.WORLD.id, world.WORLD.name
+    base, name = (world.V1 if world is aliencastle else world.WORLD).id, world.WORLD.name
     for world_id, given_base, kinds, reason in (
         (base, base, [], "a name of its own"),
         (f"{name}-v7", base, [], "a name of its own"),
