@@ -103,7 +103,7 @@ def test_each_world_scores_as_the_same_model_does_in_a_run(serve, tmp_path, worl
     provider, own = serve(), serve()
     log = evaluate(provider, world, out="inspected")
     flags = [each for name, value in SMALL[world].items() for each in (f"--{name}", value)]
-    succeed("run", world, "--player", own.player, "--seeds", 1, "--out", "ran", *flags)
+    succeed("run", world, "--player", own.player, "--seeds", 1, "--no-skill", "--out", "ran", *flags)
     expected = rows("ran")
 
     assert log.status == "success", log.error

@@ -11,7 +11,7 @@ AGENTS = "py:tests.support.agents:"
 
 @pytest.fixture
 def run(tmp_path):
-    return lambda *flags: offworld("run", "castle", "--turns", 5, "--jobs", 1, "--out", tmp_path, *flags)
+    return lambda *flags: offworld("run", "castle", "--turns", 5, "--no-skill", "--jobs", 1, "--out", tmp_path, *flags)
 
 
 def test_a_run_gives_a_row_for_each_evaluated_seat(run, tmp_path):
@@ -73,7 +73,7 @@ def test_a_fault_at_a_shared_table_scores_nobody(run, tmp_path):
 
 @pytest.mark.slow
 def test_a_player_that_ends_its_worker_is_reported(tmp_path):
-    size = "--seeds", "1-2", "--turns", 3, "--jobs", 2
+    size = "--seeds", "1-2", "--turns", 3, "--no-skill", "--jobs", 2
     ran = finish(start("run", "castle", "--player", AGENTS + "Dies", *size, "--out", tmp_path))
     assert ran.status == 1
     assert "worker process died" in ran.err and "Traceback" not in ran.err
@@ -102,7 +102,7 @@ def test_a_python_player_takes_settings_and_may_finish_up_after_the_match(tmp_pa
     experiment = tmp_path / "experiment.toml"
     experiment.write_text(
         f'[players.me]\nmodel = "{AGENTS}Diarist"\nsettings = {{ path = {json.dumps(str(tmp_path / "diary"))} }}\n'
-        '[[runs]]\nworld = "castle"\nseeds = 1\nturns = 2\n'
+        '[[runs]]\nworld = "castle"\nseeds = 1\nturns = 2\nskill = false\n'
     )
     succeed("run", experiment, "--out", tmp_path)
     assert (tmp_path / "diary").read_text().startswith("Match over")

@@ -15,9 +15,8 @@ TURNS, SEEDS = 6, 3
 
 def plan(folder, provider, world="castle", **fields):
     path = folder / "plan.toml"
-    path.write_text(
-        provider.toml("model", **fields) + f'[[runs]]\nworld = "{world}"\nseeds = "1-{SEEDS}"\nturns = {TURNS}'
-    )
+    run = f'[[runs]]\nworld = "{world}"\nseeds = "1-{SEEDS}"\nturns = {TURNS}\nskill = false'
+    path.write_text(provider.toml("model", **fields) + run)
     return "run", path, "--out", folder
 
 
@@ -117,7 +116,7 @@ def test_workers_end_with_the_run_and_their_episodes_resume(tmp_path, stop, stat
     (tmp_path / "hold").touch()
     held = {"HOLD": str(tmp_path / "hold")}
     players = "--player", "py:tests.support.agents:Held", "--seeds", "1-2"
-    command = "run", "castle", *players, "--turns", 5, "--jobs", 2, "--out", tmp_path
+    command = "run", "castle", *players, "--turns", 5, "--no-skill", "--jobs", 2, "--out", tmp_path
     process = start(*command, env=held)
 
     def moves(journal):

@@ -64,7 +64,7 @@ def gist(messages):
 def play_model(folder, monkeypatch, provider, run, **fields):
     for name, value in provider.environment.items():
         monkeypatch.setenv(name, value)
-    (folder / "plan.toml").write_text(provider.toml("model", **fields) + f"[[runs]]\nseeds = 1\n{run}")
+    (folder / "plan.toml").write_text(provider.toml("model", **fields) + f"[[runs]]\nseeds = 1\nskill = false\n{run}")
     with provider:
         succeed("run", folder / "plan.toml", "--out", folder)
     return export(folder)
@@ -95,7 +95,7 @@ def test_a_model_has_a_record_for_each_context(tmp_path, monkeypatch):
 
 def test_a_context_lasts_as_many_calls_however_many_turns_they_cover(tmp_path, monkeypatch):
     provider = Provider("chat", sleep_between_orders)
-    chats = play_model(tmp_path, monkeypatch, provider, 'world = "castle"\nturns = 8\nskill = false', context_turns=2)
+    chats = play_model(tmp_path, monkeypatch, provider, 'world = "castle"\nturns = 8', context_turns=2)
     assert (len(chats), len(provider.requests)) == (2, 3)
     assert_as_sent(chats, provider)
 

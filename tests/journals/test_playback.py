@@ -12,7 +12,7 @@ def test_each_frame_has_what_the_model_wrote_and_got_wrong_on_the_way_to_it(tmp_
         return replace(play_castle(request), text=f"Plan {turn_of(request)}")
 
     with Provider(policy=talkative, script={2: Reply([Call("act", {})])}) as provider:
-        succeed("run", "castle", "--player", provider.player, "--turns", 3, "--out", tmp_path)
+        succeed("run", "castle", "--player", provider.player, "--turns", 3, "--no-skill", "--out", tmp_path)
     whole = playback(journals(tmp_path)[0], None, since=2)
     assert [frame.moment for frame in whole.frames] == [2, 3]
     assert [(note.moment, note.text) for note in whole.notes if note.kind == "text"] == [

@@ -14,7 +14,7 @@ from tests.support.agents import Waiter
 from tests.support.command import ROOT, journals, rows, succeed
 from tests.support.providers import Hold, Provider
 
-SMALL = {"seeds": "1-8", "turns": 12, "jobs": 1, "skill": False}
+SMALL = {"seeds": "1-8", "turns": 12, "jobs": 1}
 
 
 @pytest.fixture
@@ -38,7 +38,9 @@ def test_the_values_are_those_of_the_commands_and_nothing_is_printed(tmp_path, c
 
 @pytest.mark.slow
 def test_results_give_a_pandas_table_and_show_as_a_table(tmp_path):
-    results = offworld.run("castle", {"<b>": "idle", "other": Waiter}, seeds=range(1, 3), turns=2, jobs=1, out=tmp_path)
+    results = offworld.run(
+        "castle", {"<b>": "idle", "other": Waiter}, seeds=range(1, 3), turns=2, jobs=1, skill=False, out=tmp_path
+    )
     table = results.to_pandas()
     assert table.groupby("player")["score"].mean().to_dict() == {
         each.player: each.score for each in results.summaries[0].players
@@ -50,7 +52,7 @@ def test_results_give_a_pandas_table_and_show_as_a_table(tmp_path):
 
 def test_progress_counts_up_to_the_total_in_each_stage(tmp_path):
     seen = []
-    offworld.run("castle", Waiter, seeds="1-2", turns=3, jobs=1, out=tmp_path, progress=seen.append)
+    offworld.run("castle-v1", Waiter, seeds="1-2", turns=3, jobs=1, out=tmp_path, progress=seen.append)
     last = {each.stage: (each.finished, each.total) for each in seen}
     assert last == {"episodes": (2, 2), "references": (4, 4)}
     assert (seen[0].finished, seen[0].total) == (0, 2)

@@ -31,7 +31,7 @@ class Agent:
         )
 
     def words(self, conduct, *flags):
-        return "run", "castle", "--player", self.player(conduct), "--turns", 6, "--out", self.out, *flags
+        return "run", "castle", "--player", self.player(conduct), "--turns", 6, "--no-skill", "--out", self.out, *flags
 
     def mend(self):
         self.notes.with_suffix(".mended").touch()
@@ -99,7 +99,7 @@ def test_placeholders_are_filled_once_and_no_shell_reads_them(agent, monkeypatch
     player = agent.player(
         "play", "--url={url}", "{token}", "{prompt}", "{other} $HOME", "{mcp_config}", "{prompt_file}"
     )
-    succeed("run", "castle", "--player", player, "--turns", 1, "--out", agent.out)
+    succeed("run", "castle", "--player", player, "--turns", 1, "--no-skill", "--out", agent.out)
     (found,) = agent.starts
     url, token = (found["environment"][name] for name in ("OFFWORLD_URL", "OFFWORLD_TOKEN"))
     assert found["words"][:4] == [f"--url={url}", token, prompt, "{other} $HOME"]

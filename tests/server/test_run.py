@@ -23,7 +23,7 @@ def next_seat(process):
 
 
 def test_run_invites_an_agent_to_each_table_and_resumes_with_the_same_token(tmp_path):
-    words = "run", "castle", "--player", "mcp:mine", "--seeds", "1-2", "--turns", 3, "--out", tmp_path
+    words = "run", "castle", "--player", "mcp:mine", "--seeds", "1-2", "--turns", 3, "--no-skill", "--out", tmp_path
     process = start(*words)
     try:
         seat = next_seat(process)

@@ -7,11 +7,14 @@ from offworld.core.conformance import check_world
 
 pytestmark = pytest.mark.slow
 
+# Its planner is slow. Whole matches of its players are in castle/v2.
+SHORT = {"castle-v2": {"turns": 6}}
+
 
 @pytest.mark.parametrize("name", [world.id for world in worlds.every_version()])
 def test_every_registered_world_keeps_the_contract(name):
     world = worlds.load(name)
-    check_world(world, {"tasks": 6} if "tasks" in world.resolve({}) else {})
+    check_world(world, SHORT.get(name, {"tasks": 6} if "tasks" in world.resolve({}) else {}))
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def test_a_player_takes_settings_and_is_journalled_as_its_class(tmp_path):
     source = "from tests.support.agents import Waiter as Agent"
     plan = tmp_path / "plan.toml"
     plan.write_text(
-        '[players.mine]\nmodel = "moody"\nsettings = {delay = 0}\n[[runs]]\nworld = "castle"\nseeds = 1\nturns = 2\n'
+        '[players.mine]\nmodel = "moody"\nsettings = {delay = 0}\n[[runs]]\nworld = "castle"\nseeds = 1\nturns = 2\nskill = false\n'
     )
     with installed(tmp_path / "site", "moods", source, {PLAYERS: {"moody": "moods:Agent"}}):
         succeed("run", plan, "--jobs", 1, "--out", tmp_path)
@@ -117,7 +117,7 @@ def test_a_player_takes_settings_and_is_journalled_as_its_class(tmp_path):
         ("print('hello')\nimport absent", WORLDS, "odd", "odd:WORLD", "ModuleNotFoundError: No module named 'absent'"),
         ("raise SystemExit(3)", WORLDS, "odd", "odd:WORLD", "SystemExit: 3"),
         ("WORLD = 7", WORLDS, "odd", "odd:WORLD", "must be an instance of a World"),
-        ("", WORLDS, "odd", "offworld.worlds.castle:WORLD", "it is 'castle' with the id 'castle-v1'"),
+        ("", WORLDS, "odd", "offworld.worlds.castle:WORLD", "it is 'castle' with the id 'castle-v2'"),
         (VAULT, WORLDS, "../up", "odd:WORLD", "a name is up to 40"),
         ("def broken(:", PLAYERS, "odd", "odd:Agent", "SyntaxError"),
         ("class Agent: pass", PLAYERS, "odd", "odd:Agent", "async def play"),

@@ -50,7 +50,7 @@ def test_two_models_share_one_match(serve, tmp_path):
 
 def test_a_chat_player_needs_no_key_and_no_settings(serve, tmp_path):
     provider = serve("chat")
-    succeed("run", "castle", "--player", provider.player, "--turns", 5, "--seeds", 1, "--out", tmp_path)
+    succeed("run", "castle", "--player", provider.player, "--turns", 2, "--seeds", 1, "--out", tmp_path)
     assert [row["status"] for row in rows(tmp_path)] == ["finished"]
 
 

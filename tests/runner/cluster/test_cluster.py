@@ -51,13 +51,13 @@ def statuses(folder):
 def model_run(folder, provider, **fields):
     plan = folder / "plan.toml"
     table = provider.toml("model", api_key_env="OFFWORLD_TEST_KEY", **fields)
-    plan.write_text(table + f'[[runs]]\nworld = "castle"\nseeds = "1-{SEEDS}"\nturns = {TURNS}\nskill = false')
+    plan.write_text(table + f'[[runs]]\nworld = "castle-v1"\nseeds = "1-{SEEDS}"\nturns = {TURNS}\nskill = false')
     return "run", plan, "--out", folder
 
 
 def held_run(folder):
     player = "--player", "py:tests.support.agents:Held", "--no-skill"
-    return "run", "castle", *player, "--seeds", "1-3", "--turns", 5, "--out", folder
+    return "run", "castle", *player, "--seeds", "1-3", "--turns", 5, "--no-skill", "--out", folder
 
 
 def moves(folder):
@@ -86,7 +86,7 @@ def test_a_cluster_gives_the_digests_of_a_local_run_and_stays_on_loopback(cluste
     monkeypatch.setenv("OFFWORLD_KEY", PRIVATE)
     monkeypatch.chdir(tmp_path)
     players = "--player", "steward", "--player", "py:tests.support.agents:Scout"
-    command = "run", "castle", *players, "--seeds", "1-5", "--turns", 3
+    command = "run", "castle-v1", *players, "--seeds", "1-5", "--turns", 3
     checks = sum(each.log.read_text().count("try_out") for each in cluster.workers)
     succeed(*command, "--out", "there", "--scheduler", cluster.address)
     succeed(*command, "--out", "here", "--jobs", 1)
@@ -104,7 +104,7 @@ def test_a_cluster_gives_the_digests_of_a_local_run_and_stays_on_loopback(cluste
 
 
 def test_a_duel_ends_with_the_verdict_of_a_local_one(cluster, tmp_path):
-    command = "duel", "castle", "steward", "idle", "--turns", 10, "--json"
+    command = "duel", "castle-v1", "steward", "idle", "--turns", 10, "--json"
     there = json.loads(succeed(*command, "--out", tmp_path / "there", "--scheduler", cluster.address).out)
     here = json.loads(succeed(*command, "--out", tmp_path / "here", "--jobs", 1).out)
     facts = "verdict", "worlds", "difference", "low", "high"
