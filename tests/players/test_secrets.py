@@ -40,8 +40,8 @@ def test_an_agent_gets_no_key_of_a_player_at_another_table(tmp_path, monkeypatch
     seen, plan = tmp_path / "seen.json", tmp_path / "plan.toml"
     player = agent(f"import json, os; json.dump(dict(os.environ), open({str(seen)!r}, 'w'))")
     with Provider() as provider:
-        runs = f"[players.agent]\nmodel = {json.dumps(player)}\n[[runs]]\nworld = 'castle'\nseeds = 1\nturns = 1\nskill = false"
-        plan.write_text(provider.toml("model", api_key_env="LAB") + runs)
+        runs = f"[players.agent]\nmodel = {json.dumps(player)}\n[[runs]]\nworld = 'castle'\nseeds = 1\nturns = 1"
+        plan.write_text(provider.toml("model", api_key_env="LAB") + runs + "\nskill = false")
         ran = offworld("run", plan, "--out", tmp_path / "run")
     assert variables.keys() & json.loads(seen.read_text()).keys() == {"OWN_API_KEY"}
     assert "No cmd: agent gets HEADER, LAB" in ran.err

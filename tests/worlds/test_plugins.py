@@ -102,7 +102,8 @@ def test_a_player_takes_settings_and_is_journalled_as_its_class(tmp_path):
     source = "from tests.support.agents import Waiter as Agent"
     plan = tmp_path / "plan.toml"
     plan.write_text(
-        '[players.mine]\nmodel = "moody"\nsettings = {delay = 0}\n[[runs]]\nworld = "castle"\nseeds = 1\nturns = 2\nskill = false\n'
+        '[players.mine]\nmodel = "moody"\nsettings = {delay = 0}\n[[runs]]\nworld = "castle"\nseeds = 1\nturns = 2\n'
+        "skill = false"
     )
     with installed(tmp_path / "site", "moods", source, {PLAYERS: {"moody": "moods:Agent"}}):
         succeed("run", plan, "--jobs", 1, "--out", tmp_path)

@@ -150,7 +150,8 @@ def test_what_is_kept_in_step_equals_what_is_worked_out_afresh(world, number, sc
                     land.amounts.get(cell),
                     land.looks.get(cell),
                 )
-                assert chart.taken >> cell & 1 == (cell in land.amounts or cell in land.looks)
+                is_taken = cell in land.amounts or cell in land.looks or colony.barred >> cell & 1
+                assert chart.taken >> cell & 1 == is_taken
 
 
 def meddle(state, watcher, stream):
