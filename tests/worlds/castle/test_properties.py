@@ -186,7 +186,9 @@ def meddle(state, watcher, stream):
             state.harm(structure, stream.choice([40, 100]))
         elif not structure and strangers and stream.chance(50):
             state.found(strangers[0], stream.choice(["wall", "monument"]), cell, stream.below(2))
-            strangers[0].parties.append(Party("raid", 1, [cell, watcher.home, cell], watcher.id))
+            # A colony has one raid out at a time, so a second would be taken for the one that was seen.
+            if all(threat.sender != strangers[0].id for threat in watcher.threats):
+                strangers[0].parties.append(Party("raid", 1, [cell, watcher.home, cell], watcher.id))
     watcher.fires[state.turn + 1] = 0
     state.living.reverse()
 
