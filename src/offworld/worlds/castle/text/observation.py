@@ -173,7 +173,7 @@ def _deposits(view: View) -> Iterator[str]:
     unseen = ~chart.visible if brief else 0
     yield "In reach (the largest; x,y=amount, ? if out of sight):" if brief else "In reach (x,y=amount):"
     for resource, cells in chart.deposits.items():
-        shown = cells_in(cells & workable)
+        shown = list(cells_in(cells & workable))
         if brief:
             shown = sorted(shown, key=lambda cell: -chart.amounts[cell])[:_DEPOSITS_SHOWN]
         deposits = [f"{grid.name(cell)}={chart.amounts[cell]}" + "?" * (unseen >> cell & 1) for cell in shown]
