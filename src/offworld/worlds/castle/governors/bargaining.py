@@ -107,22 +107,22 @@ class Bargainer:
         free = [each for each in free if not self.memory.resents(view, each.id)]
         return sorted(free, key=lambda rival: rival.offered_to_on)
 
-    def seller_of(self, good: Resource) -> Rival | None:
-        """The partner seen to have most producers of the good, which is likely to be rich in it."""
+    def sellers_of(self, good: Resource) -> list[Rival]:
+        """First the partners seen to have most producers of the good, who are likely to be rich in it."""
         view, seen = self.view, dict.fromkeys(self.view.rivals, 0)
         for sighting in view.chart.structures.values():
             made = view.rules.yields.get(sighting.kind)
             seen[sighting.owner] += made is not None and made.resource == good
         free = [each for each in self.partners() if not legality.against_another_offer(view.rules, view, each)]
-        return max(free, key=lambda each: 3 * seen[each.id] + min(9, view.turn - each.offered_to_on), default=None)
+        return sorted(free, key=lambda each: -3 * seen[each.id] - min(9, view.turn - each.offered_to_on))
 
     def swaps(self) -> Iterator[tuple[Rival, Swap]]:
         if self.view.estate.blocks_trade or self.view.scenario.turns - self.view.turn < 2:
             return
         for good in self.values.lacks():
-            seller, swap = self.seller_of(good), self.values.swap(good, self.strategy.lot, ASKING_PERCENT)
-            if seller and swap and covers(self.stock, swap.give):
-                yield seller, swap
+            sellers, swap = self.sellers_of(good), self.values.swap(good, self.strategy.lot, ASKING_PERCENT)
+            if sellers and swap and covers(self.stock, swap.give):
+                yield sellers[0], swap
 
     def offer(self, rival: Rival, swap: Swap, note: str = "") -> None:
         if covers(self.stock, swap.give) and self._spend(TradeOffer(rival.id, swap.give, swap.receive, note)):

@@ -1,6 +1,6 @@
 """The planner, whose score is skill 100."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -20,19 +20,23 @@ from offworld.worlds.castle.governors.values import Swap
 from offworld.worlds.castle.governors.works import PERIOD, scouting
 
 # In imagined turns, for a whole match.
-BUDGET = 4_000_000
+BUDGET = 10_000_000
 
 _USUAL_CHARACTER = Character(retaliates=False)
-_WIDTH = 192
+_WIDTH = 512
 # The first decision has no plan to start from, so it gets this many decisions' rounds.
-_FIRST_SHARE = 5
-_OPENING: tuple[Kind, ...] = (
-    "lumber_camp", "quarry", "farm", "well", "mine", "farm", "well", "warehouse", "workshop", "market",
-)  # fmt: skip
+_FIRST_SHARE = 4
+# Each with the percent of the match after which the monument begins.
+_OPENINGS: tuple[tuple[Sequence[Kind], int], ...] = (
+    (("lumber_camp", "quarry", "farm", "well", "mine", "farm", "well", "warehouse", "workshop", "market"), 100),
+    (("lumber_camp", "quarry", "farm", "well", "mine", "lumber_camp", "quarry", "farm", "well", "warehouse", "market", "workshop"), 50),
+    (("quarry", "lumber_camp", "well", "farm", "quarry", "lumber_camp", "mine", "market", "warehouse", "workshop"), 35),
+    (("farm", "well", "lumber_camp", "quarry", "warehouse", "farm", "well", "quarry", "lumber_camp", "mine", "workshop", "market"), 55),
+)
 _ANYWHERE: tuple[Kind, ...] = ("house", "well", "warehouse", "market", "workshop", "wall", "gate", "barracks")
 # In worth: what it asks for at a time, and what it counts on getting, since some offers fail.
-_LOT, _EXPECTED_LOT = 90, 55
-_DEARER, _CHEAPER, _DEAREST = 30, 15, 400
+_LOT, _EXPECTED_LOT = 90, 45
+_DEARER, _CHEAPER, _DEAREST, _FOR_HASTE = 40, 15, 400, 100
 _THREAT, _THREAT_PER_RAIDER = 15, 15
 
 
@@ -74,10 +78,10 @@ class Planner(Governor):
         self._rounds = min(100, (self._budget - self.turns_played) // (to_come * _WIDTH)) * (
             _FIRST_SHARE if is_first else 1
         )
-        plan = layout.first_plan(_OPENING, view.turn) if self._plan is None else self._plan
+        starts = [layout.first_plan(items, view.turn, monument) for items, monument in _OPENINGS] if self._plan is None else [self._plan]
         unbuilt = (each.action.structure for each in view.agenda.queue if isinstance(each.action, Build))
-        layout.put_first(plan, [1 + ITEMS.index(kind) for kind in unbuilt if kind in ITEMS], view.turn)
-        self._plan = improve(layout, plan, view.turn, forecast.merit, self._rounds, _WIDTH)
+        layout.put_first(starts[0], [1 + ITEMS.index(kind) for kind in unbuilt if kind in ITEMS], view.turn)
+        self._plan = improve(layout, starts, view.turn, forecast.merit, self._rounds, _WIDTH)
 
     def accepts(self, deal: Deal) -> bool:
         """What is not goods, such as a promise of peace, is beyond its forecast."""
@@ -106,14 +110,14 @@ class Planner(Governor):
         view = bargainer.view
         assert self._forecast and self._plan is not None
         index = int(self._plan[self._forecast.layout.trade(view.turn)])
-        if not index or view.estate.blocks_trade or not (seller := bargainer.seller_of(SWAPS[index - 1][0])):
+        if not index or view.estate.blocks_trade:
             return
-        for lot in (_LOT, _EXPECTED_LOT):
-            swap = self._swap(view, index, lot)
-            if covers(bargainer.stock, swap.give):
+        good, _, count = SWAPS[index - 1]
+        for seller in bargainer.sellers_of(good)[:count]:
+            swaps = (self._swap(view, index, lot) for lot in (_LOT, _EXPECTED_LOT))
+            if swap := next((each for each in swaps if covers(bargainer.stock, each.give)), None):
                 bargainer.offer(seller, swap)
-                self._last_bid = SWAPS[index - 1][0], view.turn
-                return
+                self._last_bid = good, view.turn
 
     def give_orders(self, view: View, slots_taken: int) -> Orders:
         forecast, plan = self._forecast, self._plan
@@ -130,12 +134,12 @@ class Planner(Governor):
         return Orders(queue[: view.rules.queueing.longest_queue], view.turn + PERIOD, standing)
 
     def _swap(self, view: View, index: int, lot: int, arriving: bool = False) -> Swap:
-        bought, paid = SWAPS[index - 1]
+        bought, paid, sellers = SWAPS[index - 1]
         worth = {good: max(1, view.rules.scoring.worth.get(good, 0)) for good in (bought, paid)}
-        amount = -(-lot // worth[bought])
+        amount = -(-lot * (sellers if arriving else 1) // worth[bought])
         goods: Goods = {bought: amount}
         found = any(rival.home is not None for rival in view.rivals.values()) or "scouts" not in self.character.forgone
-        give = {paid: -(-amount * worth[bought] * self._bids[bought] // (100 * worth[paid]))}
+        give = {paid: -(-amount * worth[bought] * (self._bids[bought] + _FOR_HASTE * (sellers - 1)) // (100 * worth[paid]))}
         return Swap(give, view.rules.delivered(goods, False, found) if arriving else goods)
 
     def _learn_prices(self, view: View) -> None:

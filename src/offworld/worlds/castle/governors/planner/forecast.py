@@ -22,6 +22,7 @@ from offworld.worlds.castle.governors.values import Swap
 FOOD, WATER, WOOD, STONE, ORE, TOOLS, INFLUENCE = range(len(RESOURCES))
 _WAREHOUSE, _WALL, _BARRACKS = (1 + ITEMS.index(kind) for kind in ("warehouse", "wall", "barracks"))
 _HOUSE, _STAGE = len(ITEMS) + 1, len(ITEMS) + 2
+_SELLERS = np.array([0, *(sellers for _, _, sellers in SWAPS)])
 _MOST_OF_A_KIND = 40
 # An order that has waited this long is given up.
 _PATIENCE = 5
@@ -161,10 +162,14 @@ class Forecast:
                 paid = self._paid.take(swap, axis=1)
                 trades = (swap > 0) & (stock >= paid).all(axis=0)
                 stock -= paid * trades
-                slots -= trades
+                slots -= trades * _SELLERS[swap]
                 arrivals[day + 2] = arrivals.get(day + 2, 0) + self._bought.take(swap, axis=1) * trades
                 run = run._replace(trades=bool(trades[0])) if not day else run
 
+            # The winter's firewood is not for building.
+            cold = weather or next((each.weather for each in view.spells if each.first == turn + 1), None)
+            firewood = 2 * people // cold.people_per_wood if cold and cold.people_per_wood else 0
+            stock[WOOD] -= firewood
             raising = (first_stage <= day) & (stages < most_stages) & (day <= last_stage)
             staged = raising & (stage_free <= day) & (stock >= stage).all(axis=0)
             if staged.any():
@@ -195,6 +200,7 @@ class Forecast:
                 changes[start, item, rows] += 1
                 changes[np.minimum(start + self._life[item, before], span), item, rows] -= 1
                 items += [int(item[0])] if paid_for[0] else []
+            stock[WOOD] += firewood
             gathered, short_of_wood = slots * (rules.gather - 1), stock[WOOD] < stock[STONE]
             stock[WOOD] += gathered * short_of_wood
             stock[STONE] += gathered * ~short_of_wood

@@ -19,8 +19,8 @@ ITEMS: tuple[Kind, ...] = (
     "farm", "well", "lumber_camp", "quarry", "mine", "workshop", "market", "warehouse", "wall", "barracks",
 )  # fmt: skip
 TRADED: tuple[Resource, ...] = ("wood", "stone", "ore", "tools", "influence")
-# What a period may buy and pay with, after 0 for no trade.
-SWAPS: tuple[tuple[Resource, Resource], ...] = tuple(permutations(TRADED, 2))
+# What a period may buy, what it pays with and from how many rivals at once, after 0 for no trade.
+SWAPS = tuple((bought, paid, sellers) for bought, paid in permutations(TRADED, 2) for sellers in (1, 2))
 CELLS_PER_TURN = 2
 
 _PARENTS = 8
@@ -41,12 +41,12 @@ class Layout:
         self.cells = CELLS_PER_TURN * turns
         self.periods = -(-turns // period)
 
-    def first_plan(self, items: Sequence[Kind], start: int) -> Integers:
+    def first_plan(self, items: Sequence[Kind], start: int, monument_percent: int) -> Integers:
         """One of the items a turn, over and over, until near the end."""
         plan = np.zeros(self.cells + self.periods + 2, np.int64)
         for place, turn in enumerate(range(start, self.turns * 4 // 5)):
             plan[self.cell(turn)] = 1 + ITEMS.index(items[place % len(items)])
-        plan[self.MONUMENT], plan[self.HOUSES] = self.turns // 2, self.turns * 9 // 10
+        plan[self.MONUMENT], plan[self.HOUSES] = self.turns * monument_percent // 100, self.turns * 9 // 10
         return plan
 
     def cell(self, turn: int) -> int:
@@ -62,34 +62,47 @@ class Layout:
 
 
 def improve(
-    layout: Layout, plan: Integers, turn: int, judge: Callable[[Integers], Integers], rounds: int, width: int
+    layout: Layout, starts: Sequence[Integers], turn: int, judge: Callable[[Integers], Integers], rounds: int, width: int
 ) -> Integers:
-    """Each round judges `width` variations of the best few plans so far. The result is never worse than `plan`."""
+    """Each round judges `width` variations of the best few plans so far. The result is no worse than any start.
+
+    The starts are improved apart for half of the rounds, since the one that leads at first often leads nowhere.
+    """
     lots = np.random.PCG64(turn)
-    parents = base = plan[None]
-    for _ in range(rounds):
-        draws = (lots.random_raw((_DRAWS, 3, width)) >> np.uint64(33)).astype(np.int64)
-        plans = parents[draws[0, 0] % len(parents) * (draws[0, 1] % 2)]
-        # A quarter join what two good plans have each changed.
-        joined = width // 4
-        other = parents[draws[0, 2, :joined] % len(parents)]
-        plans[:joined] = np.where(other != base, other, plans[:joined])
-        for step, percent in enumerate((100, 45, 25)):
-            rows = np.flatnonzero(draws[1, step] % 100 < percent)
-            _vary(layout, plans, rows[rows >= joined // 2], draws[2:, step], turn)
-        plans[-1] = parents[0]
-        merit = judge(plans)
-        # Among equals the first wins, so the plan drifts along ways that cost nothing.
-        order = np.argsort(-merit, kind="stable")
-        distinct = order[np.r_[True, np.diff(merit[order]) != 0]]
-        base, parents = parents[:1], plans[distinct[:_PARENTS]]
-    return np.array(parents[0])
+    families = [(start[None], start[None]) for start in starts]
+    for played in range(max(1, rounds)):
+        broods = [_brood(layout, *family, lots, turn, width // len(families) if rounds else 1) for family in families]
+        merits = np.split(judge(np.vstack(broods)), len(families))
+        families = [(_best(brood, merit), old[:1]) for brood, merit, (old, _) in zip(broods, merits, families, strict=True)]
+        if 2 * (played + 1) >= rounds:
+            families = [families[int(np.argmax([merit.max() for merit in merits]))]]
+    return np.array(families[0][0][0])
+
+
+def _best(plans: Integers, merit: Integers) -> Integers:
+    """Among equals the first wins, so a plan drifts along ways that cost nothing."""
+    order = np.argsort(-merit, kind="stable")
+    return plans[order[np.r_[True, np.diff(merit[order]) != 0]][:_PARENTS]]
+
+
+def _brood(layout: Layout, parents: Integers, base: Integers, lots: np.random.PCG64, turn: int, count: int) -> Integers:
+    """The last is the best parent. A quarter join what two parents have each changed in the `base`."""
+    draws = (lots.random_raw((_DRAWS, 3, count)) >> np.uint64(33)).astype(np.int64)
+    plans = parents[draws[0, 0] % len(parents) * (draws[0, 1] % 2)]
+    joined = count // 4
+    other = parents[draws[0, 2, :joined] % len(parents)]
+    plans[:joined] = np.where(other != base, other, plans[:joined])
+    for step, percent in enumerate((100, 45, 25)):
+        rows = np.flatnonzero(draws[1, step] % 100 < percent)
+        _vary(layout, plans, rows[rows >= joined // 2], draws[2:, step], turn)
+    plans[-1] = parents[0]
+    return plans
 
 
 def _vary(layout: Layout, plans: Integers, rows: NDArray[np.intp], draws: Integers, turn: int) -> None:
     """Makes one change in each of the rows."""
     way, where, near, what, step = draws[:5, rows]
-    first, way = layout.cell(turn), way % 20
+    first, way = layout.cell(turn), way % 22
     span = layout.cells - first
     # Half of the changes are to the next turns, which are about to be played.
     cell = first + np.where(near % 2, where % span, where % min(span, max(12, span // 4)))
@@ -109,6 +122,15 @@ def _vary(layout: Layout, plans: Integers, rows: NDArray[np.intp], draws: Intege
     change((way >= 9) & (way < 15), target, moved)
     trade = layout.trade(turn) + (cell - first) // (CELLS_PER_TURN * layout.period)
     trade = np.minimum(trade, layout.cells + layout.periods - 1)
-    change((way >= 15) & (way < 19), trade, (1 + what % len(SWAPS)) * (step % 5 > 0))
+    swap = (1 + what % len(SWAPS)) * (step % 5 > 0)
+    change((way >= 15) & (way < 19), trade, swap)
+    for later in range(1, 4):
+        change(way == 18, np.minimum(trade + later, layout.cells + layout.periods - 1), swap)
+    # All that follows comes a turn sooner, or later.
+    for chosen, turns in ((way == 20, 1), (way == 21, -1)):
+        columns = np.arange(layout.cells)
+        source = np.where(columns >= cell[chosen, None], columns + turns * CELLS_PER_TURN, columns)
+        inside = (source >= np.minimum(cell[chosen, None], columns)) & (source < layout.cells)
+        plans[rows[chosen], : layout.cells] = plans[rows[chosen, None], source % layout.cells] * inside
     point = np.where(what % 3, Layout.MONUMENT, Layout.HOUSES)
     change(way == 19, point, np.clip(plans[rows, point] + shift * (1 + 3 * (near % 4 == 0)), 1, layout.turns + 1))
