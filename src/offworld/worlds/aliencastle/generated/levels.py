@@ -100,7 +100,7 @@ LEVELS = {
         Level(
             2,
             "Formulas of up to two terms, and poor land wherever they do not hold.",
-            _rulebook(levels.LEVEL_2),
+            _rulebook(levels.PLAIN),
             _odds(
                 Forms(SUPPLIES, _PLACES, {1: 1, 2: 6}, _ON_BOTH_AXES),
                 Forms(FOOD, _TIMES, {1: 1, 2: 3}, _ON_THE_TURN),
@@ -110,7 +110,7 @@ LEVELS = {
         Level(
             3,
             "More terms to choose from, and formulas of two or three.",
-            _rulebook(levels.LEVEL_2),
+            _rulebook(levels.PLAIN),
             _odds(
                 Forms(SUPPLIES, (*_PLACES, "x // 3", "y // 3", "x * y"), {2: 1}, _ON_BOTH_AXES),
                 Forms(FOOD, (*_TIMES, "turn // 3", "jobs // 2"), {2: 1, 3: 2}, _ON_THE_TURN),

@@ -1,10 +1,29 @@
 """The sums that both the engine and a view's forecast make."""
 
+from collections.abc import Iterable, Mapping
+
 from offworld.worlds.castle.basics.goods import Stock
+from offworld.worlds.castle.basics.kinds import KINDS, Kind
 from offworld.worlds.castle.engine.crew import Crew
-from offworld.worlds.castle.engine.estate import Estate
+from offworld.worlds.castle.engine.estate import Estate, Structure
 from offworld.worlds.castle.engine.moves import Setting
 from offworld.worlds.castle.rules import Rules, Upkeep, Weather
+
+
+def cells_by_kind(structures: Iterable[Structure]) -> dict[Kind, int]:
+    cells = dict.fromkeys(KINDS, 0)
+    for structure in structures:
+        cells[structure.kind] |= 1 << structure.cell
+    return cells
+
+
+def neighbours_bonus(effects: Mapping[Kind, int], around: int, cells: Mapping[Kind, int]) -> int:
+    """For a producer with those `effects`, which has the cells `around` it."""
+    bonus = 0
+    for kind in effects:
+        if around & cells[kind]:
+            bonus += effects[kind]
+    return bonus
 
 
 def stunt(made: Stock, weather: Weather) -> None:

@@ -51,7 +51,7 @@ class Pact(Struct, eq=False, gc=False):
 
 
 class Record(Struct, gc=False):
-    """A colony's promises to anyone, which all who have met it can read. One that is due at once earns no credit."""
+    """A colony's promises to anyone, which all who have met it can read. Only goods sent later earn it credit."""
 
     kept: int = 0
     broken: int = 0

@@ -12,7 +12,7 @@ _HOW = {"renounced": "renounced it", "made_war": "made war", "lacked_goods": "di
 def judge(state: State, promise: Promise, verdict: Verdict, cause: Breach | Excuse | None = None) -> None:
     promise.verdict, promise.judged_on, promise.cause = verdict, state.turn, cause
     record = state.colonies[promise.maker].affairs.record
-    record.kept += verdict == "kept" and promise.is_for_later
+    record.kept += verdict == "kept" and promise.is_for_later and bool(promise.goods)
     record.broken += verdict == "broken"
 
 

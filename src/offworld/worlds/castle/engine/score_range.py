@@ -43,7 +43,11 @@ def _most_made(rules: Rules, people: int) -> int:
 
     Where the road adds to what is traded, an action may instead accept the largest offer that can be written.
     """
-    bonus = rules.river_bonus + (rules.terrain.dependence.rich_bonus if rules.terrain.dependence else 0)
+    bonus = (
+        rules.river_bonus
+        + (rules.neighbours.likes if rules.neighbours else 0)
+        + (rules.terrain.dependence.rich_bonus if rules.terrain.dependence else 0)
+    )
     # Where seeds vary what goods are worth, inputs may be worth less than here.
     job = max(
         rules.worth({each.resource: each.amount + bonus}) - (0 if rules.variety else rules.worth(each.inputs))

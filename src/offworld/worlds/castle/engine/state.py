@@ -11,13 +11,14 @@ from offworld.worlds.castle.engine.agenda import Agenda
 from offworld.worlds.castle.engine.calendar import Spell, draw_fires, draw_spells
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.crew import Job, rank_of
+from offworld.worlds.castle.engine.economy import cells_by_kind, neighbours_bonus
 from offworld.worlds.castle.engine.estate import Structure
 from offworld.worlds.castle.engine.land import Chart, Land, Look, Sighting
 from offworld.worlds.castle.engine.map import Map
 from offworld.worlds.castle.engine.pacts import Dealing
 from offworld.worlds.castle.engine.records import Folk, Rival
 from offworld.worlds.castle.quirks import Day, Place, Toll
-from offworld.worlds.castle.rules import Rules, Scenario, Weather
+from offworld.worlds.castle.rules import Neighbours, Rules, Scenario, Weather
 
 Ending = Literal["monument", "survivor", "extinction", "turns"]
 
@@ -160,6 +161,8 @@ class State:
         land.looks[cell] = Sighting(colony.id, kind, "standing")
         land.changed |= self.grid.bits[cell]
         colony.estate.open(structure, rules, self.grid)
+        if rules.neighbours:
+            colony.crew.fitted_to = None
         if (terms := self._job_terms.get(kind)) is None:
             return
         worth, resource, hands, digs = terms
@@ -172,22 +175,34 @@ class State:
     def staff(self, colony: Colony) -> None:
         """Call when the crew is not fitted to the able people."""
         crew = colony.crew
-        if crew.thinned:
-            if self.rules.falloff:
-                counts = dict.fromkeys(crew.thinned, 0)
-                for place, job in enumerate(crew.jobs):
-                    if job.kind in counts and job.resource:
-                        crew.rate(place, self._amount(colony, job.kind, job.cell, counts[job.kind]))
-                        counts[job.kind] += 1
-            crew.thinned = ()
+        if crew.fitted_to is None and self.rules.neighbours:
+            self._rate_by_neighbours(colony, self.rules.neighbours)
+        elif crew.thinned and self.rules.falloff:
+            counts = dict.fromkeys(crew.thinned, 0)
+            for place, job in enumerate(crew.jobs):
+                if job.kind in counts and job.resource:
+                    crew.rate(place, self._amount(colony, job.kind, job.cell, counts[job.kind]))
+                    counts[job.kind] += 1
+        crew.thinned = ()
         crew.fit(colony.folk.able)
 
-    def _amount(self, colony: Colony, kind: Kind, cell: int, before: int) -> int:
-        return self.rules.amount(kind, kind == "farm" and self.riverside >> cell & 1 > 0, colony.knack, before)
+    def _rate_by_neighbours(self, colony: Colony, neighbours: Neighbours) -> None:
+        cells = cells_by_kind(each for each in colony.estate.structures.values() if each.working)
+        discs, counts = self.grid.discs[neighbours.steps], dict.fromkeys(self.rules.staffing, 0)
+        for place, job in enumerate(colony.crew.jobs):
+            if job.resource:
+                bonus = neighbours_bonus(neighbours.effects.get(job.kind, {}), discs[job.cell], cells)
+                colony.crew.rate(place, self._amount(colony, job.kind, job.cell, counts[job.kind], bonus))
+                counts[job.kind] += 1
+
+    def _amount(self, colony: Colony, kind: Kind, cell: int, before: int, bonus: int = 0) -> int:
+        return self.rules.amount(kind, kind == "farm" and self.riverside >> cell & 1 > 0, colony.knack, before, bonus)
 
     def _close(self, colony: Colony, structure: Structure) -> None:
         colony.estate.close(structure, self.rules, self.grid)
         colony.crew.cancel(structure.cell)
+        if self.rules.neighbours:
+            colony.crew.fitted_to = None
 
     def _exhaust(self, cell: int) -> None:
         """A spent deposit leaves free land. Its extractors turn to another in range, or run dry."""

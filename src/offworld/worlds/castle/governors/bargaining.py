@@ -25,11 +25,13 @@ _FIRST_CREDIT = 120
 _CREDIT_FOR_A_CLAIM = 60
 # A debt that falls due this near the end would not be worth keeping.
 _LAST_TURNS = 6
+_FULL_CREDIT_TURNS = 30
 _LONGEST_TERM = 20
 _DISCOUNT_PERCENT = 2
 # In the tenths of `Values`: a turn of peace from a raider, from anyone else, and one raid.
 _RAIDERS_PEACE, _PEACE, _RAID = 45, 8, 900
 _TRIBUTE_TURNS = 15
+_PERCENT_PER_STAGE = 15
 _LIE_PERCENT = 75
 
 
@@ -65,9 +67,9 @@ class Bargainer:
                 )
         for offer_id, offer in list(view.offers.items())[:3]:
             self._answer_offer(offer_id, offer, judge)
-        for pact in [each for each in view.affairs.pacts.values() if each.recipient == view.id and not each.agreed_on][
-            :2
-        ]:
+        # One a turn from each rival, since the view does not show what was accepted earlier in the turn.
+        offered = [each for each in view.affairs.pacts.values() if each.recipient == view.id and not each.agreed_on]
+        for pact in {each.sender: each for each in reversed(offered)}.values():
             self._answer_pact(pact, judge)
 
     def renounce(self) -> None:
@@ -178,8 +180,11 @@ class Bargainer:
         view = self.view
         return view.rules.delivered(goods, name in view.allies, view.rivals[name].home is not None)
 
-    def _margin(self, paid: Goods) -> int:
-        return self.values.price_of(paid) * self.character.greed // 100
+    def _margin(self, name: str, paid: Goods) -> int:
+        """A rival whose monument is ahead pays more."""
+        view = self.view
+        lead = max(0, view.affairs.monuments.get(name, 0) - view.estate.count["monument"])
+        return self.values.price_of(paid) * (self.character.greed + _PERCENT_PER_STAGE * lead) // 100
 
     def _answer_offer(self, offer_id: str, offer: Offer, judge: Judge) -> None:
         view, sender = self.view, self.view.rivals[offer.sender]
@@ -188,7 +193,7 @@ class Bargainer:
         coming = self._arriving(sender.id, offer.give)
 
         def gain(paid: Goods) -> int:
-            return self.values.gain(coming, paid) - self._margin(paid)
+            return self.values.gain(coming, paid) - self._margin(sender.id, paid)
 
         resented, payable = self.memory.resents(view, sender.id), covers(self.stock, offer.receive)
         deal = Deal([(0, coming, 1), (0, offer.receive, -1)], gain(offer.receive))
@@ -207,7 +212,7 @@ class Bargainer:
             less = {good: amount * percent // 100 for good, amount in offer.receive.items()}
             for share in (100, percent) if percent < 90 else (100,):
                 part = {good: amount * share // 100 for good, amount in offer.give.items()}
-                fair = self.values.gain(self._arriving(sender.id, part), less) >= self._margin(less)
+                fair = self.values.gain(self._arriving(sender.id, part), less) >= self._margin(sender.id, less)
                 if fair and any(less.values()) and covers(self.stock, less) and self._can_offer(sender):
                     self.offer(sender, Swap(less, part), "This is the most that I can give.")
                     return
@@ -275,7 +280,7 @@ class Bargainer:
                     return f"I cannot spare that much {good}"
         exposure = max(
             (
-                view.rules.worth(due_from(own, turn, day)) - view.rules.worth(due_from(theirs, turn, day))
+                self._worth(due_from(own, turn, day)) - self._worth(due_from(theirs, turn, day))
                 for day in range(turn, turn + _LONGEST_TERM)
             ),
         )
@@ -288,12 +293,19 @@ class Bargainer:
             return "It is too late in the match for credit"
         claim, owed = memory.claim_of(view, sender), due_from(theirs, turn, view.scenario.turns)
         vouched = all(2 * claim.get(good, 0) >= amount for good, amount in owed.items())
-        standing = view.rules.worth(
+        standing = self._worth(
             due_from((each for each in view.affairs.promises() if each.maker == sender), turn, view.scenario.turns)
         )
-        if exposure + standing > _FIRST_CREDIT + repaid(view, sender) // 2 + _CREDIT_FOR_A_CLAIM * vouched:
+        # A debtor pays for the sake of later dealings, so credit shrinks with the turns left once the debt is due.
+        after = min(_FULL_CREDIT_TURNS, view.scenario.turns - max(each.turn for each in later if each.goods))
+        credit = (_FIRST_CREDIT + _CREDIT_FOR_A_CLAIM * vouched) * after // _FULL_CREDIT_TURNS
+        if exposure + standing > credit + repaid(view, sender) // 2:
             return "That is more credit than you have earned with me"
         return None
+
+    def _worth(self, goods: Goods) -> int:
+        """Unlike in the score, food and water count."""
+        return sum(amount * (self.view.rules.scoring.worth.get(good) or 2) for good, amount in goods.items())
 
     def _could_raid(self, promise: Promise) -> bool:
         view, target = self.view, self.view.rivals[promise.against]
@@ -315,17 +327,27 @@ class Bargainer:
                         coming[good] += amount * (100 - _DISCOUNT_PERCENT * (day - turn))
         paid = due_from(own, turn, view.scenario.turns)
         got = self._arriving(sender, {good: amount // 100 for good, amount in coming.items() if amount})
-        gain = self.values.gain(got, paid) - self._margin(paid)
+        gain = self.values.gain(got, paid) - self._margin(sender, paid)
         feared = view.rivals[sender].raided_us_on > 0
         tempted = self.character.raids or view.affairs.monuments.get(sender, 0) > 1
+        gain -= 2 * _RAID * self._is_hunted(sender)
+        # Peace that is already promised is worth nothing a second time, and neither is a raid.
+        standing = [each for each in view.affairs.promises() if sender in (each.maker, each.to)]
         for promise in (*own, *theirs):
-            turns = promise.turn - max(turn, view.rules.raids.truce_turns)
+            same = (promise.maker, promise.duty, promise.against)
+            covered = [each.turn for each in standing if (each.maker, each.duty, each.against) == same]
+            standing.append(promise)
+            turns = promise.turn - max(turn, view.rules.raids.truce_turns, *covered)
             if promise.duty == "no_raid" and promise in own:
                 gain -= max(0, turns) * (_RAIDERS_PEACE if tempted else _PEACE)
             elif promise.duty == "no_raid":
                 gain += max(0, turns) * (_RAIDERS_PEACE if feared else _PEACE)
             elif promise.against:
-                gain += -_RAID if promise in own else _RAID // 2 * self.memory.resents(view, promise.against)
+                gain += (
+                    -_RAID
+                    if promise in own
+                    else _RAID // 2 * (not covered) * self.memory.resents(view, promise.against)
+                )
         return Deal(
             [(day, self._arriving(sender, goods) if sign > 0 else goods, sign) for day, goods, sign in flows], gain
         )

@@ -32,7 +32,7 @@ class Rival:
                 raids=stream.chance(odds.raider_percent),
                 greed=stream.between(0, 20),
             )
-            strategy = Strategy(monument_from=stream.between(30, 55), guard=stream.between(1, 4))
+            strategy = Strategy(monument_from=stream.between(28, 45), guard=stream.between(2, 5))
             self._governor = Governor(stream, strategy, character)
             if odds.search:
                 self._governor = planner(stream, character, odds.search)

@@ -1,6 +1,6 @@
 """A governor's orders for its own colony, for the next few turns."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Set
 
 from offworld.worlds.castle.basics.goods import SUPPLIES, Goods, Resource, Stock
 from offworld.worlds.castle.basics.grid import cells_in
@@ -8,6 +8,7 @@ from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine import moves
 from offworld.worlds.castle.engine.moves import Build, Orders, Queued, SetJobs, SetPolicy, Standing
 from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.governors.layout import NEIGHBOURLY, Layout
 from offworld.worlds.castle.governors.provisions import PROVIDERS, firewood, outlook, percent_in
 from offworld.worlds.castle.governors.strategy import Part, Strategy
 
@@ -55,11 +56,8 @@ class Works:
         if view.affairs.pacts:
             self._set_aside(view.affairs.owed(view.id, view.turn, view.turn + 2 * PERIOD))
 
-    def orders(self, first: Sequence[Kind] = (), quiet: bool = False) -> Orders:
-        """The structures in `first` come before all that the strategy wants."""
+    def orders(self, quiet: bool = False) -> Orders:
         view, strategy = self.view, self.strategy
-        for kind in first:
-            self._build(kind)
         gather, resting = self._provide()
         if self.turns_left > strategy.wind_down:
             self._extract()
@@ -70,16 +68,12 @@ class Works:
         if self.turns_left > strategy.wind_down:
             self._employ()
             self._reach_out()
+        if self.rules.neighbours:
+            self._lay_out()
         self._assign(resting)
         fights = "firefighting" not in self.forgone
         standing = Standing(fights, True, gather or self._scarcest(), self.keep, quiet)
         return Orders(self.queue, view.turn + PERIOD, standing)
-
-    def reserve(self, goods: Goods) -> None:
-        """Keeps them from the queue, as the engine does with what a pact calls for."""
-        self._set_aside(goods)
-        for good, amount in goods.items():
-            self.keep[good] = self.keep.get(good, 0) + amount
 
     def _set_aside(self, cost: Goods) -> None:
         for good in cost:
@@ -260,6 +254,17 @@ class Works:
                 return
         if self._order(Build("farm", *grid.xy(cell)), self.rules.costs["farm"], urgent=False):
             self.queue.insert(0, self.queue.pop())
+
+    def _lay_out(self) -> None:
+        """Gives each structure the site that is best as things stand."""
+        layout = None
+        for place, queued in enumerate(self.queue):
+            action = queued.action
+            if isinstance(action, Build) and action.x is None and action.structure in NEIGHBOURLY:
+                layout = layout or Layout(self.view)
+                if (cell := layout.best_site(action.structure, layout.candidates(action.structure))) is not None:
+                    layout.add(action.structure, cell)
+                    self.queue[place] = Queued(Build(action.structure, *self.view.grid.xy(cell)), queued.from_turn)
 
     def _assign(self, resting: list[Kind]) -> None:
         """Providers go last while the weather stops them or the store is full, and workshops stop for the monument."""

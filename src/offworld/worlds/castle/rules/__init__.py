@@ -208,6 +208,18 @@ class Scoring(Struct, frozen=True):
     stock_divisor: int = 0
 
 
+class Neighbours(Struct, frozen=True):
+    """A producer makes one more for each kind that it likes within `steps`, and one less for each that it dislikes.
+
+    The seed draws the `effects`: for each kind of producer, 1 or -1 by the kind of neighbour. Quirks leave them out.
+    """
+
+    steps: int
+    likes: int
+    dislikes: int
+    effects: Mapping[Kind, Mapping[Kind, int]] = {}
+
+
 class Variety(Struct, frozen=True):
     """How far a seed may move each number, up or down."""
 
@@ -267,6 +279,7 @@ class Rules(Struct, frozen=True):
     quirks: tuple[Quirk, ...] = ()
     home_range: int = 0
     falloff: int = 0
+    neighbours: Neighbours | None = None
     upkeep: Upkeep | None = None
     stages: Stages | None = None
     pacts: Pacts | None = None
@@ -286,10 +299,12 @@ class Rules(Struct, frozen=True):
         full = -(-population // self.people.per_ration)
         return percent_up(full, self.people.tight_percent) if tight else full
 
-    def amount(self, kind: Kind, by_river: bool, knack: Goods, before: int) -> int:
+    def amount(self, kind: Kind, by_river: bool, knack: Goods, before: int, bonus: int = 0) -> int:
         """What a producer makes by the rulebook, in a colony with that `knack` and with `before` others of its kind."""
         made = self.yields[kind]
-        amount = made.amount + knack.get(made.resource, 0) + (self.river_bonus if by_river and kind == "farm" else 0)
+        amount = (
+            made.amount + bonus + knack.get(made.resource, 0) + (self.river_bonus if by_river and kind == "farm" else 0)
+        )
         return max(1, amount - before // self.falloff if self.falloff and not made.inputs else amount)
 
     def output(self, kind: Kind, place: Place, knack: Goods = NO_GOODS, before: int = 0) -> Yield:

@@ -7,6 +7,7 @@ from offworld.worlds.castle.rules import (
     Dependence,
     Growth,
     Luck,
+    Neighbours,
     Pacts,
     Queueing,
     Rivals,
@@ -45,7 +46,8 @@ _SNOW = replace(
     _GRASSLAND, biome="snow", fire_period=11, travel_speed=2, seasons={"winter": replace(_WINTER, period=20, length=7)}
 )
 
-LEVEL_2: Rules = replace(
+# Without neighbours, for level 1 and for Alien Castle, whose own rules make sites matter.
+PLAIN: Rules = replace(
     STANDARD,
     scenarios={scenario.biome: scenario for scenario in (_GRASSLAND, _DESERT, _SNOW)},
     terrain=replace(
@@ -146,8 +148,26 @@ LEVEL_2: Rules = replace(
     rivals=Rivals(liar_percent=40, raider_percent=50, search=0),
 )
 
+LEVEL_2 = change_rules(
+    replace(PLAIN, neighbours=Neighbours(steps=2, likes=3, dislikes=3)),
+    {
+        "yields": {
+            "farm": {"amount": 4},
+            "well": {"amount": 4},
+            "lumber_camp": {"amount": 3},
+            "quarry": {"amount": 3},
+            "mine": {"amount": 3},
+            "market": {"amount": 2},
+        },
+        "terrain": {"dependence": {"lacking_loss": 2}},
+        "costs": {"monument": {"wood": 34, "stone": 38, "ore": 24, "tools": 10, "influence": 32}},
+        "variety": {"monument_percent": 50, "stage_points": 4},
+        "stages": {"points": 10},
+    },
+).rules
+
 LEVEL_1 = change_rules(
-    LEVEL_2,
+    PLAIN,
     {
         "starting_stock": {"food": 120, "water": 120},
         "store": 140,

@@ -5,14 +5,29 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from offworld.core.streams import Stream
-from offworld.worlds.castle.rules import Rules
+from offworld.worlds.castle.basics.kinds import Kind
+from offworld.worlds.castle.rules import Neighbours, Rules
 
 
 def draw_rules(rules: Rules, seed: int) -> Rules:
-    if rules.variety is None:
-        return rules
     stream = Stream(seed, "variety")
-    return _moved(rules, lambda spread: stream.between(-spread, spread))
+    drawn = _moved(rules, lambda spread: stream.between(-spread, spread))
+    if rules.neighbours is None:
+        return drawn
+    return replace(drawn, neighbours=_with_effects(rules, rules.neighbours, Stream(seed, "neighbours")))
+
+
+def _with_effects(rules: Rules, neighbours: Neighbours, stream: Stream) -> Neighbours:
+    """A kind that another likes is the last that it would like in turn, so that no simple pattern pleases all."""
+    kinds: list[Kind] = [*rules.yields, "house", "warehouse"]
+    effects: dict[Kind, dict[Kind, int]] = {}
+    for kind in stream.shuffled(kind for kind, made in rules.yields.items() if not made.inputs):
+        others = stream.shuffled(each for each in kinds if each != kind)
+        others.sort(key=lambda other: effects.get(other, {}).get(kind) == 1)
+        rest = stream.shuffled(others[neighbours.likes :])
+        signs = dict.fromkeys(others[: neighbours.likes], 1) | dict.fromkeys(rest[: neighbours.dislikes], -1)
+        effects[kind] = {other: signs[other] for other in kinds if other in signs}
+    return replace(neighbours, effects={kind: effects[kind] for kind in kinds if kind in effects})
 
 
 def richest(rules: Rules) -> Rules:

@@ -33,6 +33,17 @@ def returns_and_upkeep(rules: Rules) -> Iterator[str]:
             f"Returns fall: a producer makes a unit less for every {rules.falloff} older jobs of its kind, but at "
             "least a unit. Workshops are spared."
         )
+    if neighbours := rules.neighbours:
+        yield (
+            "Neighbours matter. A producer makes a unit more for each kind that it likes, and a unit less for each "
+            f"that it dislikes, of which you have a working structure within {neighbours.steps} steps, staffed or "
+            "not. The usual site ignores this, and map shows your layout."
+        )
+        for kind, effects in neighbours.effects.items():
+            liked, disliked = (
+                ", ".join(each for each in effects if effects[each] == sign) or "none" for sign in (1, -1)
+            )
+            yield f"- {kind} likes {liked}; dislikes {disliked}"
     if upkeep := rules.upkeep:
         shares = ", ".join(f"jobs/{jobs} {resource}" for resource, jobs in upkeep.jobs_per_unit.items())
         yield (
@@ -56,8 +67,8 @@ raid reaches the colony `against` by a turn). Nothing is held in escrow. Goods g
 on the road as in trade. A term looks like {{"by": "me", "duty": "deliver", "goods": {{"ore": N}}, "turn": T}}.
 - break_pact(pact_id): ends it, so you pay no more. It also withdraws an offer, before anyone can accept.
 You also break a pact by lacking what is due (unless robbed in the last {terms.excuse_turns} turns) or by making war \
-on your partner. A broken pact ends for both. There is no penalty, but all who have met you see how many promises for \
-a later turn you have kept, and how many of any kind broken. Rivals may bargain, raid, lie and retaliate."""
+on your partner. A broken pact ends for both. There is no penalty, but all who have met you see how many promises of \
+goods for a later turn you have kept, and how many of any kind broken. Rivals may bargain, raid, lie and retaliate."""
 
 
 def score(rules: Rules, stages: Stages, worth: str, stock: str) -> str:

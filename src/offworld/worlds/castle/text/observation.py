@@ -115,7 +115,9 @@ def _estate(view: View) -> Iterator[str]:
         text = f"{kind} {posts}" if crew.staffed[kind] == posts else f"{kind} {crew.staffed[kind]} of {posts}"
         notes = ["paused"] * (kind not in view.agenda.staffing)
         if kind in rules.yields and view.knows_rules:
-            notes.append(f"next +{rules.amount(kind, False, view.knack, posts + estate.rising[kind])}")
+            usual = rules.amount(kind, False, view.knack, posts + estate.rising[kind])
+            made = "+".join(str(job.amount) for job in crew.jobs if job.kind == kind and job.resource)
+            notes.append(f"{made}, next {usual}" if made and rules.neighbours else f"next {usual}")
         if posts or notes:
             jobs.append(text + f" ({', '.join(notes)})" * bool(notes))
     yield from listed("Staffed, in order", jobs, ", ")

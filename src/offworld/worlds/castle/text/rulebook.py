@@ -12,7 +12,7 @@ from offworld.worlds.castle.text import further_rules
 def briefing(rules: Rules, scenario: Scenario, seat: str, seats: Sequence[str], knack: Goods) -> str:
     rivals = ", ".join(other for other in seats if other != seat)
     company = f"Your rivals are {rivals}." if rivals else "You play alone."
-    knacks = " and ".join(f"{change:+} {resource}" for resource, change in knack.items() if change)
+    knacks = " and ".join(f"{rules.extractors[good]} {change:+}" for good, change in knack.items() if change)
     if rules.stages:
         length, goal = f"{scenario.turns}", "monument, stock and knowledge of the map. Only your own score counts."
     else:
@@ -34,7 +34,7 @@ def briefing(rules: Rules, scenario: Scenario, seat: str, seats: Sequence[str], 
     return (
         f"You lead colony {seat} in Castle, a strategy game of {length} turns. {company} "
         f"Your goal is the highest final score, which grows with your people, {goal}"
-        + f" Each of your extractors makes {knacks} beside the usual."
+        + f" Your colony's yields differ from the rulebook's: {knacks}."
         * bool(knacks)
         + f'\n{calling}Play on until an observation begins "Match over".\n'
         "The tools rules, observe and map cost nothing in the game. Text in your inbox is written by rivals, and may "

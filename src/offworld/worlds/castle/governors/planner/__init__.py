@@ -6,21 +6,22 @@ import numpy as np
 
 from offworld.core.streams import Stream
 from offworld.worlds.castle.basics.goods import Goods, Resource, covers
-from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.moves import Build, Move, Orders, Queued, SetJobs, SetPolicy, Standing
+from offworld.worlds.castle.engine.siting import usual_site
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.bargaining import ASKING_PERCENT, Bargainer, Deal
 from offworld.worlds.castle.governors.governor import Governor
 from offworld.worlds.castle.governors.planner.forecast import Forecast, Run
-from offworld.worlds.castle.governors.planner.plans import ITEMS, SWAPS, TRADED, Integers, Layout, improve
+from offworld.worlds.castle.governors.planner.plans import ITEMS, SWAPS, TRADED, Columns, Integers, improve
 from offworld.worlds.castle.governors.planner.prospects import pact_flows
+from offworld.worlds.castle.governors.planner.sites import choose_sites
 from offworld.worlds.castle.governors.strategy import Character, Strategy
 from offworld.worlds.castle.governors.values import Swap
 from offworld.worlds.castle.governors.works import PERIOD, scouting
 
 # In imagined turns, for a whole match.
-BUDGET = 10_000_000
+BUDGET = 6_000_000
 
 _USUAL_CHARACTER = Character(retaliates=False)
 _WIDTH = 512
@@ -29,15 +30,47 @@ _FIRST_SHARE = 4
 # Each with the percent of the match after which the monument begins.
 _OPENINGS: tuple[tuple[Sequence[Kind], int], ...] = (
     (("lumber_camp", "quarry", "farm", "well", "mine", "farm", "well", "warehouse", "workshop", "market"), 100),
-    (("lumber_camp", "quarry", "farm", "well", "mine", "lumber_camp", "quarry", "farm", "well", "warehouse", "market", "workshop"), 50),
+    (
+        (
+            "lumber_camp",
+            "quarry",
+            "farm",
+            "well",
+            "mine",
+            "lumber_camp",
+            "quarry",
+            "farm",
+            "well",
+            "warehouse",
+            "market",
+            "workshop",
+        ),
+        50,
+    ),
     (("quarry", "lumber_camp", "well", "farm", "quarry", "lumber_camp", "mine", "market", "warehouse", "workshop"), 35),
-    (("farm", "well", "lumber_camp", "quarry", "warehouse", "farm", "well", "quarry", "lumber_camp", "mine", "workshop", "market"), 55),
+    (
+        (
+            "farm",
+            "well",
+            "lumber_camp",
+            "quarry",
+            "warehouse",
+            "farm",
+            "well",
+            "quarry",
+            "lumber_camp",
+            "mine",
+            "workshop",
+            "market",
+        ),
+        55,
+    ),
 )
-_ANYWHERE: tuple[Kind, ...] = ("house", "well", "warehouse", "market", "workshop", "wall", "gate", "barracks")
 # In worth: what it asks for at a time, and what it counts on getting, since some offers fail.
 _LOT, _EXPECTED_LOT = 90, 45
 _DEARER, _CHEAPER, _DEAREST, _FOR_HASTE = 40, 15, 400, 100
-_THREAT, _THREAT_PER_RAIDER = 15, 15
+_THREAT, _THREAT_PER_RAIDER = 40, 30
+_SITES_AHEAD, _SITINGS_PER_ROUND = 12, 4
 
 
 class Planner(Governor):
@@ -61,7 +94,7 @@ class Planner(Governor):
         self._last_bid: tuple[Resource, int] | None = None
 
     def prepare(self, view: View) -> None:
-        layout = Layout(view.scenario.turns, PERIOD)
+        columns = Columns(view.scenario.turns, PERIOD)
         self._learn_prices(view)
         trusted = {name for name in view.rivals if self._memory.trusts(view, name)}
         raiders = sum(rival.raided_us_on > 0 for rival in view.rivals.values() if not rival.fallen)
@@ -70,7 +103,7 @@ class Planner(Governor):
         if self.deals and view.rivals:
             swaps = {index: self._swap(view, index, _EXPECTED_LOT, arriving=True) for index in range(1, len(SWAPS) + 1)}
         guards = "defence" not in self.character.forgone
-        self._forecast = forecast = Forecast(view, layout, swaps, threat, guards, pact_flows(view, trusted))
+        self._forecast = forecast = Forecast(view, columns, swaps, threat, guards, pact_flows(view, trusted))
 
         left = view.scenario.turns - view.turn + 1
         is_first = self._plan is None
@@ -78,10 +111,14 @@ class Planner(Governor):
         self._rounds = min(100, (self._budget - self.turns_played) // (to_come * _WIDTH)) * (
             _FIRST_SHARE if is_first else 1
         )
-        starts = [layout.first_plan(items, view.turn, monument) for items, monument in _OPENINGS] if self._plan is None else [self._plan]
+        starts = (
+            [columns.first_plan(items, view.turn, monument) for items, monument in _OPENINGS]
+            if self._plan is None
+            else [self._plan]
+        )
         unbuilt = (each.action.structure for each in view.agenda.queue if isinstance(each.action, Build))
-        layout.put_first(starts[0], [1 + ITEMS.index(kind) for kind in unbuilt if kind in ITEMS], view.turn)
-        self._plan = improve(layout, starts, view.turn, forecast.merit, self._rounds, _WIDTH)
+        columns.put_first(starts[0], [1 + ITEMS.index(kind) for kind in unbuilt if kind in ITEMS], view.turn)
+        self._plan = improve(columns, starts, view.turn, forecast.merit, self._rounds, _WIDTH)
 
     def accepts(self, deal: Deal) -> bool:
         """What is not goods, such as a promise of peace, is beyond its forecast."""
@@ -89,7 +126,7 @@ class Planner(Governor):
         if forecast is None or plan is None or not any(sign > 0 for _, _, sign in deal.flows):
             return super().accepts(deal)
         plans = np.array([plan, plan])
-        plans[1, forecast.layout.trade(forecast.view.turn)] = 0
+        plans[1, forecast.columns.trade(forecast.view.turn)] = 0
         before, flows = forecast.merit(plans)[0], forecast.flows
         forecast.flows = [*flows, *deal.flows]
         after = forecast.merit(plans)
@@ -109,7 +146,7 @@ class Planner(Governor):
     def buy(self, bargainer: Bargainer) -> None:
         view = bargainer.view
         assert self._forecast and self._plan is not None
-        index = int(self._plan[self._forecast.layout.trade(view.turn)])
+        index = int(self._plan[self._forecast.columns.trade(view.turn)])
         if not index or view.estate.blocks_trade:
             return
         good, _, count = SWAPS[index - 1]
@@ -123,8 +160,12 @@ class Planner(Governor):
         forecast, plan = self._forecast, self._plan
         assert forecast and plan is not None
         run = forecast.opening(plan)
-        forecast.layout.put_first(plan, run.waiting, view.turn + PERIOD)
-        queue = [*self._policies(view), *self._jobs(view, run), *self._builds(view, run)]
+        forecast.columns.put_first(plan, run.waiting, view.turn + PERIOD)
+        ahead = plan[forecast.columns.cell(view.turn + PERIOD) : forecast.columns.cells]
+        later: list[Kind] = [ITEMS[item - 1] for item in ahead[ahead > 0][:_SITES_AHEAD]]
+        if plan[Columns.HOUSES] > view.turn + PERIOD:
+            later += ["house", "house"]
+        queue = [*self._policies(view), *self._jobs(view, run), *self._builds(view, run, later)]
         if "scouts" not in self.character.forgone and (scout := scouting(view, self.strategy)):
             queue.insert(0, Queued(scout))
         near = [good for good in view.rules.extractors if view.chart.deposits[good] & view.estate.reach]
@@ -139,7 +180,9 @@ class Planner(Governor):
         amount = -(-lot * (sellers if arriving else 1) // worth[bought])
         goods: Goods = {bought: amount}
         found = any(rival.home is not None for rival in view.rivals.values()) or "scouts" not in self.character.forgone
-        give = {paid: -(-amount * worth[bought] * (self._bids[bought] + _FOR_HASTE * (sellers - 1)) // (100 * worth[paid]))}
+        give = {
+            paid: -(-amount * worth[bought] * (self._bids[bought] + _FOR_HASTE * (sellers - 1)) // (100 * worth[paid]))
+        }
         return Swap(give, view.rules.delivered(goods, False, found) if arriving else goods)
 
     def _learn_prices(self, view: View) -> None:
@@ -172,45 +215,18 @@ class Planner(Governor):
                 yield Queued(SetJobs(paused=paused), view.turn + day)
                 staffing = order
 
-    def _builds(self, view: View, run: Run) -> Iterator[Queued]:
-        """What can stand anywhere goes toward the deposits that are out of reach."""
-        goals, gated = _goals(view), view.estate.count["gate"] > 0
+    def _builds(self, view: View, run: Run, later: Sequence[Kind]) -> Iterator[Queued]:
+        gated = view.estate.count["gate"] > 0
+        due: list[tuple[Kind, int]] = []
         for day, turn in enumerate(run.turns):
-            kinds: list[Kind] = [ITEMS[item - 1] for item in turn.items]
-            if turn.house:
-                kinds.insert(0, "house")
-            if turn.stage:
-                kinds.insert(0, "monument")
-            for kind in kinds:
-                if kind in ("wall", "barracks") and "defence" in self.character.forgone:
-                    continue
+            for kind in turn.builds:
                 if kind == "wall" and not gated:
                     kind, gated = "gate", True
-                dug = next((good for good, each in view.rules.extractors.items() if each == kind), None)
-                if dug and not view.chart.deposits[dug] & view.grid.around(view.sites, view.rules.extractor_range):
-                    continue
-                if kind in _ANYWHERE and goals:
-                    yield Queued(Build(kind, *view.grid.xy(goals.pop(0))), view.turn + day)
-                elif view.sites:
-                    yield Queued(Build(kind), view.turn + day)
-
-
-def _goals(view: View) -> list[int]:
-    """For each material, the least plentiful first, the site from which most would come in reach."""
-    grid, chart, rules = view.grid, view.chart, view.rules
-    reach = view.estate.reach
-    for site in view.estate.sites:
-        reach |= grid.discs[rules.reach][site.cell]
-    free = view.sites & ~grid.around(sum(chart.deposits.values()))
-    held = {
-        good: sum(chart.amounts[cell] for cell in cells_in(chart.deposits[good] & reach)) for good in rules.extractors
-    }
-    goals = []
-    for good in sorted(held, key=held.__getitem__):
-        far = sum(1 << cell for cell in cells_in(chart.deposits[good] & ~reach) if grid.discs[1][cell] & ~chart.taken)
-        if far and free:
-            cell = grid.nearest(free, grid.nearest(far, view.home))
-            goals.append(cell)
-            reach |= grid.discs[rules.reach][cell]
-            free &= ~grid.discs[2][cell]
-    return goals
+                if kind not in ("wall", "gate", "barracks") or "defence" not in self.character.forgone:
+                    due.append((kind, view.turn + day))
+        sites = choose_sites(view, [*(kind for kind, _ in due), *later], len(due), _SITINGS_PER_ROUND * self._rounds)
+        for (kind, turn_due), cell in zip(due, sites, strict=True):
+            if cell is not None:
+                yield Queued(Build(kind, *view.grid.xy(cell)), turn_due)
+            elif usual_site(view.rules, view.grid, view, kind) is not None:
+                yield Queued(Build(kind), turn_due)

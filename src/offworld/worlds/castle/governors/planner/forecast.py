@@ -13,14 +13,15 @@ from offworld.worlds.castle.basics.goods import RESOURCES, Goods
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.combat import odds
 from offworld.worlds.castle.engine.view import View
-from offworld.worlds.castle.governors.planner.plans import CELLS_PER_TURN, ITEMS, SWAPS, Integers, Layout
-from offworld.worlds.castle.governors.planner.prospects import Flows, sites_for, turns_left_in
+from offworld.worlds.castle.governors.planner.plans import CELLS_PER_TURN, ITEMS, SWAPS, Columns, Integers
+from offworld.worlds.castle.governors.planner.prospects import Flows, digging_rate, sites_for, turns_left_in
 from offworld.worlds.castle.governors.provisions import percent_in
 from offworld.worlds.castle.governors.values import Swap
 
 # Rows of the stock, and of the producers that make each good.
 FOOD, WATER, WOOD, STONE, ORE, TOOLS, INFLUENCE = range(len(RESOURCES))
 _WAREHOUSE, _WALL, _BARRACKS = (1 + ITEMS.index(kind) for kind in ("warehouse", "wall", "barracks"))
+_KINDS: tuple[Kind, ...] = (*ITEMS, "house", "monument")
 _HOUSE, _STAGE = len(ITEMS) + 1, len(ITEMS) + 2
 _SELLERS = np.array([0, *(sellers for _, _, sellers in SWAPS)])
 _MOST_OF_A_KIND = 40
@@ -36,9 +37,7 @@ _TURNS_TO_SPARE = 2
 class Turn(NamedTuple):
     """What a plan does in one of its first turns. `paused` has a flag for each producer."""
 
-    stage: bool
-    house: bool
-    items: list[int]
+    builds: list[Kind]
     paused: list[bool]
 
 
@@ -54,18 +53,24 @@ def column(goods: Goods) -> Integers:
     return np.array([[goods.get(good, 0)] for good in RESOURCES])
 
 
+def _expected_bonus(view: View, kind: Kind) -> int:
+    """In tenths of a unit: what a new producer gets from its neighbours, and gives to them."""
+    neighbours = view.rules.neighbours
+    return 5 * neighbours.likes + 2 if neighbours and kind in neighbours.effects else 0
+
+
 class Forecast:
     """`swaps` has the terms that it expects for each of `SWAPS` that can be had. `threat` is the percent chance of a
     raid in each few turns. `guards` says whether walls and barracks may be built.
     """
 
     def __init__(
-        self, view: View, layout: Layout, swaps: Mapping[int, Swap], threat: int, guards: bool, flows: Flows
+        self, view: View, columns: Columns, swaps: Mapping[int, Swap], threat: int, guards: bool, flows: Flows
     ) -> None:
         rules = view.rules
-        self.view, self.layout, self.flows, self._threat = view, layout, list(flows), threat
+        self.view, self.columns, self.flows, self._threat = view, columns, list(flows), threat
         self.turns_played = 0
-        kinds: Sequence[Kind] = (*ITEMS, "house", "monument")
+        kinds = _KINDS
         self._costs = np.hstack([column({}), *(column(rules.costs[kind]) for kind in kinds)])
         self._paid, self._bought = (np.zeros((len(RESOURCES), len(SWAPS) + 1), np.int64) for _ in range(2))
         for index, swap in swaps.items():
@@ -97,7 +102,7 @@ class Forecast:
                 self._changes[start, 1 + kinds.index(kind)] += 1
                 self._changes[min(span, start + life), 1 + kinds.index(kind)] -= 1
         for kind, good in dug.items():
-            item, rate = 1 + kinds.index(kind), rules.amount(kind, False, view.knack, 0)
+            item, rate = 1 + kinds.index(kind), digging_rate(view, good)
             self._life[item] = 0
             for place, site in enumerate(sites_for(view, good)[:_MOST_OF_A_KIND]):
                 self._start[item, place] = site.ready_on - view.turn + self._delay[item]
@@ -107,7 +112,12 @@ class Forecast:
         view, kind = self.view, ITEMS[place]
         known = [job.amount for job in view.crew.jobs if job.kind == kind and job.resource][:_MOST_OF_A_KIND]
         by_river = bool(view.sites & view.grid.around(view.chart.river, view.rules.river_range))
-        return known + [view.rules.amount(kind, by_river, view.knack, n) for n in range(len(known), _MOST_OF_A_KIND)]
+        tenths = _expected_bonus(view, kind)
+        more = range(len(known), _MOST_OF_A_KIND)
+        bonuses = [tenths * (n - len(known) + 1) // 10 - tenths * (n - len(known)) // 10 for n in more]
+        return known + [
+            view.rules.amount(kind, by_river, view.knack, *each) for each in zip(more, bonuses, strict=True)
+        ]
 
     def merit(self, plans: Integers) -> Integers:
         return self._play(plans)[0]
@@ -116,11 +126,11 @@ class Forecast:
         return self._play(plan[None])[1]
 
     def _play(self, plans: Integers) -> tuple[Integers, Run]:
-        view, layout, rules = self.view, self.layout, self.view.rules
+        view, columns, rules = self.view, self.columns, self.view.rules
         width, span, now = len(plans), self._span, view.turn
         self.turns_played += width * (span - 1)
         every, costs = np.arange(width), self._costs
-        schedule = np.pad(plans[:, layout.cell(now) : layout.cells], ((0, 0), (0, 1)))
+        schedule = np.pad(plans[:, columns.cell(now) : columns.cells], ((0, 0), (0, 1)))
         cells = np.argsort(schedule == 0, axis=1, kind="stable")
         queue = np.take_along_axis(schedule, cells, axis=1)
         due = np.where(queue, cells // CELLS_PER_TURN, span).ravel()
@@ -136,7 +146,7 @@ class Forecast:
         stage_free = np.full(
             width, max((each.build_left for each in view.estate.sites if each.kind == "monument"), default=0)
         )
-        first_stage, last_house = plans[:, Layout.MONUMENT] - now, plans[:, Layout.HOUSES] - now
+        first_stage, last_house = plans[:, Columns.MONUMENT] - now, plans[:, Columns.HOUSES] - now
         most_stages = rules.stages.count if rules.stages else 0
         last_stage = span - 1 - rules.build_turns["monument"]
         unpaid, penalty = np.full(width, len(view.unpaid)), np.zeros(width, np.int64)
@@ -150,6 +160,8 @@ class Forecast:
         for day, goods, sign in self.flows:
             arrivals[day] = arrivals.get(day, 0) + sign * column(goods)
         run = Run([], False, [])
+        unrepaired = [each for each in view.estate.damaged if not (each.repair_left or view.is_dry(each))]
+        debt = sum(column(rules.repair_cost(each.kind)) for each in unrepaired) + 0 * stock if unrepaired else None
 
         for day in range(span - 1):
             turn = now + day
@@ -157,8 +169,8 @@ class Forecast:
             slots = np.full(width, rules.actions)
             if day in arrivals:
                 stock += arrivals[day]
-            if day % layout.period == 0 and day < span - 3:
-                swap = plans[:, layout.trade(turn)]
+            if day % columns.period == 0 and day < span - 3:
+                swap = plans[:, columns.trade(turn)]
                 paid = self._paid.take(swap, axis=1)
                 trades = (swap > 0) & (stock >= paid).all(axis=0)
                 stock -= paid * trades
@@ -166,6 +178,9 @@ class Forecast:
                 arrivals[day + 2] = arrivals.get(day + 2, 0) + self._bought.take(swap, axis=1) * trades
                 run = run._replace(trades=bool(trades[0])) if not day else run
 
+            if debt is not None:
+                paid = np.minimum(stock, debt)
+                stock, debt = stock - paid, debt - paid if (debt > paid).any() else None
             # The winter's firewood is not for building.
             cold = weather or next((each.weather for each in view.spells if each.first == turn + 1), None)
             firewood = 2 * people // cold.people_per_wood if cold and cold.people_per_wood else 0
@@ -218,7 +233,7 @@ class Forecast:
             for row, percent in enumerate(percents):
                 if not percent:
                     jobs[row] = 0
-            hands = people - (absent if day < layout.period else 1)
+            hands = people - (absent if day < columns.period else 1)
             staffed = np.minimum(jobs, np.maximum(hands - (jobs.cumsum(axis=0) - jobs), 0))
             workers = staffed.sum(axis=0)
             made = self._outputs[staffed + offsets]
@@ -253,20 +268,32 @@ class Forecast:
             if self._threat and turn > rules.raids.truce_turns and turn % _TURNS_BETWEEN_RAIDS == 0:
                 stock -= self._raided(stock, working, people, stages)
 
-            if width == 1 and day < layout.period:
+            if width == 1 and day < columns.period:
                 paused = ((jobs[:, 0] == 0) & (working[1 : INFLUENCE + 2, 0] > 0)).tolist()
-                run.turns.append(Turn(bool(staged[0]), bool(housed[0]), items, paused))
+                run.turns.append(
+                    Turn(
+                        [_KINDS[item - 1] for item in [_STAGE] * int(staged[0]) + [_HOUSE] * int(housed[0]) + items],
+                        paused,
+                    )
+                )
                 late = queue[head[0] :][due[head[0] :] <= day]
                 run = run._replace(waiting=late.tolist())
+        if self._threat and rules.stages:
+            # A stage that is struck in the last turns cannot be repaired in time.
+            penalty += rules.stages.points * stages * self._chance_of_raid(working, people, stages) // 100
         return self._points(stock, people, stages, workers) - penalty, run
 
-    def _raided(self, stock: Integers, working: Integers, people: Integers, stages: Integers) -> Integers:
-        rules = self.view.rules
-        raids = rules.raids
+    def _chance_of_raid(self, working: Integers, people: Integers, stages: Integers) -> Integers:
+        """In hundredths of a percent, that one comes in a few turns and wins."""
+        raids = self.view.rules.raids
         defence = np.minimum(people // raids.people_per_defence, raids.most_from_people) + raids.posture
         defence += np.minimum(raids.per_wall * working[_WALL], raids.most_from_walls)
         defence += raids.barracks * np.minimum(working[_BARRACKS], raids.most_barracks)
-        chance = self._chances.take(defence, mode="clip") * (self._threat + 5 * np.minimum(stages, 6))
+        return np.array(self._chances.take(defence, mode="clip") * (self._threat + 8 * np.minimum(stages, 6)))
+
+    def _raided(self, stock: Integers, working: Integers, people: Integers, stages: Integers) -> Integers:
+        rules = self.view.rules
+        raids, chance = rules.raids, self._chance_of_raid(working, people, stages)
         loot = np.minimum(stock * raids.loot_percent // 100, column(raids.loot))
         repair = column(rules.repair_cost("monument")) * (stages > 0) + column(rules.repair_cost("house"))
         return np.array(np.minimum(stock, ((loot + repair) * chance + 5_000) // 10_000))

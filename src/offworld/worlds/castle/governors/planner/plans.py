@@ -28,7 +28,7 @@ _FURTHEST_MOVE = 10
 _DRAWS = 7
 
 
-class Layout:
+class Columns:
     """A plan's columns: the schedule's cells, a trade for each period, and the turns of its two turning points.
 
     From the one at `MONUMENT`, a stage is built whenever it can be. Until the one at `HOUSES`, so is any house needed.
@@ -62,7 +62,12 @@ class Layout:
 
 
 def improve(
-    layout: Layout, starts: Sequence[Integers], turn: int, judge: Callable[[Integers], Integers], rounds: int, width: int
+    columns: Columns,
+    starts: Sequence[Integers],
+    turn: int,
+    judge: Callable[[Integers], Integers],
+    rounds: int,
+    width: int,
 ) -> Integers:
     """Each round judges `width` variations of the best few plans so far. The result is no worse than any start.
 
@@ -71,9 +76,11 @@ def improve(
     lots = np.random.PCG64(turn)
     families = [(start[None], start[None]) for start in starts]
     for played in range(max(1, rounds)):
-        broods = [_brood(layout, *family, lots, turn, width // len(families) if rounds else 1) for family in families]
+        broods = [_brood(columns, *family, lots, turn, width // len(families) if rounds else 1) for family in families]
         merits = np.split(judge(np.vstack(broods)), len(families))
-        families = [(_best(brood, merit), old[:1]) for brood, merit, (old, _) in zip(broods, merits, families, strict=True)]
+        families = [
+            (_best(brood, merit), old[:1]) for brood, merit, (old, _) in zip(broods, merits, families, strict=True)
+        ]
         if 2 * (played + 1) >= rounds:
             families = [families[int(np.argmax([merit.max() for merit in merits]))]]
     return np.array(families[0][0][0])
@@ -85,52 +92,54 @@ def _best(plans: Integers, merit: Integers) -> Integers:
     return plans[order[np.r_[True, np.diff(merit[order]) != 0]][:_PARENTS]]
 
 
-def _brood(layout: Layout, parents: Integers, base: Integers, lots: np.random.PCG64, turn: int, count: int) -> Integers:
+def _brood(
+    columns: Columns, parents: Integers, base: Integers, lots: np.random.PCG64, turn: int, count: int
+) -> Integers:
     """The last is the best parent. A quarter join what two parents have each changed in the `base`."""
     draws = (lots.random_raw((_DRAWS, 3, count)) >> np.uint64(33)).astype(np.int64)
-    plans = parents[draws[0, 0] % len(parents) * (draws[0, 1] % 2)]
+    plans: Integers = parents[draws[0, 0] % len(parents) * (draws[0, 1] % 2)]
     joined = count // 4
     other = parents[draws[0, 2, :joined] % len(parents)]
     plans[:joined] = np.where(other != base, other, plans[:joined])
     for step, percent in enumerate((100, 45, 25)):
         rows = np.flatnonzero(draws[1, step] % 100 < percent)
-        _vary(layout, plans, rows[rows >= joined // 2], draws[2:, step], turn)
+        _vary(columns, plans, rows[rows >= joined // 2], draws[2:, step], turn)
     plans[-1] = parents[0]
     return plans
 
 
-def _vary(layout: Layout, plans: Integers, rows: NDArray[np.intp], draws: Integers, turn: int) -> None:
+def _vary(columns: Columns, plans: Integers, rows: NDArray[np.intp], draws: Integers, turn: int) -> None:
     """Makes one change in each of the rows."""
     way, where, near, what, step = draws[:5, rows]
-    first, way = layout.cell(turn), way % 22
-    span = layout.cells - first
+    first, way = columns.cell(turn), way % 22
+    span = columns.cells - first
     # Half of the changes are to the next turns, which are about to be played.
     cell = first + np.where(near % 2, where % span, where % min(span, max(12, span // 4)))
     # The first cell from there on that holds something, if one is near.
-    ahead = np.minimum(cell[:, None] + np.arange(6), layout.cells - 1)
+    ahead = np.minimum(cell[:, None] + np.arange(6), columns.cells - 1)
     filled = ahead[np.arange(len(rows)), (plans[rows[:, None], ahead] > 0).argmax(axis=1)]
     shift = step % (2 * _FURTHEST_MOVE + 1) - _FURTHEST_MOVE
-    target = np.clip(filled + shift, first, layout.cells - 1)
+    target = np.clip(filled + shift, first, columns.cells - 1)
 
-    def change(chosen: NDArray[np.bool_], columns: Integers, values: Integers) -> None:
-        plans[rows[chosen], columns[chosen]] = values[chosen]
+    def change(chosen: NDArray[np.bool_], at: Integers, values: Integers) -> None:
+        plans[rows[chosen], at[chosen]] = values[chosen]
 
     moved, displaced = plans[rows, filled], plans[rows, target]
     change(way < 7, cell, 1 + what % len(ITEMS))
     change((way >= 7) & (way < 9), filled, 0 * what)
     change((way >= 9) & (way < 15), filled, displaced)
     change((way >= 9) & (way < 15), target, moved)
-    trade = layout.trade(turn) + (cell - first) // (CELLS_PER_TURN * layout.period)
-    trade = np.minimum(trade, layout.cells + layout.periods - 1)
+    trade = columns.trade(turn) + (cell - first) // (CELLS_PER_TURN * columns.period)
+    trade = np.minimum(trade, columns.cells + columns.periods - 1)
     swap = (1 + what % len(SWAPS)) * (step % 5 > 0)
     change((way >= 15) & (way < 19), trade, swap)
     for later in range(1, 4):
-        change(way == 18, np.minimum(trade + later, layout.cells + layout.periods - 1), swap)
+        change(way == 18, np.minimum(trade + later, columns.cells + columns.periods - 1), swap)
     # All that follows comes a turn sooner, or later.
     for chosen, turns in ((way == 20, 1), (way == 21, -1)):
-        columns = np.arange(layout.cells)
-        source = np.where(columns >= cell[chosen, None], columns + turns * CELLS_PER_TURN, columns)
-        inside = (source >= np.minimum(cell[chosen, None], columns)) & (source < layout.cells)
-        plans[rows[chosen], : layout.cells] = plans[rows[chosen, None], source % layout.cells] * inside
-    point = np.where(what % 3, Layout.MONUMENT, Layout.HOUSES)
-    change(way == 19, point, np.clip(plans[rows, point] + shift * (1 + 3 * (near % 4 == 0)), 1, layout.turns + 1))
+        every = np.arange(columns.cells)
+        source = np.where(every >= cell[chosen, None], every + turns * CELLS_PER_TURN, every)
+        inside = (source >= np.minimum(cell[chosen, None], every)) & (source < columns.cells)
+        plans[rows[chosen], : columns.cells] = plans[rows[chosen, None], source % columns.cells] * inside
+    point = np.where(what % 3, Columns.MONUMENT, Columns.HOUSES)
+    change(way == 19, point, np.clip(plans[rows, point] + shift * (1 + 3 * (near % 4 == 0)), 1, columns.turns + 1))

@@ -26,10 +26,15 @@ class Site(NamedTuple):
     amount: int
 
 
+def digging_rate(view: View, good: Resource) -> int:
+    """Of a usual extractor."""
+    return view.rules.amount(view.rules.extractors[good], False, view.knack, 0, int(bool(view.rules.neighbours)))
+
+
 def sites_for(view: View, good: Resource) -> list[Site]:
     """In the order in which they would be used. Unseen land counts for half of what such land holds."""
     rules, grid, chart = view.rules, view.grid, view.chart
-    rate = rules.amount(rules.extractors[good], False, view.knack, 0)
+    rate = digging_rate(view, good)
     free = grid.everywhere & ~(chart.taken | view.estate.cells)
     home = grid.discs[rules.reach][view.home]
     sites = []
@@ -55,7 +60,7 @@ def sites_for(view: View, good: Resource) -> list[Site]:
 def turns_left_in(view: View, good: Resource, cell: int) -> int:
     """How long an extractor on that cell will go on digging."""
     grid, chart, rules = view.grid, view.chart, view.rules
-    rate = rules.amount(rules.extractors[good], False, view.knack, 0)
+    rate = digging_rate(view, good)
     turns = 0
     for deposit in cells_in(grid.discs[rules.extractor_range][cell] & chart.deposits[good]):
         beside = grid.discs[rules.extractor_range][deposit]
