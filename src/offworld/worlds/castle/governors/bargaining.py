@@ -223,7 +223,12 @@ class Bargainer:
 
     def _can_offer(self, rival: Rival) -> bool:
         offered = any(isinstance(each, TradeOffer) and each.target_colony_id == rival.id for each in self.actions)
-        return self.slots > 0 and not offered and not legality.against_another_offer(self.view.rules, self.view, rival)
+        return (
+            self.character.haggles
+            and self.slots > 0
+            and not offered
+            and not legality.against_another_offer(self.view.rules, self.view, rival)
+        )
 
     def _answer_pact(self, pact: Pact, judge: Judge) -> None:
         view, sender = self.view, pact.sender
@@ -255,7 +260,7 @@ class Bargainer:
         rival = view.rivals[pact.sender]
         free = not legality.against_another_pact(view.rules, view.id, view.affairs, rival)
         no_third = not any(each.against for each in pact.promises)
-        return room and in_time and free and no_third and not is_counter and self.slots > 0
+        return room and in_time and free and no_third and not is_counter and self.slots > 0 and self.character.haggles
 
     def _sweetener(self, gain: int) -> Goods:
         good = self.values.most_wanted()

@@ -85,7 +85,7 @@ class Governor:
             bargainer.renounce()
         if due and view.turn > 1:
             bargainer.court()
-            if view.turn >= self._next_pact:
+            if view.turn >= self._next_pact and self.character.haggles:
                 self._propose(bargainer)
             self.buy(bargainer)
         return bargainer.actions, slots - bargainer.slots

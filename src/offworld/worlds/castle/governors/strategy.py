@@ -79,13 +79,15 @@ def varied(strategy: Strategy, stream: Stream) -> Strategy:
 class Character(Struct, frozen=True):
     """How a governor treats its rivals. It takes a deal that gains it `greed` percent of what it pays.
 
-    With `defaults_from`, it renounces its debts from that turn on, and is honest before.
+    One that `haggles` also borrows, and answers a poor offer with another. With `defaults_from`, it renounces its
+    debts from that turn on, and is honest before.
     """
 
     deals: bool = True
     lies: bool = False
     raids: bool = False
     retaliates: bool = True
+    haggles: bool = True
     greed: int = 10
     trust: Trust = "by_record"
     defaults_from: int = 0

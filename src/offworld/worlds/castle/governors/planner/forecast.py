@@ -27,6 +27,8 @@ _SELLERS = np.array([0, *(sellers for _, _, sellers in SWAPS)])
 _MOST_OF_A_KIND = 40
 # An order that has waited this long is given up.
 _PATIENCE = 5
+_TURNS_PER_CHORE = 3
+_SAFE_TURNS, _LATE_PERCENT = 15, 2
 _TURNS_BETWEEN_RAIDS = 6
 # Merit is in hundredths of a point.
 _POINT = 100
@@ -35,17 +37,17 @@ _TURNS_TO_SPARE = 2
 
 
 class Turn(NamedTuple):
-    """What a plan does in one of its first turns. `paused` has a flag for each producer."""
+    """One of a plan's first turns. `paused` has a flag for each producer, and `stock` is what is left."""
 
     builds: list[Kind]
     paused: list[bool]
+    stock: list[int]
 
 
 class Run(NamedTuple):
-    """The opening of one plan: its `turns`, whether it `trades`, and the items that are due but have to wait."""
+    """The opening of one plan: its `turns`, and the items that are due but have to wait."""
 
     turns: list[Turn]
-    trades: bool
     waiting: list[int]
 
 
@@ -56,7 +58,7 @@ def column(goods: Goods) -> Integers:
 def _expected_bonus(view: View, kind: Kind) -> int:
     """In tenths of a unit: what a new producer gets from its neighbours, and gives to them."""
     neighbours = view.rules.neighbours
-    return 5 * neighbours.likes + 2 if neighbours and kind in neighbours.effects else 0
+    return 5 * neighbours.likes - 1 if neighbours and kind in neighbours.effects else 0
 
 
 class Forecast:
@@ -69,7 +71,8 @@ class Forecast:
     ) -> None:
         rules = view.rules
         self.view, self.columns, self.flows, self._threat = view, columns, list(flows), threat
-        self.turns_played = 0
+        self.turns_played = self._first_trade = 0
+        self._busy = sum(each.burning + (not each.repair_left) for each in view.estate.damaged if not view.is_dry(each))
         kinds = _KINDS
         self._costs = np.hstack([column({}), *(column(rules.costs[kind]) for kind in kinds)])
         self._paid, self._bought = (np.zeros((len(RESOURCES), len(SWAPS) + 1), np.int64) for _ in range(2))
@@ -119,6 +122,16 @@ class Forecast:
             view.rules.amount(kind, by_river, view.knack, *each) for each in zip(more, bonuses, strict=True)
         ]
 
+    def note_offer(self, swap: Swap) -> None:
+        """Its price is in escrow for now. About every second offer is taken."""
+        period = self.columns.period
+        half = ({good: amount // 2 for good, amount in goods.items()} for goods in swap)
+        self.flows += [(0, swap.give, -1), *((period, goods, 1) for goods in half)]
+
+    def settle_dealings(self, slots: int) -> None:
+        """This period's dealings are made, and they and its chores take that many actions."""
+        self._busy, self._first_trade = self._busy + slots, self.columns.period
+
     def merit(self, plans: Integers) -> Integers:
         return self._play(plans)[0]
 
@@ -149,6 +162,7 @@ class Forecast:
         first_stage, last_house = plans[:, Columns.MONUMENT] - now, plans[:, Columns.HOUSES] - now
         most_stages = rules.stages.count if rules.stages else 0
         last_stage = span - 1 - rules.build_turns["monument"]
+        lateness = rules.stages.points * _LATE_PERCENT if rules.stages else 0
         unpaid, penalty = np.full(width, len(view.unpaid)), np.zeros(width, np.int64)
         upkeep, births = rules.upkeep, rules.people.growth
         per_job = np.array([[(upkeep.jobs_per_unit if upkeep else {}).get(good, 10**6)] for good in RESOURCES])
@@ -159,24 +173,25 @@ class Forecast:
         arrivals: dict[int, Integers] = {}
         for day, goods, sign in self.flows:
             arrivals[day] = arrivals.get(day, 0) + sign * column(goods)
-        run = Run([], False, [])
+        run, busy = Run([], []), self._busy
         unrepaired = [each for each in view.estate.damaged if not (each.repair_left or view.is_dry(each))]
         debt = sum(column(rules.repair_cost(each.kind)) for each in unrepaired) + 0 * stock if unrepaired else None
 
         for day in range(span - 1):
             turn = now + day
             weather = next((each.weather for each in view.spells if each.first <= turn <= each.last), None)
-            slots = np.full(width, rules.actions)
+            # Fires, scouts and rivals will take an action now and then.
+            busy += day >= columns.period and day % _TURNS_PER_CHORE == 1
+            slots, busy = np.full(width, max(0, rules.actions - busy)), max(0, busy - rules.actions)
             if day in arrivals:
                 stock += arrivals[day]
-            if day % columns.period == 0 and day < span - 3:
+            if day % columns.period == 0 and self._first_trade <= day < span - 4:
                 swap = plans[:, columns.trade(turn)]
                 paid = self._paid.take(swap, axis=1)
                 trades = (swap > 0) & (stock >= paid).all(axis=0)
                 stock -= paid * trades
                 slots -= trades * _SELLERS[swap]
-                arrivals[day + 2] = arrivals.get(day + 2, 0) + self._bought.take(swap, axis=1) * trades
-                run = run._replace(trades=bool(trades[0])) if not day else run
+                arrivals[day + 3] = arrivals.get(day + 3, 0) + self._bought.take(swap, axis=1) * trades
 
             if debt is not None:
                 paid = np.minimum(stock, debt)
@@ -186,11 +201,13 @@ class Forecast:
             firewood = 2 * people // cold.people_per_wood if cold and cold.people_per_wood else 0
             stock[WOOD] -= firewood
             raising = (first_stage <= day) & (stages < most_stages) & (day <= last_stage)
-            staged = raising & (stage_free <= day) & (stock >= stage).all(axis=0)
+            staged = raising & (stage_free <= day) & (slots > 0) & (stock >= stage).all(axis=0)
             if staged.any():
                 stock -= stage * staged
                 slots -= staged
                 stages += staged
+                # A plan that leaves no time to spare loses its best stages to the first mishap.
+                penalty += staged * stages * lateness * max(0, day - last_stage + _SAFE_TURNS) * (day >= columns.period)
                 stage_free[staged] = day + rules.build_turns["monument"]
             housed = (roofs - people <= 2) & (last_house >= day) & (slots > 0) & (stock >= house).all(axis=0)
             stock -= house * housed
@@ -270,12 +287,8 @@ class Forecast:
 
             if width == 1 and day < columns.period:
                 paused = ((jobs[:, 0] == 0) & (working[1 : INFLUENCE + 2, 0] > 0)).tolist()
-                run.turns.append(
-                    Turn(
-                        [_KINDS[item - 1] for item in [_STAGE] * int(staged[0]) + [_HOUSE] * int(housed[0]) + items],
-                        paused,
-                    )
-                )
+                builds = [_KINDS[item - 1] for item in [_STAGE] * int(staged[0]) + [_HOUSE] * int(housed[0]) + items]
+                run.turns.append(Turn(builds, paused, stock[:, 0].tolist()))
                 late = queue[head[0] :][due[head[0] :] <= day]
                 run = run._replace(waiting=late.tolist())
         if self._threat and rules.stages:

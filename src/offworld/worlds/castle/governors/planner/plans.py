@@ -4,7 +4,7 @@ All of it is on integers, and its lots come from a generator whose raw output nu
 """
 
 from collections.abc import Callable, Sequence
-from itertools import permutations
+from itertools import cycle, permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,13 @@ TRADED: tuple[Resource, ...] = ("wood", "stone", "ore", "tools", "influence")
 SWAPS = tuple((bought, paid, sellers) for bought, paid in permutations(TRADED, 2) for sellers in (1, 2))
 CELLS_PER_TURN = 2
 
+# Items by their numbers, and the percent of the match after which the monument begins.
+_FIRST_PLANS = (
+    ((3, 4, 1, 2, 5, 1, 2, 8, 6, 7), 100),
+    ((3, 4, 1, 2, 5, 3, 4, 1, 2, 8, 7, 6), 50),
+    ((4, 3, 2, 1, 4, 3, 5, 7, 8, 6), 35),
+    ((1, 2, 3, 4, 8, 1, 2, 4, 3, 5, 6, 7), 55),
+)
 _PARENTS = 8
 _FURTHEST_MOVE = 10
 _DRAWS = 7
@@ -41,13 +48,16 @@ class Columns:
         self.cells = CELLS_PER_TURN * turns
         self.periods = -(-turns // period)
 
-    def first_plan(self, items: Sequence[Kind], start: int, monument_percent: int) -> Integers:
-        """One of the items a turn, over and over, until near the end."""
-        plan = np.zeros(self.cells + self.periods + 2, np.int64)
-        for place, turn in enumerate(range(start, self.turns * 4 // 5)):
-            plan[self.cell(turn)] = 1 + ITEMS.index(items[place % len(items)])
-        plan[self.MONUMENT], plan[self.HOUSES] = self.turns * monument_percent // 100, self.turns * 9 // 10
-        return plan
+    def first_plans(self, start: int) -> list[Integers]:
+        """Each builds its round of items over and over, one a turn, until near the end."""
+        plans = []
+        for items, monument_percent in _FIRST_PLANS:
+            plan = np.zeros(self.cells + self.periods + 2, np.int64)
+            for turn, item in zip(range(start, self.turns * 4 // 5), cycle(items)):
+                plan[self.cell(turn)] = item
+            plan[self.MONUMENT], plan[self.HOUSES] = self.turns * monument_percent // 100, self.turns * 9 // 10
+            plans.append(plan)
+        return plans
 
     def cell(self, turn: int) -> int:
         return CELLS_PER_TURN * (turn - 1)
