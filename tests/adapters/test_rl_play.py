@@ -12,6 +12,7 @@ from offworld.adapters.pettingzoo import parallel_env
 from offworld.adapters.rl.forms import WAITING
 from offworld.core.episode import Branch
 from offworld.runner.seat import MAX_CALLS_PER_TURN
+from offworld.worlds.castle.engine.crew import Job
 from tests.support.command import journals, lines, rows, succeed
 
 
@@ -123,9 +124,19 @@ def test_what_generated_rules_will_yield_changes_no_array():
     env = WorldEnv("aliencastle-v2")
     env.reset(seed=1)
     episode, (branch,) = env.arena.game.episode, env.arena.game.learners.values()
+    crew = episode.match.state.colonies[branch.seat].crew
+    crew.post(Job("farm", 0, 0, 0, "food", 5))
+    crew.fit(1)
     before = env.arena.arrays.draft(episode.view(branch)).observe()
-    episode.match.state.colonies[branch.seat].crew.output["food"] += 7
+    crew.rate(0, 12)
     np.testing.assert_equal(env.arena.arrays.draft(episode.view(branch)).observe(), before)
+
+
+def test_every_level_has_the_same_spaces():
+    first, *others = (WorldEnv("castle-v2", level=level) for level in (1, 2, 3))
+    assert all(
+        (env.observation_space, env.action_space) == (first.observation_space, first.action_space) for env in others
+    )
 
 
 def test_a_match_in_text_scores_as_in_a_run(tmp_path):

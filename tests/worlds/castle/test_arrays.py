@@ -9,6 +9,7 @@ from offworld.core.episode import Branch
 from offworld.core.streams import Stream
 from offworld.worlds.castle import VERSIONS
 from offworld.worlds.castle.arrays import CastleArrays
+from offworld.worlds.castle.basics.kinds import KINDS
 from offworld.worlds.castle.engine.actions import carry_out
 from offworld.worlds.castle.engine.agenda import Agenda
 from offworld.worlds.castle.engine.moves import Build, Diplomacy, Gather, Message, PactOffer, Term, TradeOffer, kind_of
@@ -216,6 +217,13 @@ def test_claims_are_made_as_named_and_seen():
     learner.shows({"rival 2 states ore": 1, "rival 2 states wood": 0, "rival 2 claims attack": 9})
 
 
+def test_the_map_shows_what_each_producer_makes():
+    learner = Learner()
+    learner.box.place("lumber_camp", 3, 2)
+    output = learner.draft().observe()["map"][learner.arrays.layouts["map"].names.index("output")]
+    assert output[2, 3] == output.sum() == learner.rules.yields["lumber_camp"].amount + 2
+
+
 def test_changes_to_the_jobs_add_up():
     learner = Learner()
     learner.play("jobs pause farm", "jobs first market", "jobs last well")
@@ -262,6 +270,9 @@ def test_the_facts_hold_the_numbers_that_the_seed_drew():
         facts, rules = dict(zip(arrays.layouts["facts"].names, observed["facts"], strict=True)), match.state.rules
         drawn = rules.yields["farm"].amount, rules.scoring.per_person, rules.stages.points
         assert (facts["yield farm"], facts["points per person"], facts["points per stage"]) == drawn
+        assert {kind: facts[f"farm near {kind}"] for kind in KINDS} == (
+            dict.fromkeys(KINDS, 0) | rules.neighbours.effects["farm"]
+        )
         seen.add(drawn)
     assert len(seen) > 1
 

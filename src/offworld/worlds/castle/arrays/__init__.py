@@ -25,7 +25,7 @@ class CastleArrays:
     def __init__(self, rules: Rules, scenario: str, colonies: int) -> None:
         side = largest_side(rules, scenario, colonies)
         self.orders = Orders(rules, side, colonies - 1)
-        self.planes = Planes(side, colonies - 1)
+        self.planes = Planes(side, colonies - 1, outputs=rules.variety is not None)
         self.facts = Facts(rules, colonies - 1)
         self.steps = rules.actions + _FREE_STEPS * bool(rules.pacts)
         self.actions = self.orders.names

@@ -5,6 +5,7 @@ from typing import NamedTuple, get_args
 
 from offworld.worlds.castle.arrays.pacts import FACTS, pacts_from
 from offworld.worlds.castle.basics.goods import RESOURCES
+from offworld.worlds.castle.basics.kinds import KINDS
 from offworld.worlds.castle.engine.moves import Duty
 from offworld.worlds.castle.engine.pacts import Pact
 from offworld.worlds.castle.engine.records import Rival
@@ -25,7 +26,7 @@ class Part(NamedTuple):
 def further_parts(rules: Rules, rivals: int) -> list[Part]:
     labels = [f"rival {n + 1}" for n in range(rivals)]
     return [
-        *([_seed(rules), _calendar(rules)] if rules.variety else ()),
+        *([_seed(rules), _neighbours(rules), _calendar(rules)] if rules.variety else ()),
         *([_work(rules)] if rules.queueing else ()),
         *([_contest(labels)] if rules.stages else ()),
         *([_reputations(labels), _pacts(rules, labels)] if rules.pacts else ()),
@@ -51,6 +52,16 @@ def _seed(rules: Rules) -> Part:
     by_good = (f"{what} {good}" for what in ("worth", "stage cost", "knack") for good in RESOURCES)
     yields = (f"yield {kind}" for kind in rules.yields)
     return Part([*yields, *by_good, "house holds", "points per person", "points per stage"], read)
+
+
+def _neighbours(rules: Rules) -> Part:
+    """What a producer gains or loses by each kind of neighbour. Every level has these, so that all have one size."""
+
+    def read(view: View, _rivals: Sequence[Rival]) -> Values:
+        for kind, effects in view.rules.neighbours.effects.items() if view.rules.neighbours else ():
+            yield from ((f"{kind} near {other}", change) for other, change in effects.items())
+
+    return Part([f"{kind} near {other}" for kind in rules.yields for other in KINDS], read)
 
 
 def _calendar(rules: Rules) -> Part:

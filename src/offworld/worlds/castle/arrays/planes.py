@@ -33,10 +33,10 @@ _MOST = 255
 
 
 class Planes:
-    def __init__(self, side: int, rivals: int) -> None:
+    def __init__(self, side: int, rivals: int, outputs: bool) -> None:
         self._side = side
         self._owners = [f"rival {n + 1}" for n in range(rivals)]
-        names = (*_SETS, *_MARKS, *self._owners)
+        names = (*_SETS, *_MARKS, *self._owners, *["output"] * outputs)
         self.layout = Layout(names, (side, side), "uint8", 0, _MOST)
         self._ordered = names.index("ordered")
         # Where each plane starts, for every size of map.
@@ -62,6 +62,9 @@ class Planes:
                 cells[start["burning" if each.burning else "damaged"] + cell] = 1
         for each in (*estate.sites, *estate.damaged):
             cells[start["turns to finish"] + each.cell] = min(each.build_left + each.repair_left, _MOST)
+        # Under hidden rules, what a job makes is for the player to find out.
+        for job in view.crew.jobs if "output" in start and view.knows_rules else ():
+            cells[start["output"] + job.cell] = min(job.amount, _MOST)
         owners = {rival.id: start[name] for rival, name in zip(rivals, self._owners, strict=True)}
         for cell, seen in chart.structures.items():
             cells[start[seen.kind] + cell] = cells[start[seen.state] + cell] = cells[owners[seen.owner] + cell] = 1
