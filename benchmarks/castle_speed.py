@@ -27,14 +27,12 @@ from offworld.worlds.castle.engine.copying import copy_state
 from offworld.worlds.castle.engine.simulation import imagine
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.engine.view import view_of
-from offworld.worlds.castle.governors.planner import Planner
 from offworld.worlds.castle.world import Castle
 
 RELEASE = "c9055be"
 MOST_RATIO = 2 / 3
 ROOT = Path(__file__).resolve().parent.parent
 SCENARIOS = ("grassland", "desert", "snow", "procedural")
-_SEARCH_BUDGET = 20_000
 
 
 def check_out(commit: str, folder: Path) -> None:
@@ -94,13 +92,13 @@ def compare_with_release(seeds: range, rounds: int) -> bool:
 
 
 def time_search(number: int) -> None:
-    """An imagined turn counts all that the planner does for it: orders, the engine, copies and scores."""
+    """All of the planner's time is shared out over the turns that it imagines."""
     castle = Castle(V2)
     seed = Key().seed(castle.id, number)
-    match = castle.start(seed, castle.resolve({}), 1 + len(castle.default_opponents))
-    planner = Planner(Stream(seed, "bot"), budget=_SEARCH_BUDGET)
-    rivals = zip(match.seats[1:], castle.default_opponents, strict=True)
-    bots = {match.seats[0]: planner} | {seat: castle.bot(name, Stream(seed, "bot", seat)) for seat, name in rivals}
+    table = ("planner", *castle.default_opponents)
+    match = castle.start(seed, castle.resolve({}), len(table))
+    bots = {seat: castle.bot(name, Stream(seed, "bot", seat)) for seat, name in zip(match.seats, table, strict=True)}
+    planner = bots[match.seats[0]]
     searching, midway = 0.0, None
     while waiting := match.waiting():
         if midway is None and 2 * match.state.turn >= match.state.scenario.turns:
@@ -112,7 +110,7 @@ def time_search(number: int) -> None:
             match.submit(branch, move)
     imagined = imagine(view_of(midway, midway.colonies[match.seats[0]]))
     print(f"{castle.id}:")
-    print(f"  an imagined turn: {searching / planner.turns_played * 1e6:.0f} us")
+    print(f"  the planner: {searching:.1f} s a match, {searching / planner.turns_played * 1e6:.1f} us an imagined turn")
     print(f"  a copy in mid-match of one imagined colony: {time_copy(imagined) * 1e6:.0f} us")
     print(f"  a copy in mid-match of all four: {time_copy(midway) * 1e6:.0f} us")
 

@@ -32,8 +32,7 @@ def gather(state: State, colony: Colony, action: Gather) -> str:
     else:
         raise Refusal("nothing_there", "that cell has no deposit and no river")
 
-    amount = rules.gather if folk.able == folk.population else rules.gather * folk.able // folk.population
-    amount = amount or 1
+    amount = rules.gather * folk.able // folk.population or 1
     if rules.quirks:
         amount = _with_quirks(state, colony, resource, cell, amount)
     wanting = None

@@ -34,8 +34,10 @@ def resolve(state: State, moves: Mapping[str, Move]) -> None:
         colony.results, colony.ledger, colony.news = [], [], []
         if rules.queueing and (agenda := colony.agenda).is_asked:
             agenda.alerts, agenda.unread, agenda.until, agenda.until_done = [], [], 0, False
-        for action in moves.get(colony.id, ()):
+    for seat, move in moves.items():
+        for action in move:
             if type(action) is Message:
+                colony = state.colonies[seat]
                 own = forces(rules.raids, colony.folk, colony.estate, colony.policies["military_posture"])
                 colony.shown = {**colony.stock, **own}  # type: ignore[dict-item]
     if rules.pacts:
