@@ -315,6 +315,29 @@ def test_a_person_plays_the_first_alien_castle_and_sits_its_exam(site, visit):
     expect(operator.locator("#answers .mark.right")).to_have_count(1)
 
 
+def test_a_person_reads_the_tally_and_hands_in_a_sheet_of_alien_castle(site, visit):
+    (link,), journal = open_by_command(site, "aliencastle-v2", "--player", "human", "--turns", 2, "--tasks", 2)
+    page = sit(visit, link)
+    press(page, "End turn 1")
+    expect(page.locator("#notebook")).to_contain_text("t1 8/0/0")
+    press(page, "End turn 2")
+    expect(page.get_by_role("heading", name="Exam: s1")).to_be_visible()
+    tasks = json.loads(succeed("show", "aliencastle-v2", "--json").out)["tasks"]
+    asked = [each for each in tasks if page.get_by_text(each["statement"]).count()]
+    page.get_by_label("Answer").fill("\n".join(f"{each['id']}: {each['reference']}" for each in asked))
+    press(page, "Hand in")
+    expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
+    press(page, "Give up")
+    expect(page.locator("#heading")).to_contain_text("Match over")
+    wait_until(lambda: lines(journal)[-1]["type"] == "result")
+    assert [row["milestones"] for row in rows(journal)] == [{"2": 100}]
+
+    operator = visit(site.sign_in)
+    operator.goto(f"{site.url}/runs/-/episodes/{journal.stem}")
+    expect(operator.locator("#rules .mark.wrong")).to_have_count(6)
+    expect(operator.locator("#answers .mark.right")).to_have_count(2)
+
+
 def test_a_sheet_has_the_deadline_once_for_each_of_its_tasks(site, visit):
     (link,), _ = open_from_form(visit(site.sign_in), site, world="aliencode", level=2, tasks=3, rounds=1)
     page = sit(visit, link)

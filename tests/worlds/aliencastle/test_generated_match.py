@@ -16,7 +16,7 @@ from offworld.worlds.aliencastle.generated.match import TalliedMatch
 from offworld.worlds.aliencastle.generated.report import write_report
 from offworld.worlds.aliencastle.generated.rules import added, draw_formulas, laws_of
 from offworld.worlds.aliencastle.generated.topics import TOPIC_OF, Site, Surroundings
-from offworld.worlds.castle.engine.moves import Build, Orders
+from offworld.worlds.castle.engine.moves import Build, Diplomacy, Orders
 from tests.support.command import rows, succeed
 
 WORLD = worlds.load("aliencastle-v2")
@@ -175,3 +175,18 @@ def test_each_level_and_scenario_is_played_and_replayed_by_the_command(tmp_path)
 def test_a_variant_on_generated_rules_is_pointed_to_the_version_with_a_catalogue():
     with pytest.raises(UsageError, match="Build mine-v1 on aliencastle-v1"):
         aliencastle.variant("mine-v1", base="aliencastle-v2", kinds=[])
+
+
+def test_the_land_and_quiet_rivals_are_listed_every_ten_turns():
+    episode = start(seats=2, exam="none")
+
+    def after(*move):
+        episode.submit(ME, move)
+        while episode.waiting()[0] != ME:
+            episode.submit(Branch("c2"), ())
+        return [bool(re.search(each, episode.observe(ME), re.M)) for each in (r"\d+,\d+=\d+", "^c2: ", "^Stock")]
+
+    assert after(Orders(until=4)) == [True, True, True]
+    assert after(Orders(until=7)) == [False, False, True]
+    assert after(Diplomacy("c2", "contact"), Orders(until=9)) == [False, True, True]
+    assert after(Orders(until=13)) == [True, True, True]

@@ -13,11 +13,14 @@ from offworld.worlds.aliencastle.generated.levels import Level
 from offworld.worlds.aliencastle.generated.tally import Tally, take_tally, tally_lines
 from offworld.worlds.aliencastle.match import AlienMatch
 from offworld.worlds.aliencastle.view import AlienView
+from offworld.worlds.castle.basics.goods import DEPOSITS
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.view import view_of
 from offworld.worlds.castle.quirks import Day, Toll
 from offworld.worlds.castle.rules import Scenario
 from offworld.worlds.castle.text.observation import observation
+
+_SLOW = ("Standing:", "In reach", "Home ", *(f"{good}:" for good in (*DEPOSITS, "water")))
 
 
 class TalliedView(AlienView, frozen=True, gc=False):
@@ -53,9 +56,11 @@ class TalliedMatch(AlienMatch):
 
     def observation(self, branch: Branch) -> list[str]:
         view = self.view(branch)
-        first = len(view.tallies) - len(view.agenda.unread)
-        lines = list(tally_lines(view.tallies, first, view.grid))
-        return [*observation(view), *([texts.TALLY, *lines] if lines else [])]
+        first, lines = len(view.tallies) - len(view.agenda.unread), observation(view)
+        if first and first // texts.IN_FULL_EVERY == len(view.tallies) // texts.IN_FULL_EVERY:
+            lines = _in_brief(lines, view.rivals)
+        tally = list(tally_lines(view.tallies, first, view.grid))
+        return [*lines, "Tally:", *tally] if tally else lines
 
     def notebook(self, seat: str) -> list[str]:
         lines = tally_lines(self._tallies[seat], 0, self.state.grid, in_full=True)
@@ -64,3 +69,12 @@ class TalliedMatch(AlienMatch):
     def _take_tally(self, colony: Colony, day: Day, toll: Toll) -> None:
         own = self._tallies[colony.id]
         own.append(take_tally(self.state, self.shown_rules, colony, day, toll, own[-1] if own else None))
+
+
+def _in_brief(lines: list[str], rivals: Collection[str]) -> list[str]:
+    """Without what changes slowly, since no conversation is cut here. A rival stays if another line names it."""
+    others = [line for line in lines if not line.startswith(_SLOW)]
+    named = " ".join(line for line in others if line.partition(":")[0] not in (*rivals, "In sight"))
+    unnamed = [rival for rival in rivals if rival not in named]
+    left_out = unnamed + ["Rivals"] * (len(unnamed) == len(rivals))
+    return [line for line in others if line.partition(":")[0] not in left_out]

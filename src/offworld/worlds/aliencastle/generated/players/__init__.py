@@ -16,8 +16,14 @@ Maker = Callable[[Stream], Bot]
 _STRATEGY = Strategy(people=70, larder=6, lumber_camp=0, quarry=0, mine=0, workshop=0, market=0)
 
 
+class _QuietGovernor(Governor):
+    """Deals matter little beside the hidden rules, so an offer is not worth a call of its own."""
+
+    quiet = True
+
+
 def _settler(character: Character, learns: bool = False) -> Maker:
-    return lambda stream: Settler(Governor(stream, _STRATEGY, character), learns)
+    return lambda stream: Settler(_QuietGovernor(stream, _STRATEGY, character), learns)
 
 
 PLAYERS: dict[str, tuple[str, Maker]] = {
