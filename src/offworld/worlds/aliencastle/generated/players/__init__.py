@@ -9,11 +9,14 @@ from offworld.worlds.castle.bots.unskilled import Idle
 from offworld.worlds.castle.governors.governor import Governor
 from offworld.worlds.castle.governors.rival import Rival
 from offworld.worlds.castle.governors.strategy import Character, Strategy
+from offworld.worlds.castle.rules.limits import MOST_TURNS
 
 Maker = Callable[[Stream], Bot]
 
-# It leaves the jobs that earn the score to `Industry`.
-_STRATEGY = Strategy(people=70, larder=6, lumber_camp=0, quarry=0, mine=0, workshop=0, market=0)
+# It leaves the jobs that earn the score to `Industry`. With yields so rich, they pay better than a monument.
+_STRATEGY = Strategy(
+    people=90, larder=9, monument_from=MOST_TURNS, lumber_camp=0, quarry=0, mine=0, workshop=0, market=0
+)
 
 
 class _QuietGovernor(Governor):
