@@ -69,7 +69,7 @@ def _rulebook(castle: Rules) -> Rules:
         "actions": 4,
         "gather": 1,
         "store": 300,
-        "starting_stock": {"food": 200, "water": 200, "wood": 400, "stone": 400, "ore": 40, "tools": 50},
+        "starting_stock": {"food": 200, "water": 200, "wood": 600, "stone": 500, "ore": 60, "tools": 70},
         "scoring": {"worth": {"tools": 5}, "stock_divisor": 10},
         "variety": {"worth": {"tools": 1, "influence": 1}},
         "terrain": {
