@@ -37,8 +37,8 @@ people, 10 staffed jobs and season 0. The rules added 2 to the water used, and n
 farms were staffed, the one at 4,7 for the first time, and in all they made 1 less than the rulebook says, before any \
 limit. A kind is listed only when its staffed jobs or its total have changed. Within a kind, the job that has been \
 working longest is staffed first. `notebook` has the whole tally, with the cells of all staffed jobs.
-Observations give the deposits, your standing orders and all your rivals only every {IN_FULL_EVERY} turns. `map` always \
-has the deposits.
+Observations give the deposits, your standing orders and all your rivals only every {IN_FULL_EVERY} turns. `map` \
+always has the deposits.
 
 # The exam
 Each of up to {QUESTIONS} questions names a rule and {CASES} cases, from anywhere on a map and any time in a match, \
