@@ -36,7 +36,7 @@ class Rule(NamedTuple):
 
     @property
     def description(self) -> str:
-        return f"{self.topic}: add to {TOPICS[self.topic].what}: {self.formula}"
+        return f"The rule on {self.topic} adds to {TOPICS[self.topic].what}: {self.formula}"
 
 
 # By topic. One that is not there is as the rulebook says.
