@@ -26,8 +26,8 @@ from offworld.planning.spec import RunSpec
 from offworld.stats.estimate import estimate_mean
 from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.generated.certificate import FEWEST_TELLING_TASKS
-from offworld.worlds.aliencastle.generated.levels import DEFAULT_LEVEL
 from offworld.worlds.aliencastle.generated.players.beliefs import Candidates
+from offworld.worlds.aliencastle.generated.rulebooks import DEFAULT_LEVEL
 from offworld.worlds.aliencastle.generated.topics import OF_TURNS, TOPICS
 
 SIDES = {

@@ -16,6 +16,7 @@ from offworld.worlds.aliencastle.generated.match import TalliedMatch
 from offworld.worlds.aliencastle.generated.report import write_report
 from offworld.worlds.aliencastle.generated.rules import added, draw_formulas, laws_of
 from offworld.worlds.aliencastle.generated.topics import TOPIC_OF, Site, Surroundings
+from offworld.worlds.aliencastle.match import Seating
 from offworld.worlds.castle.engine.moves import Build, Diplomacy, Orders
 from tests.support.command import rows, succeed
 
@@ -31,13 +32,33 @@ def bots(episode, name):
     return {seat: WORLD.bot(name if seat == "c1" else "rival", Stream(1, seat)) for seat in episode.seats}
 
 
+def with_other_yields(first):
+    others = draw_formulas(first.level, Stream(7), "all")
+    changed = {name: others[name] for name in ("supplies", "extractors", "crafts", "neighbours")}
+    assert all(first.laws.changes[name] != rule for name, rule in changed.items())
+    return FormulaExaminer(first.level, laws_of(first.laws.rulebook, {**first.laws.changes, **changed}), [])
+
+
 def test_only_opponents_and_the_open_arm_are_told_the_rules():
     episode, opened = start(seats=2), start(seats=2, arm="open-before")
-    assert tuple(episode.rulebook("c2")) == tuple(opened.rulebook("c1"))
+    assert tuple(episode.rulebook("c2")) == tuple(opened.rulebook("c2"))
+    assert all(rule.formula in episode.rulebook("c2")[-1] for rule in episode.match.told("c2").values())
     assert tuple(episode.rulebook("c1")) == tuple(opened.rulebook("c1"))[:-1]
     for rule in episode.match.laws.changes.values():
         assert rule.formula in opened.rulebook("c1")[-1]
     assert (episode.view(ME).told, episode.view(ME).rules.quirks) == (None, ())
+
+
+def test_what_opponents_build_owes_nothing_to_the_players_rules_on_yields():
+    first = WORLD.examiner(1, "all")
+    layouts = []
+    for examiner in (first, with_other_yields(first)):
+        match = TalliedMatch(examiner, start(seats=2, turns=20).match.state.scenario, 1, Seating(2, ["c2"], ["c2"]))
+        play(match, bots(match, "idle"))
+        theirs = match.state.colonies["c2"]
+        layouts.append(([(each.kind, each.cell) for each in theirs.estate.structures.values()], theirs.stock))
+        assert all(each.beyond > 0 for each in match.view(Branch("c2")).tallies[-1].outputs.values())
+    assert layouts[0] == layouts[1]
 
 
 def test_the_open_arm_has_a_tally_too():
@@ -50,12 +71,9 @@ def test_the_open_arm_has_a_tally_too():
 def test_nothing_that_is_shown_depends_on_a_rule_before_it_has_had_an_effect():
     """Two matches differ in every rule on yields. Producers are built and paused, so no such rule has an effect."""
     first = WORLD.examiner(1, "all")
-    others = draw_formulas(first.level, Stream(7), "all")
-    changed = {name: others[name] for name in ("supplies", "extractors", "crafts", "neighbours")}
-    assert all(first.laws.changes[name] != rule for name, rule in changed.items())
-    second = FormulaExaminer(first.level, laws_of(first.laws.rulebook, {**first.laws.changes, **changed}), [])
+    second = with_other_yields(first)
     scenario = start().match.state.scenario
-    matches = [TalliedMatch(each, scenario, 1, 1, ()) for each in (first, second)]
+    matches = [TalliedMatch(each, scenario, 1, Seating(1)) for each in (first, second)]
     arrays = WORLD.arrays(WORLD.resolve({}), 1)
 
     def shown(match, call):
@@ -84,26 +102,28 @@ def test_the_ledger_and_the_tally_follow_the_formulas():
         view = episode.view(ME)
         for past in view.agenda.unread:
             tally = view.tallies[past.turn - 1]
-            for kind, (cells, usual, beyond) in tally.outputs.items():
+            for topic, (cells, usual, beyond) in tally.outputs.items():
                 made = sum(
                     max(
                         0,
                         amount
-                        + added(formulas, TOPIC_OF[kind].id, Site(*view.grid.xy(cell)))
+                        + added(formulas, topic, Site(*view.grid.xy(cell)))
                         + added(formulas, "neighbours", Surroundings.of(cell, view.grid, tally.working)),
                     )
                     for cell, amount in zip(cells, usual, strict=True)
                 )
                 assert beyond == made - sum(usual)
-                if kind == "market":
-                    assert [goods["influence"] for source, goods, _ in past.ledger if source == "production"] == [made]
+                (goods,) = (goods for source, goods, _ in past.ledger if source == "production")
+                room = min(view.estate.store - view.stock[good] for good in ("food", "water"))
+                if topic == "supplies" and tally.moment.season == 0 and room > 40:
+                    assert goods["food"] + goods["water"] == made
                     compared += 1
             for good in ("food", "water"):
                 used = sum(goods.get(good, 0) for source, goods, _ in past.ledger if source == "needs")
                 assert used - view.rules.ration(tally.moment.people, False) == tally.tolls[good]
             assert tally.tolls == {name: added(formulas, name, tally.moment) for name in tally.tolls}
             assert bool(tally.tolls["sickness"]) == any(news.text == "1 fell sick" for news in past.news)
-    assert compared > 15
+    assert compared > 5
 
 
 def test_an_observation_has_a_line_for_each_turn_and_names_a_new_job_once():
@@ -113,8 +133,8 @@ def test_an_observation_has_a_line_for_each_turn_and_names_a_new_job_once():
     cell = episode.view(ME).grid.name(well.cell)
     lines = [line for line in episode.observe(ME).split("\n") if re.match(r"t\d+ \d+/\d+/0", line)]
     assert [line.split()[0] for line in lines] == ["t1", "t2", "t3", "t4", "t5"]
-    assert [f"1 well (new {cell}) " in line for line in lines] == [False, False, True, False, False]
-    assert f"1 well ({cell}) " in call_tool(episode, ME, "notebook", {}).text
+    assert [f"1 supplies (new {cell}) " in line for line in lines] == [False, False, True, False, False]
+    assert f"1 supplies ({cell}) " in call_tool(episode, ME, "notebook", {}).text
 
 
 def test_the_final_exam_has_sheets_then_the_report_then_both_scores():

@@ -7,29 +7,21 @@ from offworld.core.variants import variant_name
 from offworld.worlds import castle
 from offworld.worlds.aliencastle.catalogue import CATALOGUE
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
-from offworld.worlds.aliencastle.exam import questions as positions
-from offworld.worlds.aliencastle.generated import questions as cases
-from offworld.worlds.aliencastle.generated.levels import DEFAULT_LEVEL, LEVELS
+from offworld.worlds.aliencastle.exam import questions
+from offworld.worlds.aliencastle.generated import topics
+from offworld.worlds.aliencastle.generated.rulebooks import DEFAULT_LEVEL, RULEBOOKS
 from offworld.worlds.aliencastle.options import END, MIDDLE, START, ExamPlan
 from offworld.worlds.aliencastle.world import AlienCastle, Version
-from offworld.worlds.castle.world import Level
 
 V1 = Version(
     **asdict(replace(castle.V1, id="aliencastle-v1")),
-    exam=ExamPlan(positions.QUESTIONS, (START, MIDDLE, END)),
+    exam=ExamPlan(questions.QUESTIONS, (START, MIDDLE, END)),
     catalogue=CATALOGUE,
 )
 V2 = Version(
-    **asdict(
-        replace(
-            castle.V2,
-            id="aliencastle-v2",
-            rules=LEVELS[DEFAULT_LEVEL].rules,
-            levels={number: Level(each.summary, each.rules) for number, each in LEVELS.items()},
-        )
-    ),
-    exam=ExamPlan(cases.QUESTIONS, (END,), sheet=10, report_last=True, tells_score=True),
-    generated=LEVELS,
+    **asdict(replace(castle.V2, id="aliencastle-v2", rules=RULEBOOKS[DEFAULT_LEVEL].rules, levels=RULEBOOKS)),
+    exam=ExamPlan(topics.QUESTIONS, (END,), sheet=10, report_last=True, tells_score=True),
+    generated=True,
 )
 
 # The oldest first.

@@ -1,6 +1,6 @@
 """Hidden rules that are drawn from a catalogue of changes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from offworld.core.episode import Bot, Certificate
 from offworld.core.streams import Stream
@@ -11,7 +11,7 @@ from offworld.worlds.aliencastle.certificate import certify
 from offworld.worlds.aliencastle.exam.examiner import CastleExaminer
 from offworld.worlds.aliencastle.hidden_rules import draw_laws
 from offworld.worlds.aliencastle.limits import check_catalogue, loosest
-from offworld.worlds.aliencastle.match import AlienMatch
+from offworld.worlds.aliencastle.match import AlienMatch, Seating
 from offworld.worlds.castle.rules import Rules, Scenario
 
 
@@ -30,10 +30,8 @@ class Catalogued:
     def examiner(self, seed: int, split: Split, level: int | None) -> CastleExaminer:
         return CastleExaminer(self._catalogue, draw_laws(self._rulebook, self._catalogue, seed, split), seed)
 
-    def match(
-        self, examiner: CastleExaminer, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]
-    ) -> AlienMatch:
-        return AlienMatch(examiner.laws, scenario, seed, colonies, informed)
+    def match(self, examiner: CastleExaminer, scenario: Scenario, seed: int, seating: Seating) -> AlienMatch:
+        return AlienMatch(examiner.laws, scenario, seed, seating.colonies, seating.informed)
 
     def certify(self, examiner: CastleExaminer, scenario: Scenario, seed: int, rivals: Sequence[str]) -> Certificate:
         return certify(examiner, scenario, seed, rivals)

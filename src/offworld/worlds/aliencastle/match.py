@@ -1,7 +1,7 @@
 """A Castle match that is played under one set of rules and shown under another."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from offworld.core.episode import Branch
 from offworld.exploration.texts import paged
@@ -24,6 +24,14 @@ class Laws(Protocol):
     def rulebook(self) -> Rules: ...
     @property
     def rules(self) -> Rules: ...
+
+
+class Seating(NamedTuple):
+    """The `opponents` only fill the table. They are among the `informed`, who are told the rules."""
+
+    colonies: int
+    informed: Collection[str] = ()
+    opponents: Collection[str] = ()
 
 
 class AlienMatch(Match):

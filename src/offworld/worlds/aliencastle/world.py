@@ -1,6 +1,6 @@
 """Alien Castle's entry in the registry."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Protocol
 
@@ -16,9 +16,8 @@ from offworld.exploration.lab import Examiner, Split
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue
 from offworld.worlds.aliencastle.catalogued import Catalogued
 from offworld.worlds.aliencastle.episode import ExaminedMatch
-from offworld.worlds.aliencastle.generated.levels import Level
 from offworld.worlds.aliencastle.generated.source import Generator
-from offworld.worlds.aliencastle.match import AlienMatch
+from offworld.worlds.aliencastle.match import AlienMatch, Seating
 from offworld.worlds.aliencastle.options import AlienCastleOptions, ExamPlan, LevelledOptions, Terms, resolve
 from offworld.worlds.castle import world as castle
 from offworld.worlds.castle.engine.map import draw_scenario
@@ -36,7 +35,7 @@ class Version(castle.Version, frozen=True, kw_only=True):
 
     exam: ExamPlan
     catalogue: Catalogue = ()
-    generated: Mapping[int, Level] = {}
+    generated: bool = False
 
 
 class HiddenRules(Protocol):
@@ -49,9 +48,7 @@ class HiddenRules(Protocol):
     def bots(self) -> Mapping[str, str]: ...
     def loosest(self, level: int | None) -> Rules: ...
     def examiner(self, seed: int, split: Split, level: int | None) -> Examiner: ...
-    def match(
-        self, examiner: Any, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]
-    ) -> AlienMatch: ...
+    def match(self, examiner: Any, scenario: Scenario, seed: int, seating: Seating) -> AlienMatch: ...
     def certify(self, examiner: Any, scenario: Scenario, seed: int, rivals: Sequence[str]) -> Certificate: ...
     def bot(self, name: str, stream: Stream) -> Bot: ...
 
@@ -64,9 +61,7 @@ class AlienCastle:
     demo_players = ("scientist", "literalist")
 
     def __init__(self, version: Version) -> None:
-        self._hidden: HiddenRules = (
-            Generator(version.generated) if version.generated else Catalogued(version.rules, version.catalogue)
-        )
+        self._hidden: HiddenRules = Generator() if version.generated else Catalogued(version.rules, version.catalogue)
         self._castle = castle.Castle(version)
         self.version = version
         self.name = version.id.rpartition("-")[0]
@@ -102,7 +97,9 @@ class AlienCastle:
         examiner, names = self.examiner(seed, asked.split, options.get("level")), self.seat_names(seats)
         opponents = options.get(OPPONENT_SEATS, ())
         informed = names if asked.arm == "open-before" else opponents
-        match = self._hidden.match(examiner, self._scenario(seed, options, seats), seed, seats, informed)
+        match = self._hidden.match(
+            examiner, self._scenario(seed, options, seats), seed, Seating(seats, informed, opponents)
+        )
         examined = [seat for seat in names if seat not in opponents and asked.milestones]
         tasks = sample(examiner.tasks, asked.tasks, Stream(seed, "sample")) if examined else []
         return ExaminedMatch(match, examiner, self.version.exam, asked, tasks, examined)

@@ -7,10 +7,10 @@ from offworld.core.streams import Stream
 from offworld.exploration.lab import Split
 from offworld.worlds.aliencastle.generated.examiner import FormulaExaminer
 from offworld.worlds.aliencastle.generated.levels import Level
-from offworld.worlds.aliencastle.generated.questions import QUESTIONS, Puzzle, draw_puzzles
+from offworld.worlds.aliencastle.generated.questions import Puzzle, draw_puzzles
 from offworld.worlds.aliencastle.generated.report import write_report
 from offworld.worlds.aliencastle.generated.rules import SOUND, Rule, by_cell, draw_formulas, laws_of
-from offworld.worlds.aliencastle.generated.topics import OF_SITES, SIDE, TOPICS
+from offworld.worlds.aliencastle.generated.topics import OF_SITES, QUESTIONS, SIDE, TOPICS
 from offworld.worlds.castle.basics.grid import grid_of
 from offworld.worlds.castle.rules.variety import draw_rules
 

@@ -7,9 +7,9 @@ from offworld.exploration.lab import Grade, Question, ReportGrade, Target, Task
 from offworld.exploration.reading import Unreadable, unfenced
 from offworld.worlds.aliencastle.generated import report
 from offworld.worlds.aliencastle.generated.levels import Level
-from offworld.worlds.aliencastle.generated.questions import CASES, Puzzle, read_numbers
+from offworld.worlds.aliencastle.generated.questions import Puzzle, read_numbers
 from offworld.worlds.aliencastle.generated.rules import Laws
-from offworld.worlds.aliencastle.generated.topics import NEIGHBOURS, OF_SITES, OF_TURNS, TOPICS
+from offworld.worlds.aliencastle.generated.topics import CASES, NEIGHBOURS, OF_SITES, OF_TURNS, TOPICS
 
 _KINDS = {topic.id: kind for kind, topics in (("sites", OF_SITES), ("turns", OF_TURNS)) for topic in topics}
 

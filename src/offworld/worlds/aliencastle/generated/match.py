@@ -10,11 +10,14 @@ from offworld.exploration.texts import paged
 from offworld.worlds.aliencastle.generated import texts
 from offworld.worlds.aliencastle.generated.examiner import FormulaExaminer
 from offworld.worlds.aliencastle.generated.levels import Level
+from offworld.worlds.aliencastle.generated.rules import Formulas, draw_for_opponents, laws_of
 from offworld.worlds.aliencastle.generated.tally import Tally, take_tally, tally_lines
-from offworld.worlds.aliencastle.match import AlienMatch
+from offworld.worlds.aliencastle.match import AlienMatch, Seating
 from offworld.worlds.aliencastle.view import AlienView
 from offworld.worlds.castle.basics.goods import DEPOSITS
 from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.map import draw_map
+from offworld.worlds.castle.engine.state import colony_ids
 from offworld.worlds.castle.engine.view import view_of
 from offworld.worlds.castle.quirks import Day, Toll
 from offworld.worlds.castle.rules import Scenario
@@ -36,13 +39,21 @@ class TalliedMatch(AlienMatch):
     may_mislead = False
     wording = texts.WORDING
 
-    def __init__(
-        self, examiner: FormulaExaminer, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]
-    ) -> None:
-        super().__init__(examiner.laws, scenario, seed, colonies, informed)
+    def __init__(self, examiner: FormulaExaminer, scenario: Scenario, seed: int, seating: Seating) -> None:
+        players, rulebook, _ = examiner.laws
+        theirs = draw_for_opponents(examiner.level, seed, players)
+        homes = zip(
+            colony_ids(seating.colonies), draw_map(rulebook, scenario, seed, seating.colonies).homes, strict=True
+        )
+        laws = laws_of(rulebook, players, {home: theirs for seat, home in homes if seat in seating.opponents})
+        super().__init__(laws, scenario, seed, seating.colonies, seating.informed)
+        self._of_opponents = dict.fromkeys(seating.opponents, theirs)
         self._level = examiner.level
         self._tallies: dict[str, list[Tally]] = {seat: [] for seat in self.seats}
         self.state.on_day = self._take_tally
+
+    def told(self, seat: str) -> Formulas | None:
+        return self._of_opponents.get(seat) or super().told(seat)
 
     def rulebook(self, seat: str) -> Sequence[str]:
         pages = super().rulebook(seat)

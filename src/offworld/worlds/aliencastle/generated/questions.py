@@ -10,11 +10,7 @@ from offworld.exploration.reading import SEVERAL, Unreadable, undress
 from offworld.worlds.aliencastle.generated.forms import Forms
 from offworld.worlds.aliencastle.generated.levels import Level
 from offworld.worlds.aliencastle.generated.rules import Formulas, added
-from offworld.worlds.aliencastle.generated.topics import OF_SITES, OF_TURNS, TOPICS
-
-CASES = 6
-BY_TOPIC = {topic.id: 5 for topic in OF_SITES} | {"neighbours": 6} | {topic.id: 3 for topic in OF_TURNS}
-QUESTIONS = sum(BY_TOPIC.values())
+from offworld.worlds.aliencastle.generated.topics import CASES, QUESTIONS_ON, TOPICS
 
 _CANDIDATES = 40
 _NUMBER = re.compile(r"(?<![\w.])[-+]?[0-9]++(?:\.[0-9]++)?")
@@ -39,7 +35,7 @@ class Puzzle(NamedTuple):
 
 
 def draw_puzzles(level: Level, stream: Stream) -> list[Puzzle]:
-    topics = stream.shuffled(name for name, count in BY_TOPIC.items() for _ in range(count))
+    topics = stream.shuffled(name for name, count in QUESTIONS_ON.items() for _ in range(count))
     return [Puzzle(name, _telling_cases(name, level.odds[name].forms, stream)) for name in topics]
 
 

@@ -56,6 +56,13 @@ def draw_formulas(level: Level, stream: Stream, split: Split) -> dict[str, Rule]
     return formulas
 
 
+def draw_for_opponents(level: Level, seed: int, players: Formulas) -> Formulas:
+    """Rules on yields that owe nothing to the players', or what an opponent builds would give those away."""
+    own = draw_formulas(level, Stream(seed, "opponents' formulas", level.number), "train")
+    of_turns = {name: rule for name, rule in players.items() if TOPICS[name] in OF_TURNS}
+    return {name: rule for name, rule in own.items() if TOPICS[name] not in OF_TURNS} | of_turns
+
+
 def reach_of(condition: Condition) -> tuple[Kind, int]:
     """The kind that a condition on neighbours names, and within how many steps it must stand."""
     ((_, term),) = condition.terms
@@ -69,15 +76,20 @@ def by_cell(rule: Rule, size: int) -> Sequence[int]:
 
 
 class Generated(Quirk, frozen=True):
-    """One quirk for all the rules, since they are added up before an output is kept from falling below nothing."""
+    """One quirk for all the rules, since they are added up before an output is kept from falling below nothing.
+
+    A colony whose headquarters is in `by_home` has those rules on its yields instead.
+    """
 
     most_output: ClassVar[int] = MOST_OUTPUT
 
     formulas: Formulas
+    by_home: Mapping[int, Formulas] = {}
 
     def output(self, kind: Kind, place: Place, usual: Yield) -> Yield:
-        amount = usual.amount + by_cell(self.formulas[TOPIC_OF[kind].id], place.grid.size)[place.cell]
-        neighbours = self.formulas["neighbours"]
+        formulas = self.by_home.get(place.home, self.formulas)
+        amount = usual.amount + by_cell(formulas[TOPIC_OF[kind].id], place.grid.size)[place.cell]
+        neighbours = formulas["neighbours"]
         amount += neighbours.then if place.near(*reach_of(neighbours.condition)) else neighbours.otherwise
         return Yield(usual.resource, max(0, amount), usual.inputs)
 
@@ -95,8 +107,8 @@ class Laws(NamedTuple):
     rules: Rules
 
 
-def laws_of(rulebook: Rules, formulas: Formulas) -> Laws:
-    return Laws(formulas, rulebook, replace(rulebook, quirks=(Generated(formulas),)))
+def laws_of(rulebook: Rules, formulas: Formulas, by_home: Mapping[int, Formulas] | None = None) -> Laws:
+    return Laws(formulas, rulebook, replace(rulebook, quirks=(Generated(formulas, by_home or {}),)))
 
 
 def loosest(level: Level) -> Rules:

@@ -1,38 +1,44 @@
-"""Generated rules, as the world takes them."""
+"""Generated rules, as the world takes them. They need numpy, which is slow to import, so they load on first use."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from offworld.core.episode import Bot, Certificate
 from offworld.core.streams import Stream
 from offworld.exploration.lab import Split
-from offworld.worlds.aliencastle.generated.certificate import certify, generate
-from offworld.worlds.aliencastle.generated.examiner import FormulaExaminer
-from offworld.worlds.aliencastle.generated.levels import DEFAULT_LEVEL, Level
-from offworld.worlds.aliencastle.generated.match import TalliedMatch
 from offworld.worlds.aliencastle.generated.players import PLAYERS
-from offworld.worlds.aliencastle.generated.rules import loosest
+from offworld.worlds.aliencastle.generated.rulebooks import DEFAULT_LEVEL
+from offworld.worlds.aliencastle.match import AlienMatch, Seating
 from offworld.worlds.castle.rules import Rules, Scenario
+
+if TYPE_CHECKING:
+    from offworld.worlds.aliencastle.generated.examiner import FormulaExaminer
 
 
 class Generator:
     """Implements `world.HiddenRules`."""
 
-    def __init__(self, levels: Mapping[int, Level]) -> None:
+    def __init__(self) -> None:
         self.bots = {name: summary for name, (summary, _) in PLAYERS.items()}
-        self._levels = levels
 
     def loosest(self, level: int | None) -> Rules:
-        return loosest(self._levels[level or DEFAULT_LEVEL])
+        from offworld.worlds.aliencastle.generated import levels, rules
 
-    def examiner(self, seed: int, split: Split, level: int | None) -> FormulaExaminer:
-        return generate(self._levels[level or DEFAULT_LEVEL], seed, split)
+        return rules.loosest(levels.LEVELS[level or DEFAULT_LEVEL])
 
-    def match(
-        self, examiner: FormulaExaminer, scenario: Scenario, seed: int, colonies: int, informed: Collection[str]
-    ) -> TalliedMatch:
-        return TalliedMatch(examiner, scenario, seed, colonies, informed)
+    def examiner(self, seed: int, split: Split, level: int | None) -> "FormulaExaminer":
+        from offworld.worlds.aliencastle.generated import certificate, levels
 
-    def certify(self, examiner: FormulaExaminer, scenario: Scenario, seed: int, rivals: Sequence[str]) -> Certificate:
+        return certificate.generate(levels.LEVELS[level or DEFAULT_LEVEL], seed, split)
+
+    def match(self, examiner: "FormulaExaminer", scenario: Scenario, seed: int, seating: Seating) -> AlienMatch:
+        from offworld.worlds.aliencastle.generated.match import TalliedMatch
+
+        return TalliedMatch(examiner, scenario, seed, seating)
+
+    def certify(self, examiner: "FormulaExaminer", scenario: Scenario, seed: int, rivals: Sequence[str]) -> Certificate:
+        from offworld.worlds.aliencastle.generated.certificate import certify
+
         return certify(examiner)
 
     def bot(self, name: str, stream: Stream) -> Bot:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from offworld.worlds.aliencastle.generated.topics import TOPIC_OF, Moment, Surroundings
+from offworld.worlds.aliencastle.generated.topics import OF_SITES, Moment, Surroundings
 from offworld.worlds.castle.basics.grid import Grid
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.colony import Colony
@@ -13,7 +13,7 @@ from offworld.worlds.castle.rules import Rules
 
 
 class Output(NamedTuple):
-    """The staffed jobs of one kind, what the rulebook says each makes, and what they make in all beyond that."""
+    """The staffed jobs under one rule on sites, what the rulebook says each makes, and their total beyond that."""
 
     cells: tuple[int, ...]
     usual: tuple[int, ...]
@@ -21,11 +21,11 @@ class Output(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """`working` holds the colony's structures that count as neighbours. `tolls` are by topic."""
+    """`working` holds the colony's structures that count as neighbours. The rest are by topic."""
 
     moment: Moment
     working: tuple[tuple[Kind, int], ...]
-    outputs: Mapping[Kind, Output]
+    outputs: Mapping[str, Output]
     tolls: Mapping[str, int]
 
 
@@ -34,32 +34,33 @@ def take_tally(state: State, rulebook: Rules, colony: Colony, day: Day, toll: To
     structures = colony.estate.structures.values()
     working = tuple((each.kind, each.cell) for each in structures if each.working and each.kind in Surroundings._fields)
     earlier = last.outputs if last and last.working == working else {}
-    staffed: dict[Kind, tuple[int, ...]] = dict.fromkeys(TOPIC_OF, ())
-    for job in colony.crew.jobs[: colony.crew.workers]:
-        if job.kind in staffed:
-            staffed[job.kind] += (job.cell,)
-    outputs = {}
-    for kind, cells in staffed.items():
-        if kind in earlier and earlier[kind].cells == cells:
-            outputs[kind] = earlier[kind]
+    jobs, outputs = colony.crew.jobs[: colony.crew.workers], {}
+    for topic in OF_SITES:
+        own = [[job.cell for job in jobs if job.kind == kind] for kind in topic.kinds]
+        cells = tuple(cell for each in own for cell in each)
+        if topic.id in earlier and earlier[topic.id].cells == cells:
+            outputs[topic.id] = earlier[topic.id]
         elif cells:
-            places = [state.place(colony, cell) for cell in cells]
             usual, true = (
-                tuple(rules.output(kind, place, colony.knack, before).amount for before, place in enumerate(places))
+                tuple(
+                    rules.output(kind, state.place(colony, cell), colony.knack, before).amount
+                    for kind, each in zip(topic.kinds, own, strict=True)
+                    for before, cell in enumerate(each)
+                )
                 for rules in (rulebook, state.rules)
             )
-            outputs[kind] = Output(cells, usual, sum(true) - sum(usual))
+            outputs[topic.id] = Output(cells, usual, sum(true) - sum(usual))
     tolls = {"food": toll.goods.get("food", 0), "water": toll.goods.get("water", 0), "sickness": toll.sickens}
     return Tally(Moment.of(day), working, outputs, tolls)
 
 
 def tally_lines(tallies: Sequence[Tally], first: int, grid: Grid, in_full: bool = False) -> Iterator[str]:
-    """From the tally at index `first`. An output is given only where it differs from the last one given of its kind.
+    """From the tally at index `first`. An output is given only where it differs from the last one given for its rule.
 
     `in_full` lists the cells of its jobs, and the neighbours that began or ceased to work.
     """
-    known: dict[Kind, tuple[frozenset[int], int]] = {}
-    seen: set[tuple[Kind, int]] = set()
+    known: dict[str, tuple[frozenset[int], int]] = {}
+    seen: set[tuple[str, int]] = set()
     working: tuple[tuple[Kind, int], ...] = ()
     for index, tally in enumerate(tallies):
         notes = [f"{name} {amount:+}" for name, amount in tally.tolls.items() if amount]
@@ -67,14 +68,14 @@ def tally_lines(tallies: Sequence[Tally], first: int, grid: Grid, in_full: bool 
             notes += [f"{kind} {grid.name(cell)} works" for kind, cell in tally.working if (kind, cell) not in working]
             notes += [f"{kind} {grid.name(cell)} stops" for kind, cell in working if (kind, cell) not in tally.working]
             working = tally.working
-        for kind, (cells, _, beyond) in tally.outputs.items():
-            if known.get(kind) != (now := (frozenset(cells), beyond)):
-                known[kind] = now
-                new = [cell for cell in cells if (kind, cell) not in seen]
-                seen.update((kind, cell) for cell in new)
+        for topic, (cells, _, beyond) in tally.outputs.items():
+            if known.get(topic) != (now := (frozenset(cells), beyond)):
+                known[topic] = now
+                new = [cell for cell in cells if (topic, cell) not in seen]
+                seen.update((topic, cell) for cell in new)
                 shown = " ".join(map(grid.name, cells if in_full else new))
                 where = f" ({'' if in_full else 'new '}{shown})" if shown else ""
-                notes.append(f"{len(cells)} {kind}{where} {beyond:+}")
+                notes.append(f"{len(cells)} {topic}{where} {beyond:+}")
         if index >= first:
             turn, *rest = tally.moment
             yield f"t{turn} {'/'.join(map(str, rest))}" + f": {'; '.join(notes)}" * bool(notes)

@@ -90,3 +90,8 @@ OF_SITES = (SUPPLIES, EXTRACTORS, CRAFTS)
 OF_TURNS = (FOOD, WATER, SICKNESS)
 TOPICS = {topic.id: topic for topic in (*OF_SITES, NEIGHBOURS, *OF_TURNS)}
 TOPIC_OF = {kind: topic for topic in OF_SITES for kind in topic.kinds}
+
+# The exam has so many questions on each topic, altered or not, and so many cases in each question.
+QUESTIONS_ON = {topic.id: 6 for topic in OF_SITES} | {topic.id: 3 for topic in (NEIGHBOURS, *OF_TURNS)}
+QUESTIONS = sum(QUESTIONS_ON.values())
+CASES = 6

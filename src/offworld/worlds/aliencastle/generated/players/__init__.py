@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from offworld.core.episode import Bot
 from offworld.core.streams import Stream
-from offworld.worlds.aliencastle.generated.players.settler import Settler
 from offworld.worlds.castle.bots.unskilled import Idle
 from offworld.worlds.castle.governors.governor import Governor
 from offworld.worlds.castle.governors.rival import Rival
@@ -25,12 +24,19 @@ class _QuietGovernor(Governor):
     quiet = True
 
 
+def _seated(governor: Bot, learns: bool = False) -> Bot:
+    # numpy is slow to import, and listing the players does not need it.
+    from offworld.worlds.aliencastle.generated.players.settler import Settler
+
+    return Settler(governor, learns)
+
+
 def _settler(character: Character, learns: bool = False) -> Maker:
-    return lambda stream: Settler(_QuietGovernor(stream, _STRATEGY, character), learns)
+    return lambda stream: _seated(_QuietGovernor(stream, _STRATEGY, character), learns)
 
 
 PLAYERS: dict[str, tuple[str, Maker]] = {
-    "idle": ("Only waits.", lambda stream: Settler(Idle(stream))),
+    "idle": ("Only waits.", lambda stream: _seated(Idle(stream))),
     "literalist": ("Builds, stores and bargains by its rulebook.", _settler(Character())),
     "scientist": (
         "A literalist that knows the forms of the rules, infers them from its tally, and builds to test them.",
@@ -39,5 +45,5 @@ PLAYERS: dict[str, tuple[str, Maker]] = {
     "steward": ("A literalist that makes no deals.", _settler(Character(deals=False))),
     "trader": ("The literalist, under its name in Castle.", _settler(Character())),
     "raider": ("A literalist that raids and demands tribute.", _settler(Character(raids=True))),
-    "rival": ("Castle's rival, whose character the seed draws.", lambda stream: Settler(Rival(stream))),
+    "rival": ("Castle's rival, whose character the seed draws.", lambda stream: _seated(Rival(stream))),
 }

@@ -13,7 +13,7 @@ from offworld.worlds.aliencastle.generated.forms import Forms
 from offworld.worlds.aliencastle.generated.levels import Level, Odds
 from offworld.worlds.aliencastle.generated.rules import SOUND, Rule
 from offworld.worlds.aliencastle.generated.tally import Output, Tally
-from offworld.worlds.aliencastle.generated.topics import NEIGHBOURS, OF_SITES, OF_TURNS, TOPIC_OF, Site, Surroundings
+from offworld.worlds.aliencastle.generated.topics import NEIGHBOURS, OF_SITES, OF_TURNS, Site, Surroundings
 from offworld.worlds.castle.basics.grid import Grid
 
 # Weights are whole numbers that add up to about this, so that play is the same on every machine.
@@ -82,10 +82,10 @@ class Beliefs:
             values = self.candidates[name].values([tally.moment for tally in new], alive)
             self._alive[name] = alive[np.equal(values.T, [tally.tolls[name] for tally in new]).all(axis=1)]
         for tally in new:
-            for kind, output in tally.outputs.items():
-                if (evidence := (kind, output, tally.working)) not in self._seen:
+            for topic, output in tally.outputs.items():
+                if (evidence := (topic, output, tally.working)) not in self._seen:
                     self._seen.add(evidence)
-                    self._explain(TOPIC_OF[kind].id, output, tally)
+                    self._explain(topic, output, tally)
 
     def weights(self) -> dict[str, Integers]:
         """Of each candidate, by topic."""
