@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from offworld.core.errors import UsageError
 from offworld.worlds.castle.rules.changes import change_rules
-from offworld.worlds.castle.rules.limits import further_keys, is_fixed, range_of
+from offworld.worlds.castle.rules.limits import further_keys, is_fixed, range_of, replaced_keys
 from offworld.worlds.castle.rules.standard import STANDARD
 
 
@@ -34,7 +34,8 @@ def draw(stream, key, standard):
 def drawn_changes(stream, rules=STANDARD):
     """Up to a third of all keys, mostly at their limits. Each is kept if the file is still accepted."""
     lines = []
-    for key, standard in stream.shuffled(leaves(rules))[: stream.choice((5, 25, 100))]:
+    keys = [(key, standard) for key, standard in leaves(rules) if key not in replaced_keys(rules)]
+    for key, standard in stream.shuffled(keys)[: stream.choice((5, 25, 100))]:
         lines.append(f"{key} = {draw(stream, key, standard)}")
         if key.startswith(("scenarios", "terrain", "damage")):
             try:

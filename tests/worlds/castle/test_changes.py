@@ -9,6 +9,7 @@ from offworld.core.streams import Stream
 from offworld.worlds.castle import VERSIONS, WORLD
 from offworld.worlds.castle.governors.planner import Planner
 from offworld.worlds.castle.rules.changes import change_rules
+from offworld.worlds.castle.rules.levels import LEVEL_2
 from offworld.worlds.castle.rules.standard import STANDARD
 from tests.worlds.castle.drawn_rules import drawn_changes
 from tests.worlds.castle.lawless import Lawless, comes_back_from_a_journal
@@ -100,3 +101,17 @@ def test_any_accepted_file_plays_within_its_range(world, seed):
     lowest, highest = world.score_range(options)
     assert all(lowest <= seat.score <= highest for seat in match.outcome().seats.values())
     assert all(min(colony.stock.values()) >= 0 for colony in match.state.colonies.values())
+
+
+@pytest.mark.parametrize(
+    ("line", "table"),
+    [
+        ("people.growth_period = 2", "people.growth"),
+        ("scoring.monument_per_turn_left = 9", "stages"),
+        ("scenarios.snow.weather.length = 3", "scenarios.snow.seasons"),
+    ],
+)
+def test_a_key_of_version_1_that_would_do_nothing_is_refused_with_its_successor(line, table):
+    assert change_rules(STANDARD, line).line == line
+    with pytest.raises(UsageError, match=rf"does nothing in this version. Set \[{table}\]"):
+        change_rules(LEVEL_2, line)

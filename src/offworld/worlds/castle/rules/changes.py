@@ -14,7 +14,7 @@ from msgspec import Meta, Struct, ValidationError, convert, structs
 
 from offworld.core.errors import UsageError, unknown
 from offworld.worlds.castle.rules import Rules
-from offworld.worlds.castle.rules.limits import conflicts, further_keys, is_fixed, range_of
+from offworld.worlds.castle.rules.limits import conflicts, further_keys, is_fixed, range_of, replaced_keys
 
 _MOST_CHOICES = 10
 
@@ -29,10 +29,19 @@ class Changed(NamedTuple):
 def change_rules(rules: Rules, changes: object) -> Changed:
     """Raises `UsageError`, naming the key at fault."""
     made: dict[str, object] = {}
-    changed = _lay_over(rules, _read_line(changes) if isinstance(changes, str) else changes, "", made)
+    given = _read_line(changes) if isinstance(changes, str) else changes
+    for key, table in replaced_keys(rules).items():
+        if _names(given, key):
+            raise UsageError(f"Rules: {key} does nothing in this version. Set [{table}], or play castle-v1.")
+    changed = _lay_over(rules, given, "", made)
     for conflict in conflicts(changed):
         raise UsageError(f"Rules: {conflict}")
     return Changed(changed, ", ".join(f"{key} = {json.dumps(value)}" for key, value in sorted(made.items())))
+
+
+def _names(changes: object, key: str) -> bool:
+    name, _, rest = key.partition(".")
+    return isinstance(changes, Mapping) and name in changes and (not rest or _names(changes[name], rest))
 
 
 def _read_line(line: str) -> dict[str, Any]:

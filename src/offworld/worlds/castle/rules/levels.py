@@ -159,7 +159,7 @@ LEVEL_2 = change_rules(
             "mine": {"amount": 3},
             "market": {"amount": 2},
         },
-        "terrain": {"dependence": {"lacking_loss": 2}},
+        "terrain": {"dependence": {"lacking_loss": 1}},
         "costs": {"monument": {"wood": 34, "stone": 38, "ore": 24, "tools": 10, "influence": 32}},
         "variety": {"monument_percent": 50, "stage_points": 4},
         "stages": {"points": 10},

@@ -46,6 +46,7 @@ _RANGES: tuple[tuple[str, int, int], ...] = (
 # Tables that may name more than the standard rules do.
 _OPEN_TABLES: tuple[tuple[str, tuple[str, ...]], ...] = (
     ("costs.* scout_cost raids.*cost raids.loot scoring.worth scenarios.*.takes", RESOURCES),
+    ("upkeep.barracks upkeep.posture variety.worth", RESOURCES),
     ("terrain.home_deposits", DEPOSITS),
     ("yields.workshop.inputs", ("wood", "stone", "ore", "influence")),
     ("housing", KINDS),
@@ -64,6 +65,19 @@ def further_keys(table: str) -> tuple[str, ...]:
 
 def is_fixed(key: str) -> bool:
     return _fits(key, _FIXED)
+
+
+def replaced_keys(rules: Rules) -> dict[str, str]:
+    """Version 1's keys that do nothing under these rules, each with the table that does its job."""
+    keys = dict.fromkeys(
+        ("people.growth_period", "people.growth_reserve") if rules.people.growth else (), "people.growth"
+    )
+    keys |= {"scoring.monument_per_turn_left": "stages"} if rules.stages else {}
+    return keys | {
+        f"scenarios.{name}.weather": f"scenarios.{name}.seasons"
+        for name, each in rules.scenarios.items()
+        if each.seasons
+    }
 
 
 def conflicts(rules: Rules) -> Iterator[str]:

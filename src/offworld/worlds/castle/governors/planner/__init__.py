@@ -1,6 +1,7 @@
 """The planner, whose score is skill 100."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.bargaining import Bargainer, Deal
 from offworld.worlds.castle.governors.governor import Governor
 from offworld.worlds.castle.governors.planner.forecast import Forecast, Run
-from offworld.worlds.castle.governors.planner.market import LOTS, Market
+from offworld.worlds.castle.governors.planner.market import LOTS, Market, glut_swap, natural_swap
 from offworld.worlds.castle.governors.planner.plans import ITEMS, SWAPS, Columns, Integers, improve
 from offworld.worlds.castle.governors.planner.prospects import pact_flows
 from offworld.worlds.castle.governors.planner.sites import choose_sites
@@ -21,15 +22,15 @@ from offworld.worlds.castle.governors.strategy import Character, Strategy
 from offworld.worlds.castle.governors.works import PERIOD, scouting
 
 # In imagined turns, for a whole match.
-BUDGET = 6_000_000
+BUDGET = 8_000_000
 CHARACTER = Character(retaliates=False, haggles=False)
 
 _WIDTH = 512
-_MOST_ROUNDS = 30
 # The first decision has no plan to start from, so it gets this many decisions' rounds.
-_FIRST_SHARE = 4
+_FIRST_SHARE = 5
 # The percent chance of a raid in a few turns, and what each rival that has raided adds.
 _THREAT, _THREAT_PER_RAIDER = 30, 25
+_TOLERANCE = 150
 _SITES_AHEAD, _SITINGS_PER_ROUND = 14, 5
 
 
@@ -48,6 +49,8 @@ class Planner(Governor):
         self._budget = budget
         self._market = Market()
         self._plan: Integers | None = None
+        # A second plan, for a large monument, which takes over if it comes to score more.
+        self._hope: Integers | None = None
         self._forecast: Forecast | None = None
         self._rounds = 0
 
@@ -71,12 +74,33 @@ class Planner(Governor):
 
         left, shares = view.scenario.turns - view.turn + 1, _FIRST_SHARE if self._plan is None else 1
         to_come = sum(range(left, 0, -PERIOD)) + (shares - 1) * left
-        self._rounds = min(_MOST_ROUNDS, max(0, self._budget - self.turns_played) // (to_come * _WIDTH))
-        starts = columns.first_plans(view.turn) if self._plan is None else [self._plan]
+        self._rounds = min(view.scenario.turns // 3, max(0, self._budget - self.turns_played) // (to_come * _WIDTH))
+        if self._plan is None:
+            self._plan, *hopes = self._improve(
+                columns.first_plans(view.turn, natural_swap(view) * bool(swaps)), (shares - 1) * self._rounds
+            )
+            self._hope = hopes[int(self._forecast.merit(np.array(hopes), 0).argmax())]
         unbuilt = (each.action.structure for each in view.agenda.queue if isinstance(each.action, Build))
-        columns.put_first(starts[0], [1 + ITEMS.index(kind) for kind in unbuilt if kind in ITEMS], view.turn)
-        rounds = shares * self._rounds - self._rounds // 2
-        self._plan = improve(columns, starts, view.turn, self._forecast.merit, rounds, _WIDTH)
+        columns.put_first(self._plan, [1 + ITEMS.index(kind) for kind in unbuilt if kind in ITEMS], view.turn)
+        if self._hope is None:
+            (self._plan,) = self._improve([self._plan], self._rounds - self._rounds // 2)
+            return
+        plans = self._improve([self._plan, self._hope], self._rounds)
+        self._plan, self._hope = plans[int(self._forecast.merit(np.array(plans)).argmax())].copy(), plans[1]
+        stages = view.rules.stages
+        if (
+            not stages
+            or 3 * self._forecast.stages(self._plan) > 2 * stages.count
+            or 3 * view.turn > 2 * view.scenario.turns
+        ):
+            self._hope = None
+
+    def _improve(self, starts: Sequence[Integers], rounds: int) -> list[Integers]:
+        """All but the first are judged with hope of a whole monument."""
+        forecast = self._forecast
+        assert forecast
+        judge = partial(forecast.merit, sober_percent=100 // len(starts))
+        return improve(forecast.columns, starts, forecast.view.turn, judge, rounds, _WIDTH)
 
     def accepts(self, deal: Deal) -> bool:
         """What is not goods, such as a promise of peace, is beyond its forecast."""
@@ -88,7 +112,8 @@ class Planner(Governor):
         before, flows = forecast.merit(plans)[0], forecast.flows
         forecast.flows = [*flows, *deal.flows]
         after = forecast.merit(plans)
-        if after.max() <= before:
+        # The plan has no use yet for what it did not expect, so a good bargain need only not upset it.
+        if after.max() <= before - (deal.gain > 0) * _TOLERANCE:
             forecast.flows = flows
             return False
         self._plan = plans[after.argmax()]
@@ -98,7 +123,7 @@ class Planner(Governor):
         view, forecast = bargainer.view, self._forecast
         assert forecast and self._plan is not None
         index = int(self._plan[forecast.columns.trade(view.turn)])
-        if not index or view.estate.blocks_trade:
+        if view.estate.blocks_trade or not (index := index or glut_swap(view, bargainer.values)):
             return
         good, _, count = SWAPS[index - 1]
         for seller in bargainer.sellers_of(good)[: min(count, bargainer.slots)]:
@@ -113,7 +138,7 @@ class Planner(Governor):
         assert forecast and self._plan is not None
         columns, chores = forecast.columns, list(self._chores(view))
         forecast.settle_dealings(slots_taken + len(chores))
-        self._plan = plan = improve(columns, [self._plan], view.turn, forecast.merit, self._rounds // 2, _WIDTH)
+        self._plan = plan = self._improve([self._plan], self._rounds // 2)[0]
         run = forecast.opening(plan)
         columns.put_first(plan, run.waiting, view.turn + PERIOD)
         ahead = plan[columns.cell(view.turn + PERIOD) : columns.cells]

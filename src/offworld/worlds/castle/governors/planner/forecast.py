@@ -132,13 +132,24 @@ class Forecast:
         """This period's dealings are made, and they and its chores take that many actions."""
         self._busy, self._first_trade = self._busy + slots, self.columns.period
 
-    def merit(self, plans: Integers) -> Integers:
-        return self._play(plans)[0]
+    def merit(self, plans: Integers, sober_percent: int = 100) -> Integers:
+        """Beyond the first so many percent of the plans, each stage counts as its share of a whole monument.
+
+        A few stages are worth little, so a search that only counted their true worth would never get to many.
+        """
+        merit, stages, _ = self._play(plans)
+        if rule := self.view.rules.stages:
+            hope = rule.points * stages * (rule.count - stages) // 2
+            merit += _POINT * hope * (100 * np.arange(len(plans)) >= sober_percent * len(plans))
+        return merit
+
+    def stages(self, plan: Integers) -> int:
+        return int(self._play(plan[None])[1][0])
 
     def opening(self, plan: Integers) -> Run:
-        return self._play(plan[None])[1]
+        return self._play(plan[None])[2]
 
-    def _play(self, plans: Integers) -> tuple[Integers, Run]:
+    def _play(self, plans: Integers) -> tuple[Integers, Integers, Run]:
         view, columns, rules = self.view, self.columns, self.view.rules
         width, span, now = len(plans), self._span, view.turn
         self.turns_played += width * (span - 1)
@@ -294,7 +305,7 @@ class Forecast:
         if self._threat and rules.stages:
             # A stage that is struck in the last turns cannot be repaired in time.
             penalty += rules.stages.points * stages * self._chance_of_raid(working, people, stages) // 100
-        return self._points(stock, people, stages, workers) - penalty, run
+        return self._points(stock, people, stages, workers) - penalty, stages, run
 
     def _chance_of_raid(self, working: Integers, people: Integers, stages: Integers) -> Integers:
         """In hundredths of a percent, that one comes in a few turns and wins."""
@@ -321,7 +332,9 @@ class Forecast:
         if rules.stages:
             price = self._costs[:, [_STAGE]]
             toward = np.where(price, _POINT * stock // np.maximum(price, 1), _POINT).clip(0, _POINT)
-            further = rules.stages.points * (stages + 1) * (stages < rules.stages.count)
+            further = (
+                rules.stages.points * np.maximum(stages + 1, rules.stages.count // 2) * (stages < rules.stages.count)
+            )
             points += _POINT * rules.stages.points * stages * (stages + 1) // 2
             points += further * (toward.min(axis=0) + toward.sum(axis=0) // len(RESOURCES)) // 4
             points += (

@@ -4,11 +4,12 @@ from offworld.worlds.castle.basics.goods import Goods, Resource
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.bargaining import ASKING_PERCENT
 from offworld.worlds.castle.governors.planner.plans import SWAPS, TRADED
-from offworld.worlds.castle.governors.values import Swap
+from offworld.worlds.castle.governors.values import Swap, Values
 
 # In worth: what it asks a seller for, or else the least. It counts on less, since many offers fail.
 LOTS = (110, 50)
-_EXPECTED_LOT = 40
+_EXPECTED_LOT = 45
+_GLUT, _LAST_TURNS = 200, 15
 # In percent of the worth of what is bought.
 _DEARER, _CHEAPER, _DEAREST, _FOR_HASTE = 50, 15, 400, 100
 
@@ -43,6 +44,23 @@ class Market:
         """What each of `SWAPS` costs and brings on average, where sellers are or will be `found`."""
         offers = {index: self.offer(view, index, _EXPECTED_LOT * swap[2]) for index, swap in enumerate(SWAPS, 1)}
         return {index: Swap(give, _arriving(view, receive, found)) for index, (give, receive) in offers.items()}
+
+
+def natural_swap(view: View) -> int:
+    """The colony's plenty for its lack."""
+    lack, plenty = (choose(TRADED, key=lambda good: view.knack.get(good, 0)) for choose in (min, max))
+    return 1 + SWAPS.index((lack, plenty, 1)) if lack != plenty else 0
+
+
+def glut_swap(view: View, values: Values) -> int:
+    """What piles up for what is nearly gone, or 0. A search misses this, as it pays only with other changes."""
+    plenty = max(TRADED, key=lambda good: values.surplus(good) * values.prices[good])
+    lack = values.most_wanted()
+    glutted = view.rules.worth({plenty: values.surplus(plenty)}) >= _GLUT
+    in_time = view.scenario.turns - view.turn > _LAST_TURNS
+    return (
+        1 + SWAPS.index((lack, plenty, 1)) if glutted and in_time and 2 * values.held[lack] < values.needed[lack] else 0
+    )
 
 
 def _arriving(view: View, goods: Goods, found: bool) -> Goods:

@@ -30,6 +30,7 @@ _FIRST_PLANS = (
     ((4, 3, 2, 1, 4, 3, 5, 7, 8, 6), 35),
     ((1, 2, 3, 4, 8, 1, 2, 4, 3, 5, 6, 7), 55),
 )
+_PERIODS_TO_MEET = 3
 _PARENTS = 8
 _FURTHEST_MOVE = 10
 _DRAWS = 7
@@ -48,14 +49,15 @@ class Columns:
         self.cells = CELLS_PER_TURN * turns
         self.periods = -(-turns // period)
 
-    def first_plans(self, start: int) -> list[Integers]:
-        """Each builds its round of items over and over, one a turn, until near the end."""
+    def first_plans(self, start: int, swap: int) -> list[Integers]:
+        """Each builds its round of items over and over, one a turn, until near the end, and makes the one trade."""
         plans = []
         for items, monument_percent in _FIRST_PLANS:
             plan = np.zeros(self.cells + self.periods + 2, np.int64)
             for turn, item in zip(range(start, self.turns * 4 // 5), cycle(items)):
                 plan[self.cell(turn)] = item
             plan[self.MONUMENT], plan[self.HOUSES] = self.turns * monument_percent // 100, self.turns * 9 // 10
+            plan[self.trade(start) + _PERIODS_TO_MEET : self.cells + self.periods] = swap
             plans.append(plan)
         return plans
 
@@ -78,22 +80,17 @@ def improve(
     judge: Callable[[Integers], Integers],
     rounds: int,
     width: int,
-) -> Integers:
-    """Each round judges `width` variations of the best few plans so far. The result is no worse than any start.
-
-    The starts are improved apart for half of the rounds, since the one that leads at first often leads nowhere.
-    """
-    lots = np.random.PCG64(turn)
+) -> list[Integers]:
+    """Improves each of the starts apart. A round judges `width` plans, in an equal share for each start in turn."""
+    lots = np.random.PCG64([turn, rounds])
     families = [(start[None], start[None]) for start in starts]
-    for played in range(max(1, rounds)):
-        broods = [_brood(columns, *family, lots, turn, width // len(families) if rounds else 1) for family in families]
+    for _ in range(rounds):
+        broods = [_brood(columns, *family, lots, turn, width // len(families)) for family in families]
         merits = np.split(judge(np.vstack(broods)), len(families))
         families = [
             (_best(brood, merit), old[:1]) for brood, merit, (old, _) in zip(broods, merits, families, strict=True)
         ]
-        if 2 * (played + 1) >= rounds:
-            families = [families[int(np.argmax([merit.max() for merit in merits]))]]
-    return np.array(families[0][0][0])
+    return [np.array(parents[0]) for parents, _ in families]
 
 
 def _best(plans: Integers, merit: Integers) -> Integers:
