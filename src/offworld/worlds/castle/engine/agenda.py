@@ -15,6 +15,7 @@ class Agenda:
     It is asked on turn `until`, or sooner when there are `alerts` or, with `until_done`, when the queue is empty.
     `short_on` is the last turn of a shortage.
     `unread` holds the turns since it was last asked. `staffing` lists the kinds of job that are not paused.
+    `held_up_by` says why the queue had to wait last turn, if it did.
     """
 
     staffing: tuple[Kind, ...]
@@ -24,6 +25,7 @@ class Agenda:
     keep: Goods = field(default_factory=dict)
     quiet: bool = False
     queue: list[Queued] = field(default_factory=list)
+    held_up_by: str = ""
     until: int = 0
     until_done: bool = False
     is_asked: bool = True

@@ -16,7 +16,7 @@ from offworld.worlds.castle.engine.estate import Structure
 from offworld.worlds.castle.engine.land import Chart, Land, Look, Sighting
 from offworld.worlds.castle.engine.map import Map
 from offworld.worlds.castle.engine.pacts import Dealing
-from offworld.worlds.castle.engine.records import Folk, Rival
+from offworld.worlds.castle.engine.records import Folk, News, Rival
 from offworld.worlds.castle.quirks import Day, Place, Toll
 from offworld.worlds.castle.rules import Neighbours, Rules, Scenario, Weather
 
@@ -216,11 +216,14 @@ class State:
         land.changed |= bit
         for near in cells_in(self.grid.discs[self.rules.extractor_range][cell]):
             if near in land.structures:
-                crew = self.colonies[land.structures[near].owner].crew
+                colony = self.colonies[land.structures[near].owner]
+                crew = colony.crew
                 if (job := crew.by_cell.get(near)) and job.deposit == cell:
                     deposit = self._deposit_near(near, resource)
                     if deposit is None:
                         crew.cancel(near)
+                        if self.rules.queueing:
+                            colony.news.append(News("building", f"a {job.kind} ran dry"))
                     job.deposit = deposit
 
     def _deposit_near(self, cell: int, resource: Resource) -> int | None:

@@ -19,9 +19,9 @@ from offworld.worlds.castle.governors.values import Swap, Values
 ASKING_PERCENT = 145
 _CREDIT_PERCENT = 220
 _LOAN_TURNS = 8
-_LOAN_LOT = 40
+_LOAN_LOT = 55
 # In worth: the credit that a stranger gets, to which what it has repaid and what it says it holds are added.
-_FIRST_CREDIT = 120
+_FIRST_CREDIT = 150
 _CREDIT_FOR_A_CLAIM = 60
 # A debt that falls due this near the end would not be worth keeping.
 _LAST_TURNS = 6
@@ -31,8 +31,8 @@ _DISCOUNT_PERCENT = 2
 # In the tenths of `Values`: a turn of peace from a raider, from anyone else, and one raid.
 _RAIDERS_PEACE, _PEACE, _RAID = 45, 8, 900
 _TRIBUTE_TURNS = 15
-_PERCENT_PER_STAGE = 15
-_LIE_PERCENT = 75
+_PERCENT_PER_STAGE = 6
+_LIE_PERCENT = 85
 
 
 class Deal(NamedTuple):

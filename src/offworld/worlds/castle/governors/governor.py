@@ -35,7 +35,8 @@ class Governor:
 
     def decide(self, view: View) -> Move:
         self._memory.note(view)
-        due = view.turn >= self._next_decision
+        # A quiet one that is woken a turn early saves a call by deciding now.
+        due = view.turn >= self._next_decision - self.quiet
         if due:
             self.prepare(view)
         actions, slots_taken = self._deal(view, due) if self.deals else ([], 0)
@@ -92,7 +93,7 @@ class Governor:
 
     def _propose(self, bargainer: Bargainer) -> None:
         view = bargainer.view
-        self._next_pact = view.turn + _TURNS_BETWEEN_PACTS
+        self._next_pact = view.turn + _TURNS_BETWEEN_PACTS - PERIOD * self.character.lies
         enemies = [each for each in self._memory.rivals(view) if each.relation == "war"]
         if self.character.raids and enemies and self._stream.chance(50):
             bargainer.demand_tribute(self._stream.choice(enemies))

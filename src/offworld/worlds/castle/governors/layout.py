@@ -1,14 +1,12 @@
 """Where governors build, so that producers have the neighbours that they like."""
 
-from collections.abc import Mapping
-
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.economy import cells_by_kind, neighbours_bonus
 from offworld.worlds.castle.engine.view import View
 
 # A site's merit is in tenths of a unit a turn.
-UNIT = 10
+_UNIT = 10
 NEIGHBOURLY: tuple[Kind, ...] = (
     "farm", "well", "lumber_camp", "quarry", "mine", "workshop", "market", "house", "warehouse",
 )  # fmt: skip
@@ -16,14 +14,13 @@ _FULL_LIFE = 30
 
 
 class Layout:
-    """A colony's structures and those that it means to add. `weights` says how much a unit of each producer matters."""
+    """A colony's structures and those that it means to add."""
 
-    def __init__(self, view: View, weights: Mapping[Kind, int] | None = None) -> None:
+    def __init__(self, view: View) -> None:
         rules, grid = view.rules, view.grid
         assert rules.neighbours
         self.view, self.free = view, view.sites
         self._effects, self._discs = rules.neighbours.effects, grid.discs[rules.neighbours.steps]
-        self._weights = weights or dict.fromkeys(self._effects, UNIT)
         self._cells = cells_by_kind(view.estate.structures.values())
         self._producers = {job.cell: job.kind for job in view.crew.jobs if job.kind in self._effects}
         self._producers |= {site.cell: site.kind for site in view.estate.sites if site.kind in self._effects}
@@ -39,11 +36,6 @@ class Layout:
         self.free ^= 1 << cell
         if kind in self._effects:
             self._producers[cell] = kind
-
-    def remove(self, kind: Kind, cell: int) -> None:
-        self._cells[kind] ^= 1 << cell
-        self.free ^= 1 << cell
-        self._producers.pop(cell, None)
 
     def candidates(self, kind: Kind) -> int:
         """An extractor goes by a deposit, and all else within two steps of the colony if there is room."""
@@ -61,15 +53,11 @@ class Layout:
             default=None,
         )
 
-    def merit(self, kind: Kind, cell: int) -> int:
-        """What a structure there would add to all output, but for what it would make anywhere."""
-        return self._merit(kind, cell, self._helped(kind))
-
     def _helped(self, kind: Kind) -> list[tuple[int, int]]:
         """For each producer that minds the kind and has none near: the cells near it, and what one there changes."""
         effects, discs, cells = self._effects, self._discs, self._cells[kind]
         return [
-            (discs[cell], effects[other][kind] * self._weights[other])
+            (discs[cell], effects[other][kind] * _UNIT)
             for cell, other in self._producers.items()
             if kind in effects[other] and not discs[cell] & cells
         ]
@@ -84,7 +72,7 @@ class Layout:
             return merit + self._digging(kind, cell, bonus)
         bonus += self.view.rules.river_bonus * bool(kind == "farm" and bit & self._riverside)
         # Cells by deposits are few, and extractors need them.
-        return merit + bonus * self._weights.get(kind, 0) - UNIT // 3 * bool(bit & self._by_deposits)
+        return merit + bonus * _UNIT - _UNIT // 3 * bool(bit & self._by_deposits)
 
     def _digging(self, kind: Kind, cell: int, bonus: int) -> int:
         """What an extractor makes a turn, less for a deposit that would soon be spent."""
@@ -96,4 +84,4 @@ class Layout:
             chart.amounts[each] // (1 + (discs[each] & sharers).bit_count())
             for each in cells_in(discs[cell] & chart.deposits[self._dug[kind]])
         )
-        return self._weights.get(kind, UNIT) * min(amount * self._life, left) // max(1, self._life)
+        return _UNIT * min(amount * self._life, left) // max(1, self._life)

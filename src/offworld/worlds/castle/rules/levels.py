@@ -148,6 +148,14 @@ PLAIN: Rules = replace(
     rivals=Rivals(liar_percent=40, raider_percent=50, search=0),
 )
 
+
+def _longer_seasons(rules: Rules, turns: int) -> dict[str, object]:
+    return {
+        name: {"seasons": {season: {"length": weather.length + turns} for season, weather in each.seasons.items()}}
+        for name, each in rules.scenarios.items()
+    }
+
+
 LEVEL_2 = change_rules(
     replace(PLAIN, neighbours=Neighbours(steps=2, likes=3, dislikes=3)),
     {
@@ -159,7 +167,8 @@ LEVEL_2 = change_rules(
             "mine": {"amount": 3},
             "market": {"amount": 2},
         },
-        "terrain": {"dependence": {"lacking_loss": 1}},
+        "terrain": {"dependence": {"rich_bonus": 3, "lacking_loss": 3}},
+        "scenarios": _longer_seasons(PLAIN, 2),
         "costs": {"monument": {"wood": 34, "stone": 38, "ore": 24, "tools": 10, "influence": 32}},
         "variety": {"monument_percent": 50, "stage_points": 4},
         "stages": {"points": 10},
@@ -176,7 +185,7 @@ LEVEL_1 = change_rules(
         "damage": {"leap": 0},
         "upkeep": {"loss_percent": 10},
         "terrain": {"poor_deposit_size": 120, "dependence": {"lacking_loss": 0}},
-        "scenarios": {name: {"fire_period": 2 * each.fire_period} for name, each in LEVEL_2.scenarios.items()},
+        "scenarios": {name: {"fire_period": 2 * each.fire_period} for name, each in PLAIN.scenarios.items()},
         "rivals": {"liar_percent": 20, "raider_percent": 0},
     },
 ).rules
@@ -185,10 +194,7 @@ LEVEL_3 = change_rules(
     LEVEL_2,
     {
         "terrain": {"deposit_size": [100, 210], "dependence": {"rich_deposit_size": [260, 380]}},
-        "scenarios": {
-            name: {"seasons": {season: {"length": weather.length + 2} for season, weather in each.seasons.items()}}
-            for name, each in LEVEL_2.scenarios.items()
-        },
+        "scenarios": _longer_seasons(LEVEL_2, 2),
         "rivals": {"liar_percent": 50, "raider_percent": 65, "search": 400_000},
     },
 ).rules

@@ -60,14 +60,18 @@ def _rivals(view: View) -> Iterator[str]:
 
 def _facts(view: View, rival: Rival) -> Iterator[str]:
     yield rival.relation
-    yield "not found" if rival.home is None else f"headquarters {view.grid.name(rival.home)}"
+    yield (
+        "not found"
+        if rival.home is None
+        else f"{'at' if view.rules.pacts else 'headquarters'} {view.grid.name(rival.home)}"
+    )
     seen = Counter(sighting.kind for sighting in view.chart.structures.values() if sighting.owner == rival.id)
     if view.rules.pacts:
         yield from (f"{seen[kind]} {kind}" for kind in ("barracks", "wall", "gate") if seen[kind])
         if stage := view.affairs.monuments.get(rival.id):
-            yield f"monument stage {stage}"
-        if record := view.affairs.records.get(rival.id):
-            yield f"promises kept {record.kept} broken {record.broken}"
+            yield f"stage {stage}"
+        if (record := view.affairs.records.get(rival.id)) and record.kept + record.broken:
+            yield f"promises {record.kept} kept {record.broken} broken"
     elif seen:
         notable = [f"{seen[kind]} {kind}" for kind in ("barracks", "wall", "gate", "monument") if seen[kind]]
         yield f"structures seen {seen.total()}" + (f" ({', '.join(notable)})" if notable else "")

@@ -19,13 +19,17 @@ _ENDINGS = {
     "turns": "the last turn is played",
 }
 _SPELLS_SHOWN = 3
-_DEPOSITS_SHOWN = 5
+_DEPOSITS_SHOWN = 4
 
 
 def observation(view: View) -> list[str]:
     """Where an order may leave its site open, structures are counted here and listed by `map`."""
     queueing = view.rules.queueing
-    happened = since_asked(view.agenda.unread) if queueing else last_turn(view.results, view.ledger, view.news)
+    happened = (
+        since_asked(view.agenda.unread, not view.knows_rules)
+        if queueing
+        else last_turn(view.results, view.ledger, view.news)
+    )
     lines = [_heading(view), *happened, *_colony(view)]
     if view.standings:
         ranked = sorted(view.standings.items(), key=lambda standing: -standing[1])
@@ -116,8 +120,8 @@ def _estate(view: View) -> Iterator[str]:
         notes = ["paused"] * (kind not in view.agenda.staffing)
         if kind in rules.yields and view.knows_rules:
             usual = rules.amount(kind, False, view.knack, posts + estate.rising[kind])
-            made = "+".join(str(job.amount) for job in crew.jobs if job.kind == kind and job.resource)
-            notes.append(f"{made}, next {usual}" if made and rules.neighbours else f"next {usual}")
+            made = sum(job.amount for job in crew.jobs if job.kind == kind and job.resource)
+            notes.append(f"+{made}, next +{usual}" if made else f"next +{usual}")
         if posts or notes:
             jobs.append(text + f" ({', '.join(notes)})" * bool(notes))
     yield from listed("Staffed, in order", jobs, ", ")
@@ -139,7 +143,10 @@ def _orders(view: View) -> Iterator[str]:
         agenda.keep.values()
     )
     yield from listed("Standing", standing)
-    yield from listed("Queue", [_queued(view, each) for each in agenda.queue])
+    yield from listed(
+        f"Queue (held up: {agenda.held_up_by})" if agenda.held_up_by else "Queue",
+        [_queued(view, each) for each in agenda.queue],
+    )
 
 
 def _queued(view: View, queued: moves.Queued) -> str:
@@ -166,6 +173,8 @@ def _structure(view: View, structure: Structure) -> str:
         notes.append(f"ready in {structure.build_left}")
     if view.is_dry(structure):
         notes.append("dry")
+    if rules.neighbours and (job := view.crew.by_cell.get(structure.cell)) and job.resource:
+        notes.append(f"+{job.amount}")
     return f"{structure.id}@{view.grid.name(structure.cell)}" + (f"({', '.join(notes)})" if notes else "")
 
 
@@ -173,7 +182,7 @@ def _deposits(view: View) -> Iterator[str]:
     grid, chart, workable = view.grid, view.chart, view.workable
     brief = view.rules.queueing is not None
     unseen = ~chart.visible if brief else 0
-    yield "In reach (the largest; x,y=amount, ? if out of sight):" if brief else "In reach (x,y=amount):"
+    yield "Most in reach (? unseen now):" if brief else "In reach (x,y=amount):"
     for resource, cells in chart.deposits.items():
         shown = list(cells_in(cells & workable))
         if brief:

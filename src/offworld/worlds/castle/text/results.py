@@ -12,15 +12,19 @@ from offworld.worlds.castle.text.pages import listed
 
 _LONGEST_ID = 12
 # The observation shows what these lead to.
-_ROUTINE_RESULTS = (moves.Wait, moves.Gather, moves.Message, moves.SetJobs, moves.SetPolicy, moves.Build)
-_ROUTINE_NEWS = ("a colonist joined", " recovered", " finished", " repaired")
+_ROUTINE_RESULTS = (
+    moves.Wait, moves.Gather, moves.Message, moves.SetJobs, moves.SetPolicy, moves.Build, moves.Scout, moves.Repair,
+    moves.Extinguish,
+)  # fmt: skip
+_ROUTINE_NEWS = ("a colonist joined", " recovered", " finished", " repaired", "scout is home")
+_DEALINGS: tuple[Source, ...] = ("trade", "pacts", "raids")
 
 
 def last_turn(results: Sequence[Result], ledger: Sequence[Entry], news: Sequence[News]) -> list[str]:
     return [*result_lines(results), *listed("Ledger", ledger_lines(ledger)), *listed("News", [n.text for n in news])]
 
 
-def since_asked(turns: Sequence[Past]) -> Iterator[str]:
+def since_asked(turns: Sequence[Past], whole_ledger: bool = True) -> Iterator[str]:
     """Several turns in brief. Only what is out of the ordinary has a line of its own."""
     if not turns:
         return
@@ -34,15 +38,20 @@ def since_asked(turns: Sequence[Past]) -> Iterator[str]:
     ]
     yield from listed("Began", built)
     for past in turns:
-        notable = [each for each in past.results if each.code != DONE or not isinstance(each.action, _ROUTINE_RESULTS)]
+        notable = [each for each in past.results if each.code != DONE or not _is_routine(each.action)]
         yield from (f"- t{past.turn}{line[1:]}" for line in result_lines(notable)[1:])
-    yield from listed("Ledger", ledger_lines([entry for past in turns for entry in past.ledger]))
+    ledger = [entry for past in turns for entry in past.ledger if whole_ledger or entry[0] in _DEALINGS]
+    yield from listed("Ledger", ledger_lines(ledger))
     news = Counter(
         (past.turn, each.text) for past in turns for each in past.news if not each.text.endswith(_ROUTINE_NEWS)
     )
     yield from listed(
         "News", [f"t{turn} {text}" + f" (x{count})" * (count > 1) for (turn, text), count in news.items()]
     )
+
+
+def _is_routine(action: moves.Action) -> bool:
+    return isinstance(action, _ROUTINE_RESULTS) or not getattr(action, "accept", True)
 
 
 def result_lines(results: Sequence[Result]) -> list[str]:

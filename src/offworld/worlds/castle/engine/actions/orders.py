@@ -13,6 +13,7 @@ from offworld.worlds.castle.engine.state import State
 
 # What a finished structure may put right, by bringing more land in reach.
 _FOR_WANT_OF_REACH = ("out_of_reach", "unexplored", "no_site")
+_UNPAID = "too little stock to spare"
 _FOR_NOW = (legality.UNDER_WAY, "too_soon", "party_out", "cannot_afford")
 # What fire, hunger or a rival may have brought about since the player was last asked, and so is no fault of its own.
 _OVERTAKEN = ("no_such_structure", "not_free", "no_site", "nobody_to_send", "fallen", legality.WRONG_RELATION)
@@ -82,30 +83,30 @@ def _is_worth_repair(state: State, colony: Colony, structure: Structure) -> bool
 
 def _work_through_queue(state: State, colony: Colony, left: int) -> int:
     """An order that has to wait holds up those behind it, except set_jobs, which needs neither goods nor a slot."""
-    kept, held_up = [], False
+    kept, held_up = [], ""
     for queued in colony.agenda.queue:
         action = queued.action
         free = type(action) is moves.SetJobs
         if queued.from_turn > state.turn or (not free and (held_up or not left)):
             kept.append(queued)
-        elif _try(state, colony, action):
-            left -= not free
-        else:
+        elif reason := _try(state, colony, action):
             kept.append(queued)
-            held_up = True
-    colony.agenda.queue = kept
+            held_up = reason
+        else:
+            left -= not free
+    colony.agenda.queue, colony.agenda.held_up_by = kept, held_up
     return left
 
 
-def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
-    """False if the order has to wait, which changes nothing."""
+def _try(state: State, colony: Colony, action: moves.Queueable) -> str | None:
+    """Returns the reason if the order has to wait, which changes nothing."""
     if type(action) is moves.Build and not _can_spare(state, colony, state.rules.costs[action.structure]):
-        return False
+        return _UNPAID
     if type(action) is moves.Scout and not _can_spare(state, colony, state.rules.scout_cost):
-        return False
+        return _UNPAID
     target = colony.rivals.get(action.target_colony_id) if type(action) is moves.Raid else None
     if target and not _can_spare(state, colony, legality.raid_cost(state.rules, target)):
-        return False
+        return _UNPAID
     if type(action) is moves.Build:
         action = _on_a_free_cell(state, colony, action)
     try:
@@ -114,13 +115,13 @@ def _try(state: State, colony: Colony, action: moves.Queueable) -> bool:
         # A rival took the cell, which the colony will have seen by next turn.
         forestalled = refusal.code == MISSED and type(action) is moves.Build
         if forestalled or refusal.code in _FOR_NOW or (refusal.code in _FOR_WANT_OF_REACH and colony.estate.sites):
-            return False
+            return str(refusal)
         if refusal.code == MISSED or (refusal.code in _OVERTAKEN and colony.agenda.unread):
             refusal = Miss(str(refusal))
             colony.agenda.alerts.append("a queued order came too late")
         note_refusal(colony, action, refusal)
     colony.tally.attempted += 1
-    return True
+    return None
 
 
 def _on_a_free_cell(state: State, colony: Colony, action: moves.Build) -> moves.Build:

@@ -17,7 +17,7 @@ from offworld.worlds.castle.governors.planner.forecast import Forecast, Run
 from offworld.worlds.castle.governors.planner.market import LOTS, Market, glut_swap, natural_swap
 from offworld.worlds.castle.governors.planner.plans import ITEMS, SWAPS, Columns, Integers, improve
 from offworld.worlds.castle.governors.planner.prospects import pact_flows
-from offworld.worlds.castle.governors.planner.sites import choose_sites
+from offworld.worlds.castle.governors.planner.sites import Surveyor
 from offworld.worlds.castle.governors.strategy import Character, Strategy
 from offworld.worlds.castle.governors.works import PERIOD, scouting
 
@@ -31,7 +31,7 @@ _FIRST_SHARE = 5
 # The percent chance of a raid in a few turns, and what each rival that has raided adds.
 _THREAT, _THREAT_PER_RAIDER = 30, 25
 _TOLERANCE = 150
-_SITES_AHEAD, _SITINGS_PER_ROUND = 14, 5
+_SITES_AHEAD, _ITEMS_PER_HOUSE, _SITINGS_PER_ROUND = 16, 6, 50
 
 
 class Planner(Governor):
@@ -47,7 +47,7 @@ class Planner(Governor):
         super().__init__(stream, Strategy(), character)
         self.turns_played = 0
         self._budget = budget
-        self._market = Market()
+        self._market, self._surveyor = Market(), Surveyor()
         self._plan: Integers | None = None
         # A second plan, for a large monument, which takes over if it comes to score more.
         self._hope: Integers | None = None
@@ -143,8 +143,8 @@ class Planner(Governor):
         columns.put_first(plan, run.waiting, view.turn + PERIOD)
         ahead = plan[columns.cell(view.turn + PERIOD) : columns.cells]
         later: list[Kind] = [ITEMS[item - 1] for item in ahead[ahead > 0][:_SITES_AHEAD]]
-        if plan[Columns.HOUSES] > view.turn + PERIOD:
-            later += ["house", "house"]
+        for place in range(_ITEMS_PER_HOUSE // 2, len(later) * (plan[Columns.HOUSES] > view.turn), _ITEMS_PER_HOUSE):
+            later.insert(place, "house")
         near = [good for good in view.rules.extractors if view.chart.deposits[good] & view.estate.reach]
         gather: Resource = min(near, key=lambda good: view.stock[good] + 20 * (good == "ore")) if near else "water"
         standing = Standing("firefighting" not in self.character.forgone, True, gather, None, self.quiet)
@@ -170,7 +170,8 @@ class Planner(Governor):
                     kind, gated = "gate", True
                 if kind not in ("wall", "gate", "barracks") or "defence" not in self.character.forgone:
                     due.append((kind, view.turn + day))
-        sites = choose_sites(view, [*(kind for kind, _ in due), *later], len(due), _SITINGS_PER_ROUND * self._rounds)
+        steps = _SITINGS_PER_ROUND * self._rounds * (_FIRST_SHARE if view.turn == 1 else 1)
+        sites = self._surveyor.choose(view, [*(kind for kind, _ in due), *later], len(due), steps)
         for (kind, turn_due), cell in zip(due, sites, strict=True):
             if cell is not None:
                 yield Queued(Build(kind, *view.grid.xy(cell)), turn_due)

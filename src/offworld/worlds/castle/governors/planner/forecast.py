@@ -27,6 +27,7 @@ _SELLERS = np.array([0, *(sellers for _, _, sellers in SWAPS)])
 _MOST_OF_A_KIND = 40
 # An order that has waited this long is given up.
 _PATIENCE = 5
+_TURNS_TO_SETTLE = 12
 _TURNS_PER_CHORE = 3
 _SAFE_TURNS, _LATE_PERCENT = 15, 2
 _TURNS_BETWEEN_RAIDS = 6
@@ -176,7 +177,6 @@ class Forecast:
         lateness = rules.stages.points * _LATE_PERCENT if rules.stages else 0
         unpaid, penalty = np.full(width, len(view.unpaid)), np.zeros(width, np.int64)
         upkeep, births = rules.upkeep, rules.people.growth
-        per_job = np.array([[(upkeep.jobs_per_unit if upkeep else {}).get(good, 10**6)] for good in RESOURCES])
         recipe = column(rules.yields["workshop"].inputs)
         inputs = [(row, int(amount)) for row, amount in enumerate(recipe[:, 0]) if amount]
         offsets = np.arange(len(RESOURCES))[:, None] * (_MOST_OF_A_KIND + 1)
@@ -237,11 +237,12 @@ class Forecast:
                 stock -= cost * paid_for
                 slots -= paid_for
                 item = item[rows]
-                before = built[item, rows]
-                built[item, rows] = np.minimum(before + 1, _MOST_OF_A_KIND)
+                at = item * width + rows
+                before = built.take(at)
+                built.ravel()[at] = np.minimum(before + 1, _MOST_OF_A_KIND)
                 start = np.minimum(np.maximum(day + self._delay[item], self._start[item, before]), span)
-                changes[start, item, rows] += 1
-                changes[np.minimum(start + self._life[item, before], span), item, rows] -= 1
+                changes.ravel()[start * changes[0].size + at] += 1
+                changes.ravel()[np.minimum(start + self._life[item, before], span) * changes[0].size + at] -= 1
                 items += [int(item[0])] if paid_for[0] else []
             stock[WOOD] += firewood
             gathered, short_of_wood = slots * (rules.gather - 1), stock[WOOD] < stock[STONE]
@@ -262,9 +263,14 @@ class Forecast:
                 if not percent:
                     jobs[row] = 0
             hands = people - (absent if day < columns.period else 1)
-            staffed = np.minimum(jobs, np.maximum(hands - (jobs.cumsum(axis=0) - jobs), 0))
+            staffed, free = np.empty_like(jobs), np.maximum(hands, 0)
+            for row, wanted in zip(staffed, jobs, strict=True):
+                free -= np.minimum(wanted, free, out=row)
             workers = staffed.sum(axis=0)
             made = self._outputs[staffed + offsets]
+            if rules.neighbours and day >= columns.period and turn < _TURNS_TO_SETTLE:
+                # A young colony has few neighbours to offer.
+                made -= staffed * 2 // 3
             for row, amount in inputs:
                 staffed[TOOLS] = np.minimum(staffed[TOOLS], np.maximum(stock[row] + made[row], 0) // amount)
             made[TOOLS] = self._outputs[staffed[TOOLS] + offsets[TOOLS]]
@@ -281,7 +287,8 @@ class Forecast:
             stock[FOOD] -= working[_BARRACKS]
             if stock.min() < 0:
                 penalty -= _PER_MISSING_UNIT * np.minimum(stock, 0).sum(axis=0)
-            stock -= workers // per_job
+            for good, per_unit in upkeep.jobs_per_unit.items() if upkeep else ():
+                stock[RESOURCES.index(good)] -= workers // per_unit
             unpaid = (stock[WOOD:] < 0).sum(axis=0)
             np.maximum(stock, 0, out=stock)
             least = np.minimum(stock[FOOD], stock[WATER])

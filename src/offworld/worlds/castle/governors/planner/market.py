@@ -16,14 +16,14 @@ _DEARER, _CHEAPER, _DEAREST, _FOR_HASTE = 50, 15, 400, 100
 
 class Market:
     def __init__(self) -> None:
-        self._bids = dict.fromkeys(TRADED, ASKING_PERCENT + _DEARER)
+        self._bids = dict.fromkeys(TRADED, ASKING_PERCENT + _CHEAPER)
         self.asked_for: Resource | None = None
 
     def learn(self, view: View) -> None:
         """It bids more for a good after a refusal, and less after a deal or while it does not ask."""
         for good, bid in self._bids.items():
             if good != self.asked_for:
-                bid -= _CHEAPER // 3 * (bid > ASKING_PERCENT + _DEARER)
+                bid -= _CHEAPER // 3 * (bid > ASKING_PERCENT + _CHEAPER)
             else:
                 bid += (
                     _DEARER

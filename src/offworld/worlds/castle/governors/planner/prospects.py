@@ -68,7 +68,7 @@ def turns_left_in(view: View, good: Resource, cell: int) -> int:
             each.kind == rules.extractors[good] and beside >> each.cell & 1 for each in view.estate.structures.values()
         )
         others = sum(seen.kind == rules.extractors[good] and beside >> at & 1 for at, seen in chart.structures.items())
-        turns += chart.amounts[deposit] // (rate * own + rules.yields[rules.extractors[good]].amount * others)
+        turns += chart.amounts[deposit] // (rate * max(1, own) + rules.yields[rules.extractors[good]].amount * others)
     return turns
 
 
