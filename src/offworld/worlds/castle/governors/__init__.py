@@ -22,7 +22,10 @@ GOVERNORS: Cast = {
         partial(Governor, character=ALOOF),
     ),
     "trader": ("A steward that bargains, keeps its word and judges rivals by their record.", Governor),
-    "raider": ("A trader that raids and demands tribute.", partial(Governor, character=Character(raids=True))),
+    "raider": (
+        "A trader that raids and demands tribute.",
+        partial(Governor, character=Character(raids=True, retaliates=True)),
+    ),
     "liar": (
         "A trader that overstates its stock and breaks most pacts.",
         partial(Governor, character=Character(lies=True)),

@@ -17,9 +17,9 @@ from offworld.worlds.castle.governors.values import Swap, Values
 
 # In percent of the price of what is bought: what a governor offers on the spot, and what it promises for credit.
 ASKING_PERCENT = 145
-_CREDIT_PERCENT = 220
+_CREDIT_PERCENT = (200, 360)
 _LOAN_TURNS = 8
-_LOAN_LOT = 55
+_LOAN_LOT = 75
 # In worth: the credit that a stranger gets, to which what it has repaid and what it says it holds are added.
 _FIRST_CREDIT = 150
 _CREDIT_FOR_A_CLAIM = 60
@@ -122,7 +122,10 @@ class Bargainer:
         if self.view.estate.blocks_trade or self.view.scenario.turns - self.view.turn < 2:
             return
         for good in self.values.lacks():
-            sellers, swap = self.sellers_of(good), self.values.swap(good, self.strategy.lot, ASKING_PERCENT)
+            sellers, swap = (
+                self.sellers_of(good),
+                self.values.swap(good, self.strategy.lot, self.values.bid(good, ASKING_PERCENT)),
+            )
             if sellers and swap and covers(self.stock, swap.give):
                 yield sellers[0], swap
 
@@ -143,7 +146,7 @@ class Bargainer:
         affordable = (self.stock[good] + _LOAN_TURNS * values.income[good]) // 2
         promised = _LOAN_LOT * 2 * values.prices["wood"] // values.prices[good]
         promised = promised if self.character.lies else min(promised, affordable)
-        asked = promised * values.prices[good] * 100 // _CREDIT_PERCENT // values.prices[wanted]
+        asked = promised * values.prices[good] * 100 // self._stream.between(*_CREDIT_PERCENT) // values.prices[wanted]
         if 4 * asked * values.prices[wanted] < _LOAN_LOT * values.prices["wood"]:
             return
         terms = [Term("them", "deliver", goods={wanted: asked}), Term("me", "deliver", due, {good: promised})]

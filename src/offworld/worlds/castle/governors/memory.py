@@ -41,7 +41,7 @@ class Memory:
         return claim if view.turn - turn <= _CLAIM_TURNS and self.trusts(view, name) else {}
 
     def resents(self, view: View, name: str) -> bool:
-        wronged_on = cheated_on(view, name) if self._character.trust != "everyone" else 0
+        wronged_on = cheated_on(view, name)
         return self._character.retaliates and wronged_on > 0 and view.turn - wronged_on <= _GRUDGE_TURNS
 
 

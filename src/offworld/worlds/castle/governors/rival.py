@@ -30,6 +30,7 @@ class Rival:
             character = Character(
                 lies=stream.chance(odds.liar_percent),
                 raids=stream.chance(odds.raider_percent),
+                retaliates=True,
                 greed=stream.between(0, 20),
             )
             strategy = Strategy(monument_from=stream.between(28, 45), guard=stream.between(2, 5))

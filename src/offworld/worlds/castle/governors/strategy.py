@@ -17,30 +17,30 @@ class Strategy(Struct, frozen=True):
 
     It houses up to `people`, and aims at `larder` supplies for each while it grows. It stores for spells that begin
     within `foresight` turns, with `margin` turns of rations to spare. Free hands go to the five kinds of work by their
-    yields and their weights here, which count double below `plenty`, and up to `spare_jobs` jobs wait for a hand. It
+    yields and their weights here, which count for more below `plenty`, and up to `spare_jobs` jobs wait for a hand. It
     reaches out while its land holds under `cover` for each extractor. Nothing more is built for the economy in the last
     `wind_down` turns. From turn `guard_from` it keeps `guard` walls and barracks. It scouts until it has `charted`
     percent of the map, and buys up to `lot` of a good at a time.
     """
 
-    people: int = 46
+    people: int = 60
     larder: int = 4
     foresight: int = 22
-    margin: int = 3
-    lumber_camp: int = 3
+    margin: int = 4
+    lumber_camp: int = 4
     quarry: int = 3
     mine: int = 2
     workshop: int = 4
-    market: int = 3
-    plenty: int = 30
-    cover: int = 70
+    market: int = 2
+    plenty: int = 15
+    cover: int = 110
     spare_jobs: int = 3
-    wind_down: int = 12
-    monument_from: int = 41
+    wind_down: int = 8
+    monument_from: int = 56
     guard: int = 2
     guard_from: int = 30
     charted: int = 80
-    lot: int = 35
+    lot: int = 50
 
 
 _SHARES = (0, 1, 2, 3, 4, 6, 9)
@@ -86,7 +86,7 @@ class Character(Struct, frozen=True):
     deals: bool = True
     lies: bool = False
     raids: bool = False
-    retaliates: bool = True
+    retaliates: bool = False
     haggles: bool = True
     greed: int = 10
     trust: Trust = "by_record"

@@ -14,6 +14,7 @@ _OF_SUPPLIES = 3
 _NEEDED: Goods = {"wood": 36, "stone": 36, "ore": 12, "tools": 8, "influence": 6}
 _INCOME_TURNS = 3
 _LAST_TURNS = 8
+_GLUT = 1500
 
 
 class Swap(NamedTuple):
@@ -80,6 +81,11 @@ class Values:
 
     def _fullness(self, good: Resource) -> int:
         return self.held[good] * 100 // (self.needed[good] + 1)
+
+    def bid(self, good: Resource, usual: int) -> int:
+        """In percent of its price: more for what is nearly gone, if something else piles up."""
+        glutted = max(self.surplus(each) * self.prices[each] for each in _NEEDED) > _GLUT
+        return usual * 8 // 5 if glutted and 2 * self.held[good] < self.needed[good] else usual
 
     def amount_to_buy(self, good: Resource, lot: int) -> int:
         return max(1, min(self.needed[good] * 3 // 2 - self.held[good], lot * self.prices["wood"] // self.prices[good]))

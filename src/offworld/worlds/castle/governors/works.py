@@ -19,6 +19,7 @@ _WORK: tuple[Kind, ...] = ("lumber_camp", "quarry", "mine", "workshop", "market"
 _GUARDS: tuple[Kind | None, ...] = ("gate", "wall", "barracks", "wall", None, "barracks", "barracks")
 _WORTH_AN_EXTRACTOR = 25
 _WORTH_A_PROVIDER = 8
+_GLUT = 300
 _WORTH_A_SCOUT = 30
 
 
@@ -232,11 +233,14 @@ class Works:
                 kinds.remove(kind)
 
     def _appeal(self, kind: Kind) -> int:
-        """What one more would make, as the strategy weighs it. A good that is scarce counts double."""
+        """What one more would make, as the strategy weighs it. A scarce good counts for more, and a glut for less."""
         rules, jobs = self.rules, self._jobs(kind)
         made, amount = rules.yields[kind], rules.amount(kind, False, self.view.knack, jobs)
         scarce = made.resource in rules.extractors and self.spare[made.resource] < self.strategy.plenty
-        return int(getattr(self.strategy, kind)) * amount * (2 if scarce else 1) * 100 // (jobs + 2)
+        glutted = made.resource in rules.extractors and self.spare[made.resource] > _GLUT
+        return (
+            int(getattr(self.strategy, kind)) * (amount + 2) * (300 if scarce else 50 if glutted else 100) // (jobs + 2)
+        )
 
     def _reach_out(self) -> None:
         """Moves a structure that can stand anywhere toward a deposit that is wanted, or else adds a farm there."""

@@ -157,7 +157,7 @@ def _longer_seasons(rules: Rules, turns: int) -> dict[str, object]:
 
 
 LEVEL_2 = change_rules(
-    replace(PLAIN, neighbours=Neighbours(steps=2, likes=3, dislikes=3)),
+    replace(PLAIN, neighbours=Neighbours(steps=2, likes=4, dislikes=4)),
     {
         "yields": {
             "farm": {"amount": 4},
@@ -169,9 +169,9 @@ LEVEL_2 = change_rules(
         },
         "terrain": {"dependence": {"rich_bonus": 3, "lacking_loss": 3}},
         "scenarios": _longer_seasons(PLAIN, 2),
-        "costs": {"monument": {"wood": 34, "stone": 38, "ore": 24, "tools": 10, "influence": 32}},
-        "variety": {"monument_percent": 50, "stage_points": 4},
-        "stages": {"points": 10},
+        "costs": {"monument": {"wood": 44, "stone": 48, "ore": 34, "tools": 12, "influence": 40}},
+        "variety": {"monument_percent": 40, "stage_points": 4},
+        "stages": {"points": 12},
     },
 ).rules
 

@@ -23,7 +23,7 @@ from offworld.worlds.castle.governors.works import PERIOD, scouting
 
 # In imagined turns, for a whole match.
 BUDGET = 8_000_000
-CHARACTER = Character(retaliates=False, haggles=False)
+CHARACTER = Character(haggles=False)
 
 _WIDTH = 512
 # The first decision has no plan to start from, so it gets this many decisions' rounds.

@@ -59,7 +59,7 @@ def column(goods: Goods) -> Integers:
 def _expected_bonus(view: View, kind: Kind) -> int:
     """In tenths of a unit: what a new producer gets from its neighbours, and gives to them."""
     neighbours = view.rules.neighbours
-    return 5 * neighbours.likes - 1 if neighbours and kind in neighbours.effects else 0
+    return 4 * neighbours.likes if neighbours and kind in neighbours.effects else 0
 
 
 class Forecast:
