@@ -29,7 +29,7 @@ from offworld.worlds.castle.governors.planner import BUDGET, CHARACTER, Planner
 from offworld.worlds.castle.world import Castle
 
 CASTLE = Castle(V2)
-LADDER = ("idle", "novice", "steward", "trader", "planner")
+LADDER = ("idle", "random", "novice", "steward", "planner")
 PARTS = ("trade", "scouts", "firefighting", "defence")
 # The players and the rules were tuned on seeds from 1001 up.
 TRAINING_SEEDS = range(2001, 2041)

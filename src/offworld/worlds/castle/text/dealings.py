@@ -51,7 +51,8 @@ def _rivals(view: View) -> Iterator[str]:
         yield "Rivals:"
     for rival in view.rivals.values():
         yield f"{rival.id}: {'died out' if rival.fallen else ', '.join(_facts(view, rival))}"
-    seen = [f"{party.owner} {party.errand} party at {view.grid.name(party.cell)}" for party in view.chart.parties]
+    parties = (party for party in view.chart.parties if party.errand == "raid" or not view.rules.queueing)
+    seen = [f"{party.owner} {party.errand} party at {view.grid.name(party.cell)}" for party in parties]
     yield from listed("In sight", seen)
     yield from listed(
         "RAID COMING", [f"from {each.sender}, arrives on turn {each.arrives_on}" for each in view.threats]

@@ -13,7 +13,7 @@ def orders(rules: Rules) -> str:
 # Orders
 Each turn your actions go to what you list in `actions` (that turn only), then to dousing and repairs, then to your \
 queue, then to gathering.
-- queue: holds only build, scout, demolish, raid, set_policy and set_jobs, played from the top. A build on a taken \
+- queue: up to {queueing.longest_queue} of build, scout, demolish, raid, set_policy and set_jobs, played from the top. A build on a taken \
 cell moves to one nearby. An order that you cannot pay for yet, that must follow a stage, raid or change of \
 policy, or whose site is out of reach or sight while something is being built, waits and holds up those behind it. \
 An order before its from_turn holds up nothing, and set_jobs is never held up. The queue stays until you send another.

@@ -186,7 +186,7 @@ def _deposits(view: View) -> Iterator[str]:
     for resource, cells in chart.deposits.items():
         shown = list(cells_in(cells & workable))
         if brief:
-            shown = sorted(shown, key=lambda cell: -chart.amounts[cell])[:_DEPOSITS_SHOWN]
+            shown = sorted(shown, key=lambda cell: -chart.amounts[cell])[: 1 if resource == "food" else _DEPOSITS_SHOWN]
         deposits = [f"{grid.name(cell)}={chart.amounts[cell]}" + "?" * (unseen >> cell & 1) for cell in shown]
         yield from listed(resource, deposits, " ")
     yield from listed("water", _nearest(view, chart.river & workable, 1), " ")

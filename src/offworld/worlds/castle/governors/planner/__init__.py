@@ -22,7 +22,7 @@ from offworld.worlds.castle.governors.strategy import Character, Strategy
 from offworld.worlds.castle.governors.works import PERIOD, scouting
 
 # In imagined turns, for a whole match.
-BUDGET = 8_000_000
+BUDGET = 11_000_000
 CHARACTER = Character(haggles=False)
 
 _WIDTH = 512

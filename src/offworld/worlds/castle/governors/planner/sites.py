@@ -130,7 +130,7 @@ class _Plot:
         return min(100, 100 * turns_left_in(self._view, self._dug[kind], cell) // self._life)
 
     def _ground(self, kind: Kind) -> tuple[Integers, Integers | None, Integers]:
-        """By cell: what one would make with no neighbour, what its deposits can give a turn, and what it would spoil."""
+        """By cell: what one makes with no neighbour, what its deposits can give a turn, and what it would spoil."""
         view, grid, rules = self._view, self._view.grid, self._view.rules
         made = rules.yields.get(kind)
         plain = np.full(grid.size**2, made.amount + view.knack.get(made.resource, 0) if made else 0)
