@@ -13,10 +13,11 @@ def orders(rules: Rules) -> str:
 # Orders
 Each turn your actions go to what you list in `actions` (that turn only), then to dousing and repairs, then to your \
 queue, then to gathering.
-- queue: up to {queueing.longest_queue} of build, scout, demolish, raid, set_policy and set_jobs, played from the top. A build on a taken \
-cell moves to one nearby. An order that you cannot pay for yet, that must follow a stage, raid or change of \
-policy, or whose site is out of reach or sight while something is being built, waits and holds up those behind it. \
-An order before its from_turn holds up nothing, and set_jobs is never held up. The queue stays until you send another.
+- queue: up to {queueing.longest_queue} of build, scout, demolish, raid, set_policy and set_jobs, played from the \
+top. A build on a taken cell moves to one nearby. An order that you cannot pay for yet, that must follow a stage, raid \
+or change of policy, or whose site is out of reach or sight while something is being built, waits and holds up those \
+behind it. An order before its from_turn holds up nothing, and set_jobs is never held up. The queue stays until you \
+send another.
 - standing: douse and repair look after structures. gather names a good for spare actions. keep is stock that the \
 queue and repairs leave alone, beside what your pacts call for within {queueing.notice_turns} turns. All start off.
 - until: the turn on which you are next asked. Without it, you are asked when a queue sent with this call is done \

@@ -13,11 +13,13 @@ from offworld.worlds.castle.engine.siting import usual_site
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.bargaining import Bargainer, Deal
 from offworld.worlds.castle.governors.governor import Governor
-from offworld.worlds.castle.governors.planner.forecast import Forecast, Run
+from offworld.worlds.castle.governors.planner.forecast import Forecast
 from offworld.worlds.castle.governors.planner.market import LOTS, Market, glut_swap, natural_swap
 from offworld.worlds.castle.governors.planner.plans import ITEMS, SWAPS, Columns, Integers, improve
 from offworld.worlds.castle.governors.planner.prospects import pact_flows
+from offworld.worlds.castle.governors.planner.rollouts import Day
 from offworld.worlds.castle.governors.planner.sites import Surveyor
+from offworld.worlds.castle.governors.planner.sketch import Sketch
 from offworld.worlds.castle.governors.strategy import Character, Strategy
 from offworld.worlds.castle.governors.works import PERIOD, scouting
 
@@ -70,7 +72,7 @@ class Planner(Governor):
         swaps = self._market.expected(view, found) if self.deals and living else {}
         threat = _THREAT + _THREAT_PER_RAIDER * sum(rival.raided_us_on > 0 for rival in living) if living else 0
         flows = pact_flows(view, {rival.id for rival in living if self._memory.trusts(view, rival.id)})
-        self._forecast = Forecast(view, columns, swaps, threat, "defence" not in forgone, flows)
+        self._forecast = Forecast(Sketch(view, swaps, "defence" not in forgone), columns, threat, flows)
 
         left, shares = view.scenario.turns - view.turn + 1, _FIRST_SHARE if self._plan is None else 1
         to_come = sum(range(left, 0, -PERIOD)) + (shares - 1) * left
@@ -139,8 +141,8 @@ class Planner(Governor):
         columns, chores = forecast.columns, list(self._chores(view))
         forecast.settle_dealings(slots_taken + len(chores))
         self._plan = plan = self._improve([self._plan], self._rounds // 2)[0]
-        run = forecast.opening(plan)
-        columns.put_first(plan, run.waiting, view.turn + PERIOD)
+        days = forecast.opening(plan)
+        columns.put_first(plan, days[-1].waiting, view.turn + PERIOD)
         ahead = plan[columns.cell(view.turn + PERIOD) : columns.cells]
         later: list[Kind] = [ITEMS[item - 1] for item in ahead[ahead > 0][:_SITES_AHEAD]]
         for place in range(_ITEMS_PER_HOUSE // 2, len(later) * (plan[Columns.HOUSES] > view.turn), _ITEMS_PER_HOUSE):
@@ -148,9 +150,9 @@ class Planner(Governor):
         near = [good for good in view.rules.extractors if view.chart.deposits[good] & view.estate.reach]
         gather: Resource = min(near, key=lambda good: view.stock[good] + 20 * (good == "ore")) if near else "water"
         standing = Standing("firefighting" not in self.character.forgone, True, gather, None, self.quiet)
-        builds = sorted(self._builds(view, run, later), key=lambda each: not _is_stage(each))
+        builds = sorted(self._builds(view, days, later), key=lambda each: not _is_stage(each))
         stages = sum(map(_is_stage, builds))
-        return Orders([*_jobs(view, run), *builds[:stages], *chores, *builds[stages:]], view.turn + PERIOD, standing)
+        return Orders([*_jobs(view, days), *builds[:stages], *chores, *builds[stages:]], view.turn + PERIOD, standing)
 
     def _chores(self, view: View) -> Iterator[Queued]:
         forgone = self.character.forgone
@@ -161,10 +163,10 @@ class Planner(Governor):
         if guarded and view.policies["military_posture"] == "peaceful":
             yield Queued(SetPolicy("military_posture", "defensive"))
 
-    def _builds(self, view: View, run: Run, later: Sequence[Kind]) -> Iterator[Queued]:
+    def _builds(self, view: View, days: Sequence[Day], later: Sequence[Kind]) -> Iterator[Queued]:
         gated = view.estate.count["gate"] > 0
         due: list[tuple[Kind, int]] = []
-        for day, turn in enumerate(run.turns):
+        for day, turn in enumerate(days):
             for kind in turn.builds:
                 if kind == "wall" and not gated:
                     kind, gated = "gate", True
@@ -183,9 +185,9 @@ def _is_stage(queued: Queued) -> bool:
     return isinstance(queued.action, Build) and queued.action.structure == "monument"
 
 
-def _jobs(view: View, run: Run) -> Iterator[Queued]:
+def _jobs(view: View, days: Sequence[Day]) -> Iterator[Queued]:
     staffing = view.agenda.staffing
-    for day, turn in enumerate(run.turns):
+    for day, turn in enumerate(days):
         paused = tuple(kind for kind, flag in zip(ITEMS, turn.paused, strict=False) if flag)
         if (order := tuple(kind for kind in view.rules.staffing if kind not in paused)) != staffing:
             yield Queued(SetJobs(paused=paused), view.turn + day)
