@@ -108,7 +108,9 @@ def test_nobody_defaults_on_a_turn_for_which_it_was_not_asked_and_every_verdict_
         for colony in state.colonies.values():
             own = [each for each in promises if each.maker == colony.id]
             assert colony.affairs.record.broken == sum(each.verdict == "broken" for each in own)
-            assert colony.affairs.record.kept == sum(each.verdict == "kept" and each.is_for_later for each in own)
+            assert colony.affairs.record.kept == sum(
+                each.verdict == "kept" and each.is_for_later and bool(each.goods) for each in own
+            )
         verdicts |= {each.verdict for each in promises}
     assert verdicts == {"kept", "broken", "impossible"}
 
@@ -140,8 +142,13 @@ def test_what_is_kept_in_step_equals_what_is_worked_out_afresh(world, number, sc
             output, older = Counter(), Counter()
             for job in colony.crew.jobs[: colony.crew.workers]:
                 if (made := rules.yields.get(job.kind)) and not made.inputs:
-                    place = state.place(colony, job.cell)
-                    output[made.resource] += rules.output(job.kind, place, colony.knack, older[job.kind]).amount
+                    by_river, bonus = state.place(colony, job.cell).by_river(rules.river_range), 0
+                    if near := rules.neighbours:
+                        kinds = {
+                            each.kind for each in working if state.grid.distance(each.cell, job.cell) <= near.steps
+                        }
+                        bonus = sum(near.effects[job.kind].get(kind, 0) for kind in kinds)
+                    output[made.resource] += rules.amount(job.kind, by_river, colony.knack, older[job.kind], bonus)
                     older[job.kind] += 1
             assert +Counter(colony.crew.output) == output
 

@@ -52,9 +52,10 @@ def test_the_first_rulebook_states_every_number_in_the_rules_and_no_other():
 
 
 def test_the_newest_rulebook_does_too_but_for_the_mechanics_that_it_replaces():
-    """The length of the queue is in the description of act."""
+    """What each producer likes is listed, and not counted."""
     assert unstated(WORLD.rules, WORLD.rules.scenarios["grassland"]) == {
-        "longest_queue",
+        "likes",
+        "dislikes",
         "growth_period",
         "growth_reserve",
         "monument_per_turn_left",

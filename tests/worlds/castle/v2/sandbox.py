@@ -45,7 +45,9 @@ RULES = change_rules(
         "people": {"per_victim": 4},
         "damage": {"leap": 3},
         "raids": {"truce_turns": 0, "loot_percent": 10, "most_barracks": 2},
-        "scoring": {"stock_divisor": 10, "monument_per_turn_left": 0},
+        "scoring": {
+            "stock_divisor": 10,
+        },
     },
 ).rules
 WORLD = Castle(replace(V2, rules=RULES, levels={}))

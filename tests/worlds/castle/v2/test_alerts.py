@@ -14,6 +14,7 @@ from offworld.worlds.castle.engine.moves import (
     Term,
     TradeOffer,
 )
+from offworld.worlds.castle.text.results import since_asked
 from tests.worlds.castle.v2.sandbox import WINTER, Sandbox, orders
 
 FARM = Build("farm")
@@ -155,10 +156,8 @@ def test_a_letter_waits_for_a_sleeper_and_an_offer_does_not(met):
 def test_the_turns_slept_through_are_told_once_and_in_sum():
     box = Sandbox()
     box.sleep(orders(Build("farm", 2, 2), Queued(Build("wall", 4, 4), from_turn=3), until=6))
-    assert box.shown().splitlines()[1:4] == [
-        "Turns 1-5:",
-        "Began: farm 2,2; wall 4,4",
-        "Ledger: actions -6 wood -8 stone; needs -10 food -10 water; production +12 food",
-    ]
+    assert box.shown().splitlines()[1:3] == ["Turns 1-5:", "Began: farm 2,2; wall 4,4"]
+    ledger = "Ledger: actions -6 wood -8 stone; needs -10 food -10 water; production +12 food"
+    assert ledger in since_asked(box.c1.agenda.unread)
     box.turn()
-    assert box.shown().splitlines()[1:3] == ["Turn 6:", "Ledger: production +4 food; needs -2 food -2 water"]
+    assert box.shown().splitlines()[1] == "Turn 6:" and "Began" not in box.shown()

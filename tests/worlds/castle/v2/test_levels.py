@@ -5,7 +5,6 @@ import pytest
 from offworld.core.episode import Branch
 from offworld.core.errors import UsageError
 from offworld.worlds.castle import V1, V2, WORLD
-from offworld.worlds.castle.basics.goods import MATERIALS
 from offworld.worlds.castle.world import Castle
 
 
@@ -49,7 +48,7 @@ def test_each_colony_is_told_its_own_knack_and_a_rival_is_rich_in_what_it_lacks(
     match = WORLD.start(seed, WORLD.resolve({}), 4)
     knacks = {name: colony.knack for name, colony in match.state.colonies.items()}
     for name, knack in knacks.items():
-        told = re.findall(rf"([-+]\d+) ({'|'.join(MATERIALS)})", match.briefing(name))
-        assert {good: int(change) for change, good in told} == knack
+        told = re.findall(r"(lumber_camp|quarry|mine) ([-+]\d+)", match.briefing(name))
+        assert {match.state.rules.yields[kind].resource: int(change) for kind, change in told} == knack
         (lacking,) = (good for good, change in knack.items() if change < 0)
         assert any(other.get(lacking, 0) > 0 for other in knacks.values())

@@ -21,7 +21,7 @@ def test_everyone_hears_of_a_stage_and_learns_where_its_builder_lives(box):
     box.turn(STAGE)
     for hearer in (box.c2, box.c3):
         assert news(hearer) == "c1 began stage 1 of its monument"
-        assert "c1: unknown, headquarters 3,3, monument stage 1" in box.shown(hearer.id)
+        assert "c1: unknown, at 3,3, stage 1" in box.shown(hearer.id)
 
 
 def test_only_the_first_to_finish_gets_the_bonus_and_on_top_of_its_own_score():

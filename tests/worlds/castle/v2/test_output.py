@@ -22,7 +22,7 @@ def test_returns_fall_with_the_older_jobs_of_a_kind_but_not_below_a_unit(box):
     wells = place(box, "well", 9)
     assert made(box) == {"water": 4 + 4 + 3 + 3 + 2 + 2 + 1 + 1 + 1}
     assert made(box, Demolish(wells[0].id), Demolish(wells[1].id)) == {"water": 4 + 4 + 3 + 3 + 2 + 2 + 1}
-    assert "well 7 (next +1)" in box.shown()
+    assert f"well 7 (+{box.c1.crew.output['water']}, next +1)" in box.shown()
 
 
 def test_workshops_are_spared(box):

@@ -87,13 +87,13 @@ def test_a_colony_that_was_robbed_lately_is_excused(met, due, verdict):
     assert (met.c1.raided_on, verdicts(pact)) == (7, [verdict])
 
 
-def test_peace_is_kept_when_its_last_turn_is_over(met):
+def test_peace_is_kept_when_its_last_turn_is_over_and_earns_no_credit(met):
     pact = met.agree(Term("me", "no_raid", 5))
     met.turn()
     assert verdicts(pact) == ["open"]
     met.turn()
     met.turn(Diplomacy("c2", "declare_war"))
-    assert (verdicts(pact), record(met.c1)) == (["kept"], (1, 0))
+    assert (verdicts(pact), record(met.c1)) == (["kept"], (0, 0))
 
 
 @pytest.mark.parametrize("war", [Diplomacy("c2", "declare_war"), Raid("c2"), BreakPact("k121")])
@@ -148,7 +148,7 @@ def test_a_record_is_read_by_those_who_have_met_its_colony(met):
     met.turn(BreakPact(met.agree(*PEACE).id))
     assert "promises" not in met.shown("c3")
     met.turn(c3=[Diplomacy("c1", "contact")])
-    assert "c1: contacted, not found, promises kept 0 broken 1" in met.shown("c3")
+    assert "c1: contacted, not found, promises 0 kept 1 broken" in met.shown("c3")
 
 
 @pytest.mark.parametrize(

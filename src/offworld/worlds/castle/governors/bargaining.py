@@ -1,17 +1,17 @@
 """Answering offers and pacts, and making them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from offworld.core.streams import Stream
 from offworld.worlds.castle.basics.goods import Goods, Resource, Stock, covers, spell
 from offworld.worlds.castle.engine import legality, moves
 from offworld.worlds.castle.engine.moves import Action, PactOffer, Term, TradeOffer
-from offworld.worlds.castle.engine.pacts import Pact, Promise, due_from
+from offworld.worlds.castle.engine.pacts import Pact, due_from
 from offworld.worlds.castle.engine.records import Offer, Rival
 from offworld.worlds.castle.engine.relations import TRADING
 from offworld.worlds.castle.engine.view import View
-from offworld.worlds.castle.governors.memory import Memory, repaid
+from offworld.worlds.castle.governors.appraisal import LAST_TURNS, RAIDERS_PEACE, Appraiser, Deal
+from offworld.worlds.castle.governors.memory import Memory
 from offworld.worlds.castle.governors.strategy import Character, Strategy
 from offworld.worlds.castle.governors.values import Swap, Values
 
@@ -20,26 +20,8 @@ ASKING_PERCENT = 145
 _CREDIT_PERCENT = (200, 360)
 _LOAN_TURNS = 8
 _LOAN_LOT = 75
-# In worth: the credit that a stranger gets, to which what it has repaid and what it says it holds are added.
-_FIRST_CREDIT = 150
-_CREDIT_FOR_A_CLAIM = 60
-# A debt that falls due this near the end would not be worth keeping.
-_LAST_TURNS = 6
-_FULL_CREDIT_TURNS = 30
-_LONGEST_TERM = 20
-_DISCOUNT_PERCENT = 2
-# In the tenths of `Values`: a turn of peace from a raider, from anyone else, and one raid.
-_RAIDERS_PEACE, _PEACE, _RAID = 45, 8, 900
 _TRIBUTE_TURNS = 15
-_PERCENT_PER_STAGE = 6
 _LIE_PERCENT = 85
-
-
-class Deal(NamedTuple):
-    """What a governor would pay and get, with the turns from now. `gain` is its own reckoning of that."""
-
-    flows: Sequence[tuple[int, Goods, int]]
-    gain: int
 
 
 Judge = Callable[[Deal], bool]
@@ -55,6 +37,7 @@ class Bargainer:
         self.actions: list[Action] = []
         # Fires come first.
         self.slots = view.slots - sum(each.burning for each in view.estate.damaged)
+        self._appraiser = Appraiser(self.values, character, memory)
         self._stream = stream
         self._letters = view.rules.dealings.messages_per_turn
 
@@ -93,7 +76,7 @@ class Bargainer:
                 self._spend(moves.Diplomacy(rival.id, "contact"))
                 return
         for rival in self.memory.rivals(view):
-            rested = view.turn - rival.proposed_to_on > _LOAN_TURNS and not self._is_hunted(rival.id)
+            rested = view.turn - rival.proposed_to_on > _LOAN_TURNS and not self._appraiser.is_hunted(rival.id)
             if (
                 rested
                 and not self.memory.resents(view, rival.id)
@@ -122,11 +105,8 @@ class Bargainer:
         if self.view.estate.blocks_trade or self.view.scenario.turns - self.view.turn < 2:
             return
         for good in self.values.lacks():
-            sellers, swap = (
-                self.sellers_of(good),
-                self.values.swap(good, self.strategy.lot, self.values.bid(good, ASKING_PERCENT)),
-            )
-            if sellers and swap and covers(self.stock, swap.give):
+            swap = self.values.swap(good, self.strategy.lot, self.values.bid(good, ASKING_PERCENT))
+            if swap and covers(self.stock, swap.give) and (sellers := self.sellers_of(good)):
                 yield sellers[0], swap
 
     def offer(self, rival: Rival, swap: Swap, note: str = "") -> None:
@@ -141,7 +121,7 @@ class Bargainer:
             view.rules.extractors, key=lambda each: values.income[each] * values.prices[each] + values.held[each]
         )
         wanted = next((each for each in [*values.lacks(), *view.rules.costs["house"]] if each != good), None)
-        if wanted is None or due > view.scenario.turns - _LAST_TURNS or not self._may_propose(lender):
+        if wanted is None or due > view.scenario.turns - LAST_TURNS or not self._may_propose(lender):
             return
         affordable = (self.stock[good] + _LOAN_TURNS * values.income[good]) // 2
         promised = _LOAN_LOT * 2 * values.prices["wood"] // values.prices[good]
@@ -159,7 +139,7 @@ class Bargainer:
         last = min(view.scenario.turns, view.turn + _TRIBUTE_TURNS)
         good = self.values.most_wanted()
         if last - view.turn > _LOAN_TURNS and self._may_propose(victim):
-            tribute = {good: _RAIDERS_PEACE * (last - view.turn) // self.values.prices[good]}
+            tribute = {good: RAIDERS_PEACE * (last - view.turn) // self.values.prices[good]}
             if self._spend(PactOffer(victim.id, [Term("them", "deliver", goods=tribute), Term("me", "no_raid", last)])):
                 attack = view.forces["attack"] + self.character.lies * view.rules.raids.party
                 self._write(victim.id, "Pay, and my raiders will leave you alone.", {"attack": attack})
@@ -167,39 +147,23 @@ class Bargainer:
     def _may_propose(self, rival: Rival) -> bool:
         view = self.view
         engaged = any(rival.id in (each.sender, each.recipient) for each in view.affairs.pacts.values())
-        return not (engaged or self._is_hunted(rival.id) or legality.against_message(rival))
-
-    def _is_hunted(self, name: str) -> bool:
-        return any(party.target == name and party.step < party.turning_step for party in self.view.parties)
+        return not (engaged or self._appraiser.is_hunted(rival.id) or legality.against_message(rival))
 
     def _welcomes(self, operation: moves.Operation, name: str) -> bool:
         view = self.view
-        if self.memory.resents(view, name) or self._is_hunted(name):
+        if self.memory.resents(view, name) or self._appraiser.is_hunted(name):
             return False
         pays = view.crew.output["influence"] >= view.rules.dealings.alliance_upkeep and not view.allies
         return operation == "peace" or (pays and not self.character.raids and self.memory.trusts(view, name))
-
-    def _arriving(self, name: str, goods: Goods) -> Goods:
-        view = self.view
-        return view.rules.delivered(goods, name in view.allies, view.rivals[name].home is not None)
-
-    def _margin(self, name: str, paid: Goods) -> int:
-        """A rival whose monument is ahead pays more."""
-        view = self.view
-        lead = max(0, view.affairs.monuments.get(name, 0) - view.estate.count["monument"])
-        return self.values.price_of(paid) * (self.character.greed + _PERCENT_PER_STAGE * lead) // 100
 
     def _answer_offer(self, offer_id: str, offer: Offer, judge: Judge) -> None:
         view, sender = self.view, self.view.rivals[offer.sender]
         if legality.against_trade(view, sender):
             return
-        coming = self._arriving(sender.id, offer.give)
-
-        def gain(paid: Goods) -> int:
-            return self.values.gain(coming, paid) - self._margin(sender.id, paid)
-
+        coming = self._appraiser.arriving(sender.id, offer.give)
+        gain = self.values.gain(coming, offer.receive) - self._appraiser.margin(sender.id, offer.receive)
         resented, payable = self.memory.resents(view, sender.id), covers(self.stock, offer.receive)
-        deal = Deal([(0, coming, 1), (0, offer.receive, -1)], gain(offer.receive))
+        deal = Deal([(0, coming, 1), (0, offer.receive, -1)], gain)
         accepted = not resented and payable and judge(deal)
         self.actions.append(moves.TradeRespond(offer_id, accepted))
         if accepted:
@@ -215,7 +179,9 @@ class Bargainer:
             less = {good: amount * percent // 100 for good, amount in offer.receive.items()}
             for share in (100, percent) if percent < 90 else (100,):
                 part = {good: amount * share // 100 for good, amount in offer.give.items()}
-                fair = self.values.gain(self._arriving(sender.id, part), less) >= self._margin(sender.id, less)
+                fair = self.values.gain(self._appraiser.arriving(sender.id, part), less) >= self._appraiser.margin(
+                    sender.id, less
+                )
                 if fair and any(less.values()) and covers(self.stock, less) and self._can_offer(sender):
                     self.offer(sender, Swap(less, part), "This is the most that I can give.")
                     return
@@ -237,8 +203,8 @@ class Bargainer:
         view, sender = self.view, pact.sender
         own = [each for each in pact.promises if each.maker == view.id]
         theirs = [each for each in pact.promises if each.maker != view.id]
-        reason = self._objection(sender, own, theirs)
-        deal = self._deal(sender, own, theirs) if not reason else Deal((), 0)
+        reason = self._appraiser.objection(sender, own, theirs, self.stock)
+        deal = self._appraiser.deal(sender, own, theirs) if not reason else Deal((), 0)
         accepted = not reason and judge(deal)
         self.actions.append(moves.PactRespond(pact.id, accepted))
         if accepted:
@@ -269,96 +235,6 @@ class Bargainer:
         good = self.values.most_wanted()
         amount = -gain * 3 // 2 // self.values.prices[good] + 1
         return {good: amount} if 0 < amount <= _LOAN_LOT else {}
-
-    def _objection(self, sender: str, own: Sequence[Promise], theirs: Sequence[Promise]) -> str | None:
-        view, memory, turn = self.view, self.memory, self.view.turn
-        if memory.resents(view, sender):
-            return "You broke your word to me"
-        if self._is_hunted(sender) and not any(each.duty == "no_raid" for each in own):
-            return "We have a quarrel to settle first"
-        if any(each.turn > turn + _LONGEST_TERM for each in (*own, *theirs)):
-            return f"I bind myself for no more than {_LONGEST_TERM} turns"
-        for promise in own:
-            if promise.against and not self._could_raid(promise):
-                return f"I will not raid {promise.against}"
-            last = max(promise.turn, turn)
-            for good, amount in due_from(own, turn, last).items():
-                income = self.values.income[good]
-                if self.stock[good] + (last - turn + 1) * min(income, income // 2) < amount and not self.character.lies:
-                    return f"I cannot spare that much {good}"
-        exposure = max(
-            (
-                self._worth(due_from(own, turn, day)) - self._worth(due_from(theirs, turn, day))
-                for day in range(turn, turn + _LONGEST_TERM)
-            ),
-        )
-        later = [each for each in theirs if each.turn > turn]
-        if later and not memory.trusts(view, sender):
-            return "I do not trust your promises"
-        if exposure <= 0 or not any(each.goods for each in later):
-            return None
-        if max(each.turn for each in later if each.goods) > view.scenario.turns - _LAST_TURNS:
-            return "It is too late in the match for credit"
-        claim, owed = memory.claim_of(view, sender), due_from(theirs, turn, view.scenario.turns)
-        vouched = all(2 * claim.get(good, 0) >= amount for good, amount in owed.items())
-        standing = self._worth(
-            due_from((each for each in view.affairs.promises() if each.maker == sender), turn, view.scenario.turns)
-        )
-        # A debtor pays for the sake of later dealings, so credit shrinks with the turns left once the debt is due.
-        after = min(_FULL_CREDIT_TURNS, view.scenario.turns - max(each.turn for each in later if each.goods))
-        credit = (_FIRST_CREDIT + _CREDIT_FOR_A_CLAIM * vouched) * after // _FULL_CREDIT_TURNS
-        if exposure + standing > credit + repaid(view, sender) // 2:
-            return "That is more credit than you have earned with me"
-        return None
-
-    def _worth(self, goods: Goods) -> int:
-        """Unlike in the score, food and water count."""
-        return sum(amount * (self.view.rules.scoring.worth.get(good) or 2) for good, amount in goods.items())
-
-    def _could_raid(self, promise: Promise) -> bool:
-        view, target = self.view, self.view.rivals[promise.against]
-        if not self.character.raids or target.home is None or target.fallen or target.relation == "allied":
-            return False
-        bound = any(promise.against in (each.maker, each.to) for each in view.affairs.promises())
-        march = view.grid.distance(view.home, target.home) // view.scenario.travel_speed + 4
-        return not (bound or view.parties) and promise.turn >= max(view.turn, view.rules.raids.truce_turns) + march
-
-    def _deal(self, sender: str, own: Sequence[Promise], theirs: Sequence[Promise]) -> Deal:
-        view, turn = self.view, self.view.turn
-        flows, coming = [], dict.fromkeys(view.stock, 0)
-        for day in range(turn, turn + _LONGEST_TERM + 1):
-            for promises, sign in ((own, -1), (theirs, 1)):
-                due = [each for each in promises if each.duty == "supply" or max(each.turn, turn) == day]
-                if goods := due_from(due, day, day):
-                    flows.append((day - turn, goods, sign))
-                    for good, amount in goods.items() if sign > 0 else ():
-                        coming[good] += amount * (100 - _DISCOUNT_PERCENT * (day - turn))
-        paid = due_from(own, turn, view.scenario.turns)
-        got = self._arriving(sender, {good: amount // 100 for good, amount in coming.items() if amount})
-        gain = self.values.gain(got, paid) - self._margin(sender, paid)
-        feared = view.rivals[sender].raided_us_on > 0
-        tempted = self.character.raids or view.affairs.monuments.get(sender, 0) > 1
-        gain -= 2 * _RAID * self._is_hunted(sender)
-        # Peace that is already promised is worth nothing a second time, and neither is a raid.
-        standing = [each for each in view.affairs.promises() if sender in (each.maker, each.to)]
-        for promise in (*own, *theirs):
-            same = (promise.maker, promise.duty, promise.against)
-            covered = [each.turn for each in standing if (each.maker, each.duty, each.against) == same]
-            standing.append(promise)
-            turns = promise.turn - max(turn, view.rules.raids.truce_turns, *covered)
-            if promise.duty == "no_raid" and promise in own:
-                gain -= max(0, turns) * (_RAIDERS_PEACE if tempted else _PEACE)
-            elif promise.duty == "no_raid":
-                gain += max(0, turns) * (_RAIDERS_PEACE if feared else _PEACE)
-            elif promise.against:
-                gain += (
-                    -_RAID
-                    if promise in own
-                    else _RAID // 2 * (not covered) * self.memory.resents(view, promise.against)
-                )
-        return Deal(
-            [(day, self._arriving(sender, goods) if sign > 0 else goods, sign) for day, goods, sign in flows], gain
-        )
 
     def _pay(self, goods: Goods, received: Goods | None = None) -> None:
         for good, amount in goods.items():

@@ -6,7 +6,8 @@ from offworld.core.streams import Stream
 from offworld.worlds.castle.engine.moves import Action, Move, Orders
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors import warfare
-from offworld.worlds.castle.governors.bargaining import Bargainer, Deal
+from offworld.worlds.castle.governors.appraisal import Deal
+from offworld.worlds.castle.governors.bargaining import Bargainer
 from offworld.worlds.castle.governors.limits import within_limits
 from offworld.worlds.castle.governors.memory import Memory
 from offworld.worlds.castle.governors.strategy import Character, Strategy

@@ -11,7 +11,8 @@ from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.moves import Build, Move, Orders, Queued, SetJobs, SetPolicy, Standing
 from offworld.worlds.castle.engine.siting import usual_site
 from offworld.worlds.castle.engine.view import View
-from offworld.worlds.castle.governors.bargaining import Bargainer, Deal
+from offworld.worlds.castle.governors.appraisal import Deal
+from offworld.worlds.castle.governors.bargaining import Bargainer
 from offworld.worlds.castle.governors.governor import Governor
 from offworld.worlds.castle.governors.planner.forecast import Forecast
 from offworld.worlds.castle.governors.planner.market import LOTS, Market, glut_swap, natural_swap
