@@ -16,6 +16,8 @@ from msgspec.structs import replace
 
 from benchmarks import castle_scripts
 from offworld.core.streams import Key, Stream
+from offworld.players import model
+from offworld.players.spec import PlayerSpec
 from offworld.stats.estimate import estimate_paired
 from offworld.worlds.castle import V2
 from offworld.worlds.castle.audit.early_wins import FAIR_TURN, HASTY_GOVERNORS, seek_early_wins
@@ -31,6 +33,8 @@ from offworld.worlds.castle.world import Castle
 CASTLE = Castle(V2)
 LADDER = ("idle", "random", "novice", "steward", "planner")
 PARTS = ("trade", "scouts", "firefighting", "defence")
+# Only its costs are estimated, as by --dry-run, which gives castle-v1 this many input tokens.
+MODEL, TOKENS_IN_V1 = PlayerSpec("anthropic:claude-sonnet-5-5"), 733_616
 # The players and the rules were tuned on seeds from 1001 up.
 TRAINING_SEEDS = range(2001, 2041)
 # The quick players get so many times the seeds, since their differences are small beside a seed's luck.
@@ -60,6 +64,7 @@ class Played(NamedTuple):
     commonest: float
     calls: int
     observed_bytes: int
+    input_tokens: int
     seconds: float
 
 
@@ -75,12 +80,16 @@ def play(player, number):
     while waiting := match.waiting():
         for branch in waiting:
             if branch.seat == own:
-                observed.append(len(match.observe(branch).encode()))
+                observed.append(match.observe(branch))
             match.submit(branch, bots[branch.seat].decide(match.view(branch)))
     seconds, colony = time.process_time() - began, match.state.colonies[own]
     commonest = max(colony.estate.count.values()) / max(1, len(colony.estate.structures))
     score = match.outcome().seats[own].score
-    return Played(score, colony.folk.shortfalls, commonest, len(observed), sum(observed), seconds)
+    size, tokens = len("".join(observed).encode()), 0
+    if isinstance(player, Searcher):
+        texts = match.briefing(own), match.rulebook(own), match.tools(own)
+        tokens = model.estimate(MODEL, *texts, list(map(model.Sight, observed)), stand_alone=True).input_tokens
+    return Played(score, colony.folk.shortfalls, commonest, len(observed), size, tokens, seconds)
 
 
 class Checks:
@@ -133,7 +142,12 @@ class Checks:
             + (f", beats the one below on {wins[name]:.0%}" if name in wins else "")
             for name in LADDER
         )
-        return Verdict(min(wins.values()) >= 0.7, "\n".join(lines))
+        others = (
+            f"{name}: {fmean(self.scores(name)):.0f}, skill {self.skill(name):.1f}"
+            for name in CASTLE.bots
+            if name not in LADDER
+        )
+        return Verdict(min(wins.values()) >= 0.7, "\n".join([*lines, *others]))
 
     def scarcity(self):
         short = {name: fmean(each.shortages > 0 for each in self.played(name)) for name in ("novice", "steward")}
@@ -185,11 +199,12 @@ class Checks:
         played = self.played("planner")
         calls, seconds = [each.calls for each in played], max(each.seconds for each in played)
         size = sum(each.observed_bytes for each in played) / sum(calls)
+        tokens = fmean(each.input_tokens for each in played)
         return Verdict(
-            max(calls) <= 35 and seconds <= 20 and size <= 1600,
+            max(calls) <= 35 and seconds <= 20 and size <= 1600 and 2 * tokens <= TOKENS_IN_V1,
             f"the planner makes {fmean(calls):.1f} calls, and at most {max(calls)}\n"
             f"a match takes {fmean(each.seconds for each in played):.1f} s of CPU, and at most {seconds:.1f}\n"
-            f"a mean observation has {size:.0f} bytes",
+            f"a mean observation has {size:.0f} bytes, and a model making those calls reads {tokens:,.0f} tokens",
         )
 
 

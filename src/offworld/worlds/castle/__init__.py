@@ -29,7 +29,7 @@ V2 = Version(
         "desert": "More droughts and fires, and food and wood are scarce.",
         "snow": "Long winters come often, and travel is slow.",
     },
-    demo_players=("trader", "novice"),
+    demo_players=("steward", "novice"),
     levels={
         1: Level("Small needs, large stores, few fires and no raiders. For small models and training.", LEVEL_1),
         2: Level("Scarcity, and rivals that bargain, raid and sometimes lie.", LEVEL_2),

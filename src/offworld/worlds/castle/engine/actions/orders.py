@@ -147,9 +147,10 @@ def _can_spare(state: State, colony: Colony, cost: Goods) -> bool:
 
 
 def _source(colony: Colony, resource: Resource) -> int | None:
-    """The fullest deposit in reach, as far as the colony knows."""
+    """The fullest deposit in reach and in sight. Failing that, one that may since have run out."""
     chart = colony.chart
     cells = (chart.river if resource == "water" else chart.deposits.get(resource, 0)) & colony.estate.reach
     if not cells:
         return None
+    cells = cells & chart.visible or cells
     return cells.bit_length() - 1 if resource == "water" else max(cells_in(cells), key=chart.amounts.__getitem__)
