@@ -23,7 +23,7 @@ from offworld.worlds.castle.quirks import Day, Toll
 from offworld.worlds.castle.rules import Scenario
 from offworld.worlds.castle.text.observation import observation
 
-_SLOW = ("Standing:", "In reach", "Home ", *(f"{good}:" for good in (*DEPOSITS, "water")))
+_SLOW = ("Standing:", "Most in reach", "Home ", *(f"{good}:" for good in (*DEPOSITS, "water")))
 
 
 class TalliedView(AlienView, frozen=True, gc=False):

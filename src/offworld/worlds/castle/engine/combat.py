@@ -72,7 +72,7 @@ def strike(state: State, colony: Colony, party: Party, target: Colony) -> None:
         return
 
     party.loot = target.lose("raids", loot_of(raids, target.stock))
-    target.affairs.robbed_on = state.turn
+    target.affairs.robberies += ((state.turn, party.loot),)
     target.agenda.alerts.append("you were raided")
     state.dealings.append(Attack(state.turn, colony.id, target.id, True, party.loot, left_on))
     injured = target.folk.injure(raids.injuries)

@@ -73,7 +73,7 @@ class Affairs:
     records: dict[str, Record] = field(default_factory=dict)
     monuments: dict[str, int] = field(default_factory=dict)
     first_builder: str | None = None
-    robbed_on: int = 0
+    robberies: tuple[tuple[int, Goods], ...] = ()
     received: Mapping[str, Goods] = field(default_factory=dict)
 
     def promises(self) -> list[Promise]:

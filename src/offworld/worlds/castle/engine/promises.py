@@ -12,7 +12,8 @@ _HOW = {"renounced": "renounced it", "made_war": "made war", "lacked_goods": "di
 def judge(state: State, promise: Promise, verdict: Verdict, cause: Breach | Excuse | None = None) -> None:
     promise.verdict, promise.judged_on, promise.cause = verdict, state.turn, cause
     record = state.colonies[promise.maker].affairs.record
-    record.kept += verdict == "kept" and promise.is_for_later and bool(promise.goods)
+    least = state.rules.pacts.least_goods if state.rules.pacts else 0
+    record.kept += verdict == "kept" and promise.is_for_later and sum(promise.sent.values()) >= max(1, least)
     record.broken += verdict == "broken"
 
 

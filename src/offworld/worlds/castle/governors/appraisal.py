@@ -15,6 +15,7 @@ _CREDIT_FOR_A_CLAIM = 60
 # A debt that falls due this near the end would not be worth keeping.
 LAST_TURNS = 6
 _FULL_CREDIT_TURNS = 30
+_MOST_TIMES_CREDIT = 3
 _LONGEST_TERM = 20
 _DISCOUNT_PERCENT = 2
 # In the tenths of `Values`: a turn of peace from a raider, from anyone else, and one raid.
@@ -63,30 +64,43 @@ class Appraiser:
                 income = self.values.income[good]
                 if stock[good] + (last - turn + 1) * min(income, income // 2) < amount and not self.character.lies:
                     return f"I cannot spare that much {good}"
-        exposure = max(
-            (
-                self._worth(due_from(own, turn, day)) - self._worth(due_from(theirs, turn, day))
-                for day in range(turn, turn + _LONGEST_TERM)
-            ),
-        )
         later = [each for each in theirs if each.turn > turn]
         if later and not memory.trusts(view, sender):
             return "I do not trust your promises"
-        if exposure <= 0 or not any(each.goods for each in later):
+        debts = [each for each in later if each.goods]
+        if not debts:
             return None
-        if max(each.turn for each in later if each.goods) > view.scenario.turns - LAST_TURNS:
+        if max(each.turn for each in debts) > view.scenario.turns - LAST_TURNS:
             return "It is too late in the match for credit"
-        claim, owed = memory.claim_of(view, sender), due_from(theirs, turn, view.scenario.turns)
-        vouched = all(2 * claim.get(good, 0) >= amount for good, amount in owed.items())
-        standing = self._worth(
-            due_from((each for each in view.affairs.promises() if each.maker == sender), turn, view.scenario.turns)
+        # Its own food and water count against the credit. The rival's do not, since they are easily spared.
+        exposure = max(
+            self._worth(due_from(own, turn, day)) - view.rules.worth(due_from(theirs, turn, day))
+            for day in range(turn, turn + _LONGEST_TERM)
         )
-        # A debtor pays for the sake of later dealings, so credit shrinks with the turns left once the debt is due.
-        after = min(_FULL_CREDIT_TURNS, view.scenario.turns - max(each.turn for each in later if each.goods))
-        credit = (_FIRST_CREDIT + _CREDIT_FOR_A_CLAIM * vouched) * after // _FULL_CREDIT_TURNS
-        if exposure + standing > credit + repaid(view, sender) // 2:
+        if exposure + _RAID // 10 * self.is_hunted(sender) > self._credit(sender, debts):
             return "That is more credit than you have earned with me"
         return None
+
+    def _credit(self, sender: str, debts: Sequence[Promise]) -> int:
+        """In worth, beyond what the rival owes already.
+
+        A debtor pays for the sake of later dealings, so credit shrinks with the turns left once the debt is due.
+        """
+        view, last = self.view, self.view.scenario.turns
+        claim, owed = self.memory.claim_of(view, sender), due_from(debts, view.turn, last)
+        vouched = all(2 * claim.get(good, 0) >= amount for good, amount in owed.items())
+        standing = due_from((each for each in view.affairs.promises() if each.maker == sender), view.turn, last)
+        after = min(_FULL_CREDIT_TURNS, last - max(each.turn for each in debts))
+        credit = (_FIRST_CREDIT + _CREDIT_FOR_A_CLAIM * vouched) * after // _FULL_CREDIT_TURNS
+        return max(0, credit + repaid(view, sender) // 2 - self._worth(standing))
+
+    def _believed_percent(self, sender: str, theirs: Sequence[Promise]) -> int:
+        """How much of what is promised for later it counts on: no more than its credit with the highest interest."""
+        view = self.view
+        if not (debts := [each for each in theirs if each.turn > view.turn and each.goods]):
+            return 100
+        promised = self._worth(due_from(debts, view.turn, view.scenario.turns))
+        return min(100, 100 * _MOST_TIMES_CREDIT * self._credit(sender, debts) // promised)
 
     def _worth(self, goods: Goods) -> int:
         """Unlike in the score, food and water count."""
@@ -102,11 +116,13 @@ class Appraiser:
 
     def deal(self, sender: str, own: Sequence[Promise], theirs: Sequence[Promise]) -> Deal:
         view, turn = self.view, self.view.turn
-        flows, coming = [], dict.fromkeys(view.stock, 0)
+        flows, coming, believed = [], dict.fromkeys(view.stock, 0), self._believed_percent(sender, theirs)
         for day in range(turn, turn + _LONGEST_TERM + 1):
             for promises, sign in ((own, -1), (theirs, 1)):
                 due = [each for each in promises if each.duty == "supply" or max(each.turn, turn) == day]
                 if goods := due_from(due, day, day):
+                    if sign > 0 and day > turn:
+                        goods = {good: amount * believed // 100 for good, amount in goods.items()}
                     flows.append((day - turn, goods, sign))
                     for good, amount in goods.items() if sign > 0 else ():
                         coming[good] += amount * (100 - _DISCOUNT_PERCENT * (day - turn))
@@ -116,23 +132,23 @@ class Appraiser:
         feared = view.rivals[sender].raided_us_on > 0
         tempted = self.character.raids or view.affairs.monuments.get(sender, 0) > 1
         gain -= 2 * _RAID * self.is_hunted(sender)
-        # Peace that is already promised is worth nothing a second time, and neither is a raid.
+        # Any promise of its own keeps it from raiding. Peace that is already promised is worth nothing a second time.
         standing = [each for each in view.affairs.promises() if sender in (each.maker, each.to)]
-        for promise in (*own, *theirs):
-            same = (promise.maker, promise.duty, promise.against)
-            covered = [each.turn for each in standing if (each.maker, each.duty, each.against) == same]
-            standing.append(promise)
-            turns = promise.turn - max(turn, view.rules.raids.truce_turns, *covered)
-            if promise.duty == "no_raid" and promise in own:
-                gain -= max(0, turns) * (RAIDERS_PEACE if tempted else _PEACE)
-            elif promise.duty == "no_raid":
-                gain += max(0, turns) * (RAIDERS_PEACE if feared else _PEACE)
-            elif promise.against:
-                gain += (
-                    -_RAID
-                    if promise in own
-                    else _RAID // 2 * (not covered) * self.memory.resents(view, promise.against)
-                )
+        peace = [each for each in theirs if each.duty == "no_raid"]
+        gain -= self._further_turns(own, standing) * (RAIDERS_PEACE if tempted else _PEACE)
+        gain += self._further_turns(peace, standing) * (RAIDERS_PEACE if feared else _PEACE)
+        hunted = {each.against for each in theirs if each.against} - {each.against for each in standing}
+        gain += _RAID // 2 * sum(self.memory.resents(view, name) for name in hunted)
+        gain -= _RAID * sum(bool(each.against) for each in own)
         return Deal(
             [(day, self.arriving(sender, goods) if sign > 0 else goods, sign) for day, goods, sign in flows], gain
+        )
+
+    def _further_turns(self, promises: Sequence[Promise], standing: Sequence[Promise]) -> int:
+        """For how many turns more these bind their maker, after the truce and beyond what binds it already."""
+        if not promises:
+            return 0
+        bound = (each.turn for each in standing if each.maker == promises[0].maker)
+        return max(
+            0, max(each.turn for each in promises) - max(self.view.turn, self.view.rules.raids.truce_turns, *bound)
         )

@@ -34,9 +34,11 @@ class Values:
         self.prices = {good: _TENTHS * rules.scoring.worth.get(good, 0) or _OF_SUPPLIES for good in RESOURCES}
         self.owed = view.affairs.owed(view.id, turn, last) if view.affairs.pacts else {}
         coming = due_from((each for each in view.affairs.promises() if each.to == view.id), turn, last)
+        # Anything can be promised, and nobody can eat a promise.
+        expected = {good: min(amount // 2, _NEEDED.get(good, 0)) for good, amount in coming.items()}
         self.income = view.income()
         self.held = {
-            good: amount + _INCOME_TURNS * self.income[good] - self.owed.get(good, 0) + coming.get(good, 0) // 2
+            good: amount + _INCOME_TURNS * self.income[good] - self.owed.get(good, 0) + expected.get(good, 0)
             for good, amount in view.stock.items()
         }
         ration = rules.ration(view.folk.population, False)

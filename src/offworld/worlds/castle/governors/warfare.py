@@ -11,6 +11,7 @@ from offworld.worlds.castle.governors.strategy import Character
 
 _CAUTION_TURNS = 15
 _POOREST_ODDS = 35
+_WORTH_A_RAID = 90
 _TURNS_PER_DEFENCE = 20
 _APPEAL_OF_A_STAGE, _APPEAL_OF_REVENGE, _APPEAL_OF_A_PROMISE = 8, 40, 1000
 
@@ -22,9 +23,7 @@ def choose_victim(view: View, character: Character, memory: Memory) -> Rival | N
     for rival in memory.rivals(view):
         if rival.home is None or rival.relation == "allied":
             continue
-        bound = any(rival.id in (each.sender, each.recipient) for each in view.affairs.pacts.values())
-        owed = any(each.maker == rival.id and each.goods for each in promises)
-        if bound and (owed or not character.lies):
+        if _is_held_back(view, character, rival):
             continue
         stage, chance = view.affairs.monuments.get(rival.id, 0), _chance(view, rival, memory)
         ahead = stages is not None and 2 * stage >= stages.count and stage > view.estate.count["monument"]
@@ -38,6 +37,19 @@ def choose_victim(view: View, character: Character, memory: Memory) -> Rival | N
         if appeal > most:
             best, most = rival, appeal
     return best
+
+
+def _is_held_back(view: View, character: Character, rival: Rival) -> bool:
+    """By its own word, unless it lies, or by a real loan that a war would void. A rival's promise is no shield."""
+    for pact in view.affairs.pacts.values():
+        if pact.partner_of(view.id) != rival.id or not (pact.agreed_on or pact.sender == view.id):
+            continue
+        own = [each for each in pact.promises if each.maker == view.id]
+        if not character.lies and any(each.verdict == "open" for each in own):
+            return True
+        if sum(view.rules.worth(each.sent) for each in own) >= _WORTH_A_RAID:
+            return True
+    return False
 
 
 def raid(view: View, victim: Rival) -> list[Action]:

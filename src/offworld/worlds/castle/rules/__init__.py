@@ -128,11 +128,15 @@ class Upkeep(Struct, frozen=True):
 
 
 class Pacts(Struct, frozen=True):
-    """A colony that was robbed within `excuse_turns` and cannot pay has not broken its word."""
+    """A colony that cannot pay for what raiders took within `excuse_turns` has not broken its word.
+
+    A kept promise goes on its record if it sent at least `least_goods` on a later turn, so a record is not free.
+    """
 
     most_terms: int
     most_with_rival: int
     excuse_turns: int
+    least_goods: int
     unfound_loss_percent: int
 
 

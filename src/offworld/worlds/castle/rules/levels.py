@@ -132,7 +132,7 @@ PLAIN: Rules = replace(
         monument_bonus=60,
         monument_per_turn_left=0,
     ),
-    pacts=Pacts(most_terms=4, most_with_rival=3, excuse_turns=5, unfound_loss_percent=40),
+    pacts=Pacts(most_terms=4, most_with_rival=3, excuse_turns=5, least_goods=10, unfound_loss_percent=40),
     queueing=Queueing(longest_queue=12, longest_wait=10, notice_turns=3),
     variety=Variety(
         yields={"farm": 1, "well": 1, "lumber_camp": 1, "quarry": 1, "mine": 1, "workshop": 1, "market": 1},

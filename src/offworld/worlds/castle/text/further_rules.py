@@ -60,16 +60,17 @@ def pacts(rules: Rules) -> str:
     return f"""\
 # Pacts
 - pact_offer(target_colony_id, terms, message): after contact, for pact_respond(pact_id, accept). \
-{terms.most_with_rival} of yours to a rival may be open or in force. Accepting ends a \
-war, and turns back a raid by a side that offered a promise or agrees to no_raid. \
-Up to {terms.most_terms} terms, each a promise by me or them with a duty: deliver (goods on a turn, or at once \
-without a turn), supply (goods every turn through a turn), no_raid (no raid or war through a turn) or join_raid (a \
-raid reaches the colony `against` by a turn). Nothing is held in escrow. Goods go out by themselves when due, and lose \
-on the road as in trade. A term looks like {{"by": "me", "duty": "deliver", "goods": {{"ore": N}}, "turn": T}}.
+{terms.most_with_rival} of yours to a rival may be open or in force. Accepting ends a war, and turns back a raid by \
+a side that offered a promise or agrees to no_raid. Up to {terms.most_terms} terms, each a promise by me or them \
+with a duty: deliver (goods on a turn, or at once without a turn), supply (goods every turn through a turn), no_raid \
+(no raid arrives and no war begins through a turn) or join_raid (a raid reaches the colony `against` by a turn). \
+Nothing is held in escrow. Goods go out by themselves when due, and lose on the road as in trade. A term looks like \
+{{"by": "me", "duty": "deliver", "goods": {{"ore": N}}, "turn": T}}.
 - break_pact(pact_id): ends it, so you pay no more. It also withdraws an offer, before anyone can accept.
-You also break a pact by lacking what is due (unless robbed in the last {terms.excuse_turns} turns) or by making war \
-on your partner. A broken pact ends for both. There is no penalty, but all who have met you see how many promises of \
-goods for a later turn you have kept, and how many of any kind broken. Rivals may bargain, raid, lie and retaliate."""
+You also break a pact by lacking what is due (unless raiders took it in the last {terms.excuse_turns} turns) or by \
+making war on your partner while you owe it anything. A broken pact ends for both. There is no penalty, but all who \
+have met you see how many promises of {terms.least_goods} or more goods for a later turn you have kept, and how many \
+of any kind broken. Rivals may bargain, raid, lie and retaliate."""
 
 
 def score(rules: Rules, stages: Stages, worth: str, stock: str) -> str:

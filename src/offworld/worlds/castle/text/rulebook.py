@@ -207,10 +207,11 @@ def _dealings(rules: Rules) -> str:
     loss = dealings.road_loss_percent
     road = "loses {}% of what it receives, rounded up" if loss >= 0 else "gains {}% on what it receives"
     if rules.pacts:
-        road += f" ({rules.pacts.unfound_loss_percent}% until it has seen the sender's headquarters)"
+        road += f" ({rules.pacts.unfound_loss_percent}% until it has seen the other's headquarters)"
     claim = "amounts that you hold" + ", your people, attack and defence, as this turn's observation shows them" * bool(
         rules.pacts
     )
+    escrow = "which raiders can loot," if rules.pacts else "safe from raids,"
     answering = "" if rules.pacts else " Answering takes an action; ignoring is free."
     return f"""\
 # Dealings
@@ -222,7 +223,7 @@ War on an ally costs {dealings.betrayal_cost} influence, and all who have met yo
 {dealings.message_length} characters, shown for {dealings.inbox_turns} turns. claim may state {claim}. \
 Nothing is checked for the reader, except who sent it.
 - trade_offer(target_colony_id, give, receive, message): when contacted or allied; up to {dealings.offers_per_rival} \
-open per rival. give is held in escrow, safe from raids, until trade_respond(offer_id, accept). Each side \
+open per rival. give is held in escrow, {escrow} until trade_respond(offer_id, accept). Each side \
 {road.format(abs(loss))}, except between allies.
 Offers and proposals stay open for {dealings.answer_turns} turns.{answering}"""
 

@@ -1,5 +1,7 @@
 """Pacts run their course: offers lapse, goods that are due go out, and promises whose time is up are judged."""
 
+from functools import reduce
+
 from offworld.worlds.castle.basics.goods import Goods, covers
 from offworld.worlds.castle.engine.actions.trade import arriving
 from offworld.worlds.castle.engine.pacts import Pact, Promise, due_from
@@ -24,8 +26,11 @@ def _settle(state: State, terms: Pacts, pact: Pact) -> None:
     turn, broken, excused = state.turn, list[Promise](), False
     for name in (pact.sender, pact.recipient):
         side, promises = state.colonies[name], open_promises(pact, name)
-        if not covers(side.stock, due_from(promises, turn, turn)):
-            if side.affairs.robbed_on and turn - side.affairs.robbed_on <= terms.excuse_turns:
+        if not covers(side.stock, due := due_from(promises, turn, turn)):
+            # Only a robbery that came after it gave its word, and that explains the whole lack, is an excuse.
+            since = max(turn - terms.excuse_turns, pact.made_on if name == pact.sender else pact.agreed_on)
+            lost = (loot for robbed_on, loot in side.affairs.robberies if robbed_on >= since)
+            if covers(reduce(_added, lost, side.stock), due):
                 excused = True
             else:
                 broken += [each for each in promises if each.payments(turn, turn)]

@@ -4,6 +4,7 @@ Every raid is judged before any does harm, so the order of colonies decides none
 """
 
 from offworld.worlds.castle.basics.goods import spell
+from offworld.worlds.castle.engine.actions.trade import return_offer
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.combat import is_beaten, strike
 from offworld.worlds.castle.engine.records import News, Party
@@ -35,7 +36,16 @@ def travel(state: State) -> None:
     for colony, party, target in arrivals:
         party.beaten = is_beaten(state, colony, party, target)
     for colony, party, target in arrivals:
+        if state.rules.pacts and not party.beaten:
+            _empty_escrow(state, target)
         strike(state, colony, party, target)
+
+
+def _empty_escrow(state: State, colony: Colony) -> None:
+    """Or any offer that nobody would take could hide goods from raiders."""
+    for rival in state.living:
+        for offer_id in [name for name, offer in rival.offers.items() if offer.sender == colony.id]:
+            return_offer(state, rival, offer_id, "was called off by the raid")
 
 
 def _come_home(colony: Colony, party: Party) -> None:
