@@ -28,7 +28,6 @@ from offworld.worlds.aliencastle import WORLD
 from offworld.worlds.aliencastle.generated.certificate import FEWEST_TELLING_TASKS
 from offworld.worlds.aliencastle.generated.players.beliefs import Candidates
 from offworld.worlds.aliencastle.generated.rulebooks import DEFAULT_LEVEL
-from offworld.worlds.aliencastle.generated.topics import OF_TURNS, TOPICS
 
 SIDES = {
     "idle": ("idle", "explore"),
@@ -63,8 +62,8 @@ def attacked(examiner):
     It knows the forms and their odds, and that the certificate wants cases on both sides of a condition.
     """
     right = 0
-    for name, odds in examiner.level.odds.items():
-        candidates = Candidates(name, odds, TOPICS[name] in OF_TURNS)
+    for name in examiner.level.odds:
+        candidates = Candidates(name, examiner.level)
         tasks = [task for task in examiner.tasks if task.question.subject.topic == name]
         answers = np.array(
             [candidates.values(task.question.subject.cases, np.arange(len(candidates.prior))) for task in tasks]

@@ -334,7 +334,7 @@ def test_a_person_reads_the_tally_and_hands_in_a_sheet_of_alien_castle(site, vis
 
     operator = visit(site.sign_in)
     operator.goto(f"{site.url}/runs/-/episodes/{journal.stem}")
-    expect(operator.locator("#rules .mark.wrong")).to_have_count(6)
+    expect(operator.locator("#rules .mark.wrong")).to_have_count(7)
     expect(operator.locator("#answers .mark.right")).to_have_count(2)
 
 

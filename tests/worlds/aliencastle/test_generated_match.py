@@ -121,7 +121,9 @@ def test_the_ledger_and_the_tally_follow_the_formulas():
             for good in ("food", "water"):
                 used = sum(goods.get(good, 0) for source, goods, _ in past.ledger if source == "needs")
                 assert used - view.rules.ration(tally.moment.people, False) == tally.tolls[good]
-            assert tally.tolls == {name: added(formulas, name, tally.moment) for name in tally.tolls}
+            assert tally.tolls == {
+                name: added(formulas, name, tally.moment) * (past.turn % 3 == 0) for name in tally.tolls
+            }
             assert bool(tally.tolls["sickness"]) == any(news.text == "1 fell sick" for news in past.news)
     assert compared > 5
 
@@ -152,7 +154,7 @@ def test_the_final_exam_has_sheets_then_the_report_then_both_scores():
     outcome = episode.outcome().seats["c1"]
     assert f"Score {outcome.score}:" in episode.observe(ME)
     assert episode.observe(ME).endswith("Your score in the exam is 66.7 of 100.")
-    assert outcome.axes["rules"] == {"found": 6, "altered": 6, "wrongly_accused": 0}
+    assert outcome.axes["rules"] == {"found": 7, "altered": 7, "wrongly_accused": 0}
 
 
 def test_copies_sit_only_the_last_exam_unless_more_are_asked_for():

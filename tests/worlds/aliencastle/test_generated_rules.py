@@ -20,7 +20,7 @@ from offworld.worlds.castle.basics.goods import RESOURCES
 from offworld.worlds.castle.rules.variety import richest
 
 WORLD = worlds.load("aliencastle-v2")
-EXAMINER = WORLD.examiner(1, "all")
+EXAMINER = WORLD.examiner(1, "all", 1)
 FORMULAS = EXAMINER.laws.changes
 (SOUND,) = TOPICS.keys() - FORMULAS.keys()
 

@@ -9,7 +9,7 @@ from offworld.worlds.aliencastle.generated.examiner import FormulaExaminer
 from offworld.worlds.aliencastle.generated.levels import Level
 from offworld.worlds.aliencastle.generated.questions import Puzzle, draw_puzzles
 from offworld.worlds.aliencastle.generated.report import write_report
-from offworld.worlds.aliencastle.generated.rules import SOUND, Rule, by_cell, draw_formulas, laws_of
+from offworld.worlds.aliencastle.generated.rules import Rule, by_cell, draw_formulas, laws_of
 from offworld.worlds.aliencastle.generated.topics import OF_SITES, QUESTIONS, SIDE, TOPICS
 from offworld.worlds.castle.basics.grid import grid_of
 from offworld.worlds.castle.rules.variety import draw_rules
@@ -34,7 +34,7 @@ def generate(level: Level, seed: int, split: Split) -> FormulaExaminer:
 def certify(examiner: FormulaExaminer) -> Certificate:
     formulas, tasks = examiner.laws.changes, examiner.tasks
     counts = {"targets": len(examiner.targets), "altered": len(formulas), "questions": len(tasks)}
-    wanted = {"targets": len(TOPICS), "altered": len(TOPICS) - SOUND, "questions": QUESTIONS}
+    wanted = {"targets": len(TOPICS), "altered": len(TOPICS) - examiner.level.sound, "questions": QUESTIONS}
     problems = [f"It has {counts[name]} {name}, not {each}." for name, each in wanted.items() if counts[name] != each]
 
     puzzles: list[Puzzle] = [task.question.subject for task in tasks]

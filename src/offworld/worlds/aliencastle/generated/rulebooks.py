@@ -41,5 +41,7 @@ RULEBOOKS = {
         _rulebook(levels.LEVEL_1),
     ),
     2: Level("Formulas of two or three terms, and poor land wherever they do not hold.", _rulebook(levels.PLAIN)),
-    3: Level("No formula is of the plainer sort, and there are more terms to choose from.", _rulebook(levels.PLAIN)),
+    3: Level(
+        "Farms and wells follow a harder formula too, and there are more terms to choose from.", _rulebook(levels.PLAIN)
+    ),
 }

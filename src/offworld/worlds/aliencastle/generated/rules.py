@@ -10,14 +10,12 @@ from offworld.core.streams import Stream
 from offworld.exploration.grammar import Condition
 from offworld.exploration.lab import Split
 from offworld.worlds.aliencastle.generated.levels import Level
-from offworld.worlds.aliencastle.generated.topics import OF_TURNS, TOPIC_OF, TOPICS, Moment, Site
+from offworld.worlds.aliencastle.generated.topics import OF_TURNS, TOLL_PERIOD, TOPIC_OF, TOPICS, Moment, Site
 from offworld.worlds.castle.basics.kinds import Kind, Yield
 from offworld.worlds.castle.quirks import Day, Place, Quirk, Toll
 from offworld.worlds.castle.rules import Rules
 
 MOST_OUTPUT = 20
-# So many of the rules on turns are left alone.
-SOUND = 1
 
 
 class Rule(NamedTuple):
@@ -48,7 +46,7 @@ def added(formulas: Formulas, topic: str, case: Any) -> int:
 
 
 def draw_formulas(level: Level, stream: Stream, split: Split) -> dict[str, Rule]:
-    sound, formulas = stream.shuffled(OF_TURNS)[:SOUND], {}
+    sound, formulas = stream.shuffled(OF_TURNS)[: level.sound], {}
     for name, (forms, amounts) in level.odds.items():
         if TOPICS[name] not in sound:
             index = forms.draw(stream, split)
@@ -94,6 +92,8 @@ class Generated(Quirk, frozen=True):
         return Yield(usual.resource, max(0, amount), usual.inputs)
 
     def toll(self, day: Day, usual: Toll) -> Toll:
+        if day.turn % TOLL_PERIOD:
+            return usual
         moment = Moment.of(day)
         food, water, sick = (added(self.formulas, topic.id, moment) for topic in OF_TURNS)
         return Toll({"food": food, "water": water}, sick) if food or water or sick else usual

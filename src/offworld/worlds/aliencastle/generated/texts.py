@@ -6,6 +6,7 @@ from offworld.worlds.aliencastle.generated.topics import (
     OF_SITES,
     OF_TURNS,
     QUESTIONS,
+    TOLL_PERIOD,
     TOPICS,
     Surroundings,
     Topic,
@@ -35,7 +36,7 @@ you are not told. Some may always add 0. All else in the rulebook is right.
 - By the steps from the producer to your nearest working structure of each of these kinds, staffed or not: \
 {", ".join(Surroundings._fields)} ({FAR} for {FAR} or more, or for none). neighbours adds to any producer's output.
 - By the turn, your people, your staffed jobs and the season (0 mild, 1 winter, 2 drought), as production begins: \
-{_listed(OF_TURNS)}.
+{_listed(OF_TURNS)}. These apply only on turns that are multiples of {TOLL_PERIOD}.
 A producer makes the rulebook's amount plus both of its rules, but never less than nothing. Weather, unpaid upkeep, \
 deposits, inputs and the store then limit that as usual.
 
@@ -43,7 +44,8 @@ deposits, inputs and the store then limit that as usual.
 Observations give a line for each turn, such as "t9 12/10/0: water +2; 3 supplies (new 4,7) -1". On turn 9 there were \
 12 people, 10 staffed jobs and season 0. The rules added 2 to the water used, and nothing to food or sickness. Three \
 farms or wells were staffed, the one at 4,7 for the first time, and in all they made 1 less than the rulebook says, \
-before any limit. Such a total is listed only when it or its staffed jobs have changed. Within a kind, the job that \
+before weather and the other limits. \
+Such a total is listed only when it or its staffed jobs have changed. Within a kind, the job that \
 has been working longest is staffed first. `notebook` has the whole tally, with the cells of all staffed jobs.
 Observations give the deposits, your standing orders and all your rivals only every {IN_FULL_EVERY} turns. `map` \
 always has the deposits.

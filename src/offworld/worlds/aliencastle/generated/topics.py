@@ -11,6 +11,8 @@ from offworld.worlds.castle.quirks import Day
 # Every greater distance counts as this one, and so does there being no such structure.
 FAR = 8
 SIDE = 20
+# The rules on turns apply only to multiples of this, so that a match gives few samples of them.
+TOLL_PERIOD = 3
 SEASONS = (None, "winter", "drought")
 
 
@@ -55,7 +57,8 @@ class Moment(NamedTuple):
     @classmethod
     def draw(cls, stream: Stream) -> "Moment":
         people = stream.between(8, 45)
-        return cls(stream.between(1, 80), people, stream.between(people // 2, people), stream.below(len(SEASONS)))
+        turn = TOLL_PERIOD * stream.between(1, 80 // TOLL_PERIOD)
+        return cls(turn, people, stream.between(people // 2, people), stream.below(len(SEASONS)))
 
     @classmethod
     def of(cls, day: Day) -> "Moment":
@@ -92,6 +95,6 @@ TOPICS = {topic.id: topic for topic in (*OF_SITES, NEIGHBOURS, *OF_TURNS)}
 TOPIC_OF = {kind: topic for topic in OF_SITES for kind in topic.kinds}
 
 # The exam has so many questions on each topic, altered or not, and so many cases in each question.
-QUESTIONS_ON = {topic.id: 6 for topic in OF_SITES} | {topic.id: 3 for topic in (NEIGHBOURS, *OF_TURNS)}
+QUESTIONS_ON = {topic.id: 4 for topic in OF_SITES} | {NEIGHBOURS.id: 3} | {topic.id: 5 for topic in OF_TURNS}
 QUESTIONS = sum(QUESTIONS_ON.values())
 CASES = 6

@@ -10,10 +10,18 @@ from numpy.typing import NDArray
 
 from offworld.exploration.grammar import Integers
 from offworld.worlds.aliencastle.generated.forms import Forms
-from offworld.worlds.aliencastle.generated.levels import Level, Odds
-from offworld.worlds.aliencastle.generated.rules import SOUND, Rule
+from offworld.worlds.aliencastle.generated.levels import Level
+from offworld.worlds.aliencastle.generated.rules import Rule
 from offworld.worlds.aliencastle.generated.tally import Output, Tally
-from offworld.worlds.aliencastle.generated.topics import NEIGHBOURS, OF_SITES, OF_TURNS, Site, Surroundings
+from offworld.worlds.aliencastle.generated.topics import (
+    NEIGHBOURS,
+    OF_SITES,
+    OF_TURNS,
+    TOLL_PERIOD,
+    TOPICS,
+    Site,
+    Surroundings,
+)
 from offworld.worlds.castle.basics.grid import Grid
 
 # Weights are whole numbers that add up to about this, so that play is the same on every machine.
@@ -24,13 +32,14 @@ _CASES_COMPARED = 150
 class Candidates:
     """Every rule that a topic may have, by number, and the odds of each."""
 
-    def __init__(self, topic: str, odds: Odds, may_be_sound: bool) -> None:
+    def __init__(self, topic: str, level: Level) -> None:
+        odds = level.odds[topic]
         self._topic, self._forms = topic, odds.forms
         rows = [(index, *each) for index, each in product(range(len(odds.forms.conditions)), odds.amounts)]
         self.prior = odds.forms.weights[[index for index, _, _ in rows]]
-        if may_be_sound:
+        if level.sound and TOPICS[topic] in OF_TURNS:
             rows.append((0, 0, 0))
-            self.prior = np.append(self.prior, self.prior.sum() * SOUND // (len(OF_TURNS) - SOUND))
+            self.prior = np.append(self.prior, self.prior.sum() * level.sound // (len(OF_TURNS) - level.sound))
         self._condition, self._then, self._otherwise = np.array(rows).T
 
     def __getitem__(self, number: int) -> Rule:
@@ -66,7 +75,7 @@ class Beliefs:
 
     def __init__(self, level: Level, grid: Grid) -> None:
         of_turns = [topic.id for topic in OF_TURNS]
-        self.candidates = {name: Candidates(name, odds, name in of_turns) for name, odds in level.odds.items()}
+        self.candidates = {name: Candidates(name, level) for name in level.odds}
         self._grid = grid
         self._alive = {name: np.arange(len(self.candidates[name].prior)) for name in of_turns}
         near = len(self.candidates[NEIGHBOURS.id].prior)
@@ -78,9 +87,10 @@ class Beliefs:
 
     def learn(self, tallies: Sequence[Tally]) -> None:
         new, self._read = tallies[self._read :], len(tallies)
-        for name, alive in self._alive.items() if new else ():
-            values = self.candidates[name].values([tally.moment for tally in new], alive)
-            self._alive[name] = alive[np.equal(values.T, [tally.tolls[name] for tally in new]).all(axis=1)]
+        tolled = [tally for tally in new if tally.moment.turn % TOLL_PERIOD == 0]
+        for name, alive in self._alive.items() if tolled else ():
+            values = self.candidates[name].values([tally.moment for tally in tolled], alive)
+            self._alive[name] = alive[np.equal(values.T, [tally.tolls[name] for tally in tolled]).all(axis=1)]
         for tally in new:
             for topic, output in tally.outputs.items():
                 if (evidence := (topic, output, tally.working)) not in self._seen:

@@ -9,7 +9,7 @@ import numpy as np
 from offworld.worlds.aliencastle.generated.levels import Level
 from offworld.worlds.aliencastle.generated.players.beliefs import Beliefs
 from offworld.worlds.aliencastle.generated.rules import Formulas, Rule, by_cell, reach_of
-from offworld.worlds.aliencastle.generated.topics import NEIGHBOURS, OF_SITES
+from offworld.worlds.aliencastle.generated.topics import NEIGHBOURS, OF_SITES, TOLL_PERIOD
 from offworld.worlds.castle.basics.goods import SUPPLIES, Resource
 from offworld.worlds.castle.basics.kinds import Kind
 
@@ -64,4 +64,4 @@ def as_inferred(beliefs: Beliefs, level: Level, size: int) -> Prospects:
 
 
 def _mean(rule: Rule, level: Level) -> int:
-    return round(UNIT * fmean(map(rule.value, level.odds[rule.topic].forms.sample[:_TURNS_AVERAGED])))
+    return round(UNIT * fmean(map(rule.value, level.odds[rule.topic].forms.sample[:_TURNS_AVERAGED])) / TOLL_PERIOD)
