@@ -109,7 +109,10 @@ def test_nobody_defaults_on_a_turn_for_which_it_was_not_asked_and_every_verdict_
             own = [each for each in promises if each.maker == colony.id]
             assert colony.affairs.record.broken == sum(each.verdict == "broken" for each in own)
             assert colony.affairs.record.kept == sum(
-                each.verdict == "kept" and each.is_for_later and bool(each.goods) for each in own
+                each.verdict == "kept"
+                and each.is_for_later
+                and sum(each.sent.values()) >= state.rules.pacts.least_goods
+                for each in own
             )
         verdicts |= {each.verdict for each in promises}
     assert verdicts == {"kept", "broken", "impossible"}

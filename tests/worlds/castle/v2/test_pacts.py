@@ -2,6 +2,7 @@ import msgspec
 import pytest
 
 from offworld.worlds.castle.engine.moves import (
+    TradeOffer,
     BreakPact,
     Build,
     Diplomacy,
@@ -214,3 +215,28 @@ def test_a_payer_learns_nothing_of_how_much_its_partner_had_room_for():
         box.agree(Term("me", "supply", 9, {"water": 20}))
         views.add(msgspec.json.encode(box.view()))
     assert len(views) == 1
+
+
+def test_a_robbery_excuses_only_what_it_took_and_only_after_the_word_was_given(met):
+    met.arm("c3", "c1")
+    beyond_means = met.agree(Term("me", "deliver", 8, {"tools": 1000}))
+    met.turn(c3=[Raid("c1")])
+    met.skip(4)
+    assert (met.c1.raided_on, verdicts(beyond_means)) == (7, ["broken"])
+    made_afterwards = met.agree(Term("me", "deliver", 0, {"wood": 100}))
+    assert verdicts(made_afterwards) == ["broken"]
+
+
+@pytest.mark.parametrize(("amount", "kept"), [(1, 0), (10, 1)])
+def test_a_token_promise_earns_no_record(met, amount, kept):
+    pact = met.agree(Term("me", "deliver", 5, {"food": amount}))
+    met.skip(2)
+    assert (verdicts(pact), record(met.c1)) == (["kept"], (kept, 0))
+
+
+def test_raiders_loot_what_is_in_escrow(met):
+    met.arm("c3", "c1")
+    met.turn(c3=[Raid("c1")])
+    met.turn(TradeOffer("c2", {"wood": 100}, {"tools": 1000}))
+    met.skip(2)
+    assert (met.c1.stock["wood"], met.c1.offers_out, met.c2.offers) == (90, [], {})
