@@ -2,7 +2,6 @@ import msgspec
 import pytest
 
 from offworld.worlds.castle.engine.moves import (
-    TradeOffer,
     BreakPact,
     Build,
     Diplomacy,

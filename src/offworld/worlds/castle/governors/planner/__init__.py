@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from offworld.core.streams import Stream
-from offworld.worlds.castle.basics.goods import Resource, covers
+from offworld.worlds.castle.basics.goods import SUPPLIES, Resource, covers
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.moves import Build, Move, Orders, Queued, SetJobs, SetPolicy, Standing
 from offworld.worlds.castle.engine.siting import usual_site
@@ -33,7 +33,8 @@ _WIDTH = 512
 _FIRST_SHARE = 5
 # The percent chance of a raid in a few turns, and what each rival that has raided adds.
 _THREAT, _THREAT_PER_RAIDER = 30, 25
-_TOLERANCE = 150
+_TOLERANCE, _ROUNDS_FOR_A_DEAL = 300, 2
+_TURNS_OF_SUPPLIES = 4
 _SITES_AHEAD, _ITEMS_PER_HOUSE, _SITINGS_PER_ROUND = 16, 6, 50
 
 
@@ -110,16 +111,14 @@ class Planner(Governor):
         forecast, plan = self._forecast, self._plan
         if forecast is None or plan is None or not any(sign > 0 for _, _, sign in deal.flows):
             return super().accepts(deal)
-        plans = np.array([plan, plan])
-        plans[1, forecast.columns.trade(forecast.view.turn)] = 0
-        before, flows = forecast.merit(plans)[0], forecast.flows
+        before, flows = forecast.merit(plan[None])[0], forecast.flows
         forecast.flows = [*flows, *deal.flows]
-        after = forecast.merit(plans)
-        # The plan has no use yet for what it did not expect, so a good bargain need only not upset it.
-        if after.max() <= before - (deal.gain > 0) * _TOLERANCE:
+        # The plan has no use yet for what it did not expect, so it gets a chance to find one.
+        (adapted,) = self._improve([plan], min(self._rounds, _ROUNDS_FOR_A_DEAL))
+        if forecast.merit(adapted[None])[0] <= before - (deal.gain > 0) * _TOLERANCE:
             forecast.flows = flows
             return False
-        self._plan = plans[after.argmax()]
+        self._plan = adapted
         return True
 
     def buy(self, bargainer: Bargainer) -> None:
@@ -139,6 +138,8 @@ class Planner(Governor):
     def give_orders(self, view: View, slots_taken: int) -> Orders:
         forecast = self._forecast
         assert forecast and self._plan is not None
+        if _is_in_want(view):
+            return super().give_orders(view, slots_taken)
         columns, chores = forecast.columns, list(self._chores(view))
         forecast.settle_dealings(slots_taken + len(chores))
         self._plan = plan = self._improve([self._plan], self._rounds // 2)[0]
@@ -150,7 +151,7 @@ class Planner(Governor):
             later.insert(place, "house")
         near = [good for good in view.rules.extractors if view.chart.deposits[good] & view.estate.reach]
         gather: Resource = min(near, key=lambda good: view.stock[good] + 20 * (good == "ore")) if near else "water"
-        standing = Standing("firefighting" not in self.character.forgone, True, gather, None, self.quiet)
+        standing = Standing("firefighting" not in self.character.forgone, True, gather, {}, self.quiet)
         builds = sorted(self._builds(view, days, later), key=lambda each: not _is_stage(each))
         stages = sum(map(_is_stage, builds))
         return Orders([*_jobs(view, days), *builds[:stages], *chores, *builds[stages:]], view.turn + PERIOD, standing)
@@ -160,6 +161,8 @@ class Planner(Governor):
         fed = view.stock["food"] > 3 * view.rules.scout_cost.get("food", 0)
         if "scouts" not in forgone and fed and (scout := scouting(view, self.strategy)):
             yield Queued(scout)
+        if view.policies["rationing"] == "tight" and view.turn >= view.policies_free_on["rationing"]:
+            yield Queued(SetPolicy("rationing", "normal"))
         guarded = "defence" not in forgone and view.rivals and view.turn > view.rules.raids.truce_turns
         if guarded and view.policies["military_posture"] == "peaceful":
             yield Queued(SetPolicy("military_posture", "defensive"))
@@ -180,6 +183,14 @@ class Planner(Governor):
                 yield Queued(Build(kind, *view.grid.xy(cell)), turn_due)
             elif usual_site(view.rules, view.grid, view, kind) is not None:
                 yield Queued(Build(kind), turn_due)
+
+
+def _is_in_want(view: View) -> bool:
+    """The sketch knows nothing of hunger, so a governor's rules take over when supplies are about to run out."""
+    income, turns = view.income(), min(_TURNS_OF_SUPPLIES, view.scenario.turns - view.turn + 1)
+    if view.weather:
+        turns = min(turns, view.weather_turns)
+    return view.folk.hunger > 0 or any(view.stock[good] + turns * income[good] < 0 for good in SUPPLIES)
 
 
 def _is_stage(queued: Queued) -> bool:

@@ -11,7 +11,7 @@ LOTS = (110, 50)
 _EXPECTED_LOT = 45
 _GLUT, _LAST_TURNS = 200, 15
 # In percent of the worth of what is bought.
-_DEARER, _CHEAPER, _DEAREST, _FOR_HASTE = 50, 15, 400, 100
+_DEARER, _CHEAPER, _DEAREST, _FOR_HASTE = 40, 15, 300, 60
 
 
 class Market:
@@ -42,7 +42,13 @@ class Market:
 
     def expected(self, view: View, found: bool) -> dict[int, Swap]:
         """What each of `SWAPS` costs and brings on average, where sellers are or will be `found`."""
-        offers = {index: self.offer(view, index, _EXPECTED_LOT * swap[2]) for index, swap in enumerate(SWAPS, 1)}
+        # A good that it has had to bid up is one that rivals have little of.
+        lots = {
+            good: _EXPECTED_LOT * min(ASKING_PERCENT + _CHEAPER, bid) ** 2 // bid**2 for good, bid in self._bids.items()
+        }
+        offers = {
+            index: self.offer(view, index, lots[good] * sellers) for index, (good, _, sellers) in enumerate(SWAPS, 1)
+        }
         return {index: Swap(give, _arriving(view, receive, found)) for index, (give, receive) in offers.items()}
 
 
