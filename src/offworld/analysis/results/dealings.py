@@ -27,6 +27,7 @@ class Account(msgspec.Struct, frozen=True, kw_only=True):
 
     world_id: str
     scenario: str
+    level: int | None
     key: str
     seed: int
     repeat: int
@@ -54,6 +55,7 @@ def accounts_of(rows: Sequence[Row], headers: dict[str, Header]) -> list[Account
         account = Account(
             world_id=row.world_id,
             scenario=row.scenario,
+            level=row.level,
             key=row.key,
             seed=row.seed,
             repeat=row.repeat,

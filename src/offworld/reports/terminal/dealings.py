@@ -53,6 +53,11 @@ def dealings_table(players: Sequence[PlayerSummary]) -> DealingsTable | None:
     return DealingsTable(list(_COLUMNS), cells, f"Totals of the finished episodes. {_NOTE}") if cells else None
 
 
+def account_table(account: Account) -> DealingsTable:
+    """By seat."""
+    return DealingsTable(list(_COLUMNS), {seat: _cells(own) for seat, own in (account.totals or {}).items()}, _NOTE)
+
+
 def _cells(totals: Axes) -> list[str]:
     return [f"{totals[axis][measure]:,}" for axis, measure in _COLUMNS.values()]
 
@@ -68,17 +73,16 @@ def print_accounts(accounts: Sequence[Account]) -> None:
     page = Page()
     for account in accounts:
         so_far = "" if account.finished else "; not finished"
-        page.say(
-            f"{account.world_id}: scenario {account.scenario}; seed {account.seed}; repeat {account.repeat}{so_far}",
-            style="bold",
-        )
+        terms = f"scenario {account.scenario}" + ("" if account.level is None else f"; level {account.level}")
+        page.say(f"{account.world_id}: {terms}; seed {account.seed}; repeat {account.repeat}{so_far}", style="bold")
         page.say(account.journal, style="dim")
         page.blank()
         if account.dealings is None or account.totals is None:
             page.say(f"No account: {account.missing}")
         else:
-            seats = [[f"{seat} {account.players[seat]}", *_cells(own)] for seat, own in account.totals.items()]
-            page.table(["seat", *_COLUMNS], seats)
+            table = account_table(account)
+            seats = [[f"{seat} {account.players[seat]}", *cells] for seat, cells in table.cells.items()]
+            page.table(["seat", *table.headings], seats)
             page.blank()
             _print_entries(page, account.dealings)
         page.blank()
@@ -91,14 +95,14 @@ def _print_entries(page: Page, dealings: Sequence[Dealing]) -> None:
         return
     width = len(str(dealings[-1].turn))
     for dealing in dealings:
-        first, *details = _lines(dealing)
+        first, *details = entry_lines(dealing)
         bullet = f"turn {dealing.turn:>{width}}  "
         page.say(first, bullet=bullet)
         for line in details:
             page.say(line, bullet=" " * len(bullet) + "- ")
 
 
-def _lines(dealing: Dealing) -> Iterator[str]:
+def entry_lines(dealing: Dealing) -> Iterator[str]:
     seat, other = f"{dealing.seat} ({dealing.player})", f"{dealing.other} ({dealing.other_player})"
     match dealing:
         case Trade():

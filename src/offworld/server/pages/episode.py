@@ -16,7 +16,7 @@ from offworld.core.picture import Picture
 from offworld.journal.playback import Playback, playback
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
-from offworld.reports.terminal.dealings import _COLUMNS, _NOTE, DealingsTable, _cells, _lines
+from offworld.reports.terminal.dealings import account_table, entry_lines
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number
@@ -39,9 +39,8 @@ def _dealings(path: Path) -> dict[str, Any]:
     account = next(iter(load(path).accounts), None)
     if account is None:
         return {"account": None}
-    cells = {seat: _cells(totals) for seat, totals in (account.totals or {}).items()}
-    entries = [(each.turn, list(_lines(each))) for each in account.dealings or ()]
-    return {"account": account, "totals": DealingsTable(list(_COLUMNS), cells, _NOTE), "entries": entries}
+    entries = [(each.turn, list(entry_lines(each))) for each in account.dealings or ()]
+    return {"account": account, "totals": account_table(account), "entries": entries}
 
 
 class EpisodePages:

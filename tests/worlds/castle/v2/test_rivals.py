@@ -49,6 +49,9 @@ def test_only_its_own_word_keeps_a_raider_at_home(met, by, is_spared):
     assert (choose_victim(met.view("c2"), RAIDER, Memory(Stream(1), RAIDER)) is None) == is_spared
 
 
-def test_a_raider_does_not_bind_itself_for_a_trifle(met):
-    terms = Term("them", "deliver", 20, {"food": 1}), Term("me", "deliver", goods={"wood": 5})
-    assert not answer(met, *terms, raids=True)[0]
+@pytest.mark.parametrize("raids", [False, True])
+def test_a_raider_asks_more_than_others_for_a_promise_that_binds_it(met, raids):
+    # It would otherwise raid at once, and answer nothing.
+    met.c2.rivals["c1"].home = None
+    terms = Term("them", "deliver", 20, {"food": 1}), Term("me", "deliver", goods={"wood": 20})
+    assert answer(met, *terms, raids=raids)[0] != raids
