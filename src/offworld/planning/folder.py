@@ -44,22 +44,33 @@ class Backlog(NamedTuple):
 @contextmanager
 def take_folder(folder: Path, plan: Plan) -> Iterator[Backlog]:
     """Locks the folder, adds the plan to it, and gives what is left to play."""
+    with locked(folder):
+        yield add_plan(folder, plan)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
     with writing(folder):
         (folder / EPISODES).mkdir(parents=True, exist_ok=True)
         lock = (folder / LOCK).open("ab")
     with lock:
         if not lock_descriptor(lock.fileno(), blocking=False):
             raise UsageError(f"Another run is using {folder}. Wait for it to end, or use another --out folder.")
-        backlog = survey(folder, plan)
-        with writing(folder):
-            # Shows that journals can be written, before anything is paid for.
-            TemporaryFile(dir=folder / EPISODES).close()
-            for path in backlog.blank:
-                discard(path)
-            for name, contents in ((TRACKS, backlog.histories), (PLAN, backlog.plan)):
-                with replacing(folder / name) as draft:
-                    draft.write_bytes(msgspec.json.encode(contents))
-        yield backlog
+        yield
+
+
+def add_plan(folder: Path, plan: Plan) -> Backlog:
+    """For a folder that is `locked`."""
+    backlog = survey(folder, plan)
+    with writing(folder):
+        # Shows that journals can be written, before anything is paid for.
+        TemporaryFile(dir=folder / EPISODES).close()
+        for path in backlog.blank:
+            discard(path)
+        for name, contents in ((TRACKS, backlog.histories), (PLAN, backlog.plan)):
+            with replacing(folder / name) as draft:
+                draft.write_bytes(msgspec.json.encode(contents))
+    return backlog
 
 
 def survey(folder: Path, plan: Plan) -> Backlog:

@@ -7,11 +7,13 @@ import msgspec
 
 from offworld.core.episode import ReferencePlayers, ScoreRange
 from offworld.journal.records import FORMAT, Conditions, Header, SeatAssignment
+from offworld.planning.suite import Suite
 from offworld.players.spec import PlayerSpec
 
-# How the number of seeds came about: it was fixed beforehand, it may have depended on the results, or a duel chose it.
-Stopping = Literal["fixed", "extended", "duel", "strict-duel"]
+# How the number of seeds came about: it was fixed beforehand, it may have depended on the results, or a test chose it.
+Stopping = Literal["fixed", "extended", "duel", "strict-duel", "bench", "strict-bench"]
 DUELS = ("duel", "strict-duel")
+BENCHES = ("bench", "strict-bench")
 
 
 class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -80,8 +82,11 @@ class Series(msgspec.Struct, frozen=True):
 
 
 class Plan(msgspec.Struct, frozen=True):
+    """A bench's plan has its `suite`, and all the rounds that it has begun."""
+
     series: list[Series]
     stopping: Stopping = "fixed"
+    suite: Suite | None = None
 
     @property
     def lineups(self) -> list[Lineup]:
