@@ -1,7 +1,7 @@
 import pytest
 
 from offworld.core.errors import UsageError
-from offworld.planning.spec import MAX_SEEDS, parse_seeds
+from offworld.planning.spec import MAX_SEEDS, parse_seeds, training_seed
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,19 @@ def test_the_limit_is_exact():
     for text in (f"0-{MAX_SEEDS}", "1-999999999999"):
         with pytest.raises(UsageError, match="limit"):
             parse_seeds(text)
+
+
+@pytest.mark.parametrize("number", [0, 17, 10**15 - 1, 10**15, 8 * 10**15, 9 * 10**15, 2**64])
+def test_no_evaluation_can_name_a_training_seed(number):
+    seed = training_seed(number)
+    assert training_seed(seed) == seed < 2**53
+    assert training_seed(number + 1) != seed
+    for given in (seed, [seed], f"{seed}-{seed}"):
+        with pytest.raises(UsageError, match="Cannot read the seeds"):
+            parse_seeds(given)
+
+
+@pytest.mark.parametrize("given", [-1, 1.5, "17", True, None])
+def test_a_training_seed_is_a_whole_number(given):
+    with pytest.raises(UsageError, match="whole number"):
+        training_seed(given)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,8 @@ from offworld.planning.tables import read_changes, read_table, underscored
 
 DEADLINE_SECONDS = 300.0
 MAX_SEEDS = 100_000
+# An evaluation's seeds have at most 15 digits. These end under 2**53, so that any reader of JSON keeps them exact.
+TRAINING_SEEDS = range(10**15, 9 * 10**15)
 
 _NAME = re.compile(r"""(?:[^,'"]|"[^"]*"|'[^']*'|['"])+""")
 _RANGE = re.compile(r"([0-9]{1,15})(?:\s*[-\N{EN DASH}]\s*([0-9]{1,15}))?")
@@ -90,3 +93,15 @@ def parse_seeds(given: str | int | list[int]) -> list[int]:
             raise UsageError(f"The seeds {text[:60]!r} are too many. The limit is {MAX_SEEDS:,}.")
         seeds.update(dict.fromkeys(range(first, last + 1)))
     return list(seeds)
+
+
+def training_seed(number: object) -> int:
+    """The seed that a trainer's `number` stands for. No evaluation can play it, and it stands for itself."""
+    seed = whole_seed(number)
+    return seed if seed in TRAINING_SEEDS else TRAINING_SEEDS[seed % len(TRAINING_SEEDS)]
+
+
+def whole_seed(given: object) -> int:
+    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < 0:
+        raise UsageError(f"A seed is a whole number, and cannot be negative. Got {given!r}.")
+    return int(given)
