@@ -11,9 +11,8 @@ from offworld.planning.suite import Suite
 from offworld.players.spec import PlayerSpec
 
 # How the number of seeds came about: it was fixed beforehand, it may have depended on the results, or a test chose it.
-Stopping = Literal["fixed", "extended", "duel", "strict-duel", "bench", "strict-bench"]
+Stopping = Literal["fixed", "extended", "duel", "strict-duel", "bench"]
 DUELS = ("duel", "strict-duel")
-BENCHES = ("bench", "strict-bench")
 
 
 class Lineup(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -10,33 +10,24 @@ from msgspec.structs import replace
 from offworld.core.errors import UsageError
 from offworld.journal.records import Conditions, Header, SeatAssignment
 from offworld.planning.layout import TRACKS, read_stored
-from offworld.planning.plan import BENCHES, DUELS, Plan, Series, Stopping
+from offworld.planning.plan import DUELS, Plan, Series, Stopping
 
 
 class Place(msgspec.Struct, frozen=True):
     """A seed's `index` in the order planned, from 0, and the `episodes` that the player was to play on it.
 
-    In a bench the `index` is the round's, and a round has one seed of each of its `worlds`.
+    In a bench the `index` is the round's.
     """
 
     stopping: Stopping
     index: int
     episodes: int
-    worlds: int = 1
-
-
-class Rounds(msgspec.Struct, frozen=True):
-    """The round of the named `suite` that each seed belongs to, and the number of worlds in a round."""
-
-    suite: str
-    worlds: int
-    indexes: list[int]
 
 
 class SeedHistory(msgspec.Struct, frozen=True):
     """All that one line-up was ever set to play. `seeds` are in the order planned, and each takes `episodes`.
 
-    `moved` is as in a `Series`. Only the line-ups of the folder's latest bench have `rounds`.
+    `moved` is as in a `Series`.
     """
 
     conditions: Conditions
@@ -45,7 +36,6 @@ class SeedHistory(msgspec.Struct, frozen=True):
     episodes: int
     stopping: Stopping
     moved: frozenset[int] = frozenset()
-    rounds: Rounds | None = None
 
 
 SeedHistories = dict[bytes, SeedHistory]
@@ -75,9 +65,8 @@ def read_histories(folder: Path, notes: list[str] | None = None) -> SeedHistorie
 
 
 def places(history: SeedHistory) -> dict[int, Place]:
-    if rounds := history.rounds:
-        placed = zip(history.seeds, rounds.indexes, strict=False)
-        return {seed: Place(history.stopping, index, history.episodes, rounds.worlds) for seed, index in placed}
+    if history.stopping == "bench":
+        return {seed: Place("bench", seed - 1, history.episodes) for seed in history.seeds}
     stopping = history.stopping if history.stopping in DUELS else "extended"
     return {seed: Place(stopping, index, history.episodes) for index, seed in enumerate(history.seeds)}
 
@@ -111,12 +100,14 @@ def histories_with(
 ) -> list[SeedHistory]:
     """The folder's tracks once the plan is added. Raises `UsageError` if a duel would reorder what has been seen."""
     histories = dict(stored)
-    if plan.stopping in BENCHES:
+    if is_bench := plan.stopping == "bench":
         # The levels of an earlier bench were chosen for other players, and its rounds must not mix with these.
-        histories |= {name: _merged(was, was, "extended") for name, was in stored.items() if was.rounds}
+        histories |= {
+            name: replace(was, stopping="extended") for name, was in stored.items() if was.stopping == "bench"
+        }
     for name, now in _histories_of(plan).items():
         # A suite's order was fixed before anything was seen, whatever the folder holds.
-        if now.rounds or not (seen := finished.get(name)):
+        if is_bench or not (seen := finished.get(name)):
             histories[name] = now
             continue
         # Results that no history accounts for were chosen in a way that is not known.
@@ -134,10 +125,6 @@ def _histories_of(plan: Plan) -> SeedHistories:
                 lineup.conditions, players, series.seeds, series.per_world, plan.stopping, series.moved
             )
             histories[name] = _merged(histories.get(name, history), history, plan.stopping)
-    if suite := plan.suite:
-        for name, history in histories.items():
-            indexes = [suite.round_of(history.conditions.world_id, seed) for seed in history.seeds]
-            histories[name] = replace(history, rounds=Rounds(suite.name, len(suite.worlds), indexes))
     return histories
 
 

@@ -8,28 +8,23 @@ from msgspec.structs import replace
 
 from offworld.planning.spec import RunSpec
 
-MOST_ROUNDS = 1000
 # A level tells nothing about players who all have at most the first skill there, or all at least the second.
 FLOOR_SKILL, CEILING_SKILL = 10.0, 90.0
 
 
 class SuiteWorld(msgspec.Struct, frozen=True):
-    """Rounds count from 0. Play begins at `first_level`, and `at_level` has the options that only one level takes."""
+    """Play begins at `first_level`, and `at_level` has the options that only one level takes."""
 
     world_id: str
-    first_seed: int
     levels: tuple[int, ...]
     first_level: int
     options: dict[str, Any] = {}
     at_level: dict[int, dict[str, Any]] = {}
 
-    def seed(self, round_index: int) -> int:
-        return self.first_seed + round_index
-
-    def run(self, level: int, rounds: Sequence[int], players: Sequence[str]) -> RunSpec:
+    def run(self, level: int, seeds: Sequence[int], players: Sequence[str]) -> RunSpec:
         """What to plan so that the episodes are the suite's, whoever plays them and by whichever command."""
         options = self.options | {"level": level} | self.at_level.get(level, {})
-        return RunSpec(self.world_id, list(map(self.seed, rounds)), list(players), skill=True, options=options)
+        return RunSpec(self.world_id, list(seeds), list(players), skill=True, options=options)
 
     def next_level(self, level: int, skills: Sequence[float]) -> int:
         """`skills` has each player's over all its earlier rounds at `level`. Which is whose makes no difference."""
@@ -38,22 +33,19 @@ class SuiteWorld(msgspec.Struct, frozen=True):
 
 
 class Suite(msgspec.Struct, frozen=True):
-    """A round is one seed of each world. No two worlds share a seed, so all pairs are independent."""
+    """Round 1 is seed 1 of each world, round 2 is seed 2, and so on."""
 
     name: str
     worlds: tuple[SuiteWorld, ...]
-
-    def round_of(self, world_id: str, seed: int) -> int:
-        return seed - next(world.first_seed for world in self.worlds if world.world_id == world_id)
 
     @property
     def at_fixed_levels(self) -> "Suite":
         return Suite(f"{self.name}-fixed", tuple(replace(each, levels=(each.first_level,)) for each in self.worlds))
 
 
-def rounds_at_same_levels(round_index: int) -> int:
-    """How many rounds, from this one, come before the levels are next chosen. Those may be played side by side."""
-    return 1 if round_index < 4 else 4 - round_index % 4
+def rounds_at_same_levels(played: int) -> int:
+    """How many further rounds come before the levels are next chosen. Those may be played side by side."""
+    return 1 if played < 4 else 4 - played % 4
 
 
 # Every kind of player can sit this exam, so people, agents and models meet the same conditions.
@@ -65,9 +57,9 @@ _SAMPLED = {1: {"tasks": 30}}
 SUITE = Suite(
     "offworld-1",
     (
-        SuiteWorld("castle-v2", 1, (1, 2), 2),
-        SuiteWorld("aliencastle-v2", 1 + MOST_ROUNDS, (1, 2), 2, _EXAM),
-        SuiteWorld("aliencode-v2", 1 + 2 * MOST_ROUNDS, (1, 2, 3, 4), 3, _EXAM, _SAMPLED),
-        SuiteWorld("alienlogic-v2", 1 + 3 * MOST_ROUNDS, (1, 2, 3, 4), 3, _EXAM, _SAMPLED),
+        SuiteWorld("castle-v2", (1, 2), 2),
+        SuiteWorld("aliencastle-v2", (1, 2), 2, _EXAM),
+        SuiteWorld("aliencode-v2", (1, 2, 3, 4), 3, _EXAM, _SAMPLED),
+        SuiteWorld("alienlogic-v2", (1, 2, 3, 4), 3, _EXAM, _SAMPLED),
     ),
 )

@@ -166,8 +166,7 @@ def _place(line: Line) -> Place:
     if not line.cells.keys() >= {"place.index", "place.episodes"}:
         raise line.error("place.stopping needs the columns place.index and place.episodes. Put them back.")
     stopping = cast(Stopping, _choice(line, "place.stopping", get_args(Stopping)))
-    worlds = read_whole(line, "place.worlds") if line.cells.get("place.worlds") else 1
-    return Place(stopping, read_whole(line, "place.index"), read_whole(line, "place.episodes"), worlds)
+    return Place(stopping, read_whole(line, "place.index"), read_whole(line, "place.episodes"))
 
 
 def _choice(line: Line, column: str, valid: tuple[str, ...]) -> str:
