@@ -12,22 +12,22 @@ from offworld.players.spec import PlayerSpec
 
 
 class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    runs: Annotated[list[RunSpec], msgspec.Meta(min_length=1)]
+    runs: list[RunSpec]
     players: dict[str, PlayerSpec] = {}
     out: str | None = None
     max_cost: Annotated[float, msgspec.Meta(ge=0, le=1e9)] | None = None
     jobs: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
-def read_experiment(path: Path) -> Experiment:
+def read_experiment(path: Path, needs_runs: bool = True) -> Experiment:
     document = underscored(read_toml(path, "an experiment file"))
     # Each table is read on its own, so that a message can say which one is wrong.
     if isinstance(players := document.get("players"), dict):
         document["players"] = {
             name: read_table(table, PlayerSpec, f"{path}, [players.{name}]") for name, table in players.items()
         }
-    runs = document.get("runs")
-    if not isinstance(runs, list):
+    runs = document.get("runs", [])
+    if not isinstance(runs, list) or (needs_runs and not runs):
         raise UsageError(f"{path} needs a [[runs]] table, in double brackets, with a world and seeds.")
     document["runs"] = [
         parse_run_spec(run, f"{path}, [[runs]] number {n}", path.parent) for n, run in enumerate(runs, 1)

@@ -119,11 +119,16 @@ def missing_references(
     path: Path, summaries: Iterable[Summary], is_wanted: Callable[[Header], bool] = lambda _: True
 ) -> dict[Path, Header]:
     """The episodes to play, so that each finished one of these journals has its skill."""
-    references, finished = References(path), []
-    for summary in summaries:
+    held = list(summaries)
+    return lacking_references(path, held, (each.header for each in held if each.result and is_wanted(each.header)))
+
+
+def lacking_references(path: Path, held: Iterable[Summary], episodes: Iterable[Header]) -> dict[Path, Header]:
+    """The references of these episodes that are neither among those `held` nor in the run's `references` folder."""
+    references = References(path)
+    for summary in held:
         references.note(summary.header, summary.result)
-        finished += [summary.header] if summary.result and is_wanted(summary.header) else []
-    lacking = (header for header in references_for(finished) if not _scores_in(references, header, summarize))
+    lacking = (header for header in references_for(episodes) if not _scores_in(references, header, summarize))
     return {references.folder / BotTable.of(header).journal_name(header.conditions.world): header for header in lacking}
 
 

@@ -55,7 +55,9 @@ class Request(NamedTuple):
         return Job(plan, self.out, **self.limits)
 
 
-def read_request(world: PathLike, players: Players | None, terms: Mapping[str, Any]) -> Request:
+def read_request(
+    world: PathLike, players: Players | None, terms: Mapping[str, Any], needs_runs: bool = True
+) -> Request:
     """`world` is a world or an experiment file. `out`, `max_cost` and `jobs` override a file's."""
     target, rest = os.fspath(world), {name: value for name, value in terms.items() if value is not None}
     out, max_cost, jobs, scheduler = (rest.pop(name, None) for name in ("out", "max_cost", "jobs", "scheduler"))
@@ -66,7 +68,7 @@ def read_request(world: PathLike, players: Players | None, terms: Mapping[str, A
     if is_experiment(target):
         for name in [*(["players"] if players else []), *rest]:
             raise UsageError(f"`{name}` does not go with an experiment file. Set it in {target}.")
-        experiment = read_experiment(Path(target))
+        experiment = read_experiment(Path(target), needs_runs)
     else:
         experiment = _experiment(target, players, rest)
     limits = {"max_cost": experiment.max_cost if max_cost is None else max_cost, "jobs": jobs or experiment.jobs}
