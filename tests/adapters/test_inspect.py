@@ -120,6 +120,17 @@ def test_each_world_scores_as_the_same_model_does_in_a_run(serve, tmp_path, worl
     succeed("replay", "inspected")
 
 
+def test_a_system_prompt_reaches_the_model_and_names_the_player(serve, tmp_path):
+    provider = serve()
+    (tmp_path / "prompt.md").write_text("Build, then trade.\n")
+    assert evaluate(provider, out="run", context_turns=1, system_prompt={"file": "prompt.md"}).status == "success"
+    assert [request.system.rpartition("\n")[2] for request in provider.requests] == ["Build, then trade."] * 2
+    # As Inspect's command line splits it.
+    assert evaluate(provider, out="run", context_turns=1, system_prompt=["Build", " then trade."]).status == "success"
+    assert "system_prompt was" in evaluate(provider, out="run", context_turns=1).error.message
+    assert len(provider.requests) == 2
+
+
 def test_the_metrics_are_over_worlds_and_agree_with_a_comparison(serve):
     scouting = [{"kind": "scout", "x": 0, "y": 0}]
     provider = serve(policy=lambda request: Reply([Call("act", {"turn": turn_of(request), "actions": scouting})]))

@@ -97,7 +97,8 @@ class Transcripts:
         episode, opening = self._fold.episode, partial(said, "user")
         if branch not in self._rebuilt:
             parent = self._rebuilt.get(Branch(branch.seat, branch.parent or ""))
-            system = said("system", "\n\n".join([episode.briefing(branch.seat), *episode.rulebook(branch.seat)]))
+            own = filter(None, [self._kinds[branch.seat].spec.system_prompt])
+            system = said("system", "\n\n".join([episode.briefing(branch.seat), *episode.rulebook(branch.seat), *own]))
             inherited = parent or _Rebuilt([system], None)
             self._rebuilt[branch] = _Rebuilt(list(inherited.messages), inherited.owed or opening)
         chat = self._rebuilt[branch]

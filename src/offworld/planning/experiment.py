@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 
 from offworld.core.errors import UsageError
+from offworld.planning.player_tables import read_player
 from offworld.planning.spec import RunSpec, parse_run_spec
 from offworld.planning.tables import read_table, read_toml, underscored
 from offworld.players.spec import PlayerSpec
@@ -24,7 +25,7 @@ def read_experiment(path: Path, needs_runs: bool = True) -> Experiment:
     # Each table is read on its own, so that a message can say which one is wrong.
     if isinstance(players := document.get("players"), dict):
         document["players"] = {
-            name: read_table(table, PlayerSpec, f"{path}, [players.{name}]") for name, table in players.items()
+            name: read_player(table, f"{path}, [players.{name}]", path.parent) for name, table in players.items()
         }
     runs = document.get("runs", [])
     if not isinstance(runs, list) or (needs_runs and not runs):

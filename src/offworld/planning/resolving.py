@@ -138,6 +138,8 @@ def _spec(name: str, named: Mapping[str, PlayerSpec], world: World) -> PlayerSpe
             return _spec(name, {name: msgspec.structs.replace(spec, model=roles[spec.model])}, world)
         others = [*(each for each in named if each != name), *plugins.declared(plugins.PLAYERS)]
         raise unknown("player", spec.model, dict.fromkeys([*world.bots, *roles, *others, *FORMS]))
-    if not kind.takes_settings and spec != PlayerSpec(spec.model):
+    if spec.system_prompt and kind.why_no_prompt:
+        raise UsageError(f"Player {name!r} takes no system_prompt. {kind.why_no_prompt}")
+    if not kind.takes_settings and spec != PlayerSpec(spec.model, system_prompt=spec.system_prompt):
         raise UsageError(f"Player {name!r} is no language model or Python class, and takes no settings.")
     return spec

@@ -1,5 +1,6 @@
 """What a player's name stands for."""
 
+import hashlib
 import zlib
 from collections.abc import Mapping
 from typing import Any
@@ -12,13 +13,18 @@ from offworld.journal.records import Header, SeatAssignment
 def setup_of(assignment: SeatAssignment, header: Header) -> dict[str, Any]:
     """All that can change how the player plays, by the name that a user knows it by."""
     spec, kind = assignment.spec, assignment.kind
-    return {
+    setup = {
         "model": spec.model,
         "base_url": spec.base_url,
         "context_turns": spec.context_turns,
         "context policy": header.context_policy if kind.context_policy else None,
         "deadline": header.deadline if kind.is_outside else None,
     } | {f"settings.{name}": value for name, value in msgspec.json.decode(msgspec.json.encode(spec.settings)).items()}
+    # Only if there is one, so that other players keep the fingerprints that their stored scores have.
+    if spec.system_prompt:
+        digest = hashlib.blake2b(spec.system_prompt.encode(), digest_size=6).hexdigest()
+        setup["system_prompt"] = f"a text of {len(spec.system_prompt):,} characters (digest {digest})"
+    return setup
 
 
 def setups_of(header: Header) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Reads the TOML files and the tables of values that users write."""
+"""Reads the files and the tables of values that users write."""
 
 import re
 import tomllib
@@ -18,15 +18,23 @@ T = TypeVar("T", bound=msgspec.Struct)
 _UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(price)`)?", re.DOTALL)
 
 
-def read_toml(path: Path, kind: str) -> dict[str, Any]:
+def read_text(path: Path, kind: str, limit: int = MAX_BYTES) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{path} is too large for {kind}. The limit is {MAX_BYTES:,} bytes.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if path.stat().st_size > limit:
+            raise UsageError(f"{path} is too large for {kind}. The limit is {limit:,} bytes.")
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except ValueError as error:
+        raise UsageError(f"Cannot read {str(path)!r}: {error}.") from None
+
+
+def read_toml(path: Path, kind: str) -> dict[str, Any]:
+    text = read_text(path, kind)
+    try:
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}.") from None
 

@@ -21,13 +21,14 @@ from offworld.players.invitation import Invitation
 
 MAX_LOG_BYTES = 4_000_000
 
-_PLACEHOLDER = re.compile(r"\{(url|token|prompt|prompt_file|mcp_config|opencode_config)\}")
+_PLACEHOLDER = re.compile(r"\{(url|token|prompt|prompt_file|system_prompt|mcp_config|opencode_config)\}")
 _SECONDS_TO_END = 2.0
 _LONGEST_SECRET_BYTES = 128 * 1024
 
 
 class Command:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, system_prompt: str = "") -> None:
+        self._system_prompt = system_prompt
         try:
             words = shlex.split(text.removeprefix("cmd:"))
         except ValueError as error:
@@ -45,6 +46,7 @@ class Command:
         with TemporaryDirectory(prefix="offworld-", ignore_cleanup_errors=True) as scratch, TemporaryFile() as output:
             values = {name: str(path) for name, path in invitation.write(Path(scratch, "seat")).items()}
             values |= {"url": invitation.url, "token": invitation.token, "prompt": invitation.prompt}
+            values["system_prompt"] = self._system_prompt
             home = Path(scratch, "work")
             home.mkdir()  # noqa: ASYNC240 (quick, on a local disk)
             own = {"PWD": str(home), "OFFWORLD_URL": invitation.url, "OFFWORLD_TOKEN": invitation.token}

@@ -65,6 +65,11 @@ class Kind:
         return False
 
     @property
+    def why_no_prompt(self) -> str | None:
+        """Why a `system_prompt` would not reach it. None if it would."""
+        return "It reads no prompt."
+
+    @property
     def plays_in_worker(self) -> bool:
         """Whether it needs nothing of the process that runs the plan."""
         return False
@@ -111,6 +116,7 @@ class Python(Kind, prefix="py:"):
     takes_settings = True
     runs_named_code = True
     repeats_calls = True
+    why_no_prompt = None
     farewell_seconds = 2.0
 
     @cached_property
@@ -143,6 +149,7 @@ class Model(Kind):
     is_priced = True
     context_policy = model.CONTEXT_POLICY
     takes_settings = True
+    why_no_prompt = None
     can_be_copied = True
     # It journals its last tool results.
     has_last_words = True
@@ -185,6 +192,11 @@ class CommandAgent(Kind, prefix="cmd:"):
     usual_jobs = 4
     hung_after_turns = 3
 
+    @property
+    def why_no_prompt(self) -> str | None:
+        advice = "Put {system_prompt} in its command, where the agent takes one."
+        return None if "{system_prompt}" in self.spec.model else advice
+
     def refuse_written_keys(self) -> None:
         refuse_keys_in_command(self.spec.model)
         super().refuse_written_keys()
@@ -193,13 +205,14 @@ class CommandAgent(Kind, prefix="cmd:"):
         self.command()
 
     def command(self) -> Command:
-        return Command(self.spec.model)
+        return Command(self.spec.model, self.spec.system_prompt or "")
 
 
 class McpAgent(Kind, prefix="mcp"):
     is_outside = True
     is_invited = True
     farewell_seconds = 10.0
+    why_no_prompt = "Its client decides what it is told. Set the prompt there, or start the agent as a cmd: player."
     # Someone has to bring a player to each seat, so these tables open one at a time.
     usual_jobs = 1
 
@@ -208,6 +221,7 @@ class Person(McpAgent, prefix="human"):
     """Is invited as an agent is, but to a page."""
 
     is_human = True
+    why_no_prompt = "It is a person."
 
 
 def kind_of(spec: PlayerSpec) -> Kind:

@@ -16,20 +16,24 @@ from offworld.players.spec import PlayerSpec
 
 
 class PythonPlayer:
-    """Makes one instance of the class for each seat, with the spec's settings as keyword arguments."""
+    """Makes one instance of the class for each seat, with the spec's settings and `system_prompt` as keywords."""
 
     def __init__(self, spec: PlayerSpec) -> None:
-        self._spec = spec
+        self._keywords = spec.settings
+        if spec.system_prompt:
+            if "system_prompt" in spec.settings:
+                raise UsageError(f"Player {spec.model!r} has a system_prompt, and one in its settings. Keep one.")
+            self._keywords = spec.settings | {"system_prompt": spec.system_prompt}
         self._class = _load(spec.model)
         self.can_be_copied = inspect.iscoroutinefunction(getattr(self._class, "play_copy", None))
         try:
-            inspect.signature(self._class).bind(**spec.settings)
+            inspect.signature(self._class).bind(**self._keywords)
         except TypeError as error:
             raise UsageError(f"Player {spec.model!r} cannot be made from its settings: {error}.") from None
 
     async def play(self, seat: Seat) -> None:
         with _exit_as_fault():
-            player: Any = self._class(**deepcopy(self._spec.settings))
+            player: Any = self._class(**deepcopy(self._keywords))
 
             async def play_copy(copy_seat: Seat) -> None:
                 with _exit_as_fault():

@@ -1,9 +1,10 @@
-"""Keeps keys out of what is journalled: a player's text and settings."""
+"""Keeps keys out of what is journalled: a player's text, settings and system prompt."""
 
 import os
 import re
 
 from offworld.core.errors import UsageError
+from offworld.core.redaction import KEY_SHAPE
 from offworld.core.secrets import known_secrets
 from offworld.players.spec import PlayerSpec
 
@@ -16,6 +17,8 @@ _SECRET_IN_COMMAND = re.compile(
     r"""(?:--[\w-]*(?:key|token|secret|password)[= ]|\b[A-Z_]*(?:KEY|TOKEN|SECRET|PASSWORD)=|Bearer )['"]?[\w+-]{8,}"""
     r"|\bsk-[\w-]{8,}"
 )
+# In prose, "Bearer" may be followed by a plain word.
+_SECRET_IN_PROMPT = re.compile(rf"{KEY_SHAPE}|Bearer (?=\S{{0,64}}\d)\S{{8}}")
 _PASSWORD_IN_URL = re.compile(r"://[^\s/@:]+:[^\s/@{$]+@")
 _FROM_THE_ENVIRONMENT = "A player is written to its journals. Let it read the key from an environment variable."
 
@@ -31,6 +34,9 @@ def refuse_keys_in_settings(spec: PlayerSpec, advice: str = "") -> None:
         raise UsageError("api_key_env must be the name of an environment variable, such as LAB_KEY, and not the key.")
     if path := _secret_within(spec.settings, "settings"):
         raise UsageError(f"{path} looks like a credential.\n{_FROM_THE_ENVIRONMENT}{advice}")
+    prompt = spec.system_prompt
+    if prompt and (_SECRET_IN_PROMPT.search(prompt) or _holds_secret(prompt, variable)):
+        raise UsageError("system_prompt holds what looks like a credential. It is written to journals, so take it out.")
 
 
 def _secret_within(value: object, path: str) -> str | None:
@@ -47,6 +53,6 @@ def _secret_within(value: object, path: str) -> str | None:
     return path if isinstance(value, str) and (_SECRET_VALUE.match(value) or _holds_secret(value)) else None
 
 
-def _holds_secret(text: str) -> bool:
+def _holds_secret(text: str, variable: str | None = None) -> bool:
     """As when the user's shell has expanded a variable that was meant for the agent."""
-    return bool(known_secrets().search(text) or _PASSWORD_IN_URL.search(text))
+    return bool(known_secrets([variable]).search(text) or _PASSWORD_IN_URL.search(text))

@@ -20,7 +20,7 @@ class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     """One `[players.NAME]` table. It is written to journals, so it never holds a key.
 
     `model` is the text of `--player`: a built-in name, `py:module:Class`, `PROVIDER:MODEL`, `chat:MODEL@URL`,
-    `cmd:COMMAND`, or `mcp` or `human` with an optional `:LABEL`.
+    `cmd:COMMAND`, or `mcp` or `human` with an optional `:LABEL`. `system_prompt` is the text itself, never a file.
     """
 
     model: str
@@ -29,3 +29,4 @@ class PlayerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     settings: dict[str, Any] = {}
     price: Price | None = None
     context_turns: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    system_prompt: str | None = None

@@ -47,7 +47,7 @@ def redacted_rows(rows: Sequence[Row], names: Mapping[str, str]) -> list[Row]:
             opponents=tuple(sorted(names[name] for name in row.opponents)),
             served=tuple(names[name] for name in row.served),
             options={name: shown_option(name, value) for name, value in row.options.items()},
-            fault=row.fault and (WITHHELD if _hides_rules(row.key, row.arm) else shown_text(row.fault)),
+            fault=row.fault and (WITHHELD if hides_rules(row.key, row.arm) else shown_text(row.fault)),
             rules=row.rules
             if row.key == PUBLIC or row.rules is None
             else [msgspec.structs.replace(rule, id=f"rule {number}") for number, rule in enumerate(row.rules, 1)],
@@ -102,7 +102,7 @@ def redacted_document(document: object) -> Any:
     names = public_names(text for key, value in _items(document) if key in _NAMING for text in _texts(value))
     changed = {name: shown for name, shown in names.items() if shown != name}
     tables = [value for key, value in _items(document) if key == "conditions" and isinstance(value, dict)]
-    withhold = any(_hides_rules(table["key"], table["arm"]) for table in tables)
+    withhold = any(hides_rules(table["key"], table["arm"]) for table in tables)
     named = re.compile(f"({'|'.join(map(re.escape, sorted(changed, key=len, reverse=True))) or '(?!)'})")
 
     @cache
@@ -123,7 +123,7 @@ def redacted_document(document: object) -> Any:
     return shown(document)
 
 
-def _hides_rules(key: str, arm: str | None) -> bool:
+def hides_rules(key: str, arm: str | None) -> bool:
     """Only a world with rules to discover has arms."""
     return key != PUBLIC and arm is not None
 

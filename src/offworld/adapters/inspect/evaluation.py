@@ -23,6 +23,7 @@ from offworld.planning.folder import take_folder
 from offworld.planning.inventory import summarize
 from offworld.planning.layout import EPISODES, episode_path, journal_paths
 from offworld.planning.plan import Plan
+from offworld.planning.player_tables import read_prompt
 from offworld.planning.resolving import make_plan
 from offworld.players.cost_limit import CostLimit
 from offworld.players.model import ModelPlayer
@@ -40,6 +41,7 @@ class _Own(msgspec.Struct):
     out: str | None = None
     player: str | int | None = None
     context_turns: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    system_prompt: Any = None
 
 
 class Evaluation:
@@ -48,12 +50,13 @@ class Evaluation:
         # Inspect's command line splits a value at its commas.
         given = {name: ",".join(map(str, each)) if isinstance(each, list) else each for name, each in options.items()}
         self._own = read_options(given, _Own)
+        self._prompt = read_prompt(self._own.system_prompt, "The options")
         rest = {name: value for name, value in given.items() if name not in _Own.__struct_fields__}
         self._entry = read_entry({"world": world}, rest, _OF_RUN)
         self._key = current_key()
         self._folder = Path(self._own.out).expanduser().resolve() if self._own.out else None
         self._taken: list[Plan] = []
-        (self.series,) = self._plan(_ANY_MODEL).series
+        (self.series,) = self._plan(msgspec.structs.replace(_ANY_MODEL, system_prompt=self._prompt)).series
 
     async def play(self, model: Model, state: TaskState) -> Row:
         """Raises `Fault` unless the episode reaches its end."""
@@ -81,7 +84,7 @@ class Evaluation:
 
     def _spec_of(self, model: Model) -> PlayerSpec:
         """A player whose journals do not record the -M arguments, as those of version 0.1.0, goes on without them."""
-        spec = spec_of(model, self._own.context_turns)
+        spec = msgspec.structs.replace(spec_of(model, self._own.context_turns), system_prompt=self._prompt)
         if str(self._own.player or spec.model) in self._without_arguments:
             del spec.settings[MODEL_ARGUMENTS]
         return spec

@@ -209,8 +209,9 @@ def _who_played(summary: Summary, seat: str) -> str:
     spec, model = assignment.spec, assignment.spec.model
     if assignment.evaluated and summary.header.conditions.uneven:
         model += " (as a player)"
-    if spec.settings or spec.context_turns:
-        settings = msgspec.json.encode([spec.settings, spec.context_turns], order="sorted")
+    if spec.settings or spec.context_turns or spec.system_prompt:
+        prompt = [spec.system_prompt] if spec.system_prompt else []
+        settings = msgspec.json.encode([spec.settings, spec.context_turns, *prompt], order="sorted")
         model += f" (settings {zlib.crc32(settings):08x})"
     return f"{model} then {bot}" if bot else model
 

@@ -13,6 +13,7 @@ from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
 from offworld.planning.experiment import Experiment, read_experiment
 from offworld.planning.plan import Plan
+from offworld.planning.player_tables import read_player
 from offworld.planning.resolving import make_plan
 from offworld.planning.spec import RunSpec, parse_run_spec, split_names
 from offworld.planning.tables import read_table
@@ -97,7 +98,7 @@ def _experiment(world: str, players: Players | None, terms: dict[str, Any]) -> E
             name: dict(each) if isinstance(each, Mapping) else {"model": name_of(each)}
             for name, each in players.items()
         }
-        named = {name: read_table(table, PlayerSpec, f"The player {name!r}") for name, table in tables.items()}
+        named = {name: read_player(table, f"The player {name!r}") for name, table in tables.items()}
     elif players:
         terms["player"] = list(map(name_of, [players] if isinstance(players, str | type) else players))
     for key in ("seats", "opponents"):

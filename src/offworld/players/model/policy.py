@@ -46,13 +46,19 @@ REMINDERS: dict[SkipReason, str] = {
 
 @dataclass(frozen=True)
 class ContextPolicy:
-    """`turns` is how many turns a context lasts, or None if it is never cut."""
+    """`turns` is how many turns a context lasts, or None if it is never cut.
+
+    `own_prompt` is the player's `system_prompt`. It comes last, so that players who differ in it share a cached prefix.
+    """
 
     turns: int | None
+    own_prompt: str | None = None
 
     @classmethod
     def of(cls, spec: PlayerSpec, observations_stand_alone: bool) -> Self:
-        return cls((spec.context_turns or DEFAULT_CONTEXT_TURNS) if observations_stand_alone else None)
+        return cls(
+            (spec.context_turns or DEFAULT_CONTEXT_TURNS) if observations_stand_alone else None, spec.system_prompt
+        )
 
     def tools(self, of_world: Sequence[Tool]) -> Sequence[Tool]:
         return (*of_world, NOTES_TOOL) if self.turns else of_world
@@ -68,7 +74,7 @@ class ContextPolicy:
             "The whole rulebook is above. Play only by calling tools. Your turn passes after "
             f"{MAX_REMINDERS + 1} replies with no tool call, or {MAX_REPLIES_PER_TURN} replies with no move."
         )
-        return "\n\n".join([briefing, *rulebook, f"{conduct} {memory}"])
+        return "\n\n".join([briefing, *rulebook, f"{conduct} {memory}", *filter(None, [self.own_prompt])])
 
     def is_last_turn(self, turns_played: int) -> bool:
         return self.turns is not None and turns_played + 1 >= self.turns

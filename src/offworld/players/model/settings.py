@@ -40,6 +40,7 @@ _MAKERS = {
 _EFFORT = "reasoning_effort"
 _KEPT_BY_JOURNAL = "the journal holds the conversation"
 _NOT_SETTABLE = {
+    "system_prompt": "it is a key of the player, beside `model` in an experiment file",
     "max_retries": f"Offworld does the retrying, as {WAITS_VARIABLE} says",
     "openai_previous_response_id": _KEPT_BY_JOURNAL,
     "openai_conversation_id": _KEPT_BY_JOURNAL,

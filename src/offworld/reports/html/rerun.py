@@ -18,6 +18,7 @@ from offworld.core.streams import PUBLIC
 from offworld.journal.records import Header
 from offworld.players.spec import PlayerSpec
 from offworld.reports.html.entries import entries_of, given_name
+from offworld.reports.redaction import hides_rules
 
 OUT = "runs/again"
 
@@ -38,6 +39,14 @@ def experiment_files(headers: Iterable[Header], names: Mapping[str, str]) -> lis
     groups = defaultdict(list)
     for header in headers:
         groups[header.replayed is not None, header.conditions.key].append(header)
+    private = {
+        each.spec.system_prompt
+        for own in groups.values()
+        for header in own
+        if hides_rules(header.conditions.key, header.conditions.options.get("arm"))
+        for each in header.seats.values()
+        if each.spec.system_prompt
+    }
     keys = sorted({key for _, key in groups})
     return [
         _file(
@@ -45,6 +54,7 @@ def experiment_files(headers: Iterable[Header], names: Mapping[str, str]) -> lis
             OUT if len(keys) == 1 else f"{OUT}-{keys.index(key) + 1}",
             own,
             names,
+            private,
         )
         for number, ((_, key), own) in enumerate(sorted(groups.items()), 1)
     ]
@@ -54,12 +64,18 @@ def given_names(headers: Iterable[Header]) -> set[str]:
     return {given_name(assignment)[0] for header in headers for assignment in header.seats.values()}
 
 
-def _file(name: str, out: str, headers: Sequence[Header], names: Mapping[str, str]) -> ExperimentFile:
+def _file(
+    name: str, out: str, headers: Sequence[Header], names: Mapping[str, str], private: set[str]
+) -> ExperimentFile:
+    """The `private` prompts may tell the rules of a private seed. A file that the reader lacks stands for each."""
     specs: dict[str, list[PlayerSpec]] = defaultdict(list)
     for assignment in (assignment for header in headers for assignment in header.seats.values()):
         if assignment.spec not in (known := specs[names[given_name(assignment)[0]]]):
             known.append(assignment.spec)
     players = {player: msgspec.to_builtins(own[0]) for player, own in sorted(specs.items())}
+    withheld = [player for player in players if specs[player][0].system_prompt in private]
+    for number, player in enumerate(withheld, 1):
+        players[player]["system_prompt"] = {"file": f"prompt-{number}.txt"}
     shown = {player: _without_nulls(redacted_settings(spec)) for player, spec in players.items()}
     entries = entries_of(headers, names)
     replays = {"from": out} if headers[0].replayed is not None else {}
@@ -69,6 +85,11 @@ def _file(name: str, out: str, headers: Sequence[Header], names: Mapping[str, st
         *(f"[[runs]]\n{''.join(map(_line, (table | replays).items()))}" for table in entries.tables),
     ]
     notes = list(_notes(headers, entries.episodes, out))
+    if withheld:
+        notes.append(
+            f"Get the system prompts of {', '.join(withheld)} from whoever sent this page, and save them as the files "
+            "named here. They are withheld, since they may describe a private seed."
+        )
     if changed := [player for player in players if shown[player] != players[player]]:
         notes.append(
             f"Complete {', '.join(changed)} first: folders are shown as {ELIDED}, what looks like a secret as "
