@@ -13,6 +13,18 @@ from offworld.core.errors import UsageError
 
 _NOT_TERMS = ("options", "setting", "interface", "dry_run", "pilot", "as_json")
 
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="A setting for every model, such as max_tokens=2000. Repeatable."),
+]
+Prices = Annotated[
+    str | None,
+    typer.Option(metavar="input=D,output=D", help="Every model's dollars per million tokens. Also takes cached=D."),
+]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Episodes at once.  [default: 8 with models, else one a core]")
+]
+
 
 @dataclass(frozen=True, kw_only=True)
 class PlayFlags:
@@ -38,23 +50,14 @@ class PlayFlags:
             "[default: unless all players are built in]",
         ),
     ] = None
-    setting: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="A setting for every model, such as max_tokens=2000. Repeatable."),
-    ] = None
-    price: Annotated[
-        str | None,
-        typer.Option(metavar="input=D,output=D", help="Every model's dollars per million tokens. Also takes cached=D."),
-    ] = None
+    setting: Settings = None
+    price: Prices = None
     token_budget: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Tokens per seat and episode. Later turns pass.")
     ] = None
     thinking_budget: flags.ThinkingBudget = None
     max_cost: flags.MaxCost = None
-    jobs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Episodes at once.  [default: 8 with models, else one a core]"),
-    ] = None
+    jobs: Jobs = None
     scheduler: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Play on this Dask cluster, whose workers share the --out folder."),
@@ -78,9 +81,14 @@ class PlayFlags:
         if self.pilot and not self.dry_run:
             raise UsageError("--pilot only informs an estimate. Add --dry-run, or leave it out.")
         own = {name: value for name, value in vars(self).items() if name not in _NOT_TERMS}
-        settings = _pairs(self.setting, "--setting", "max_tokens=2000") if self.setting else None
-        price = None if self.price is None else _pairs(self.price.split(","), "--price", "input=0.5,output=2")
-        return own | {"settings": settings, "price": price, "host": self.interface} | self.options
+        return own | model_terms(self.setting, self.price) | {"host": self.interface} | self.options
+
+
+def model_terms(settings: list[str] | None, price: str | None) -> dict[str, Any]:
+    return {
+        "settings": _pairs(settings, "--setting", "max_tokens=2000") if settings else None,
+        "price": None if price is None else _pairs(price.split(","), "--price", "input=0.5,output=2"),
+    }
 
 
 def _pairs(texts: list[str], flag: str, example: str) -> dict[str, Any]:

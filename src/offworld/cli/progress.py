@@ -54,7 +54,9 @@ class _Display:
             self._task = self._bar.add_task("", total=progress.total)
             self._bar.start()
         self.latest = progress
-        self._bar.update(self._task, completed=progress.finished, description=_described(progress))
+        self._bar.update(
+            self._task, completed=progress.finished, total=progress.total, description=_described(progress)
+        )
         if self._bar.disable and monotonic() - self._logged > _LOG_SECONDS:
             self._logged = monotonic()
             say(_described(progress))

@@ -1,7 +1,7 @@
 """What a plan is likely to take, without sending a request."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -10,6 +10,7 @@ from offworld.core.episode import SetsSheets
 from offworld.core.picture import Pictured
 from offworld.core.play import play_bots
 from offworld.core.streams import Stream
+from offworld.core.tools import Tool
 from offworld.journal.records import Header
 from offworld.journal.state import EpisodeState
 from offworld.players import model
@@ -26,28 +27,62 @@ class Forecast(msgspec.Struct):
     dollars: float | None = 0.0
 
 
-class _Share(NamedTuple):
-    requests: int
-    input_tokens: int
-    output_tokens: int
-    dollars: float | None
+class _Rehearsal(NamedTuple):
+    """What a seat is told, when a built-in player makes its moves."""
+
+    briefing: str
+    rulebook: Sequence[str]
+    tools: Sequence[Tool]
+    observations: list[model.Sight]
+    stand_alone: bool
 
 
-def forecast(episodes: Iterable[Header], every_turn: bool = False) -> list[Forecast]:
-    """Covers evaluated players, and opponents that are not built in. One rehearsal stands for a player's episodes.
+class Estimator:
+    """One rehearsal stands for all the episodes under the same conditions, whoever plays them.
 
     With `every_turn`, a move whose orders cover several turns counts once for each of them.
     """
+
+    def __init__(self, every_turn: bool = False) -> None:
+        self._every_turn = every_turn
+        self._rehearsals: dict[tuple[bytes, int], _Rehearsal] = {}
+        self._shares: dict[tuple[str, bytes], model.Estimate] = {}
+
+    def share(self, header: Header, seat: str) -> model.Estimate:
+        """What one seat of one episode takes."""
+        key = header.seats[seat].player, msgspec.json.encode([header.conditions, len(header.seats)])
+        if key not in self._shares:
+            self._shares[key] = self._estimate(header, seat, key[1])
+        return self._shares[key]
+
+    def _estimate(self, header: Header, seat: str, conditions: bytes) -> model.Estimate:
+        kind = header.seats[seat].kind
+        kind.check()
+        if not kind.is_billed:
+            return model.Estimate(0, 0, 0, 0.0 if kind.is_priced else None, 0.0)
+        key = conditions, list(header.seats).index(seat)
+        if key not in self._rehearsals:
+            self._rehearsals[key] = _rehearse(header, seat, self._every_turn)
+        whole = model.estimate(kind.spec, *self._rehearsals[key])
+        budget = header.conditions.token_budget
+        part = min(1.0, budget / (whole.input_tokens + whole.output_tokens)) if budget else 1.0
+        return whole._replace(
+            requests=max(1, round(whole.requests * part)),
+            input_tokens=round(whole.input_tokens * part),
+            output_tokens=round(whole.output_tokens * part),
+            dollars=None if whole.dollars is None else whole.dollars * part,
+        )
+
+
+def forecast(episodes: Iterable[Header], estimator: Estimator | None = None) -> list[Forecast]:
+    """Covers evaluated players, and opponents that are not built in."""
     forecasts: dict[str, Forecast] = {}
-    shares: dict[tuple[str, bytes], _Share] = {}
+    estimator = estimator or Estimator()
     for header in episodes:
-        conditions = msgspec.json.encode([header.conditions, len(header.seats)])
         for seat, assignment in header.seats.items():
             if not assignment.evaluated and assignment.kind.is_built_in:
                 continue
-            if (assignment.player, conditions) not in shares:
-                shares[assignment.player, conditions] = _share(header, seat, every_turn)
-            share = shares[assignment.player, conditions]
+            share = estimator.share(header, seat)
             total = forecasts.setdefault(assignment.player, Forecast(assignment.player))
             total.episodes += 1
             total.requests += share.requests
@@ -63,14 +98,10 @@ def dollars_per_episode(episodes: list[Header]) -> float:
     It decides how many start under a cost limit, so it allows for a model that gives no standing orders.
     """
     paid = [header for header in episodes if any(kind.is_billed for kind in header.kinds)]
-    return sum(each.dollars or 0.0 for each in forecast(paid, every_turn=True)) / len(paid)
+    return sum(each.dollars or 0.0 for each in forecast(paid, Estimator(every_turn=True))) / len(paid)
 
 
-def _share(header: Header, seat: str, every_turn: bool) -> _Share:
-    kind = header.seats[seat].kind
-    kind.check()
-    if not kind.is_billed:
-        return _Share(0, 0, 0, 0.0 if kind.is_priced else None)
+def _rehearse(header: Header, seat: str, every_turn: bool) -> _Rehearsal:
     state = EpisodeState(header)
     episode = state.episode
     stand_in = state.world.demo_players[0]
@@ -86,12 +117,4 @@ def _share(header: Header, seat: str, every_turn: bool) -> _Share:
         deque(play_bots(episode, bots), maxlen=0)
         observations += [sight] * (max(1, timed.moment - began) if timed else 1)
     texts = episode.briefing(seat), episode.rulebook(seat), episode.tools(seat)
-    whole = model.estimate(kind.spec, *texts, observations, episode.observations_stand_alone)
-    budget = header.conditions.token_budget
-    part = min(1.0, budget / (whole.input_tokens + whole.output_tokens)) if budget else 1.0
-    return _Share(
-        max(1, round(whole.requests * part)),
-        round(whole.input_tokens * part),
-        round(whole.output_tokens * part),
-        None if whole.dollars is None else whole.dollars * part,
-    )
+    return _Rehearsal(*texts, observations, episode.observations_stand_alone)

@@ -26,7 +26,11 @@ Listener = Callable[[Path, Status], None]
 class Executor:
     """Models share one cost limit and outside seats one host, so they play in this process. The rest go to workers."""
 
-    def __init__(self, roster: Roster, cost_limit: CostLimit, jobs: int | None, on_end: Listener) -> None:
+    def __init__(
+        self, roster: Roster, cost_limit: CostLimit, jobs: int | None, on_end: Listener, known_to_fit: bool = False
+    ) -> None:
+        """Unless the episodes are `known_to_fit` under the cost limit, an estimate decides how many start at once."""
+        self._known_to_fit = known_to_fit
         self._episode_dollars = 0.0
         self._door = asyncio.Lock()
         self._table_closed = asyncio.Event()
@@ -65,7 +69,7 @@ class Executor:
             # A Python player may spend its time waiting, and a bot never does.
             may_wait = any(kind.plays_in_worker and not kind.is_built_in for kind in kinds)
             self._workers = Workers(min(self._jobs or cores, local, MAX_WORKERS if may_wait else cores))
-        if self._cost_limit.limit is not None and any(kind.is_billed for kind in kinds):
+        if self._cost_limit.limit is not None and not self._known_to_fit and any(kind.is_billed for kind in kinds):
             self._episode_dollars = dollars_per_episode(list(backlog.values()))
         queue = iter(backlog.items())
         self._lanes = [asyncio.create_task(self._lane(queue)) for _ in range(jobs)]

@@ -192,3 +192,16 @@ def test_the_estimate_is_near_the_bill_of_a_model_that_plays_as_assumed(serve, j
     assert 1 < estimate.input_tokens / provider.billed.all_input < 1.6
     assert 1 < estimate.dollars / played.dollars < 1.6
     assert model.estimate(serve().spec(), *texts, [model.Sight("Turn 1")], stand_alone=False).dollars is None
+
+
+def test_the_estimate_follows_the_reasoning_effort_whichever_setting_gives_it():
+    def output(name, **settings):
+        spec = PlayerSpec(name, settings=settings, price=PRICE)
+        return model.estimate(spec, "", [], [], [model.Sight("Turn 1")], stand_alone=False).output_tokens
+
+    local, hosted = "chat:m@http://127.0.0.1:9/v1", "anthropic:claude-sonnet-4-5"
+    assert [output(local, reasoning_effort=effort) for effort in ("none", "low", "high")] == [200, 800, 3200]
+    assert output(local) == output(local, reasoning_effort="unheard-of") == 600
+    assert output(hosted, reasoning_effort="high") == output(hosted, thinking="high") == 3200
+    assert output(hosted, anthropic_thinking={"type": "enabled", "budget_tokens": 8000}) == 2200
+    assert output(local, reasoning_effort="max", max_tokens=1000) == 1000

@@ -2,8 +2,8 @@
 
 import asyncio
 import dataclasses
-from collections.abc import Callable, Mapping
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -18,7 +18,7 @@ from offworld.core.errors import UsageError
 from offworld.core.extras import check_version, needing_extra
 from offworld.journal.file import discard
 from offworld.journal.records import Header, Status
-from offworld.planning.folder import Backlog, take_folder, writing
+from offworld.planning.folder import Backlog, add_plan, locked, writing
 from offworld.planning.inventory import Summary, first_few, summarize, take_inventory
 from offworld.planning.layout import journal_paths
 from offworld.planning.plan import Plan
@@ -77,6 +77,15 @@ def add_skill(path: PathLike, progress: OnProgress | None = None) -> int:
     return wait_for(playing.play_references(missing), playing.halt)
 
 
+def clear_for_references(paths: Iterable[Path]) -> None:
+    """Built-in players play alike every time, so nothing is lost with a journal that is unfinished or damaged."""
+    for path in paths:
+        with writing(path.parent):
+            path.parent.mkdir(exist_ok=True)
+            if path.exists():
+                discard(path)
+
+
 class StopRule(Protocol):
     """Watches a plan that may end before all of it is played. It takes seeds in order, so a fault ends the run."""
 
@@ -101,13 +110,17 @@ class Playing:
         self._stage, self._total = "episodes", 0
         self._finished: list[Summary] = []
         self._faults = 0
+        self._stops_at_fault = stop_rule is not None
+        self._past_requests = 0
+        self._roster: Roster | None = None
         if progress is None and any(kind_of(spec).is_invited for spec in job.plan.players.values()):
             raise UsageError("An mcp or human seat needs `progress`, which is handed its invitation.")
         self._make_executor: MakeExecutor
         if job.scheduler is None:
             if any(kind_of(spec).is_outside for spec in job.plan.players.values()):
                 check_version("mcp")
-            self._make_executor = partial(Executor, Roster(job.plan.players, job.max_cost is not None))
+            self._roster = Roster(job.plan.players, job.max_cost is not None)
+            self._make_executor = partial(Executor, self._roster)
         else:
             with needing_extra("cluster"):
                 from offworld.runner.cluster import dispatcher
@@ -124,8 +137,19 @@ class Playing:
                 )
             executor.halt()
 
+    @asynccontextmanager
+    async def holding_folder(self) -> AsyncIterator[None]:
+        """The players' connections are closed at its end."""
+        try:
+            with locked(self._job.out):
+                yield
+        finally:
+            if self._roster:
+                await self._roster.aclose()
+
     async def play(self) -> Results:
-        with take_folder(self._job.out, self._job.plan) as backlog:
+        async with self.holding_folder():
+            backlog = add_plan(self._job.out, self._job.plan)
             remaining = await self._play_episodes(backlog)
             known = {summary.path: summary for summary in self._finished}
             if not self._stopped:
@@ -142,14 +166,10 @@ class Playing:
         """Returns how many are left unfinished."""
         if not missing:
             return 0
-        folder = next(iter(missing)).parent
-        with writing(folder):
-            folder.mkdir(exist_ok=True)
-            # Built-in players play alike every time, so nothing is lost with a journal that is unfinished or damaged.
-            for path in filter(Path.exists, missing):
-                discard(path)
+        clear_for_references(missing)
         self._stage, self._total, self._finished = "references", len(missing), []
         self._cost_limit, self._stop_rule, self._executor = CostLimit(None), None, None
+        self._stops_at_fault, self._past_requests = False, 0
         self._say(f"Playing {counted(len(missing), 'reference episode')} for skill. They use built-in players only.")
         few = len(missing) <= _FEW
         make = self._make_executor if self._job.scheduler and not few else partial(Executor, Roster({}, capped=False))
@@ -164,8 +184,7 @@ class Playing:
 
     async def _play_episodes(self, backlog: Backlog) -> int:
         """Returns how many are left unfinished."""
-        self._finished, self._cost_limit.spent = list(backlog.finished), backlog.spent
-        self._total = len(backlog.finished) + len(backlog.to_play) + len(backlog.blocked)
+        self._take(backlog)
         for note in backlog.notes:
             self._say(note)
         if self._stop_rule:
@@ -179,12 +198,19 @@ class Playing:
         if backlog.to_play:
             await self._execute(self._make_executor(self._cost_limit, self._job.jobs, self._on_end), backlog.to_play)
         remaining = 0 if self._decided else self._total - len(self._finished)
+        self._say_what_is_left(remaining, backlog)
+        return remaining
+
+    def _take(self, backlog: Backlog) -> None:
+        self._finished, self._cost_limit.spent = list(backlog.finished), backlog.spent
+        self._total = len(backlog.finished) + len(backlog.to_play) + len(backlog.blocked)
+
+    def _say_what_is_left(self, remaining: int, backlog: Backlog) -> None:
         if remaining > len(backlog.blocked):
             self._say(self._what_is_left(remaining))
         advice = "Restore {}, or move it out of the folder to play that episode again."
         for note in first_few([advice.format(path) for path in backlog.blocked if remaining]):
             self._say(note)
-        return remaining
 
     def _missing_references(self) -> dict[Path, Header]:
         lineups = (lineup for series in self._job.plan.series if series.skill for lineup in series.lineups)
@@ -194,24 +220,21 @@ class Playing:
         )
 
     async def _execute(self, executor: "Executor | Dispatcher", episodes: Mapping[Path, Header]) -> None:
+        self._past_requests += self._executor.requests if self._executor else 0
         self._executor = executor
         if self._stopped:
             executor.halt()
         self._say(None)
         reporting = asyncio.create_task(self._report())
         try:
-            if not isinstance(executor, Executor):
+            if not (isinstance(executor, Executor) and any(kind.is_outside for kind in kinds_in(episodes.values()))):
                 await executor.run(episodes)
                 return
-            async with aclosing(executor.roster):
-                if not any(kind.is_outside for kind in kinds_in(episodes.values())):
-                    await executor.run(episodes)
-                    return
-                # The server's libraries take a second to import.
-                from offworld.api.playing.hosting import own_server
+            # The server's libraries take a second to import.
+            from offworld.api.playing.hosting import own_server
 
-                async with own_server(self._job, self._say) as host:
-                    await executor.run(episodes, host)
+            async with own_server(self._job, self._say) as host:
+                await executor.run(episodes, host)
         finally:
             reporting.cancel()
             self._say(None)
@@ -234,13 +257,14 @@ class Playing:
                     executor.halt()
         else:
             self._faults += 1
-            executor.closed = self._stop_rule is not None
+            executor.closed = self._stops_at_fault
             if self._faults <= _FAULTS_SHOWN:
                 self._say(f"Fault on seed {summary.header.seed}. {summary.fault}")
 
     def _say(self, message: str | None, invitation: Invitation | None = None) -> None:
         if self._progress:
-            counts = len(self._finished), self._total, self._executor.requests if self._executor else 0
+            requests = self._past_requests + (self._executor.requests if self._executor else 0)
+            counts = len(self._finished), self._total, requests
             self._progress(Progress(self._stage, *counts, self._cost_limit.spent, message, invitation))
 
     def _what_is_left(self, remaining: int) -> str:

@@ -87,13 +87,18 @@ def _is_known_to_reason(name: str, model: Model) -> bool:
     return bool(by_default or (own or {}).get("supports_thinking"))
 
 
-def _default_max_tokens(settings: Mapping[str, Any], reasons: bool) -> int:
-    """An effort or a budget counts whichever setting gives it: `thinking`, `anthropic_effort` and so on."""
+def reasoning_asked(settings: Mapping[str, Any]) -> tuple[list[Any], list[int]]:
+    """The efforts in force and the token budgets, whichever setting gives them: `thinking`, `anthropic_effort`, ..."""
     given = [(path, value) for path, value in _leaves(settings) if re.search("thinking|reasoning|effort", path)]
     efforts = {path: value for path, value in given if path.endswith(("thinking", "effort", "level"))}
     # The provider's own setting comes before the common one.
     in_force = [value for path, value in efforts.items() if path != ".thinking"] or list(efforts.values())
     budgets = [value for path, value in given if path.endswith(("tokens", "budget")) and type(value) is int]
+    return in_force, budgets
+
+
+def _default_max_tokens(settings: Mapping[str, Any], reasons: bool) -> int:
+    in_force, budgets = reasoning_asked(settings)
     if "xhigh" in in_force or "max" in in_force:
         usual = MAX_TOKENS_AT_TOP_EFFORT
     else:

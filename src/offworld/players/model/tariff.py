@@ -11,6 +11,7 @@ from pydantic_ai.messages import ModelResponse
 
 from offworld.core.seat import Usage
 from offworld.players.model.address import CHAT, Address
+from offworld.players.model.settings import reasoning_asked
 from offworld.players.spec import Price
 
 _TABLE_NAMES = {"openai-chat": "openai", "openai-responses": "openai", "google-cloud": "google"}
@@ -27,6 +28,7 @@ class Tariff:
     ) -> None:
         """`retention` is how long the requests ask to be cached for, if they do."""
         self.max_tokens: int = settings["max_tokens"]
+        self.efforts, self.thinking_budgets = reasoning_asked(settings)
         self._address = address
         self._price = price
         # OpenAI's older models keep a cache for a day, and charge nothing for writing it.

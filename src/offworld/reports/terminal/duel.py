@@ -14,9 +14,13 @@ def duel_heading(a: str, b: str, strict: bool) -> str:
 
 
 def duel_line(seed: int, step: Step, alpha: float) -> str:
-    filled = _CELLS if step.p < alpha else min(_CELLS - 1, math.ceil(_CELLS * math.log(step.p) / math.log(alpha)))
     wins, losses, ties = step.record
     return (
         f"seed {seed:>3}  A won {wins:>2}, B won {losses:>2}, tied {ties:>2}  "
-        f"mean A - B {number(step.lead, signed=True):>7}  [{'#' * filled:.<{_CELLS}}]"
+        f"mean A - B {number(step.lead, signed=True):>7}  {evidence_bar(step.p, alpha)}"
     )
+
+
+def evidence_bar(p: float, alpha: float) -> str:
+    filled = _CELLS if p < alpha else min(_CELLS - 1, math.ceil(_CELLS * math.log(p) / math.log(alpha)))
+    return f"[{'#' * filled:.<{_CELLS}}]"
