@@ -14,9 +14,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from scipy.special import betaincinv
 
+from offworld.analysis.compare.finding import Finding
 from offworld.analysis.compare.sequence import DuelTally
 from offworld.analysis.compare.sides import Source
-from offworld.analysis.compare.verdict import Finding, compare_players
+from offworld.analysis.compare.verdict import compare_players
 from offworld.analysis.rank.boards import Gap, rank_players
 from offworld.analysis.results.rows import Row
 from offworld.core.seat import Usage

@@ -31,10 +31,8 @@ def compare(
     gap: Annotated[
         float | None, typer.Option(metavar="POINTS", help="Count the seeds needed for this gap, not the observed one.")
     ] = None,
-    margin: Annotated[
-        float | None,
-        typer.Option(metavar="POINTS", help="Call the two equivalent if their means are surely this close."),
-    ] = None,
+    margin: flags.Margin = None,
+    fail_if: flags.FailIf = None,
     strict: flags.Strict = False,
     score_range: flags.Range = None,
     as_json: flags.Json = False,
@@ -47,11 +45,12 @@ def compare(
     if not within:
         sides = {"label_a": label_a, "label_b": label_b, "arm_a": arm_a, "arm_b": arm_b, "gain_over": gain_over}
         stated = flags.parse_range(score_range)
-        show_comparison(
-            offworld.compare(a, b, **sides, gap=gap, margin=margin, strict=strict, score_range=stated), as_json
+        comparison = offworld.compare(
+            a, b, **sides, gap=gap, margin=margin, strict=strict, score_range=stated, fail_if=fail_if
         )
+        show_comparison(comparison, as_json)
         return
-    if any((b, label_b, arm_b, gain_over, margin, strict, score_range)):
+    if any((b, label_b, arm_b, gain_over, margin, strict, score_range, fail_if)):
         raise UsageError("--within is about one player. It takes one path, --label-a, --arm-a, --gap and --json.")
     noises = offworld.noise(a, player=label_a, arm=arm_a, gap=gap)
     if as_json:
@@ -61,6 +60,7 @@ def compare(
 
 
 def show_comparison(comparison: "Comparison", as_json: bool) -> None:
+    """Exits with 1 if its gate has failed."""
     from offworld.reports import documents
     from offworld.reports.terminal.comparison import print_comparison
 
@@ -68,3 +68,5 @@ def show_comparison(comparison: "Comparison", as_json: bool) -> None:
         typer.echo(documents.as_json(comparison))
     else:
         print_comparison(comparison)
+    if comparison.gate and not comparison.gate.passed:
+        raise typer.Exit(1)

@@ -27,6 +27,8 @@ def duel(
         typer.Option("--seeds", "--seed", metavar="SEEDS", help="The seeds, in order.  [default: from 1 up]"),
     ] = None,
     strict: flags.Strict = False,
+    margin: flags.Margin = None,
+    fail_if: flags.FailIf = None,
 ) -> None:
     """Play two players on the same seeds until the verdict is in. Running the same command again resumes."""
     import offworld
@@ -40,7 +42,7 @@ def duel(
         job = duel_job(target, a, b, seeds, max_worlds, strict, terms)
         show_estimate(estimate_job(job, play.pilot), play.as_json)
         return
-    terms |= {"seeds": seeds, "max_worlds": max_worlds, "strict": strict}
+    terms |= {"seeds": seeds, "max_worlds": max_worlds, "strict": strict, "margin": margin, "fail_if": fail_if}
     result = with_progress(lambda progress: offworld.duel(target, a, b, progress=progress, **terms))
     show_comparison(result, play.as_json)
     if not result.ended:

@@ -28,6 +28,13 @@ Port = Annotated[
 ]
 Interface = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="The interface to listen on.")]
 Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where agents reach the server, as by a proxy.")]
+Margin = Annotated[
+    float | None,
+    typer.Option(metavar="POINTS", help="A gap in the mean that does not matter. Over several worlds it is in skill."),
+]
+FailIf = Annotated[
+    str | None, typer.Option(metavar="worse|not-better", help="Exit with 1 if A is this, or if that cannot be judged.")
+]
 Strict = Annotated[bool, typer.Option("--strict", help="Test only which mean is higher, not who wins more seeds.")]
 Range = Annotated[
     str | None, typer.Option("--range", metavar="LOW,HIGH", help="The lowest and highest possible score in a CSV file.")

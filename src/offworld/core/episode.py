@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 import msgspec
 
@@ -19,6 +19,7 @@ OptionValues = Mapping[str, Any]
 Axes = dict[str, dict[str, int | float | None]]
 ScoreRange = tuple[float, float]
 ReferencePlayers = tuple[str, str]
+Ability = Literal["planning", "discovery"]
 
 
 class Branch(NamedTuple):
@@ -232,13 +233,14 @@ class Facts(NamedTuple):
     """`floor` and `reference` name the built-in players whose scores are skill 0 and skill 100.
 
     With `informed_opponents`, the seats that only fill the table play on other terms than the players under test.
-    `levels` has a line about each value of the option `level`.
+    `levels` has a line about each value of the option `level`. `abilities` are what the score tests.
     """
 
     floor: str
     reference: str
     informed_opponents: bool = False
     levels: Mapping[int, str] = {}
+    abilities: tuple[Ability, ...] = ()
 
     @property
     def roles(self) -> dict[str, str]:

@@ -44,7 +44,9 @@ class AlienWorld:
         self.bots = {name: player.description for name, player in subject.players.items()}
         self.demo_players = subject.reference, subject.floor
         summaries = {each.level: each.level_summary for each in self.levels.values() if each.level}
-        self.facts = Facts(subject.floor, subject.reference, levels=dict(sorted(summaries.items())))
+        self.facts = Facts(
+            subject.floor, subject.reference, levels=dict(sorted(summaries.items())), abilities=("discovery",)
+        )
         self.Options = LevelledOptions if subject.level else ExplorationOptions
         self._generate: Callable[[int | None, int, str, Split], Lab] = lru_cache(_LABS_KEPT)(self._lab)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import asdict, replace
 
+from offworld.analysis.compare.overall import ABILITIES, Part
 from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.noise.repeats import Noise
 from offworld.analysis.rank.boards import Leaderboard
@@ -12,7 +13,7 @@ from offworld.analysis.results.dealings import Account
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import summarize
 from offworld.reports.redaction import redacted_document
-from offworld.reports.sentences import headline, provisional, verdict_sentence
+from offworld.reports.sentences import headline, part_sentence, provisional, verdict_sentence
 from offworld.reports.terminal.leaderboard import board_sentence
 from offworld.reports.terminal.noise import noise_sentence
 
@@ -30,7 +31,13 @@ def worded_comparison(comparison: Comparison, unstarted: int) -> Comparison:
     """With its sentences. `unstarted` counts the planned episodes that have no rows yet."""
     findings = [replace(each, sentence=verdict_sentence(comparison, each)) for each in comparison.findings]
     sentence = provisional(headline(comparison), unstarted)
-    return replace(comparison, sentence=sentence, findings=findings, unstarted=unstarted)
+
+    def worded(part: Part) -> Part:
+        return replace(part, sentence=part_sentence(comparison, part))
+
+    parts = {name: worded(part) for name in ("overall", *ABILITIES) if (part := getattr(comparison, name))}
+    by_world = {world: worded(part) for world, part in comparison.by_world.items()}
+    return replace(comparison, sentence=sentence, findings=findings, unstarted=unstarted, by_world=by_world, **parts)
 
 
 def worded_leaderboard(leaderboard: Leaderboard, unstarted: int) -> Leaderboard:

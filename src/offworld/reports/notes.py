@@ -1,9 +1,14 @@
 """What follows a verdict: what it rests on, and how many seeds would settle more."""
 
-from offworld.analysis.compare.verdict import Comparison, Finding
+from offworld.analysis.compare.finding import Finding
+from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.wording import counted
 from offworld.reports.numbers import dollars, interval, number
 from offworld.reports.sentences import UNEQUAL_SEATS, betting_interval
+
+_CAUSES = {"extended": "the run was extended or is not finished", "bench": "this is a bench"}
+# An interval that is this many times as wide as the scores are large tells a reader nothing.
+_USELESS_WIDTH = 10
 
 
 def notes_on(comparison: Comparison, finding: Finding) -> list[str]:
@@ -15,7 +20,7 @@ def notes_on(comparison: Comparison, finding: Finding) -> list[str]:
         missing = counted(finding.unscored, "episode")
         notes.append(f"The verdict stands even with worst-case scores for the {missing} without a score.")
     if finding.stopping != "fixed":
-        cause = "the run was extended or is not finished" if finding.stopping == "extended" else "this is a duel"
+        cause = _CAUSES.get(finding.stopping, "this is a duel")
         notes.append(f"The test holds whenever play stops, since {cause}.")
     if finding.worlds == 1:
         notes.append("This rests on repeats of one seed, and speaks of that seed alone.")
@@ -37,10 +42,20 @@ def _mean(comparison: Comparison, finding: Finding) -> str:
         seen += f" (t interval {interval(finding.low, finding.high)}, a description only)"
     if finding.score_range is None:
         return f"{seen}. Any claim about the mean needs the range of the scores: give --range."
-    stated = f"{finding.score_range[0]:g} to {finding.score_range[1]:g}"
+    stated = " to ".join(f"{end:,.10g}" for end in finding.score_range)
     if finding.out_of_range:
         return f"{seen}. A score lies outside the stated range, {stated}, so nothing is claimed about the mean."
+    if not (finding.claim == "mean" or finding.no_worse) and _is_useless(finding):
+        return (
+            f"{seen}. The rules allow scores far beyond those seen, from {stated}, and these seeds cannot rule out a "
+            "rare one. So nothing is claimed about the mean."
+        )
     return f"{seen}. Allowing for any unseen score from {stated} gives the {betting_interval(finding)}."
+
+
+def _is_useless(finding: Finding) -> bool:
+    largest = max(*map(abs, finding.means), finding.sd or 0)
+    return (finding.robust_high or 0) - (finding.robust_low or 0) > _USELESS_WIDTH * largest > 0
 
 
 def _advice(comparison: Comparison, finding: Finding) -> list[str]:

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 STAKES = (0.99, 0.95, 0.85, 0.7, 0.5, 0.3, 0.15, 0.05)
 _HALVINGS = 40
 
+# For a weighted mean: the share of the stake, at most 1, that is put on each difference.
+Weights = Sequence[float] | None
+
 
 class Gambler:
     """Bets that the mean is above zero, on one difference at a time."""
@@ -37,22 +40,18 @@ class Gambler:
         return p_of_wealths(self._logs)
 
 
-def betting_p(differences: Sequence[float], reach: float) -> float:
+def betting_p(differences: Sequence[float], reach: float, weights: Weights = None) -> float:
     """Twice the one-sided p-value against "the mean is at most zero"."""
-    import numpy as np
-
-    return _p_against(np.array(differences, dtype=float), 0.0, reach)
+    return _p_against(*_arrays(differences, weights), 0.0, reach)
 
 
-def lowest_mean(differences: Sequence[float], reach: float, alpha: float = ALPHA) -> float:
+def lowest_mean(differences: Sequence[float], reach: float, alpha: float = ALPHA, weights: Weights = None) -> float:
     """The lower end of the betting interval. The wealth falls as the mean rises, and is at most 1 at the sample's."""
-    import numpy as np
-
-    values = np.array(differences, dtype=float)
-    excluded, kept = -reach, float(values.mean())
+    values, shares = _arrays(differences, weights)
+    excluded, kept = -reach, float(values @ shares / shares.sum())
     for _ in range(_HALVINGS):
         middle = (excluded + kept) / 2
-        if middle > -reach and _p_against(values, middle, reach) < alpha:
+        if middle > -reach and _p_against(values, shares, middle, reach) < alpha:
             excluded = middle
         else:
             kept = middle
@@ -65,7 +64,13 @@ def p_of_wealths(logs: Sequence[float]) -> float:
     return min(1.0, 2 * math.exp(-top) * len(logs) / sum(math.exp(log - top) for log in logs)) if top > 0 else 1.0
 
 
-def _p_against(values: "NDArray[float64]", mean: float, reach: float) -> float:
+def _arrays(differences: Sequence[float], weights: Weights) -> "tuple[NDArray[float64], NDArray[float64]]":
     import numpy as np
 
-    return p_of_wealths(np.log1p(np.outer(STAKES, (values - mean) / (reach + mean))).sum(axis=1).tolist())
+    return np.array(differences, dtype=float), np.array(weights, dtype=float) if weights else np.ones(len(differences))
+
+
+def _p_against(values: "NDArray[float64]", shares: "NDArray[float64]", mean: float, reach: float) -> float:
+    import numpy as np
+
+    return p_of_wealths(np.log1p(np.outer(STAKES, shares * (values - mean) / (reach + mean))).sum(axis=1).tolist())

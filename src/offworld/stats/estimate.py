@@ -53,6 +53,21 @@ def estimate_welch(a: Sequence[float], b: Sequence[float], alpha: float = ALPHA)
     return _student(mean, math.hypot(sd_a, sd_b), math.sqrt(va + vb), df, alpha)
 
 
+def estimate_stratified(groups: Sequence[Sequence[float]], alpha: float = ALPHA) -> Estimate:
+    """Welch's interval for the mean of the groups' means. `sd` is the root mean square of the groups' own."""
+    noise = _noise_floor([value for group in groups for value in group])
+    mean = _denoise(fmean(map(fmean, groups)), noise)
+    if min(map(len, groups)) < 2:
+        return Estimate(mean)
+    sds = [_denoise(_sd(group), noise) for group in groups]
+    if not any(sds):
+        return Estimate(mean, sd=0.0)
+    variances = [sd**2 / len(group) for sd, group in zip(sds, groups, strict=True)]
+    df = sum(variances) ** 2 / sum(each**2 / (len(group) - 1) for each, group in zip(variances, groups, strict=True))
+    sd = math.hypot(*sds) / math.sqrt(len(groups))
+    return _student(mean, sd, math.sqrt(sum(variances)) / len(groups), df, alpha)
+
+
 def differences_of(a: Sequence[float], b: Sequence[float]) -> list[float]:
     """Each a[i] - b[i], and zero where only rounding parts the two."""
     return [_denoise(x - y, _noise_floor((x, y))) for x, y in zip(a, b, strict=True)]

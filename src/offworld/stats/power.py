@@ -14,6 +14,7 @@ _MOST = 10**9
 # The power of an exact test rises in a sawtooth, so a few observations less than a bisection finds may do.
 _SAWTOOTH = 50
 _GAP_STEPS = 10**7
+_CHANCE_STEPS = 1000
 # At this many standard deviations every observation is a win.
 _LARGEST_EFFECT = 10
 _NORMAL = NormalDist()
@@ -43,6 +44,12 @@ def smallest_gap(n: int, sd: float, rule: Rule) -> float | None:
     step = ((rule.reach or 0) if rule.strict else _LARGEST_EFFECT * sd) / _GAP_STEPS
     steps = bisect_left(range(_GAP_STEPS), True, key=lambda steps: _finds(n, steps * step, sd, rule))
     return steps * step if steps < _GAP_STEPS else None
+
+
+def smallest_win_chance(n: int, rule: Rule) -> float | None:
+    """The chance of winning that n untied pairs show four times in five. None if they are too few to show any."""
+    step = bisect_left(range(_CHANCE_STEPS + 1), True, key=lambda at: sign_power(n, at / _CHANCE_STEPS, rule) >= POWER)
+    return step / _CHANCE_STEPS if step <= _CHANCE_STEPS else None
 
 
 def _finds(n: int, gap: float, sd: float, rule: Rule) -> bool:

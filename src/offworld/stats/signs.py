@@ -39,6 +39,11 @@ def sign_p(wins: int, losses: int, anytime: bool = False) -> float:
     return min(1.0, 2 * chance_of_at_least(wins, wins + losses, 0.5))
 
 
+def weighted_sign_p(signs: Sequence[float]) -> float:
+    """The `anytime` form of `sign_p`, where a win or a loss may count for a fraction of one."""
+    return p_of_wealths([sum(math.log1p(stake * sign) for sign in signs) for stake in _STAKES])
+
+
 def chance_of_at_least(wins: int, n: int, chance: float) -> float:
     """The binomial tail. `scipy.stats.binom.sf` is this same call, behind a slow import."""
     from scipy.special import betainc

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, Protocol, Self, TypeVar
 
 from offworld.stats.betting import betting_p, lowest_mean
 from offworld.stats.estimate import ALPHA, Estimate, differences_of, estimate_paired, estimate_welch
@@ -16,6 +16,30 @@ Claim = Literal["wins", "mean"]
 Method = Literal["sign", "anytime", "betting"]
 # Why scores that pass a test give no verdict.
 Withheld = Literal["mean_disagrees", "unscored", "seats"]
+
+
+class Signed(Protocol):
+    def __neg__(self) -> Self: ...
+
+
+D = TypeVar("D", bound=Signed)
+D_contra = TypeVar("D_contra", bound=Signed, contravariant=True)
+
+
+class Tests(Protocol[D_contra]):
+    """The tests of a lead of A. `Rule` has them for one world, and `pooled.PooledRule` for several."""
+
+    @property
+    def alpha(self) -> float: ...
+
+    @property
+    def strict(self) -> bool: ...
+
+    def p(self, differences: Sequence[D_contra]) -> float: ...
+
+    def mean_p(self, differences: Sequence[D_contra]) -> float: ...
+
+    def lowest_mean(self, differences: Sequence[D_contra]) -> float | None: ...
 
 
 class Rule(NamedTuple):
@@ -43,6 +67,9 @@ class Rule(NamedTuple):
     def mean_p(self, differences: Sequence[float]) -> float:
         return 1.0 if self.reach is None else betting_p(differences, self.reach)
 
+    def lowest_mean(self, differences: Sequence[float]) -> float | None:
+        return None if self.reach is None else lowest_mean(differences, self.reach, self.alpha)
+
     def describe(self, a: Sequence[float], b: Sequence[float], paired: bool = True) -> Estimate:
         """mean(a) - mean(b) with a t interval, on which no claim rests. An `anytime` rule takes paired samples only."""
         if self.anytime:
@@ -50,20 +77,20 @@ class Rule(NamedTuple):
         return (estimate_paired if paired else estimate_welch)(a, b, self.alpha)
 
 
-class Evidence(NamedTuple):
+class Evidence(NamedTuple, Generic[D]):
     """`lead` is the observed mean of A - B, and `seen` the differences between scores that are known.
 
     `lowest` and `highest` are the differences if every missing score were at its worst, or at its best, for A.
     """
 
     lead: float
-    seen: Sequence[float]
-    lowest: Sequence[float]
-    highest: Sequence[float]
+    seen: Sequence[D]
+    lowest: Sequence[D]
+    highest: Sequence[D]
     same_seats: bool = True
 
     @classmethod
-    def complete(cls, lead: float, differences: Sequence[float]) -> "Evidence":
+    def complete(cls, lead: float, differences: Sequence[D]) -> "Evidence[D]":
         return cls(lead, differences, differences, differences)
 
 
@@ -73,7 +100,7 @@ class Decision(NamedTuple):
     withheld: Withheld | None = None
 
 
-def decide(evidence: Evidence, rule: Rule, margin: float | None = None) -> Decision:
+def decide(evidence: Evidence[D], rule: Tests[D], margin: float | None = None) -> Decision:
     """A claim is made only if it stands whatever the missing scores are. A lead within ±`margin` is equivalence."""
     decision = _tested(evidence, rule, margin)
     if decision.claim:
@@ -86,21 +113,23 @@ def decide(evidence: Evidence, rule: Rule, margin: float | None = None) -> Decis
     return Decision(withheld="mean_disagrees" if evidence.same_seats else "seats") if wins_more else Decision()
 
 
-def two_sided_p(differences: Sequence[float], rule: Rule) -> float:
-    return min(rule.p(differences), rule.p(_negated(differences)))
+def p_for_b(differences: Sequence[D], rule: Tests[D]) -> float:
+    return rule.p(_negated(differences))
 
 
-def mean_bounds(evidence: Evidence, rule: Rule) -> tuple[float, float] | None:
+def two_sided_p(differences: Sequence[D], rule: Tests[D]) -> float:
+    return min(rule.p(differences), p_for_b(differences, rule))
+
+
+def mean_bounds(evidence: Evidence[D], rule: Tests[D]) -> tuple[float, float] | None:
     """The betting interval of A - B, wide enough for any missing scores. None without a range to trust."""
-    if rule.reach is None or len(evidence.seen) < 2:
+    if len(evidence.seen) < 2:
         return None
-    low, negated_high = (
-        lowest_mean(each, rule.reach, rule.alpha) for each in (evidence.lowest, _negated(evidence.highest))
-    )
-    return low, -negated_high
+    low, negated_high = rule.lowest_mean(evidence.lowest), rule.lowest_mean(_negated(evidence.highest))
+    return None if low is None or negated_high is None else (low, -negated_high)
 
 
-def _tested(evidence: Evidence, rule: Rule, margin: float | None) -> Decision:
+def _tested(evidence: Evidence[D], rule: Tests[D], margin: float | None) -> Decision:
     if margin is not None and (bounds := mean_bounds(evidence, rule)) and -margin <= bounds[0] and bounds[1] <= margin:
         return Decision("equivalent", "mean")
     leads = evidence.lowest if evidence.lead > 0 else _negated(evidence.highest)
@@ -109,5 +138,5 @@ def _tested(evidence: Evidence, rule: Rule, margin: float | None) -> Decision:
     return Decision("a" if evidence.lead > 0 else "b", "mean" if rule.mean_p(leads) < rule.alpha else "wins")
 
 
-def _negated(differences: Sequence[float]) -> list[float]:
+def _negated(differences: Sequence[D]) -> list[D]:
     return [-each for each in differences]

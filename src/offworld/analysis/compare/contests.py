@@ -21,13 +21,17 @@ Apart = list[tuple[list[Row], list[str]]]
 
 
 class Contest(NamedTuple):
-    """Both sides' episodes under one set of conditions. `controls` are A's and B's, where gains are compared."""
+    """Both sides' episodes under one set of conditions. `controls` are A's and B's, where gains are compared.
+
+    With `by_seed` an observation is a seed even if there is only one, and not each of its repeats.
+    """
 
     conditions: Conditions
     a: list[Row]
     b: list[Row]
     controls: tuple[list[Row], ...] = ()
     stopping: Stopping = "fixed"
+    by_seed: bool = False
 
     @property
     def groups(self) -> tuple[list[Row], ...]:

@@ -1,6 +1,7 @@
 """The difference between two paired sides, in the score or in any other measure."""
 
 from collections.abc import Callable, Hashable
+from itertools import count
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,17 +20,20 @@ from offworld.stats.verdict import Rule
 
 
 class Sample(NamedTuple):
-    """Each side's mean on each seed, or on each repeat of a single seed. With controls they are gains."""
+    """Each side's mean on each seed, or on each repeat of a single seed. With controls they are gains.
+
+    `units` names the observations that are paired.
+    """
 
     a: list[float]
     b: list[float]
-    paired: bool
+    units: list[Hashable] | None = None
 
     @property
     def differences(self) -> list[float]:
         """Independent repeats may be paired in any order that ignores their scores. Those left over have no pair."""
-        count = min(len(self.a), len(self.b))
-        return differences_of(self.a[:count], self.b[:count])
+        pairs = min(len(self.a), len(self.b))
+        return differences_of(self.a[:pairs], self.b[:pairs])
 
 
 class AxisDifference(msgspec.Struct, frozen=True, kw_only=True):
@@ -49,25 +53,25 @@ class AxisDifference(msgspec.Struct, frozen=True, kw_only=True):
 
 def score_sample(scored: Contest) -> Sample | None:
     """None if there is no seed, or no repeat of a single one, on which both sides have a score."""
-    unit, paired = _design(scored)
+    unit, paired = design(scored)
     a, b, *controls = (unit_means(group, score_of, unit) for group in scored.groups)
     if controls:
         a, b = _gains(a, controls[0]), _gains(b, controls[1])
+    units = [unit for unit in a if unit in b]
     if paired:
-        units = [unit for unit in a if unit in b]
         scores_a, scores_b = [a[unit] for unit in units], [b[unit] for unit in units]
     else:
         orders = ([unit(repeat[0]) for repeat in in_blind_order(rows)] for rows in (scored.a, scored.b))
         scores_a, scores_b = (
             [own[each] for each in order if each in own] for own, order in zip((a, b), orders, strict=True)
         )
-    return Sample(scores_a, scores_b, paired) if scores_a and scores_b else None
+    return Sample(scores_a, scores_b, units if paired else None) if scores_a and scores_b else None
 
 
-def score_differences(scored: Contest) -> list[float]:
+def score_differences(scored: Contest) -> dict[Hashable, float]:
     """What a verdict rests on: A - B on each observation, from equally many repeats of both."""
     sample = score_sample(_evened(scored))
-    return sample.differences if sample else []
+    return dict(zip(sample.units or count(), sample.differences, strict=False)) if sample else {}
 
 
 def axis_differences(scored: Contest, rule: Rule, unscored: int, same_seats: bool) -> list[AxisDifference]:
@@ -96,7 +100,7 @@ def axis_differences(scored: Contest, rule: Rule, unscored: int, same_seats: boo
     ]
 
 
-def _design(scored: Contest) -> tuple[Callable[[Row], Hashable], bool]:
+def design(scored: Contest) -> tuple[Callable[[Row], Hashable], bool]:
     """What one observation is, and whether the two sides' observations are paired. Seeds are.
 
     On a single seed the repeats are the observations. They are independent unless the two shared each match: one's
@@ -104,7 +108,7 @@ def _design(scored: Contest) -> tuple[Callable[[Row], Hashable], bool]:
     """
     if scored.stopping in DUELS:
         return _seed_of, True
-    if len({row.world_number for row in scored.a}) > 1:
+    if scored.by_seed or len({row.world_number for row in scored.a}) > 1:
         return world_of, True
     # Scores from elsewhere have no journal to say whether the seats were those of one match.
     seated_elsewhere = len({row.seat for row in scored.rows if not row.journal}) > 1
@@ -112,14 +116,14 @@ def _design(scored: Contest) -> tuple[Callable[[Row], Hashable], bool]:
 
 
 def _evened(scored: Contest) -> Contest:
-    unit, _ = _design(scored)
+    unit, _ = design(scored)
     if unit is trajectory_of:
         return scored
     return scored.regrouped([*evened([scored.a, scored.b], unit), *evened(scored.controls, unit)])
 
 
 def _axis_samples(scored: Contest) -> dict[Measure, Sample]:
-    unit, paired = _design(scored)
+    unit, paired = design(scored)
     groups = [measure_means(group, unit) for group in scored.groups]
     measures, units = list(groups[0].measures), list(groups[0].units | groups[1].units)
     a, b, *controls = (group.on(units, measures) for group in groups)
@@ -129,7 +133,7 @@ def _axis_samples(scored: Contest) -> dict[Measure, Sample]:
     if paired:
         # A unit that one side lacks becomes NaN on both.
         a, b = a + 0 * b, b + 0 * a
-    samples = (Sample(known(own_a), known(own_b), paired) for own_a, own_b in zip(a, b, strict=True))
+    samples = (Sample(known(own_a), known(own_b)) for own_a, own_b in zip(a, b, strict=True))
     return {measure: sample for measure, sample in zip(measures, samples, strict=True) if sample.a and sample.b}
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from offworld.analysis.compare.contests import Apart, Contest, contests_of
+from offworld.analysis.compare.rounds import RoundTally, in_bench, is_bench, levels_on_offer, tally_of
 from offworld.analysis.compare.sequence import DuelTally, seeds_behind_unfinished, stopping_of
 from offworld.analysis.compare.sides import Side
 from offworld.analysis.results.averages import finished
@@ -14,13 +15,14 @@ from offworld.analysis.results.summary import count_faults
 from offworld.analysis.wording import counted, excerpt, seed_list
 from offworld.stats.estimate import ALPHA
 
-Reason = Literal["fault", "unfinished", "conditions", "unmatched", "waiting", "after_verdict"]
+Reason = Literal["fault", "unfinished", "conditions", "unmatched", "waiting", "after_verdict", "outside_bench"]
 Letter = Literal["a", "b"]
 
 _DETAILS: dict[Reason, str] = {
     "unmatched": "the other side has no finished episode there",
     "waiting": "seeds count in the order planned, and this or an earlier one is not finished",
-    "after_verdict": "planned after the seed that decided the duel",
+    "after_verdict": "planned after the seed that brought the verdict",
+    "outside_bench": "not part of the bench",
 }
 
 
@@ -39,11 +41,15 @@ class LeftOut(msgspec.Struct, frozen=True):
 
 
 class Matching(NamedTuple):
-    """Each contest holds the episodes in scope, scored or not, and has a seed to pair. Each gets `alpha`."""
+    """Each contest holds the episodes in scope, scored or not, and has a seed to pair. Each gets `alpha`.
+
+    In the `scoreless` ones both sides began a seed, and none can be paired.
+    """
 
     contests: list[Contest]
     alpha: float
     left_out: list[LeftOut]
+    scoreless: list[Contest]
 
 
 def pair(a: Side, b: Side) -> tuple[list[Contest], list[LeftOut]]:
@@ -55,20 +61,35 @@ def pair(a: Side, b: Side) -> tuple[list[Contest], list[LeftOut]]:
 def match_sides(a: Side, b: Side, strict: bool = False) -> Matching:
     """Each of k sets of conditions is judged at 5% / k (Bonferroni), so that a verdict agrees with its interval."""
     found, apart_a, apart_b = contests_of(a, b)
-    found = [contest for contest in found if contest.scored().a]
-    alpha = ALPHA / max(1, len(found))
+    if is_bench(a, b):
+        tally = tally_of(a.rows, b.rows)
+        alpha, scoreless = ALPHA / max(len(found), levels_on_offer(a.rows)), []
+        scopes = [(whole, *_in_bench(whole, tally)) for whole in found]
+    else:
+        scoreless = [contest for contest in found if contest.begun().a and not contest.scored().a]
+        found = [contest for contest in found if contest.scored().a]
+        alpha = ALPHA / max(1, len(found))
+        scopes = [(whole, *_in_scope(whole, alpha, strict)) for whole in found]
     contests = []
     # Rows hold dicts and cannot be hashed, so they are known by identity.
     fates: dict[int, Reason | None] = {}
-    for whole in found:
-        contest, reason = _in_scope(whole, alpha, strict)
+    for whole, contest, reason in scopes:
         fates |= dict.fromkeys(map(id, whole.rows), reason) | dict.fromkeys(map(id, contest.rows), "unmatched")
         if contest.scored().rows:
             contests.append(contest)
+        elif contest.begun().a:
+            scoreless.append(contest)
+    if is_bench(a, b):
+        fates |= {id(row): "outside_bench" for row in (*a.rows, *b.rows) if not in_bench(row)}
     # Last, since an episode that one contest leaves out may count in another.
     fates |= {id(row): None for contest in contests for row in contest.scored().rows}
     left_out = [*_left_out("a", a, fates, apart_a), *_left_out("b", b, fates, apart_b)]
-    return Matching(contests, alpha, left_out)
+    return Matching(contests, alpha, left_out, scoreless)
+
+
+def _in_bench(contest: Contest, tally: RoundTally) -> tuple[Contest, Reason]:
+    counted = contest._replace(stopping="bench", by_seed=True).keeping(tally.counts)
+    return counted, "after_verdict" if tally.decided else "waiting"
 
 
 def _in_scope(contest: Contest, alpha: float, strict: bool) -> tuple[Contest, Reason]:

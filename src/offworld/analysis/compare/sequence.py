@@ -77,7 +77,7 @@ class DuelTally:
             for row in rows:
                 if row.place and row.score is not None:
                     self._waiting[row.place.index][side].append(row)
-        while not self.decided and all(map(_is_whole, self._waiting[len(self.seeds)])):
+        while not self.decided and all(map(is_whole, self._waiting[len(self.seeds)])):
             rows_a, rows_b = self._waiting.pop(len(self.seeds))
             self.seeds.append(rows_a[0].seed)
             self.count(fmean(row.score or 0 for row in rows_a), fmean(row.score or 0 for row in rows_b))
@@ -110,8 +110,8 @@ def _in_play(groups: Sequence[Sequence[Row]]) -> bool:
     """Whether one seed has an unfinished episode, or lacks some that would even out the seats."""
     if any(row.status == "unfinished" for rows in groups for row in rows):
         return True
-    return any(rows[0].place and not _is_whole(rows) for rows in groups) and not same_seats(*groups)
+    return any(rows[0].place and not is_whole(rows) for rows in groups) and not same_seats(*groups)
 
 
-def _is_whole(rows: Sequence[Row]) -> bool:
+def is_whole(rows: Sequence[Row]) -> bool:
     return bool(rows) and all(row.place and len(rows) >= row.place.episodes for row in rows)

@@ -1,6 +1,6 @@
 """Episodes without a score. A player may fault just where it is losing, so a claim has to hold whatever they score."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import msgspec
 
@@ -12,7 +12,7 @@ from offworld.analysis.results.rows import Row
 _UNBOUNDED = (-1e100, 1e100)
 
 
-def extreme_differences(begun: Contest, favour_a: bool, ranged: bool) -> list[float]:
+def extreme_differences(begun: Contest, favour_a: bool, ranged: bool) -> dict[Hashable, float]:
     """A - B on each seed that both began, with every missing score at its best, or at its worst, for A."""
     # A high score in the control lowers a gain.
     highs = (favour_a, not favour_a, not favour_a, favour_a)

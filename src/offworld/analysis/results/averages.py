@@ -9,10 +9,11 @@ from typing import Any, TypeVar, overload
 from offworld.analysis.results.rows import Row
 
 Key = TypeVar("Key", bound=Hashable)
+T = TypeVar("T")
 Reading = Callable[[Row], float | None]
 
 
-def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
+def grouped(rows: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
     """Groups keep the order in which they first appear."""
     groups = defaultdict(list)
     for row in rows:

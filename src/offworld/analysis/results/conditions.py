@@ -9,7 +9,7 @@ import msgspec
 from offworld import worlds
 from offworld.analysis.results.averages import grouped
 from offworld.analysis.results.rows import Row
-from offworld.core.episode import options_of
+from offworld.core.episode import Facts, facts_of, options_of
 from offworld.core.errors import UsageError
 from offworld.core.options import Pairing, fields_of
 from offworld.exploration.protocol import ARMS, LevelledOptions
@@ -31,6 +31,13 @@ def may_differ(world_id: str, kinds: tuple[Pairing, ...]) -> frozenset[str]:
     except UsageError:
         options = fields_of(LevelledOptions)
     return frozenset(name for name, option in options.items() if option.pairing in kinds)
+
+
+def facts_if_installed(world_id: str) -> Facts | None:
+    try:
+        return facts_of(worlds.load(world_id))
+    except UsageError:
+        return None
 
 
 class Conditions(msgspec.Struct, frozen=True, kw_only=True):

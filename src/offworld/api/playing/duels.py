@@ -6,9 +6,11 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from offworld.analysis.compare.finding import NothingToPair
+from offworld.analysis.compare.gate import check_fail_if, gated
 from offworld.analysis.compare.sequence import DuelTally
 from offworld.analysis.compare.sides import Side
-from offworld.analysis.compare.verdict import Comparison, NothingToPair, compare_sides
+from offworld.analysis.compare.verdict import Comparison, compare_sides
 from offworld.analysis.results.conditions import FREE, may_differ
 from offworld.analysis.results.naming import told_apart
 from offworld.analysis.results.reading import rows_of
@@ -18,6 +20,7 @@ from offworld.api.playing.play import Playing
 from offworld.api.playing.progress import OnProgress, Progress
 from offworld.api.playing.waiting import wait_for
 from offworld.api.reading.loading import PathLike
+from offworld.api.reading.verdicts import check_points
 from offworld.core.errors import OffworldError, UsageError
 from offworld.planning.inventory import Summary, take_inventory
 from offworld.planning.layout import journal_paths
@@ -48,13 +51,18 @@ def duel(
     seeds: Seeds | None = None,
     max_worlds: int | None = None,
     strict: bool = False,
+    margin: float | None = None,
+    fail_if: str | None = None,
     progress: OnProgress | None = None,
     **terms: Any,
 ) -> Duel:
     """Takes the arguments of `run`, and plays at most `max_worlds` seeds. The same call resumes.
 
-    `world` may be an experiment file with one `[[runs]]` table, which names `a` and `b`.
+    `world` may be an experiment file with one `[[runs]]` table, which names `a` and `b`. `margin` and `fail_if` are
+    as in `compare`, and do not change where the duel stops.
     """
+    check_points(margin=margin)
+    check_fail_if(fail_if)
     job = duel_job(world, a, b, seeds, max_worlds, strict, terms)
     rule = _DuelRule(job.plan, job.out)
     playing = Playing(job, progress, rule)
@@ -67,7 +75,8 @@ def duel(
             if progress:
                 progress(Progress("episodes", 0, 0, 0, 0.0, str(blocked)))
         try:
-            return Duel(**asdict(worded_comparison(compare_sides(*rule.sides()), 0)), ended=ended)
+            comparison = worded_comparison(compare_sides(*rule.sides(), margin=margin), 0)
+            return Duel(**asdict(gated(comparison, fail_if)), ended=ended)
         except NothingToPair:
             raise DuelBlocked(
                 "Both players have yet to finish the first seed, so there is nothing to compare."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from offworld.analysis.compare.gate import gated
 from offworld.analysis.compare.sides import Pick, Source, choose_sides, in_arm, meant
 from offworld.analysis.compare.verdict import Comparison, compare_sides
 from offworld.analysis.noise.repeats import Noise, noise_of
@@ -29,15 +30,19 @@ def compare(
     margin: float | None = None,
     strict: bool = False,
     score_range: ScoreRange | None = None,
+    fail_if: str | None = None,
 ) -> Comparison:
-    """Is A better than B, on the seeds that both played? Without `b`, `a` holds both."""
-    _check_points(gap=gap, margin=margin)
+    """Is A better than B, on the seeds that both played? Without `b`, `a` holds both.
+
+    With `fail_if`, which is `worse` or `not-better`, the result's `gate` says whether A passed.
+    """
+    check_points(gap=gap, margin=margin)
     given = _each_once([a] if b is None else [a, b])
     first, *rest = _sources(given, score_range)
     picks = Pick(label_a, arm_a), Pick(label_b, arm_b)
     sides = choose_sides(first, rest[0] if rest else None, *picks, given[0].order, gain_over)
     comparison = compare_sides(*sides, gap=gap, margin=margin, strict=strict, gain_over=gain_over)
-    return worded_comparison(comparison, _unstarted(given))
+    return gated(worded_comparison(comparison, _unstarted(given)), fail_if)
 
 
 def rank(*results: Results | PathLike, strict: bool = False, score_range: ScoreRange | None = None) -> Leaderboard:
@@ -51,13 +56,13 @@ def noise(
     results: Results | PathLike, *, player: str | None = None, arm: str | None = None, gap: float | None = None
 ) -> list[Noise]:
     """How much each player differs from itself, under each set of conditions."""
-    _check_points(gap=gap)
+    check_points(gap=gap)
     rows = in_arm(loaded(results).source, arm).rows
     chosen = player and meant(player, dict.fromkeys(row.player for row in rows))
     return list(map(worded_noise, noise_of([row for row in rows if chosen in (None, row.player)], gap)))
 
 
-def _check_points(**given: float | None) -> None:
+def check_points(**given: float | None) -> None:
     for name, points in given.items():
         if points is not None and not 0 < points < math.inf:
             raise UsageError(f"The {name} must be a number of points above 0, not {points:g}.")

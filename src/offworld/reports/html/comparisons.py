@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import msgspec
 
+from offworld.analysis.compare.finding import Finding, NothingToPair
 from offworld.analysis.compare.pairing import LeftOut, pair
 from offworld.analysis.compare.sides import Side
-from offworld.analysis.compare.verdict import Comparison, Finding, NothingToPair, compare_sides
+from offworld.analysis.compare.verdict import Comparison, compare_sides
 from offworld.analysis.rank.fields import Omitted
 from offworld.analysis.results.averages import finished, grouped
 from offworld.analysis.results.conditions import FREE, Conditions

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from offworld.analysis.compare.difference import AxisDifference
-from offworld.analysis.compare.verdict import Comparison, Finding
+from offworld.analysis.compare.finding import Finding
+from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.wording import counted
 from offworld.reports.notes import notes_on
 from offworld.reports.numbers import number, p_value
+from offworld.reports.parts import notes_on_parts, parts_table
 from offworld.reports.terminal.axes import measure_labels
 from offworld.reports.terminal.page import Page
 from offworld.reports.terminal.scores import describe, print_scores
@@ -17,14 +19,24 @@ _MOST_FAULTS = 6
 def print_comparison(comparison: Comparison) -> None:
     page = Page()
     page.headline(comparison.sentence)
-    for finding in comparison.findings:
+    if comparison.gate:
+        page.headline(comparison.gate.sentence)
+    if comparison.overall:
         page.blank()
-        if len(comparison.findings) > 1:
+        page.table(*parts_table(comparison))
+        page.blank()
+        for sentence in notes_on_parts(comparison, comparison.overall):
+            page.say(sentence)
+    # A bench scatters its pairs over levels, and each has too few to be worth a table.
+    findings = [] if comparison.is_bench else comparison.findings
+    for finding in findings:
+        page.blank()
+        if len(findings) > 1:
             page.say(finding.sentence, style="bold")
             page.blank()
         _print_finding(page, comparison, finding)
     _print_left_out(page, comparison, comparison.unstarted)
-    for finding in comparison.findings:
+    for finding in findings:
         _print_exploratory(page, comparison, finding)
 
 

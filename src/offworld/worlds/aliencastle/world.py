@@ -70,7 +70,13 @@ class AlienCastle:
         self.default_opponents = version.default_opponents
         self.scenarios = self._castle.scenarios
         self.bots = self._hidden.bots
-        self.facts = Facts("idle", "scientist", informed_opponents=True, levels=self._castle.facts.levels)
+        self.facts = Facts(
+            "idle",
+            "scientist",
+            informed_opponents=True,
+            levels=self._castle.facts.levels,
+            abilities=("planning", "discovery"),
+        )
         self.Options = LevelledOptions if version.levels else AlienCastleOptions
         self.examiner = lru_cache(_SEEDS_KEPT)(self._examiner)
 

@@ -59,7 +59,8 @@ class Castle:
             **version.scenarios,
             PROCEDURAL: "The seed picks the biome, size, length, density and fire period.",
         }
-        self.facts = Facts("idle", "planner", levels={number: each.summary for number, each in version.levels.items()})
+        levels = {number: each.summary for number, each in version.levels.items()}
+        self.facts = Facts("idle", "planner", levels=levels, abilities=("planning",))
         self.Options = LevelledCastleOptions if version.levels else CastleOptions
 
     def seat_names(self, count: int) -> tuple[str, ...]:
