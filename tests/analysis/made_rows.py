@@ -85,3 +85,24 @@ def paid(tokens: int, dollars: float | None, **changes: Any) -> dict[str, Any]:
         "tool_calls": 80,
         "thinking_seconds": 120.0,
     } | changes
+
+
+WORLDS = ("castle", "aliencastle", "aliencode", "alienlogic")
+
+
+def with_skill(player: str, world: str, seed: int, skill: float | None, level: int = 2, **changes: Any) -> Row:
+    """Castle's points are ten times the other worlds'."""
+    scale = 10 if world == "castle" else 1
+    known = {"skill": skill, "score_at_0": 5 * scale, "score_at_100": 55 * scale} if skill is not None else {}
+    terms = {"world": world, "world_id": f"{world}-v2", "level": level, "options": {"level": level}}
+    score = None if skill is None else (5 + skill / 2) * scale
+    return row(player, seed, score, **terms | known | {"score_range": (-100 * scale, 500 * scale)} | changes)
+
+
+def over_worlds(player: str, *skills: Iterable[float | None], **changes: Any) -> list[Row]:
+    """The skills on each seed of each of `WORLDS`."""
+    return [
+        with_skill(player, world, seed, skill, **changes)
+        for world, own in zip(WORLDS, skills, strict=False)
+        for seed, skill in enumerate(own, 1)
+    ]

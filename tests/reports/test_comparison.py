@@ -105,18 +105,20 @@ def test_many_faults_are_cut_short_but_counted(capsys):
     assert "14 more faults" in text
 
 
-def test_several_conditions_have_no_single_difference():
+def test_several_conditions_of_one_world_have_a_difference_in_points():
     harsh = {"scenario": "harsh"}
     a, b = [*new(*[5] * 7), *new(1, 9, **harsh)], [*on_worlds("old", [1] * 7), *on_worlds("old", [5, 4], **harsh)]
     comparison = compare_players(a, b)
     document = json.loads(as_json(worded_comparison(comparison, 0)))
-    assert (document["verdict"], document["worlds"], document["difference"]) == ("undecided", 9, None)
+    assert (document["verdict"], document["worlds"], document["difference"]) == ("undecided", 9, pytest.approx(29 / 9))
     assert [document[key] for key in ("claim", "wins", "losses", "ties")] == [None, 8, 1, 0]
     assert [(each["verdict"], each["confidence"]) for each in document["findings"]] == [
         ("a", 0.975),
         ("undecided", 0.975),
     ]
-    assert headline(comparison).endswith("new wins more often than old in 1, and it is undecided in 1.")
+    assert headline(comparison).endswith(
+        "over 2 sets of conditions: new leads by 3.2 points, with 8 wins and 1 loss in 9 pairs."
+    )
 
 
 def test_where_wins_and_mean_disagree_the_advice_is_not_more_seeds(capsys):
