@@ -5,9 +5,10 @@ from typing import Annotated
 
 import msgspec
 
-from offworld.core.errors import UsageError
+from offworld.core.errors import UsageError, unknown
 from offworld.planning.player_tables import read_player
 from offworld.planning.spec import RunSpec, parse_run_spec
+from offworld.planning.sweep import sweep
 from offworld.planning.tables import read_table, read_toml, underscored
 from offworld.players.spec import PlayerSpec
 
@@ -33,4 +34,9 @@ def read_experiment(path: Path, needs_runs: bool = True) -> Experiment:
     document["runs"] = [
         parse_run_spec(run, f"{path}, [[runs]] number {n}", path.parent) for n, run in enumerate(runs, 1)
     ]
-    return read_table(document, Experiment, str(path))
+    grids = document.pop("sweep", [])
+    for key in sorted(document.keys() - Experiment.__struct_fields__):
+        raise UsageError(f"{path}: {unknown('key', key, [*Experiment.__struct_fields__, 'sweep'])}")
+    experiment = read_table(document, Experiment, str(path))
+    swept = sweep(grids, experiment.players, f"{path}, [sweep]", path.parent)
+    return msgspec.structs.replace(experiment, players=swept.players, runs=list(map(swept.played_by, experiment.runs)))

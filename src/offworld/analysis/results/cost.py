@@ -28,7 +28,7 @@ class Cost(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def cost_of(rows: Sequence[Row]) -> Cost:
-    tokens_known = all(_tokens(row) is not None for row in rows)
+    tokens_known = all(tokens_of(row) is not None for row in rows)
     scored = finished(rows)
     claimed = [row for row in rows if row.claimed_input_tokens is not None]
     return Cost(
@@ -36,7 +36,7 @@ def cost_of(rows: Sequence[Row]) -> Cost:
         output_tokens=sum(row.output_tokens or 0 for row in rows) if tokens_known else None,
         dollars=total_dollars(rows),
         score_per_dollar=_score_per(scored, lambda row: row.dollars, 1),
-        score_per_1000_tokens=_score_per(scored, _tokens, 1000),
+        score_per_1000_tokens=_score_per(scored, tokens_of, 1000),
         score_per_thinking_minute=_score_per(scored, lambda row: row.thinking_seconds, 60),
         score_per_100_tool_calls=_score_per(scored, lambda row: row.tool_calls, 100),
         claims=len(claimed),
@@ -50,7 +50,7 @@ def total_dollars(rows: Sequence[Row]) -> float | None:
     return math.fsum(known) if len(known) == len(rows) else None
 
 
-def _tokens(row: Row) -> int | None:
+def tokens_of(row: Row) -> int | None:
     """A player that made requests or tool calls with no token counted has an unknown count, not a count of zero."""
     if row.input_tokens is None or row.output_tokens is None:
         return None

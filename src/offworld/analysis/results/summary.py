@@ -16,6 +16,7 @@ from offworld.analysis.results.averages import (
 from offworld.analysis.results.conditions import Conditions, by_conditions
 from offworld.analysis.results.cost import Cost, cost_of
 from offworld.analysis.results.dealings import dealing_totals
+from offworld.analysis.results.frontier import Frontier, frontier_of
 from offworld.analysis.results.learning import LearningSummary, learning_of
 from offworld.analysis.results.measures import known, measure_means
 from offworld.analysis.results.rows import Row
@@ -59,13 +60,15 @@ class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
 class Summary(msgspec.Struct, frozen=True):
     conditions: Conditions
     players: list[PlayerSummary]
+    frontier: Frontier | None = None
 
 
 def summarize(rows: Sequence[Row]) -> list[Summary]:
     """Players are in order of name: an order of score would suggest a ranking that no test has backed."""
+    tables = {conditions: grouped(table, lambda row: row.player) for conditions, table in tables_of(rows).items()}
     return [
-        Summary(conditions, [summarize_player(own) for own in grouped(table, lambda row: row.player).values()])
-        for conditions, table in tables_of(rows).items()
+        Summary(conditions, [summarize_player(own) for own in table.values()], frontier_of(table))
+        for conditions, table in tables.items()
     ]
 
 

@@ -16,6 +16,7 @@ from offworld.planning.plan import Plan
 from offworld.planning.player_tables import read_player
 from offworld.planning.resolving import make_plan
 from offworld.planning.spec import RunSpec, parse_run_spec, split_names
+from offworld.planning.sweep import sweep
 from offworld.planning.tables import read_table
 from offworld.players.kinds import kind_of
 from offworld.players.spec import PlayerSpec, Price
@@ -101,6 +102,10 @@ def _experiment(world: str, players: Players | None, terms: dict[str, Any]) -> E
         named = {name: read_player(table, f"The player {name!r}") for name, table in tables.items()}
     elif players:
         terms["player"] = list(map(name_of, [players] if isinstance(players, str | type) else players))
+    if "sweep" in terms:
+        named = sweep(terms.pop("sweep"), named, "The sweep").players
+        if "player" in terms:
+            terms["player"] += [name for name in named if name not in terms["player"]]
     for key in ("seats", "opponents"):
         if not isinstance(terms.get(key, ""), str):
             terms[key] = list(map(name_of, terms[key])) or "none"

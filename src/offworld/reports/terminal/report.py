@@ -26,12 +26,13 @@ _LEARNING_LEGEND = (
 
 
 def print_summary(rows: Sequence[Row]) -> None:
-    """The score tables alone, with a line for whatever has no score."""
+    """The scores and the frontier alone, with a line for whatever has no score."""
     page = Page()
     for index, summary in enumerate(summarize(rows)):
         if index:
             page.blank()
         _print_scores(page, summary)
+        _print_frontier(page, summary)
 
 
 def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
@@ -41,6 +42,7 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
         _print_scores(page, summary)
         print_learning(page, summary.players)
         _print_costs(page, summary.players)
+        _print_frontier(page, summary)
         print_dealings(page, summary.players)
         print_axes(page, summary.players)
         page.blank()
@@ -98,6 +100,23 @@ def _print_costs(page: Page, players: Sequence[PlayerSummary]) -> None:
     if rows := [[name, *map(number, own)] for name, own in rates.items() if own != (None, None, None)]:
         page.blank()
         page.table(["score per", "1,000 tokens", "thinking minute", "100 tool calls"], rows)
+
+
+def _print_frontier(page: Page, summary: Summary) -> None:
+    frontier = summary.frontier
+    if not (frontier and frontier.players):
+        return
+    scores, costs = {player.player: player.score for player in summary.players}, frontier.per_episode
+    shown = dollars if frontier.unit == "dollars" else lambda count: tokens(round(count))
+    page.blank()
+    page.table(
+        ["on the frontier", "score", f"{frontier.unit} per episode"],
+        [[name, number(scores[name]), shown(costs[name] or 0)] for name in frontier.players],
+    )
+    page.blank()
+    unknown = [name for name, cost in costs.items() if cost is None]
+    left_out = f" Left out, because their {frontier.unit} are unknown: {', '.join(unknown)}." if unknown else ""
+    page.say(frontier.caution + left_out)
 
 
 def _print_claims(page: Page, players: Sequence[PlayerSummary]) -> None:
