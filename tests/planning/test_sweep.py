@@ -44,6 +44,8 @@ def test_values_are_laid_over_the_named_player():
     assert list(players) == ["m-min_p=0.1", "m-min_p=0.2", "m-context=5-min_p=0.1", "m-context=5-min_p=0.2"]
     settings = {"max_tokens": 9, "top_p": 0.5, "extra_body": {"a": 1, "min_p": 0.1}}
     assert players["m-context=5-min_p=0.1"] == PlayerSpec(MODEL, "LAB_KEY", None, settings, Price(1, 2), 5)
+    (whole,) = made(settings=[{"seed": 1, "max_tokens": 5}]).values()
+    assert whole.settings == {"max_tokens": 5, "seed": 1, "extra_body": {"a": 1}}
     assert BASE.settings == {"max_tokens": 9, "extra_body": {"a": 1}}
 
 

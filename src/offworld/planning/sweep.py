@@ -171,7 +171,8 @@ def _set(table: dict[str, Any], choice: _Choice) -> None:
         if not isinstance(table.get(name), dict):
             table[name] = {}
         table = table[name]
-    table[key] = choice.value
+    both_tables = isinstance(table.get(key), dict) and isinstance(choice.value, dict)
+    table[key] = table[key] | choice.value if both_tables else choice.value
 
 
 def _label(key: str, value: object) -> str:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _DISTANCES = (6, 14, 22, 32, 44, 58, 74, 92, 112, 136, 164)
 _MARKER_RADIUS = 4.5
 _PADDING = 1.0
+_WORD_SPACE = np.array([-7, 0, 7, 0])
 _DIRECTIONS = 24
 # What a fault is worth, in points of distance.
 _HIDING, _STRIKING, _CROSSING = 10_000, 60, 5
@@ -77,7 +78,7 @@ def draw_labels(axes: Axes, labels: Sequence[Label], markers: Sequence[tuple[flo
             if cost < best:
                 best, chosen = cost, (distance, offset, side, box, leader)
         distance, offset, side, box, leader = chosen
-        taken, strokes = np.vstack([taken, box]), np.vstack([strokes, leader])
+        taken, strokes = np.vstack([taken, box + _WORD_SPACE]), np.vstack([strokes, leader])
         place: dict[str, Any] = {"xy": (label.x, label.y), "xytext": tuple(offset), "textcoords": "offset points"}
         align: dict[str, Any] = {
             "ha": ("right", "center", "left")[side[0] + 1],
