@@ -30,7 +30,9 @@ def test_long_names_and_many_players_cut_nothing_off(capsys, monkeypatch, column
     print_report([each for n in range(8) for each in on_worlds(f"{LONG}#{n}", [12345, 23456], **spending)])
     out = capsys.readouterr().out
     assert max(map(len, out.splitlines())) <= 80
-    for whole in ("17,900", "-52,689 to 88,490", "222,222,222", "$2,469.00", "123,456,789"):
+    # All eight tie, so the frontier gives each one's score again.
+    assert out.count("17,900") == 16
+    for whole in ("$1,234.50", "-52,689 to 88,490", "222,222,222", "$2,469.00", "123,456,789"):
         assert out.count(whole) == 8
     assert f"[8] {LONG}#7" in " ".join(out.split())
 

@@ -44,7 +44,7 @@ def draw_labels(axes: Axes, labels: Sequence[Label], markers: Sequence[tuple[flo
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     scale = 72 / figure.dpi
-    frame = axes.bbox.extents * scale
+    frame = np.array(axes.bbox.extents) * scale
     centres = axes.transData.transform(markers) * scale
     taken = marks = np.hstack([centres - _MARKER_RADIUS, centres + _MARKER_RADIUS])
     paths = (axes.transData.transform(line.get_xydata()) * scale for line in axes.lines)
@@ -56,7 +56,7 @@ def draw_labels(axes: Axes, labels: Sequence[Label], markers: Sequence[tuple[flo
         point = axes.transData.transform((label.x, label.y)) * scale
         colour, weight = (INK, "bold") if label.strong else (MUTED, "normal")
         probe = axes.text(0, 0, label.text, weight=weight)
-        size = probe.get_window_extent().size * scale
+        size = np.array(probe.get_window_extent().size) * scale
         probe.remove()
         best = math.inf
         others = taken[_overlaps(taken, np.hstack([point, point])[None]) == 0]
