@@ -5,6 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from offworld.api.playing.benches import bench as bench
+    from offworld.api.playing.benches import bench_outlook as bench_outlook
     from offworld.api.playing.duels import duel as duel
     from offworld.api.playing.estimates import estimate as estimate
     from offworld.api.playing.inspection import audit as audit
@@ -29,6 +31,7 @@ _MODULES = {
     "api.reading.loading": ("Results", "load"),
     "api.reading.replaying": ("regrade", "replay"),
     "api.reading.verdicts": ("compare", "noise", "rank"),
+    "api.playing.benches": ("bench", "bench_outlook"),
     "api.playing.duels": ("duel",),
     "api.playing.estimates": ("estimate",),
     "api.playing.inspection": ("audit", "certify", "show"),

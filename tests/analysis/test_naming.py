@@ -23,3 +23,9 @@ def test_different_models_are_named():
     rows, notes = told_apart([replace(row("m", 1, 1), model=model) for model in ("x:1", "x:2")])
     assert [each.player for each in rows] == ["m (x:1)", "m (x:2)"]
     assert notes == ["m stands for different players, whose scores are kept apart: x:1; x:2."]
+
+
+def test_a_role_that_each_world_fills_with_its_own_bot_is_one_player():
+    floors = [row("floor", 1, 1, model="idle"), row("floor", 1, 1, model="literalist", world_id="aliencode-v2")]
+    assert told_apart(floors) == (floors, [])
+    assert told_apart([*floors, row("floor", 2, 1, model="steward")])[1]

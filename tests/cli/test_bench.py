@@ -7,10 +7,12 @@ import pytest
 
 import offworld as library
 from offworld import worlds
+from offworld.api.playing.steps import PlayingInSteps
 from offworld.api.reading.loading import Results
 from offworld.core.streams import Key
 from offworld.planning.resolving import make_plan
 from offworld.planning.suite import SUITE
+from offworld.runner import executor
 from tests.support import small_suite
 from tests.support.command import journals, offworld, succeed
 from tests.support.providers import Provider
@@ -89,15 +91,31 @@ def test_reference_beats_floor_in_two_rounds_and_compare_says_the_same(tmp_path,
     assert len(journals(tmp_path)) == 16
 
 
-def test_a_player_against_itself_ends_undecided_and_jobs_change_nothing(tmp_path):
-    found = result(bench(tmp_path / "one", UP_TO_2, UP_TO_2, "--max-rounds", 7))
+def test_a_player_against_itself_ends_undecided(tmp_path):
+    found = result(bench(tmp_path, UP_TO_2, UP_TO_2, "--max-rounds", 7))
     assert [found[key] for key in ("verdict", "ties", "ended")] == ["undecided", 28, "rounds"]
     # Both are at the ceiling at level 2, and at the floor at level 3. From round 5 on, a level lasts four rounds.
     assert levels(found) == {"2": 5, "3": 2}
-    assert len(list((tmp_path / "one" / "references").iterdir())) == 7 * 4 * 2
+    assert len(list((tmp_path / "references").iterdir())) == 7 * 4 * 2
 
-    bench(tmp_path / "many", UP_TO_2, UP_TO_2, "--max-rounds", 4)
-    assert verdict(result(bench(tmp_path / "many", UP_TO_2, UP_TO_2, "--max-rounds", 7, "--jobs", 24))) == verdict(found)
+
+def test_rounds_side_by_side_give_the_same_result_and_none_is_played_past_the_verdict(tmp_path, monkeypatch):
+    steps, play_step = [], PlayingInSteps.play_step
+
+    def noting(self, plan, episodes, held):
+        steps.append(len(episodes) // 8)
+        return play_step(self, plan, episodes, held)
+
+    async def winning_from_round_5(self, seat):
+        await small_suite.Solver.play(small_suite.UpTo3() if len(steps) > 4 else self, seat)
+
+    monkeypatch.setattr(PlayingInSteps, "play_step", noting)
+    # In this process, as models play.
+    monkeypatch.setattr(executor, "_suits_worker", lambda _: False)
+    monkeypatch.setattr(small_suite.UpTo1, "play", winning_from_round_5)
+    found = result(bench(tmp_path, UP_TO_1, NOTHING, "--fixed-levels", "--jobs", 64))
+    assert (found["verdict"], found["ties"], found["wins"]) == ("a", 16, 8)
+    assert (steps, len(journals(tmp_path))) == ([1, 1, 1, 1, 2], 48)
 
 
 @pytest.mark.parametrize(

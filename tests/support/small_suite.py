@@ -19,9 +19,12 @@ SUITE = suite.Suite(
 
 
 def world(name):
+    """Its floor has a name of its own, as in the real worlds."""
+    players = lockbox.PLAYERS | {f"{name}er": lockbox.PLAYERS["literalist"]}
+    subject = dataclasses.replace(lockbox.WORLD.subject, players=players, floor=f"{name}er")
     levels = (
         dataclasses.replace(
-            lockbox.WORLD.subject, name=name, id=f"{name}-v1", topic=f"{name} at level {n}", level=n, level_summary="."
+            subject, name=name, id=f"{name}-v1", topic=f"{name} at level {n}", level=n, level_summary="."
         )
         for n in (2, 1, 3)
     )
@@ -67,6 +70,6 @@ class UpTo3(Solver):
 def model(best_level, output_tokens):
     def policy(request):
         call = Call(*next_call([request.system, *request.texts], best_level))
-        return Reply([call], thinks=False, output_tokens=output_tokens)
+        return Reply([call], reasoning_tokens=0, output_tokens=output_tokens)
 
     return policy

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from offworld.cli.audit import audit
+from offworld.cli.bench import bench
 from offworld.cli.check import check
 from offworld.cli.compare import compare
 from offworld.cli.demo import demo
@@ -38,7 +39,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (
-    *(demo, worlds, run, duel),
+    *(demo, worlds, bench, run, duel),
     *(report, compare, rank, replay, regrade),
     *(serve, open_table, tables, invite, hand_over, stdio),
     *(show, certify, audit, check, prove),

@@ -134,11 +134,14 @@ class _Guard:
 
     def __init__(self, folder: Path, plan: Plan, planned: Iterable[Header]) -> None:
         self._folder = folder
-        self._players = {
-            assignment.player: _identity(assignment, header)
+        seated = {
+            (each.player, header.conditions.world_id): (each, header)
             for header in planned
-            for assignment in header.seats.values()
+            for each in header.seats.values()
         }
+        self._in_world = {key: _identity(*seat) for key, seat in seated.items()}
+        self._players = {player: identity for (player, _), identity in self._in_world.items()}
+        self._bots = {each.player for each, _ in seated.values() if each.kind.is_built_in}
         self._terms = [_terms(lineup.conditions, lineup.assignments) for lineup in plan.lineups]
         # Episodes that differ in one of these share a folder freely.
         declared = (options_of(worlds.load(lineup.conditions.world_id)) for lineup in plan.lineups)
@@ -147,7 +150,10 @@ class _Guard:
     def check(self, stored: Header) -> None:
         for assignment in stored.seats.values():
             was = _identity(assignment, stored)
-            now = self._players.get(assignment.player, was)
+            # Each world has its own built-in players, so `floor` is another in each.
+            is_bot = assignment.kind.is_built_in and assignment.player in self._bots
+            elsewhere = was if is_bot else self._players.get(assignment.player, was)
+            now = self._in_world.get((assignment.player, stored.conditions.world_id), elsewhere)
             if now != was:
                 raise UsageError(
                     f"{self._folder} holds episodes of another player named {assignment.player!r}: "

@@ -12,6 +12,7 @@ from offworld.analysis.compare.sequence import seeds_behind_unfinished, stopping
 from offworld.analysis.compare.sides import Source
 from offworld.analysis.results.averages import finished, grouped
 from offworld.analysis.results.conditions import FREE, Conditions
+from offworld.analysis.results.naming import is_one_bot_in_each_world
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import tables_of
 
@@ -71,7 +72,8 @@ def _differ(rows: Sequence[Row]) -> bool:
     """A sheet may lack the setup and the served ids, which then tell nothing."""
     setups, served = ({value for row in rows if (value := getattr(row, name))} for name in ("setup", "served"))
     apart = any(set(one).isdisjoint(other) for one, other in combinations(served, 2))
-    return len({row.model for row in rows}) > 1 or len(setups) > 1 or apart
+    models_differ = len({row.model for row in rows}) > 1 and not is_one_bot_in_each_world(rows)
+    return models_differ or len(setups) > 1 or apart
 
 
 def _field(conditions: Conditions, players: Players) -> Field:

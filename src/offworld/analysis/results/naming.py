@@ -19,6 +19,8 @@ def told_apart(rows: Sequence[Row]) -> tuple[list[Row], list[str]]:
     names: dict[tuple[object, ...], str] = {}
     notes = []
     for player, own in kinds.items():
+        if len(own) > 1 and is_one_bot_in_each_world([row for row in rows if row.player == player]):
+            continue
         labels = _labels(own)
         if len(set(labels.values())) > 1:
             names |= {(player, *kind): f"{player} ({label})" for kind, label in labels.items()}
@@ -32,6 +34,12 @@ def told_apart(rows: Sequence[Row]) -> tuple[list[Row], list[str]]:
         return msgspec.structs.replace(row, player=name) if name else row
 
     return list(map(renamed, rows)) if names else list(rows), notes
+
+
+def is_one_bot_in_each_world(rows: Sequence[Row]) -> bool:
+    """As `floor` and `reference` are. Each world has its own built-in players, and only they have no setup."""
+    bots = {(row.world_id, row.model) for row in rows}
+    return not any(row.setup or ":" in row.model for row in rows) and len(bots) == len({world for world, _ in bots})
 
 
 def _labels(kinds: set[tuple[str, str, tuple[str, ...]]]) -> dict[tuple[str, str, tuple[str, ...]], str]:

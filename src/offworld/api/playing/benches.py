@@ -4,13 +4,13 @@ import math
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from offworld.analysis.bench.course import Course
 from offworld.analysis.bench.outlook import Outlook, outlook_of
 from offworld.analysis.bench.prices import Prices
 from offworld.analysis.bench.scores import Scores, scores_of
-from offworld.analysis.compare.gate import FailIf, check_fail_if
+from offworld.analysis.compare.gate import check_fail_if
 from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.results.averages import grouped
 from offworld.analysis.results.reading import rows_of
@@ -76,7 +76,7 @@ def bench(
     b: Player | None = None,
     *,
     margin: float | None = None,
-    fail_if: FailIf | None = None,
+    fail_if: str | None = None,
     progress: OnProgress | None = None,
     **terms: Any,
 ) -> Bench | BenchScores:
@@ -187,7 +187,7 @@ class _Session:
             playing.record(course.plan(further=0))
         return ended
 
-    def result(self, ended: Ending | None, margin: float | None, fail_if: FailIf | None) -> Bench | BenchScores:
+    def result(self, ended: Ending | None, margin: float | None, fail_if: str | None) -> Bench | BenchScores:
         course, folder = self._course, self.job.out
         if not course.rounds:
             advice = "a higher --max-cost" if ended == "budget" else "the same command"
@@ -203,7 +203,9 @@ class _Session:
             a, b = course.players
             return Bench(**asdict(compare(folder, label_a=a, label_b=b, margin=margin, fail_if=fail_if)), **own)
         scores = scores_of(course.rows)
-        return BenchScores(**asdict(scores) | {"sentence": wording.scores_sentence(scores, course.suite.name)}, **own)
+        return BenchScores(
+            **asdict(replace(scores, sentence=wording.scores_sentence(scores, course.suite.name))), **own
+        )
 
     def _read_folder(self, playing: PlayingInSteps | None = None) -> None:
         folder, course = self.job.out, self._course
