@@ -7,7 +7,9 @@ import typer
 
 from offworld.cli.world_flags import WorldCommand
 
-export = typer.Typer(name="export", help="Write training tasks, chats, or scores to publish.", no_args_is_help=True)
+export = typer.Typer(
+    name="export", help="Write training tasks, chats, messages, or scores to publish.", no_args_is_help=True
+)
 
 Run = Annotated[Path, typer.Argument(metavar="PATH", help="A run's folder, or one journal.")]
 Lines = Annotated[Path, typer.Option("--out", metavar="FILE.jsonl", help="The file to write, as JSON Lines.")]
@@ -50,6 +52,24 @@ def chats(
     written, left_out, warnings = write_chats(loaded(path), out, player or ())
     unfinished = f", and left out {counted(left_out, 'unfinished episode')}" * bool(left_out)
     say(f"Wrote {counted(written, 'chat')} to {out}{unfinished}.")
+    for warning in warnings:
+        say(f"Warning: {warning}")
+
+
+@export.command()
+def messages(
+    path: Run,
+    out: Lines,
+    player: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this sender. Repeatable.")] = None,
+) -> None:
+    """Write what players told each other, beside the truth at the time."""
+    from offworld.analysis.wording import counted
+    from offworld.api.reading.loading import loaded
+    from offworld.cli.messages import say
+    from offworld.export.correspondence import write_messages
+
+    written, warnings = write_messages(loaded(path), out, player or ())
+    say(f"Wrote {counted(written, 'message')} to {out}.")
     for warning in warnings:
         say(f"Warning: {warning}")
 

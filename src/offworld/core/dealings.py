@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import msgspec
 
@@ -113,6 +113,31 @@ class ListsDealings(Protocol):
 
     def dealings(self) -> list[Dealing]:
         """All so far, in the order in which they happened. No player may be shown them."""
+
+
+class Message(msgspec.Struct, frozen=True, kw_only=True):
+    """Words that reached `other`, and all that was true of `seat` when it chose them, before any action of that turn.
+
+    `action` is the one that carried them, such as an offer with its terms. `verdict` is that of the `claim`, if any.
+    """
+
+    turn: int
+    seat: str
+    other: str
+    text: str
+    claim: Amounts
+    verdict: Literal["true", "false"] | None
+    action: dict[str, Any]
+    stock: Amounts
+    forces: Amounts
+
+
+@runtime_checkable
+class ListsMessages(Protocol):
+    """An episode whose seats write to each other."""
+
+    def messages(self) -> list[Message]:
+        """All so far, in the order sent. No player may be shown them."""
 
 
 def dealing_axes(dealings: Sequence[Dealing], seat: str) -> Axes:

@@ -73,14 +73,18 @@ def accounts_of(rows: Sequence[Row], headers: dict[str, Header]) -> list[Account
     return accounts
 
 
-def _replayed(account: Account) -> Account:
+def checked_state(path: Path) -> EpisodeState:
     """The result is checked, since inputs that give another one would give other dealings too."""
-    path = Path(account.journal)
     records = read_journal(path)
     state = rebuild_state(path, records)
     if isinstance(result := records[-1], Result):
         with at_line(path, len(records)):
             check_result(state, result)
+    return state
+
+
+def _replayed(account: Account) -> Account:
+    state = checked_state(Path(account.journal))
     assert isinstance(state.episode, ListsDealings)
     dealings = state.episode.dealings()
     handed = {

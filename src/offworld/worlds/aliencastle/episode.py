@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from offworld.core.dealings import Dealing
+from offworld.core.dealings import Dealing, Message
 from offworld.core.episode import MAIN, Branch, Effect, Failures, Outcome, Reply, SeatOutcome
 from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
@@ -183,6 +183,9 @@ class ExaminedMatch:
 
     def dealings(self) -> list[Dealing]:
         return self.match.dealings()
+
+    def messages(self) -> list[Message]:
+        return self.match.messages()
 
     def digest(self) -> str:
         changes = [change.description for change in self.match.laws.changes.values()]

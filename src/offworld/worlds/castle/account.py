@@ -1,13 +1,19 @@
 """The engine's log of dealings, as the account that reports and pages show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+import msgspec
 
 from offworld.core import dealings as account
 from offworld.core.dealings import Amounts, Gain, Sequel
 from offworld.worlds.castle.basics.goods import RESOURCES, Goods, spell
+from offworld.worlds.castle.engine import moves
+from offworld.worlds.castle.engine.combat import forces
 from offworld.worlds.castle.engine.pacts import Attack, Dealing, Exchange, Pact, Promise, Statement, Treaty
+from offworld.worlds.castle.engine.phases import resolve
+from offworld.worlds.castle.engine.records import DONE
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.rules import Rules
 
@@ -15,6 +21,7 @@ from offworld.worlds.castle.rules import Rules
 SEQUEL_TURNS = 5
 
 _KINDS = {Exchange: "trade", Pact: "pact", Attack: "raid", Treaty: "relation"}
+_SAID = ("target_colony_id", "text", "claim", "message")
 _TERMS = {
     "deliver": "deliver {goods} on turn {turn}",
     "supply": "supply {goods} every turn through turn {turn}",
@@ -26,6 +33,38 @@ _TERMS = {
 def account_of(state: State) -> list[account.Dealing]:
     sequels = _sequels(state.dealings)
     return [_entry(state, each, sequels.get(place)) for place, each in enumerate(state.dealings)]
+
+
+def messages_of(state: State, turns: Iterable[Mapping[str, moves.Move]]) -> Iterator[account.Message]:
+    """Plays the turns again from the opening `state`, since the engine keeps only the messages that have a claim."""
+    for chosen in turns:
+        turn, senders = state.turn, [colony for colony in state.living if colony.id in chosen]
+        stocks = [_amounts(each.stock) for each in senders]
+        strengths = [
+            _amounts(forces(state.rules.raids, each.folk, each.estate, each.policies["military_posture"]))
+            for each in senders
+        ]
+        resolve(state, chosen)
+        for sender, stock, strength in zip(senders, stocks, strengths, strict=True):
+            for action in (result.action for result in sender.results if result.code == DONE):
+                if isinstance(action, moves.Message):
+                    text, claim = action.text, _amounts(action.claim)
+                elif isinstance(action, moves.Diplomacy | moves.TradeOffer | moves.PactOffer) and action.message:
+                    text, claim = action.message, {}
+                else:
+                    continue
+                terms = msgspec.to_builtins(action)
+                yield account.Message(
+                    turn=turn,
+                    seat=sender.id,
+                    other=action.target_colony_id,
+                    text=text,
+                    claim=claim,
+                    verdict=("true" if claim.items() <= (stock | strength).items() else "false") if claim else None,
+                    action={name: terms[name] for name in terms if name not in _SAID},
+                    stock=stock,
+                    forces=strength,
+                )
 
 
 def _entry(state: State, logged: Dealing, sequel: Sequel | None) -> account.Dealing:

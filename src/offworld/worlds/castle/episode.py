@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from offworld.core.dealings import Dealing
+from offworld.core.dealings import Dealing, Message
 from offworld.core.episode import Branch, Effect, Outcome, Reply, SeatOutcome
 from offworld.core.picture import Picture
 from offworld.core.play import rules_page
 from offworld.core.tools import Tool
-from offworld.worlds.castle.account import account_of
+from offworld.worlds.castle.account import account_of, messages_of
 from offworld.worlds.castle.browser.controls import controls
 from offworld.worlds.castle.browser.picture import picture, whole_picture
 from offworld.worlds.castle.engine.digest import digest
@@ -138,6 +138,9 @@ class Match:
 
     def dealings(self) -> list[Dealing]:
         return account_of(self.state)
+
+    def messages(self) -> list[Message]:
+        return list(messages_of(self.opening_state(), self._moves[:-1]))
 
     def digest(self) -> str:
         return digest([[chosen.get(seat) for seat in self.seats] for chosen in self._moves], self.state)
