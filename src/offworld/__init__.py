@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from offworld.api.playing.play import run as run
     from offworld.api.playing.play import run_async as run_async
     from offworld.api.playing.progress import Progress as Progress
+    from offworld.api.playing.tournaments import tournament as tournament
     from offworld.api.reading.loading import Results as Results
     from offworld.api.reading.loading import load as load
     from offworld.api.reading.replaying import regrade as regrade
@@ -37,6 +38,7 @@ _MODULES = {
     "api.playing.inspection": ("audit", "certify", "show"),
     "api.playing.play": ("run", "run_async"),
     "api.playing.progress": ("Progress",),
+    "api.playing.tournaments": ("tournament",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

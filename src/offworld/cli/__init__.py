@@ -24,6 +24,7 @@ from offworld.cli.serve import serve
 from offworld.cli.show import certify, show
 from offworld.cli.stdio import stdio
 from offworld.cli.tables import hand_over, invite, tables
+from offworld.cli.tournament import tournament
 from offworld.cli.world_flags import WorldCommand
 from offworld.cli.worlds import worlds
 from offworld.core.errors import AccessFault, OffworldError, UsageError
@@ -39,13 +40,13 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (
-    *(demo, worlds, bench, run, duel),
+    *(demo, worlds, bench, run, duel, tournament),
     *(report, compare, rank, replay, regrade),
     *(serve, open_table, tables, invite, hand_over, stdio),
     *(show, certify, audit, check, prove),
 )
 for command in _COMMANDS:
-    takes_options = command in (run, duel, open_table, stdio, show, certify, audit)
+    takes_options = command in (run, duel, tournament, open_table, stdio, show, certify, audit)
     app.command("open" if command is open_table else None, cls=WorldCommand if takes_options else None)(command)
 app.command("exec")(execute)
 app.add_typer(export)

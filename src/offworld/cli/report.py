@@ -62,6 +62,10 @@ def report(
         _print_dealings(results, as_json, unredacted)
     elif as_json:
         typer.echo(results.to_json(redacted=not unredacted))
+    elif results.tournament:
+        from offworld.reports.terminal.tournament import print_tournament
+
+        print_tournament(results.tournament, in_full=True)
     else:
         print_report(results.episodes, results.unstarted)
 

@@ -142,7 +142,9 @@ class _Guard:
         self._in_world = {key: _identity(*seat) for key, seat in seated.items()}
         self._players = {player: identity for (player, _), identity in self._in_world.items()}
         self._bots = {each.player for each, _ in seated.values() if each.kind.is_built_in}
-        self._terms = [_terms(lineup.conditions, lineup.assignments) for lineup in plan.lineups]
+        # A tournament has many line-ups on the same terms, and each journal is held against all that are kept.
+        terms = (_terms(lineup.conditions, lineup.assignments) for lineup in plan.lineups)
+        self._terms = list({repr(each): each for each in terms}.values())
         # Episodes that differ in one of these share a folder freely.
         declared = (options_of(worlds.load(lineup.conditions.world_id)) for lineup in plan.lineups)
         self._side_by_side = {"world"} | {name for own in declared for name in own if own[name].side_by_side}

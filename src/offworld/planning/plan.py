@@ -30,6 +30,7 @@ class Series(msgspec.Struct, frozen=True):
 
     With `rotate` it does so from every seat. Otherwise the seed chooses the seat, except that the players of a shared
     match sit as listed on all but the `moved` seeds.
+    In a tournament's series, everyone is `seated` as listed.
     With `skill`, the reference players then take the seats of the episodes that were finished.
     """
 
@@ -41,6 +42,7 @@ class Series(msgspec.Struct, frozen=True):
     deadline: float | None
     skill: bool = False
     moved: frozenset[int] = frozenset()
+    seated: bool = False
 
     @property
     def per_world(self) -> int:
@@ -77,7 +79,7 @@ class Series(msgspec.Struct, frozen=True):
         if self.rotate:
             return range(len(self.seat_names))
         shared = all(assignment.evaluated for assignment in self.lineups[0].assignments)
-        return [0 if shared and seed not in self.moved else (seed - 1) % len(self.seat_names)]
+        return [0 if self.seated or (shared and seed not in self.moved) else (seed - 1) % len(self.seat_names)]
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -86,6 +88,8 @@ class Plan(msgspec.Struct, frozen=True):
     series: list[Series]
     stopping: Stopping = "fixed"
     suite: Suite | None = None
+    # The players that a tournament rates. Its plan has a series for each seed.
+    entrants: list[str] = []
 
     @property
     def lineups(self) -> list[Lineup]:

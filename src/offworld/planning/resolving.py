@@ -36,10 +36,13 @@ def make_plan(
         if "#" in name or not name.strip():
             raise UsageError(f"{name!r} cannot name a player. A name is not empty, and '#' marks a repeated player.")
     plan = Plan([_resolve(entry, named, key, folder) for entry in entries])
-    size = sum(series.size for series in plan.series)
-    if size > MAX_EPISODES:
-        raise UsageError(f"The plan has {size:,} episodes, and the limit is {MAX_EPISODES:,}. Use fewer seeds.")
+    check_size(sum(series.size for series in plan.series))
     return plan
+
+
+def check_size(episodes: int) -> None:
+    if episodes > MAX_EPISODES:
+        raise UsageError(f"The plan has {episodes:,} episodes, and the limit is {MAX_EPISODES:,}. Use fewer seeds.")
 
 
 def world_for(name: str, folder: Path | None) -> World:
@@ -101,7 +104,7 @@ def _lineups(entry: RunSpec, named: Mapping[str, PlayerSpec], world: World) -> l
     if entry.seats is not None:
         if entry.player or entry.opponents is not None:
             raise UsageError("--seats names everyone at the table, so it does not go with --player or --opponents.")
-        return [_evaluated(split_names(entry.seats), named, world)]
+        return [evaluated_players(split_names(entry.seats), named, world)]
     listed = list(world.default_opponents) if entry.opponents is None else split_names(entry.opponents)
     if not listed and entry.opponents == "":
         raise UsageError("--opponents is empty. List the opponents, or write 'none' to play alone.")
@@ -109,10 +112,10 @@ def _lineups(entry: RunSpec, named: Mapping[str, PlayerSpec], world: World) -> l
     players = [entry.player] if isinstance(entry.player, str) else entry.player
     chosen_opponents = [] if entry.opponents is None else listed
     names = split_names(players) if players else [name for name in named if name not in chosen_opponents] or list(named)
-    return [[assignment, *opponents] for assignment in _evaluated(names, named, world)]
+    return [[assignment, *opponents] for assignment in evaluated_players(names, named, world)]
 
 
-def _evaluated(names: list[str], named: Mapping[str, PlayerSpec], world: World) -> list[SeatAssignment]:
+def evaluated_players(names: list[str], named: Mapping[str, PlayerSpec], world: World) -> list[SeatAssignment]:
     if not names:
         raise UsageError(f"No player is named. Add one, such as --player {world.demo_players[0]}.")
     seen: Counter[str] = Counter()

@@ -119,11 +119,12 @@ def histories_with(
 def _histories_of(plan: Plan) -> SeedHistories:
     histories: SeedHistories = {}
     for series in plan.series:
+        # Where a tournament's players all fit at one table, its line-ups are that table in every seating.
+        one_table = series.seated and len(series.lineups) == len(series.seat_names)
+        episodes = series.per_world * (len(series.lineups) if one_table else 1)
         for lineup in series.lineups:
             name, players = lineup_name(lineup.conditions, lineup.assignments), _players(lineup.assignments)
-            history = SeedHistory(
-                lineup.conditions, players, series.seeds, series.per_world, plan.stopping, series.moved
-            )
+            history = SeedHistory(lineup.conditions, players, series.seeds, episodes, plan.stopping, series.moved)
             histories[name] = _merged(histories.get(name, history), history, plan.stopping)
     return histories
 

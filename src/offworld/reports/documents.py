@@ -18,9 +18,10 @@ from offworld.reports.terminal.leaderboard import board_sentence
 from offworld.reports.terminal.noise import noise_sentence
 
 
-def report_json(rows: Sequence[Row], unstarted: int = 0) -> str:
-    """`rows` are shown as they are given."""
-    return _formatted({"summaries": summarize(rows), "unstarted": unstarted, "episodes": rows})
+def report_json(rows: Sequence[Row], unstarted: int = 0, tournament: object = None) -> str:
+    """`rows` and `tournament` are shown as they are given."""
+    rated = {"tournament": tournament} if tournament else {}
+    return _formatted(rated | {"summaries": summarize(rows), "unstarted": unstarted, "episodes": rows})
 
 
 def dealings_json(accounts: Sequence[Account]) -> str:

@@ -21,11 +21,12 @@ from offworld.planning.plan import Plan
 from offworld.reports import spreadsheet
 from offworld.reports.documents import dealings_json, report_json
 from offworld.reports.notebook import score_table
-from offworld.reports.redaction import json_accounts, json_rows, sheet_rows
+from offworld.reports.redaction import json_accounts, json_rows, redacted_document, sheet_rows
 
 if TYPE_CHECKING:
     import pandas
 
+    from offworld.analysis.tournament.standings import Tournament
     from offworld.reports.charts.chart import Format
     from offworld.reports.html.contents import Report
 
@@ -60,6 +61,16 @@ class Results:
         """The dealings of each episode in a world that has them. The first use replays the journals."""
         return accounts_of(self.episodes, self.headers)
 
+    @cached_property
+    def tournament(self) -> "Tournament | None":
+        """The ratings and dealings, if the folder's latest plan is a tournament's. The first use replays journals."""
+        if not (self.plan and self.plan.entrants):
+            return None
+        from offworld.analysis.tournament.standings import tournament_of
+        from offworld.reports.terminal.tournament import worded_tournament
+
+        return worded_tournament(tournament_of(self.plan, self.episodes, self.headers))
+
     @property
     def source(self) -> Source:
         return Source(str(self.path), self.episodes)
@@ -84,7 +95,8 @@ class Results:
         return pandas.DataFrame(values, columns=columns)
 
     def to_json(self, redacted: bool = True) -> str:
-        return report_json(json_rows(self.episodes) if redacted else self.episodes, self.unstarted)
+        tournament = self.tournament and (redacted_document(self.tournament) if redacted else self.tournament)
+        return report_json(json_rows(self.episodes) if redacted else self.episodes, self.unstarted, tournament)
 
     def accounts_json(self, redacted: bool = True) -> str:
         return dealings_json(json_accounts(self.accounts, self.episodes) if redacted else self.accounts)

@@ -41,7 +41,7 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
     for summary in summaries:
         _print_scores(page, summary)
         print_learning(page, summary.players)
-        _print_costs(page, summary.players)
+        print_costs(page, summary.players)
         _print_frontier(page, summary)
         print_dealings(page, summary.players)
         print_axes(page, summary.players)
@@ -78,7 +78,7 @@ def _print_unscored(page: Page, player: PlayerSummary) -> None:
         page.say(f"{counted(len(more), 'other message')}: see `offworld report --json`.", bullet="- ")
 
 
-def _print_costs(page: Page, players: Sequence[PlayerSummary]) -> None:
+def print_costs(page: Page, players: Sequence[PlayerSummary]) -> None:
     """Two tables, since six columns of long numbers leave no room for a name. One with nothing in it is skipped."""
     costs = {player.player: player.cost for player in players}
     page.blank()

@@ -1,0 +1,1 @@
+"""The ratings and dealings of a tournament, from its plan and its journals."""
