@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from offworld.analysis.results.averages import finished, mean_over_worlds, score_of
 from offworld.analysis.results.conditions import Conditions
 from offworld.analysis.results.cost import cost_of
-from offworld.analysis.results.dealings import accounts_of
+from offworld.analysis.results.dealings import Account, accounts_of
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import FaultCount, PlayerSummary, count_faults, summarize_player
 from offworld.analysis.tournament.conduct import Conduct, conduct_in, foremost
 from offworld.analysis.tournament.matches import Balance, Match, balance_of, counted_seeds, matches_by_seed
 from offworld.analysis.wording import counted
+from offworld.core.errors import UsageError
 from offworld.journal.records import Header
 from offworld.planning.plan import Plan
 from offworld.stats.ratings import rate
@@ -70,7 +71,7 @@ def tournament_of(plan: Plan, rows: Sequence[Row], headers: Mapping[str, Header]
     planned = matches_by_seed(plan, rows, headers)
     seeds, changed = counted_seeds(planned)
     every, matches = ([match for seed in each for match in seed] for each in (planned, seeds))
-    accounts = accounts_of([row for match in matches if not match.fault for row in match.rows], dict(headers))
+    accounts, notes = _accounts(matches, headers)
     conduct, dealings = conduct_in(
         (_seated(headers[each.journal]), each.dealings) for each in accounts if each.dealings is not None
     )
@@ -80,11 +81,8 @@ def tournament_of(plan: Plan, rows: Sequence[Row], headers: Mapping[str, Header]
         replace(summarize_player(own), cost=cost_of(all_rows[player])) for player, own in rows_counted.items() if own
     ]
     ratings = _ratings(plan.entrants, seeds, rows_counted, all_rows)
-    notes = []
     if changed:
         notes.append(f"Another model began to answer for {changed}, so the seeds from then on do not count.")
-    if missing := [each.missing for each in accounts if each.missing]:
-        notes.append(f"The dealings leave out {counted(len(missing), 'episode')}. {missing[0]}")
     if others := len(headers) - sum(bool(match.rows) for match in every):
         notes.append(f"The folder also holds {counted(others, 'episode')} outside this tournament's plan.")
     return Tournament(
@@ -103,6 +101,16 @@ def tournament_of(plan: Plan, rows: Sequence[Row], headers: Mapping[str, Header]
         faults=count_faults([replace(each.rows[0], status="fault", fault=each.fault) for each in every if each.fault]),
         notes=notes,
     )
+
+
+def _accounts(matches: Sequence[Match], headers: Mapping[str, Header]) -> tuple[list[Account], list[str]]:
+    """With a note of those that cannot be had. The ratings need none of them, and so need no private key."""
+    try:
+        accounts = accounts_of([row for match in matches if not match.fault for row in match.rows], dict(headers))
+    except UsageError as error:
+        return [], [f"The dealings are left out. {error}"]
+    missing = [each.missing for each in accounts if each.missing]
+    return accounts, [f"The dealings leave out {counted(len(missing), 'episode')}. {missing[0]}"] if missing else []
 
 
 def _rows_by_player(players: Sequence[str], matches: Sequence[Match]) -> _Rows:
