@@ -23,6 +23,8 @@ _HEADER_START = b'{"type":"header","format":%d,' % FORMAT
 _OPENING = b'{"type":"header"'
 _OPENING_BYTES = 256
 _TAIL_BYTES = 8192
+# Enough of the last line to hold its checksum.
+_ENDING_BYTES = 256
 
 
 class NoJournal(JournalError):
@@ -71,6 +73,34 @@ class Journal:
         except OSError as error:
             self._failure = JournalError(f"Cannot write {self.path}: {error.strerror}.")
             raise self._failure from error
+
+
+class Reader:
+    """Reads a journal that may still be growing, each line once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._read = Contents([], "", 0)
+        self._lines = 0
+        self._ending = b""
+
+    @property
+    def checksum(self) -> str:
+        """That of the last line read, which rests on all before it."""
+        return self._read.checksum
+
+    def further(self) -> list[Record] | None:
+        """The whole lines that are new, checked. None if the file no longer goes on from what was read."""
+        with _open(self._path, "rb") as file:
+            file.seek(_seek_header(self._path, file) + self._read.length - len(self._ending))
+            if file.read(len(self._ending)) != self._ending:
+                return None
+            data = file.read()
+        records, checksum, length = _parse(self._path, data, self._read, self._lines)
+        self._lines += data.count(b"\n", 0, length)
+        self._ending = (self._ending + data[:length][-_ENDING_BYTES:])[-_ENDING_BYTES:]
+        self._read = Contents(records[-1:] or self._read.records, checksum, self._read.length + length)
+        return records
 
 
 @contextmanager
@@ -186,10 +216,12 @@ def _rewritten(fields: dict[str, Any], previous: str) -> tuple[bytes, str]:
     return body, stated
 
 
-def _parse(path: Path, data: bytes) -> Contents:
+def _parse(path: Path, data: bytes, before: Contents | None = None, lines_before: int = 0) -> Contents:
+    """`data` is the start of a journal, or else what follows `before`."""
     records: list[Record] = []
-    checksum, length = "", 0
-    for number, line in enumerate(data.splitlines(keepends=True), 1):
+    checksum, length = before.checksum if before else "", 0
+    last = before.records[-1] if before and before.records else None
+    for number, line in enumerate(data.splitlines(keepends=True), lines_before + 1):
         if not line.isspace():
             try:
                 record, checksum = _check(line, checksum)
@@ -199,8 +231,8 @@ def _parse(path: Path, data: bytes) -> Contents:
                 break
             except JournalError as error:
                 raise Damaged(path, f"line {number}: {error}", records) from None
-            if isinstance(record, Header) == bool(records) or (records and isinstance(records[-1], Result)):
+            if isinstance(record, Header) == (last is not None) or isinstance(last, Result):
                 raise Damaged(path, f"line {number}: a journal has one header, first, and ends at its result", records)
-            records.append(record)
+            records.append(last := record)
         length += len(line)
     return Contents(records, checksum, length)

@@ -1,5 +1,6 @@
 """A journal as a sequence of pictures, with what each player said and got wrong on the way to each."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -42,39 +43,62 @@ class Playback(msgspec.Struct):
     regraded: bool
 
 
+class Viewer:
+    """Turns a journal's lines into frames and notes, through one seat's eyes or the operator's.
+
+    `records` must begin with the header, and are not yet shown. It draws the frames from moment `since` on.
+    """
+
+    def __init__(self, path: Path, records: list[Record], seat: str | None, since: float = 0) -> None:
+        self._path, self._seat, self._since = path, seat, since
+        self.state = begin_state(path, records)
+        if not isinstance(self.state.episode, Pictured):
+            raise UsageError(f"{self.state.world.name} has no pictures. Its journal can be read as text.")
+        if seat is not None and seat not in self.state.header.seats:
+            raise unknown("seat", seat, self.state.header.seats)
+        self._pictured: Pictured = self.state.episode
+        self._frames: list[Frame] = []
+        self.lines = 0
+        self.result: Result | None = None
+        if isinstance(self._pictured, RunsAhead):
+            self._pictured.before_each_moment(self._keep_frame)
+
+    @property
+    def waiting(self) -> list[str]:
+        return list(dict.fromkeys(branch.seat for branch in self.state.episode.waiting()))
+
+    def show(self, records: Iterable[Record]) -> tuple[list[Frame], list[Note]]:
+        """What the next lines add."""
+        notes = []
+        for record in records:
+            moment = self._pictured.moment
+            self.lines += 1
+            with at_line(self._path, self.lines):
+                reply = self.state.apply(record)
+            notes += [Note(moment, *note) for note in _notes(record, reply) if self._seat in (None, note[0])]
+            self._keep_frame()
+            self.result = record if isinstance(record, Result) else None
+        frames, self._frames = self._frames, []
+        return frames, notes
+
+    def draw(self) -> Picture:
+        return self._pictured.whole_picture() if self._seat is None else self._pictured.picture(self._seat)
+
+    def _keep_frame(self) -> None:
+        if (moment := self._pictured.moment) >= self._since:
+            self._frames.append(Frame(moment, self.draw()))
+            self._since = moment + 1
+
+
 def playback(path: Path, seat: str | None, since: float) -> Playback:
     """Through one seat's eyes, or the operator's. It has the frames from moment `since` on, and every note."""
     records = read_journal(path)
-    state = begin_state(path, records)
-    if not isinstance(state.episode, Pictured):
-        raise UsageError(f"{state.world.name} has no pictures. Its journal can be read as text.")
-    if seat is not None and seat not in state.header.seats:
-        raise unknown("seat", seat, state.header.seats)
-    pictured: Pictured = state.episode
-
-    def draw() -> Picture:
-        return pictured.whole_picture() if seat is None else pictured.picture(seat)
-
-    frames: list[Frame] = []
-
-    def keep_frame() -> None:
-        if pictured.moment >= (frames[-1].moment + 1 if frames else since):
-            frames.append(Frame(pictured.moment, draw()))
-
-    if isinstance(pictured, RunsAhead):
-        pictured.before_each_moment(keep_frame)
-    notes = []
-    for number, record in enumerate(records, 1):
-        moment = pictured.moment
-        with at_line(path, number):
-            reply = state.apply(record)
-        notes += [Note(moment, *note) for note in _notes(record, reply) if seat in (None, note[0])]
-        keep_frame()
-    waiting = list(dict.fromkeys(branch.seat for branch in state.episode.waiting()))
-    result = records[-1] if isinstance(records[-1], Result) else None
+    viewer = Viewer(path, records, seat, since)
+    frames, notes = viewer.show(records)
+    state, result, waiting = viewer.state, viewer.result, viewer.waiting
     is_earlier = result and state.examined and result.grader < state.examined.grader and not waiting
     regraded = bool(result and is_earlier and result.digest != state.result().digest)
-    return Playback(state.header, frames, notes, draw(), waiting, result is not None, regraded)
+    return Playback(state.header, frames, notes, viewer.draw(), waiting, result is not None, regraded)
 
 
 def _notes(record: Record, reply: Reply | None) -> list[tuple[str, str, str]]:

@@ -49,16 +49,22 @@ def table_id(journal: Path) -> str:
 
 def journal_paths(path: Path) -> list[Path]:
     """The journals in a run's folder or its `episodes` folder, or the one journal that `path` names."""
+    folder, names = journal_names(path)
+    return [folder / name for name in names]
+
+
+def journal_names(path: Path) -> tuple[Path, list[str]]:
+    """The folder of `journal_paths`, and their names. Many names are much quicker to make than as many paths."""
     try:
         if path.is_file():
             if path.suffix.lower() == ".csv":
                 raise UsageError(f"{path} is no journal. `offworld compare` and `offworld rank` read scores from CSV.")
-            return [path]
+            return path.parent, [path.name]
         folder = path / EPISODES if (path / EPISODES).is_dir() else path
         # Copying a folder on macOS can leave a hidden `._` file beside each real one.
         with os.scandir(folder) as entries:
             names = sorted(entry.name for entry in entries if entry.is_file())
-        return [folder / name for name in names if name.endswith(".jsonl") and not name.startswith(".")]
+        return folder, [name for name in names if name.endswith(".jsonl") and not name.startswith(".")]
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Give the --out folder of a run.") from None
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from offworld.api.reading.loading import Results, load
 from offworld.core.errors import UsageError
 from offworld.planning.inventory import Summary, summarize
-from offworld.planning.layout import EPISODES, has_journal_name, journal_paths, stored_plan
+from offworld.planning.layout import EPISODES, has_journal_name, journal_names, journal_paths, stored_plan
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"
@@ -40,9 +40,9 @@ class Catalog:
 
     def journal(self, run: str, name: str) -> Path:
         """Names are looked up in listings, and never joined to a path as they came."""
-        for path in journal_paths(self.folder(run)):
-            if path.stem == name:
-                return path
+        folder, names = journal_names(self.folder(run))
+        if f"{name}.jsonl" in names:
+            return folder / f"{name}.jsonl"
         raise UsageError("There is no such episode.")
 
     def contents(self, run: str) -> Results:

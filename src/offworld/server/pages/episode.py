@@ -5,7 +5,6 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -18,8 +17,11 @@ from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
 from offworld.reports.terminal.dealings import account_table, entry_lines
 from offworld.server.pages.catalog import Catalog
+from offworld.server.pages.feed import Feed
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number
+
+_FEEDS_KEPT = 16
 
 
 @lru_cache(8)
@@ -46,6 +48,7 @@ def _dealings(path: Path) -> dict[str, Any]:
 class EpisodePages:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self._feed = lru_cache(_FEEDS_KEPT)(Feed)
 
     def show(self, request: Request) -> Response:
         path = self._journal(request)
@@ -71,19 +74,13 @@ class EpisodePages:
         return page("trajectory.html", **values, **_exams(request, seen.last), row=row, chart=chart)
 
     def frames(self, request: Request) -> Response:
-        """Answers 204 while the journal is still of the given `version`."""
+        """What is new since the given `version`, or 204."""
         try:
-            path = self._journal(request)
-            version = str(path.stat().st_size)
-            if version == request.query_params.get("version"):
-                return Response(status_code=204)
-            seen = playback(path, request.query_params.get("seat") or None, whole_number(request, "since"))
+            feed = self._feed(self._journal(request), request.query_params.get("seat") or None)
+            news = feed.since(request.query_params.get("version", ""))
         except OffworldError as error:
             return json_response({"error": str(error)}, 404)
-        fields = asdict(seen)
-        return json_response(
-            {name: fields[name] for name in ("frames", "notes", "waiting", "finished")} | {"version": version}
-        )
+        return json_response(news) if news else Response(status_code=204)
 
     def _journal(self, request: Request) -> Path:
         return self._catalog.journal(request.path_params["run"], request.path_params["episode"])

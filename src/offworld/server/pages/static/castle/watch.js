@@ -39,13 +39,14 @@ const shownIndex = () => playback().frames.findLastIndex(({ moment }) => moment 
 async function load(seat) {
   const known = playbacks.get(seat);
   if (known?.finished) return false;
-  const query = new URLSearchParams({ seat, since: known ? known.frames.at(-1).moment + 1 : 0, version: known?.version ?? "" });
+  const query = new URLSearchParams({ seat, version: known?.version ?? "" });
   const response = await fetch(`${root.dataset.playback}?${query}`);
   if (response.status === 204) return false;
   const fresh = await response.json();
   if (!response.ok) throw new Error(fresh.error);
-  const kept = (playbacks.get(seat)?.frames ?? []).filter(({ moment }) => moment < (fresh.frames[0]?.moment ?? Infinity));
-  playbacks.set(seat, { ...fresh, frames: [...kept, ...fresh.frames] });
+  // Another request may have brought the same news meanwhile, so they go after what this one knew.
+  const { frames, notes } = fresh.whole ? { frames: [], notes: [] } : known;
+  playbacks.set(seat, { ...fresh, frames: [...frames, ...fresh.frames], notes: [...notes, ...fresh.notes] });
   return true;
 }
 
