@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from offworld.cli import flags
-from offworld.cli.collection import without_collection
+from offworld.core.collection import without_collection
 from offworld.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _LABEL_HELP = "The player to take as {0}. If its path holds only one player, the
 _ARM_HELP = "Alien worlds: the arm to take as {0}."
 
 
-@without_collection()
+@without_collection(until_exit=True)
 def compare(
     a: Annotated[Path, typer.Argument(metavar="A", help="A run's folder, one journal, or a CSV file of scores.")],
     b: Annotated[Path | None, typer.Argument(metavar="B", help="Another. Leave it out if A holds both.")] = None,

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from offworld.cli import flags
-from offworld.cli.collection import without_collection
+from offworld.core.collection import without_collection
 
 
-@without_collection()
+@without_collection(until_exit=True)
 def rank(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Runs' folders, or CSV files of scores.")],
     strict: flags.Strict = False,

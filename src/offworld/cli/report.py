@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from offworld.cli.collection import without_collection
+from offworld.core.collection import without_collection
 
 if TYPE_CHECKING:
     from offworld.api.reading.loading import Results
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 ChartFormat = Literal["svg", "png"]
 
 
-@without_collection()
+@without_collection(until_exit=True)
 def report(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A run's folder, or one journal.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the summaries and every episode as JSON.")] = False,

@@ -15,7 +15,10 @@ _NOTES_OF_A_KIND = 5
 
 
 class Summary(NamedTuple):
-    """Where one journal stands. If it has `damage`, the meters count the lines before that."""
+    """Where one journal stands. If it has `damage`, the meters count the lines before that.
+
+    The result's outcome has only the evaluated seats, since the opponents' would be most of a large run's memory.
+    """
 
     path: Path
     header: Header
@@ -63,7 +66,7 @@ class Inventory(NamedTuple):
 def summarize(path: Path) -> Summary | None:
     """None for a journal whose writer was killed before it had written the header."""
     if ends := read_ends(path):
-        return Summary(path, ends[0], ends[1].meters, ends[1], None)
+        return Summary(path, ends[0], ends[1].meters, _evaluated(*ends), None)
     try:
         records, damage = read_journal(path), None
     except Damaged as error:
@@ -81,7 +84,14 @@ def summarize(path: Path) -> Summary | None:
     if damage:
         return Summary(path, header, meters, None, f"The journal is damaged at {damage.place}.", str(damage))
     fault = f"{header.seats[last.seat].player}: {last.message}" if isinstance(last, Faulted) else None
-    return Summary(path, header, meters, last if isinstance(last, Result) else None, fault)
+    return Summary(path, header, meters, _evaluated(header, last) if isinstance(last, Result) else None, fault)
+
+
+def _evaluated(header: Header, result: Result) -> Result:
+    for seat, assignment in header.seats.items():
+        if not assignment.evaluated:
+            result.outcome.seats.pop(seat, None)
+    return result
 
 
 def take_inventory(journals: Iterable[Path], summarize: Summarize = summarize) -> Inventory:

@@ -70,7 +70,7 @@ def estimate_stratified(groups: Sequence[Sequence[float]], alpha: float = ALPHA)
 
 def differences_of(a: Sequence[float], b: Sequence[float]) -> list[float]:
     """Each a[i] - b[i], and zero where only rounding parts the two."""
-    return [_denoise(x - y, _noise_floor((x, y))) for x, y in zip(a, b, strict=True)]
+    return [x - y if not math.isclose(x, y, rel_tol=_ROUNDING) else 0.0 for x, y in zip(a, b, strict=True)]
 
 
 def sign_test(n: int) -> float:

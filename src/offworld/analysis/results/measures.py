@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from offworld.analysis.results.averages import measures_in
@@ -37,9 +39,13 @@ def measure_means(rows: Sequence[Row], unit: Callable[[Row], Hashable]) -> Measu
     units: dict[Hashable, int] = {}
     indexes = np.array([units.setdefault(unit(row), len(units)) for row in rows])
     nothing: dict[str, float | None] = {}
-    table = [[row.axes.get(axis, nothing).get(measure) for axis, measure in measures] for row in rows]
+    by_axis = [(axis, [measure for _, measure in own]) for axis, own in groupby(measures, itemgetter(0))]
+    table: list[float | None] = []
+    for row in rows:
+        for axis, names in by_axis:
+            table += map(row.axes.get(axis, nothing).get, names)
     means = np.full((len(measures), len(units)), math.nan)
-    for line, readings in zip(means, np.array(table, dtype=float).T, strict=True):
+    for line, readings in zip(means, np.array(table, dtype=float).reshape(len(rows), len(measures)).T, strict=True):
         counts = np.bincount(indexes, ~np.isnan(readings))
         np.divide(np.bincount(indexes, np.nan_to_num(readings)), counts, out=line, where=counts > 0)
     return MeasureMeans({measure: index for index, measure in enumerate(measures)}, units, means)

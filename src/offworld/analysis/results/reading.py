@@ -12,6 +12,7 @@ import msgspec
 from offworld.analysis.results.conditions import REGRADE
 from offworld.analysis.results.naming import told_apart
 from offworld.analysis.results.rows import Row
+from offworld.core.collection import without_collection
 from offworld.core.episode import Axes, Failures, SeatOutcome
 from offworld.core.errors import JournalError, UsageError
 from offworld.journal.records import FIRST_GRADER, Header, Meter
@@ -36,6 +37,7 @@ class Run(NamedTuple):
     notes: list[str]
 
 
+@without_collection()
 def read_run(path: Path, summarize: Summarize = summarize) -> Run:
     """A row for each evaluated seat in a run's folder, or in one journal. `summarize` may be a cached one."""
     folder, is_whole = run_folder(path), not path.is_file()

@@ -1,6 +1,7 @@
 """A chart as an element of a page."""
 
 import re
+from functools import lru_cache
 from xml.etree import ElementTree
 
 from markupsafe import Markup
@@ -13,6 +14,8 @@ _LONG_DECIMAL = re.compile(r"(\.\d\d)\d+")
 _GEOMETRY = ("d", "x", "y", "transform")
 
 
+# A server shows the charts of an unchanged report again.
+@lru_cache(64)
 def inline_svg(chart: Chart, scope: str) -> Markup:
     """SVG that takes its colours and font from the page. `scope` keeps its ids apart from those of other charts.
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import summarize, tables_of
+from offworld.core.collection import without_collection
 from offworld.core.redaction import public_names
 from offworld.journal.records import Header
 from offworld.reports.charts.chart import Chart
@@ -35,6 +36,7 @@ class Report(NamedTuple):
         return overviews | {section.scope: list(section.charts.values()) for section in self.sections}
 
 
+@without_collection()
 def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0, order: Sequence[str] = ()) -> Report:
     """`headers` are those of the rows' journals. Of two players, A is the first in `order`.
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -48,10 +49,16 @@ class _Run(NamedTuple):
 def entries_of(headers: Iterable[Header], names: Mapping[str, str]) -> Entries:
     """`names` gives the name to write for each `given_name`."""
     played: _Played = defaultdict(dict)
+    tables: dict[bytes, tuple[bytes, _Seating, _Seating]] = {}
     for header in headers:
-        seating = tuple(_chair(assignment, names) for assignment in header.seats.values())
-        lineup = min(_rotations(seating), key=lambda each: (not _is_as_listed(each), each))
-        repeats = played[_terms(header), lineup, header.seed]
+        # Thousands of seeds are played at the same few tables.
+        table = msgspec.json.encode([header.conditions, header.seats, header.deadline])
+        if table not in tables:
+            seating = tuple(_chair(assignment, names) for assignment in header.seats.values())
+            lineup = min(_rotations(seating), key=lambda each: (not _is_as_listed(each), each))
+            tables[table] = _terms(header), lineup, seating
+        terms, lineup, seating = tables[table]
+        repeats = played[terms, lineup, header.seed]
         repeats[seating] = max(header.repeat, repeats.get(seating, 0))
 
     seeds = defaultdict(list, _take_moved(played))
@@ -97,14 +104,17 @@ def _chair(assignment: SeatAssignment, names: Mapping[str, str]) -> _Chair:
     return _Chair(not assignment.evaluated, names[name], mention)
 
 
+@lru_cache
 def _rotations(seating: _Seating) -> list[_Seating]:
     return [seating[shift:] + seating[:shift] for shift in range(len(seating))]
 
 
+@lru_cache
 def _is_shared(seating: _Seating) -> bool:
     return sum(not chair.is_opponent for chair in seating) > 1
 
 
+@lru_cache
 def _is_as_listed(seating: _Seating) -> bool:
     """Whether `seats` can list it: `name#2` cannot come before `name`."""
     return not _is_shared(seating) or all(

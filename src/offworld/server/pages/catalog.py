@@ -1,8 +1,8 @@
 """The runs that a served folder holds: its own episodes, and those of each folder inside it."""
 
 import os
+import threading
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from offworld.api.reading.loading import Results, load
 from offworld.core.errors import UsageError
 from offworld.planning.inventory import Summary, summarize
 from offworld.planning.layout import EPISODES, has_journal_name, journal_names, journal_paths, stored_plan
+from offworld.planning.stamps import Stamp, Stamps, stamp_run
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"
@@ -26,9 +27,19 @@ class Listing(NamedTuple):
     players: list[str]
 
 
+class _Read(NamedTuple):
+    """A run as it was last read."""
+
+    stamp: bytes | None
+    summaries: dict[Stamp | None, Summary | None]
+    results: Results
+
+
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._reads: dict[Path, _Read] = {}
+        self._reading = threading.Lock()
 
     def listings(self) -> list[Listing]:
         """Newest first. It opens no journal, so it is quick however many there are."""
@@ -46,11 +57,16 @@ class Catalog:
         raise UsageError("There is no such episode.")
 
     def contents(self, run: str) -> Results:
+        """The same value for as long as the run's files are unchanged, so its report is made once."""
         folder = self.folder(run)
-        try:
-            return load(folder, summarize=_cached_summary) if journal_paths(folder) else Results(folder, [])
-        except UsageError as error:
-            return Results(folder, [], notes=[str(error)])
+        with self._reading:
+            stamps, read = stamp_run(folder), self._reads.pop(folder, None)
+            if not (read and stamps.whole and read.stamp == stamps.whole):
+                read = _read(folder, stamps, read)
+            while self._reads and sum(len(each.summaries) for each in (*self._reads.values(), read)) > _JOURNALS_KEPT:
+                del self._reads[next(iter(self._reads))]
+            self._reads[folder] = read
+        return read.results
 
     def planned_players(self, run: str) -> list[str]:
         return _planned_players(self.folder(run))
@@ -75,18 +91,21 @@ class Catalog:
         return Listing(name, self.title(name), len(journals), changed, worlds, _planned_players(folder))
 
 
-def _cached_summary(path: Path) -> Summary | None:
+def _read(folder: Path, stamps: Stamps, earlier: _Read | None) -> _Read:
+    """It opens only the journals that have changed."""
+    summaries: dict[Stamp | None, Summary | None] = {}
+
+    def summary_of(path: Path) -> Summary | None:
+        stamp = stamps.files.get(str(path))
+        known = earlier.summaries.get(stamp) if earlier and stamp else None
+        summaries[stamp] = summary = known if known and known.path == path else summarize(path)
+        return summary
+
     try:
-        stat = path.stat()
-    except OSError:
-        return summarize(path)
-    return _summary(path, stat.st_size, stat.st_mtime_ns)
-
-
-@lru_cache(_JOURNALS_KEPT)
-def _summary(path: Path, _size: int, _changed: int) -> Summary | None:
-    """Reading its journals is what a large run's page costs."""
-    return summarize(path)
+        results = load(folder, summarize=summary_of) if journal_names(folder)[1] else Results(folder, [])
+    except UsageError as error:
+        results = Results(folder, [], notes=[str(error)])
+    return _Read(stamps.whole, summaries, results)
 
 
 def _planned_players(folder: Path) -> list[str]:
