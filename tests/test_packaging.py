@@ -77,4 +77,4 @@ for path in sorted(source.rglob("*.py")):
             print(name.removeprefix("offworld."))
 """
     ran = subprocess.run([sys.executable, "-c", program, SOURCE], capture_output=True, text=True, check=True)
-    assert ran.stdout.split() == ["api.playing.hosting", "server.endpoint", "server.listener", "server.stdio"]
+    assert ran.stdout.split() == ["api.playing.hosting", "server.endpoint", "server.listener"]

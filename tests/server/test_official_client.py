@@ -4,10 +4,17 @@ import re
 import sys
 from pathlib import Path
 from time import monotonic
+from types import SimpleNamespace
 
+import anyio
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.shared.message import SessionMessage
+from mcp.types import JSONRPCRequest
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
 
+from offworld.server.endpoint import mcp_server
+from offworld.server.handshake import early_answer
 from tests.support.caller import Caller
 from tests.support.command import journals, offworld, rows, succeed
 from tests.support.serving import REVISIONS, official_client, open_table, say
@@ -94,6 +101,43 @@ def test_stdio_goes_on_from_the_same_turn_when_it_is_started_again(tmp_path):
     asyncio.run(sittings())
     assert [(row["player"], row["status"]) for row in rows(tmp_path)] == [("mcp:local", "finished")]
     succeed("replay", tmp_path)
+
+
+def opening(method, **params):
+    return {"jsonrpc": "2.0", "id": "first", "method": method, "params": params}
+
+
+def hello(version, **changes):
+    fields = {"protocolVersion": version, "capabilities": {"roots": {}}, "clientInfo": {"name": "a", "version": "1"}}
+    return opening("initialize", **fields | changes)
+
+
+def discover(version):
+    meta = {"protocolVersion": version, "clientCapabilities": {}}
+    return opening("server/discover", _meta={f"io.modelcontextprotocol/{name}": each for name, each in meta.items()})
+
+
+def sdk_answer(request):
+    async def ask():
+        server = mcp_server(lambda _context: SimpleNamespace(prompt="Play."))
+        (send, incoming), (outgoing, receive) = (anyio.create_memory_object_stream(1) for _ in range(2))
+        async with anyio.create_task_group() as tasks, send, receive:
+            tasks.start_soon(server.run, incoming, outgoing, server.create_initialization_options())
+            await send.send(SessionMessage(JSONRPCRequest(**request)))
+            return (await receive.receive()).message.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+    return asyncio.run(ask())
+
+
+@pytest.mark.parametrize("sent", [*map(hello, HANDSHAKE_PROTOCOL_VERSIONS), *map(discover, MODERN_PROTOCOL_VERSIONS)])
+def test_stdios_early_answer_is_the_sdks_own(sent):
+    assert early_answer(json.dumps(sent).encode(), "Play.") == sdk_answer(sent)
+
+
+def test_stdio_leaves_any_other_first_line_to_the_sdk():
+    others = [hello("2099-01-01"), hello("2025-11-25", clientInfo=None), discover("2025-11-25"), opening("ping"), []]
+    for line in (b"", b"\xff\n", *(json.dumps(each).encode() for each in others)):
+        assert early_answer(line, "Play.") is None
 
 
 def test_stdio_seats_no_other_kind_of_player(tmp_path):

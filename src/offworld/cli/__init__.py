@@ -1,5 +1,7 @@
 """The `offworld` command. Command modules import what they need when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -29,6 +31,8 @@ from offworld.cli.world_flags import WorldCommand
 from offworld.cli.worlds import worlds
 from offworld.core.errors import AccessFault, OffworldError, UsageError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 app = typer.Typer(
     help="Is agent A better than agent B at planning and at finding things out, how sure is that, and what did it "
     "cost? Start with `offworld demo`.",
@@ -53,6 +57,10 @@ app.add_typer(export)
 
 
 def main() -> None:
+    # Searching for cycles as often as Python does by default takes a third of the time of importing a provider's SDK,
+    # and the last search, at exit, a tenth.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     say_log()
     try:
         app()

@@ -16,7 +16,7 @@ _LABEL_HELP = "The player to take as {0}. If its path holds only one player, the
 _ARM_HELP = "Alien worlds: the arm to take as {0}."
 
 
-@without_collection(until_exit=True)
+@without_collection()
 def compare(
     a: Annotated[Path, typer.Argument(metavar="A", help="A run's folder, one journal, or a CSV file of scores.")],
     b: Annotated[Path | None, typer.Argument(metavar="B", help="Another. Leave it out if A holds both.")] = None,

@@ -9,7 +9,7 @@ from offworld.cli import flags
 from offworld.core.collection import without_collection
 
 
-@without_collection(until_exit=True)
+@without_collection()
 def rank(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Runs' folders, or CSV files of scores.")],
     strict: flags.Strict = False,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 ChartFormat = Literal["svg", "png"]
 
 
-@without_collection(until_exit=True)
+@without_collection()
 def report(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A run's folder, or one journal.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the summaries and every episode as JSON.")] = False,

@@ -25,7 +25,7 @@ class WorldCommand(TyperCommand):
 
         named = [word for word in args if worlds.is_known(word)]
         chosen = [worlds.load(word) for word in named]
-        own = {flag for parameter in self.params for flag in parameter.opts}
+        own = {flag for parameter in self.params for flag in _names(parameter)}
         wanted = {word.partition("=")[0] for word in args if word.startswith("--")} - own
         if not (chosen and wanted <= {flag for parameter in self._flags(chosen) for flag in _names(parameter)}):
             # For the help, or so that the world can say what is wrong with another world's flag.

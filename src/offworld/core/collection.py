@@ -1,4 +1,4 @@
-"""Python's cycle collector, in work that reads a whole run."""
+"""Pauses Python's cycle collector."""
 
 import gc
 from collections.abc import Iterator
@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def without_collection(until_exit: bool = False) -> Iterator[None]:
-    """Rows hold no cycles, and searching them for some again and again takes a third of a large report's time.
+def without_collection() -> Iterator[None]:
+    """For work that makes many objects and little garbage, such as reading a large run or importing an SDK.
 
-    A command that is about to exit spares itself a last search of all that it has loaded, which takes another tenth.
+    Searching those objects for cycles again and again would take a third of its time.
     """
     if not gc.isenabled():
         yield
@@ -18,6 +18,4 @@ def without_collection(until_exit: bool = False) -> Iterator[None]:
     try:
         yield
     finally:
-        if until_exit:
-            gc.freeze()
         gc.enable()

@@ -11,6 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+PathLike = str | os.PathLike[str]
+
 _OWNER_ONLY = 0o600
 _ANYONE = 0o666
 _STANDARD_OUTPUTS = (1, 2)

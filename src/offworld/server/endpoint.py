@@ -1,15 +1,19 @@
 """The MCP server. It knows tools and text, and no world."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
+import anyio
 from mcp import types
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 from offworld.core.extras import release
 from offworld.server.guests import Guest
+from offworld.server.handshake import NAME
 
 Context = ServerRequestContext[Any, Any]
 
@@ -42,7 +46,7 @@ def mcp_server(guest_of: Callable[[Context], Guest]) -> Server[Any]:
         return result
 
     server: Server[Any] = Server(
-        "offworld",
+        NAME,
         version=release(),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
@@ -51,3 +55,26 @@ def mcp_server(guest_of: Callable[[Context], Guest]) -> Server[Any]:
     )
     server.middleware[:] = [wrap_arguments, brief]
     return server
+
+
+async def serve_lines(guest: Guest, lines: Iterator[str], answered: int | str | None) -> None:
+    """Answers on standard output, except for the one request with the id `answered`."""
+
+    async def read() -> AsyncIterator[str]:
+        while (line := await anyio.to_thread.run_sync(next, lines, None)) is not None:
+            yield line
+
+    async def pass_on(answered: int | str | None) -> None:
+        async with outgoing, replies:
+            async for reply in replies:
+                if answered is not None and getattr(reply.message, "id", None) == answered:
+                    answered = None
+                else:
+                    await outgoing.send(reply)
+
+    server = mcp_server(lambda _context: guest)
+    replying, replies = anyio.create_memory_object_stream[SessionMessage]()
+    # The SDK only iterates over the file that it is given.
+    async with stdio_server(cast(Any, read())) as (incoming, outgoing), anyio.create_task_group() as tasks:
+        tasks.start_soon(pass_on, answered)
+        await server.run(incoming, replying, server.create_initialization_options())

@@ -1,16 +1,19 @@
 """One seat over MCP on standard input and output."""
 
 import asyncio
+import sys
+from itertools import chain
 from pathlib import Path
 
-from mcp.server.stdio import stdio_server
+import msgspec
 
+from offworld.core.collection import without_collection
 from offworld.core.episode import Branch
 from offworld.journal.records import Header
 from offworld.runner.seat import TableSeat, TableSignal
 from offworld.runner.table import open_table
-from offworld.server.endpoint import mcp_server
 from offworld.server.guests import LiveGuest
+from offworld.server.handshake import early_answer
 
 
 def serve_stdio(path: Path, header: Header) -> bool:
@@ -29,6 +32,13 @@ def serve_stdio(path: Path, header: Header) -> bool:
 
 
 async def _serve(guest: LiveGuest) -> None:
-    server = mcp_server(lambda _context: guest)
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    first = sys.stdin.buffer.readline()
+    if answer := early_answer(first, guest.prompt):
+        sys.stdout.buffer.write(msgspec.json.encode(answer) + b"\n")
+        sys.stdout.flush()
+    with without_collection():
+        from offworld.server.endpoint import serve_lines
+
+    # The SDK needs the first request too, since that settles the revision.
+    lines = (line.decode(errors="replace") for line in chain(filter(None, [first]), sys.stdin.buffer))
+    await serve_lines(guest, lines, answered=answer["id"] if answer else None)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from offworld.api.reading.loading import PathLike
 from offworld.core.errors import UsageError
+from offworld.core.files import PathLike
 from offworld.core.keys import current_key
 from offworld.planning.experiment import Experiment, read_experiment
 from offworld.planning.plan import Plan

@@ -1,7 +1,6 @@
 """The results at a path, as one value."""
 
 import logging
-import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +13,7 @@ from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import Summary, summarize
 from offworld.analysis.sheets.rows import read_sheet
 from offworld.core.extras import needing_extra
+from offworld.core.files import PathLike as PathLike
 from offworld.journal.records import Header
 from offworld.planning import inventory
 from offworld.planning.layout import episode_name
@@ -29,8 +29,6 @@ if TYPE_CHECKING:
     from offworld.analysis.tournament.standings import Tournament
     from offworld.reports.charts.chart import Format
     from offworld.reports.html.contents import Report
-
-PathLike = str | os.PathLike[str]
 
 _log = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ pydantic-ai and a provider's SDK take seconds to import, so the modules that nee
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from offworld.core.collection import without_collection
 from offworld.core.tools import Tool
 from offworld.players.model.address import read_address
 from offworld.players.model.forecast import ESTIMATE_BASIS, Estimate, Sight, forecast
@@ -30,6 +31,7 @@ __all__ = [
 ]
 
 
+@without_collection()
 def connect(spec: PlayerSpec) -> "Connection":
     """Sends nothing. Raises `UsageError`."""
     from offworld.players.model.connection import Connection
@@ -37,6 +39,7 @@ def connect(spec: PlayerSpec) -> "Connection":
     return Connection(spec)
 
 
+@without_collection()
 def check(spec: PlayerSpec) -> None:
     """Raises the `UsageError` that `connect` would, except for a missing key."""
     from offworld.players.model.connection import rehearse
@@ -51,6 +54,7 @@ def key_variables(spec: PlayerSpec) -> list[str]:
     return providers.possible_key_variables(read_address(spec))
 
 
+@without_collection()
 def estimate(
     spec: PlayerSpec,
     briefing: str,

@@ -53,10 +53,16 @@ class Feed:
             self._rewind()
         viewer = self._viewer = self._viewer or Viewer(self._path, records, self._seat)
         for record in records:
-            for kept, new in zip((self._frames, self._notes), viewer.show([record]), strict=True):
-                kept.extend(msgspec.Raw(msgspec.json.encode(each)) for each in new)
+            frames, notes = viewer.show([record])
+            self._frames += map(_encoded, frames)
+            self._notes += map(_encoded, notes)
         self._counts[self._version(viewer)] = len(self._frames), len(self._notes)
         return viewer
 
     def _version(self, viewer: Viewer) -> str:
         return f"{viewer.lines}-{self._reader.checksum}"
+
+
+def _encoded(value: object) -> msgspec.Raw:
+    """It takes a fraction of the value's memory, and is not encoded again for each page."""
+    return msgspec.Raw(msgspec.json.encode(value))
