@@ -18,7 +18,10 @@ ThinkingBudget = Annotated[
 ]
 MaxCost = Annotated[float | None, typer.Option(metavar="USD", help="Stop before the folder's total cost passes this.")]
 Deadline = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="An outside seat's time for a turn; 0 for none.  [default: 300]")
+    float | None,
+    typer.Option(
+        metavar="SECONDS", help="An outside seat's time for a turn; 0 for none.  [default: 300; none for a lone person]"
+    ),
 ]
 JoinTimeout = Annotated[
     float, typer.Option(metavar="SECONDS", min=0, max=1e9, help="A seat that nobody takes by then is a fault.")

@@ -15,6 +15,9 @@ def serve(
     join_timeout: flags.JoinTimeout = flags.JOIN_TIMEOUT,
     max_tables: Annotated[int, typer.Option(metavar="N", min=1, help="Tables open at once.")] = 512,
     max_cost: flags.MaxCost = None,
+    show_answers: Annotated[
+        bool, typer.Option("--show-answers", help="Show people a private seed's true rules and answers at the end.")
+    ] = False,
 ) -> None:
     """Serve web pages and MCP seats, and take up unfinished tables."""
     import shlex
@@ -31,5 +34,5 @@ def serve(
         say(f"Sign in to its pages at {served.sign_in_url}")
         say(f"Open a table with: offworld open castle --seed 1 --out {shlex.quote(str(out))}")
 
-    serving.serve(out, Serving(port, interface, url, join_timeout), max_tables, max_cost, ready)
+    serving.serve(out, Serving(port, interface, url, join_timeout), max_tables, max_cost, show_answers, ready)
     say("Stopped. Serve the folder again, and its tables carry on with the same tokens.")

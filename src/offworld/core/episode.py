@@ -234,6 +234,7 @@ class Facts(NamedTuple):
 
     With `informed_opponents`, the seats that only fill the table play on other terms than the players under test.
     `levels` has a line about each value of the option `level`. `abilities` are what the score tests.
+    `practice` holds the options of a person's short first match.
     """
 
     floor: str
@@ -241,6 +242,7 @@ class Facts(NamedTuple):
     informed_opponents: bool = False
     levels: Mapping[int, str] = {}
     abilities: tuple[Ability, ...] = ()
+    practice: Mapping[str, Any] = {}
 
     @property
     def roles(self) -> dict[str, str]:
@@ -287,6 +289,9 @@ class SetsSheets(Protocol):
 
     def tasks_due(self, branch: Branch) -> int:
         """How many the branch's next move answers, or 1 if it is no answer."""
+
+    def parts_due(self, branch: Branch) -> int:
+        """`tasks_due`, with a rule report counted as one for each rule that it covers."""
 
 
 @runtime_checkable

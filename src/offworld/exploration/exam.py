@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from offworld.core.streams import Stream
 from offworld.exploration import sheets, texts
+from offworld.exploration.forms import FREE_TEXT, Form, HasForms
 from offworld.exploration.lab import Examiner, Grade, Question, Reader, ReportGrade, Task
 from offworld.exploration.reading import SEVERAL, Unreadable, gives_up
 
@@ -80,6 +81,11 @@ class Exam:
         if sheet.task == REPORT:
             return {REPORT: Question("\n\n".join(self._examiner.report_pages), self._examiner.report_subject)}
         return {task.id: task.question for task in self._tasks_on[sheet.task]}
+
+    def form(self, task: str) -> Form:
+        if not isinstance(self._examiner, HasForms):
+            return FREE_TEXT
+        return self._examiner.report_form() if task == REPORT else self._examiner.form(self.tasks[task].question)
 
     def is_given_up(self, paper: Paper) -> bool:
         """True of a paper that was passed, too."""

@@ -1,6 +1,8 @@
 """Drawing data for a trajectory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+import msgspec
 
 from offworld.core.picture import Picture
 from offworld.exploration.exam import REPORT, Exam, Paper
@@ -19,18 +21,39 @@ def picture(rounds: Rounds) -> Picture:
 
 def round_controls(rounds: Rounds) -> Picture:
     return {
+        "move": f"round {rounds.number}, probe {rounds.next_number}",
         "round": rounds.number,
+        "rounds": rounds.count,
         "number": rounds.next_number,
         "probes_left": rounds.probes_left,
         "budget": rounds.budget_text,
         "more_to_show": rounds.has_more_to_show,
-        "told": rounds.observe() if rounds.is_reveal else None,
     }
 
 
 def exam_controls(exam: Exam, papers: Sequence[Paper]) -> Picture:
-    statements = [{"id": paper.task, "statement": "\n\n".join(exam.pages(paper.task))} for paper in papers]
-    return {"tasks": statements, "total": len(exam.sheets)}
+    def tasks(sheet: Paper) -> Iterator[Picture]:
+        for name, question in exam.questions(sheet).items():
+            form = exam.form(name)
+            yield msgspec.to_builtins(form) | {"id": name, "statement": form.statement or question.statement}
+
+    sheets = [{"id": each.task, "tasks": list(tasks(each)), "labelled": exam.is_sheet(each.task)} for each in papers]
+    left = len(exam.sheets) - len(exam.handed_in)
+    return {"move": papers[0].task if papers else None, "sheets": sheets, "left": left}
+
+
+def marks(examiner: Examiner, exam: Exam, in_full: bool) -> Picture:
+    """Even whether one task was right can tell its answer, so short marks hold only totals."""
+    papers = [paper for paper in exam.papers if paper.task != REPORT]
+    totals = {
+        "tasks": len(papers),
+        "right": sum(exam.grades[paper].right for paper in papers),
+        "unanswered": sum(map(exam.is_given_up, papers)),
+        "altered": sum(target.altered for target in examiner.targets),
+        "found": len(exam.report.found),
+        "accused": len(exam.report.accused),
+    }
+    return {"totals": totals} | (marked_exams(examiner, [exam]) if in_full else {})
 
 
 def whole_picture(lab: Lab, rounds: Rounds, exams: Sequence[Exam]) -> Picture:

@@ -47,6 +47,10 @@ class ExamRoom:
         papers = self.papers(branch)
         return (papers[0].task, self.exam.questions(papers[0])) if papers and self.exam else None
 
+    def parts_due(self, branch: Branch) -> int:
+        due = self.due(branch)
+        return 1 if due is None else len(self._examiner.targets if due[0] == REPORT else due[1])
+
     def page(self, branch: Branch, task: str | None = None, number: int = 1) -> str:
         """For a branch with papers."""
         assert self.exam

@@ -36,6 +36,11 @@ class Rounds:
         return self.number > self._terms.rounds
 
     @property
+    def count(self) -> int:
+        """Without the round that only shows the true rules."""
+        return self._terms.rounds
+
+    @property
     def probes_left(self) -> int:
         """In this round."""
         may_probe = self._chooses and not self.is_reveal and self.budget_left != 0

@@ -10,7 +10,7 @@ from offworld.core.episode import MAIN, Axes, Branch, Effect, Outcome, Reply, Se
 from offworld.core.picture import Picture
 from offworld.core.play import check_page, rules_page
 from offworld.core.tools import Tool
-from offworld.exploration import picture, texts
+from offworld.exploration import picture, texts, wording
 from offworld.exploration.bots import Move, View
 from offworld.exploration.exam import REPORT, Exam, ExamForm
 from offworld.exploration.lab import Lab, Subject, Task
@@ -35,6 +35,7 @@ class Trajectory:
     seats = (SEAT,)
     grader = GRADER
     observations_stand_alone = False
+    for_people = wording.FOR_PEOPLE
 
     def __init__(
         self, subject: Subject, lab: Lab, terms: Terms, tasks: Sequence[Task], replayed: Sequence[Sequence[str]]
@@ -138,6 +139,9 @@ class Trajectory:
         due = self._room.due(branch)
         return len(due[1]) if due else 1
 
+    def parts_due(self, branch: Branch) -> int:
+        return self._room.parts_due(branch)
+
     def score_of_copy(self, branch: Branch) -> float:
         return self._room.score_of_copy(branch)
 
@@ -152,9 +156,13 @@ class Trajectory:
         return picture.picture(self.rounds)
 
     def controls(self, seat: str) -> Picture:
+        told = {"told": self.lab.true_rules if self.rounds.is_reveal else None}
         if self._room.exam:
-            return picture.exam_controls(self._room.exam, self._room.papers(_MAIN_LINE))
-        return picture.round_controls(self.rounds)
+            return picture.exam_controls(self._room.exam, self._room.papers(_MAIN_LINE)) | told
+        return picture.round_controls(self.rounds) | told | {"example": self.lab.examples[0].probe}
+
+    def marks(self, seat: str, in_full: bool) -> Picture:
+        return picture.marks(self.lab, self.exams[-1], in_full)
 
     def whole_picture(self) -> Picture:
         return picture.whole_picture(self.lab, self.rounds, self.exams)

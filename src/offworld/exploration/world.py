@@ -45,7 +45,11 @@ class AlienWorld:
         self.demo_players = subject.reference, subject.floor
         summaries = {each.level: each.level_summary for each in self.levels.values() if each.level}
         self.facts = Facts(
-            subject.floor, subject.reference, levels=dict(sorted(summaries.items())), abilities=("discovery",)
+            subject.floor,
+            subject.reference,
+            levels=dict(sorted(summaries.items())),
+            abilities=("discovery",),
+            practice={"rounds": 1, "probes": 3, "tasks": 2},
         )
         self.Options = LevelledOptions if subject.level else ExplorationOptions
         self._generate: Callable[[int | None, int, str, Split], Lab] = lru_cache(_LABS_KEPT)(self._lab)

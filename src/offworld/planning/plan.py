@@ -32,6 +32,7 @@ class Series(msgspec.Struct, frozen=True):
     match sit as listed on all but the `moved` seeds.
     In a tournament's series, everyone is `seated` as listed.
     With `skill`, the reference players then take the seats of the episodes that were finished.
+    The `untimed` players have no deadline.
     """
 
     seat_names: tuple[str, ...]
@@ -43,6 +44,7 @@ class Series(msgspec.Struct, frozen=True):
     skill: bool = False
     moved: frozenset[int] = frozenset()
     seated: bool = False
+    untimed: frozenset[str] = frozenset()
 
     @property
     def per_world(self) -> int:
@@ -62,6 +64,7 @@ class Series(msgspec.Struct, frozen=True):
 
     def _header(self, lineup: Lineup, seed: int, repeat: int, shift: int) -> Header:
         kinds = [assignment.kind for assignment in lineup.assignments]
+        is_timed = any(each.kind.is_outside and each.player not in self.untimed for each in lineup.assignments)
         return Header(
             FORMAT,
             lineup.conditions,
@@ -69,7 +72,7 @@ class Series(msgspec.Struct, frozen=True):
             repeat,
             {name: lineup.assignments[index - shift] for index, name in enumerate(self.seat_names)},
             next((kind.context_policy for kind in kinds if kind.context_policy), None),
-            self.deadline if any(kind.is_outside for kind in kinds) else None,
+            self.deadline if is_timed else None,
             lineup.replayed.get(seed),
             lineup.score_range,
             lineup.skill_scale,

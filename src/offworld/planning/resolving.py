@@ -18,7 +18,7 @@ from offworld.journal.records import Conditions, SeatAssignment
 from offworld.planning.layout import EPISODES, journal_paths
 from offworld.planning.plan import Lineup, Plan, Series
 from offworld.planning.replayed_probes import best_probes
-from offworld.planning.spec import RunSpec, parse_seeds, split_names
+from offworld.planning.spec import DEADLINE_SECONDS, RunSpec, parse_seeds, split_names
 from offworld.players.kinds import FORMS, kind_of
 from offworld.players.plugged import plugged_in
 from offworld.players.spec import PlayerSpec
@@ -35,7 +35,14 @@ def make_plan(
     for name in named:
         if "#" in name or not name.strip():
             raise UsageError(f"{name!r} cannot name a player. A name is not empty, and '#' marks a repeated player.")
-    plan = Plan([_resolve(entry, named, key, folder) for entry in entries])
+    resolved = [_resolve(entry, named, key, folder) for entry in entries]
+    untimed = _people_alone([lineup for series in resolved for lineup in series.lineups])
+    plan = Plan(
+        [
+            msgspec.structs.replace(series, untimed=untimed) if entry.deadline is None else series
+            for entry, series in zip(entries, resolved, strict=True)
+        ]
+    )
     check_size(sum(series.size for series in plan.series))
     return plan
 
@@ -89,7 +96,15 @@ def _resolve(entry: RunSpec, named: Mapping[str, PlayerSpec], key: Key, folder: 
     repeats = entry.repeats or world.usual_repeats(given)
     moved = frozenset(seeds if entry.seats is not None and entry.rotate is None and len(seeds) > 1 else ())
     skill = _skill(entry, tables)
-    return Series(seat_names, lineups, seeds, repeats, bool(entry.rotate), entry.deadline or None, skill, moved)
+    deadline = DEADLINE_SECONDS if entry.deadline is None else entry.deadline or None
+    return Series(seat_names, lineups, seeds, repeats, bool(entry.rotate), deadline, skill, moved)
+
+
+def _people_alone(lineups: Sequence[Lineup]) -> frozenset[str]:
+    """Those for whom nobody waits anywhere in the plan, since a name stands for one deadline."""
+    tables = [[each for each in lineup.assignments if not each.kind.is_built_in] for lineup in lineups]
+    people = frozenset(each.player for table in tables for each in table if each.kind.is_human)
+    return people - {each.player for table in tables if len(table) > 1 for each in table}
 
 
 def _skill(entry: RunSpec, tables: list[list[SeatAssignment]]) -> bool:

@@ -37,7 +37,7 @@ class RunSpec(msgspec.Struct, frozen=True):
     repeats: Annotated[int, msgspec.Meta(ge=1)] | None = None
     token_budget: Annotated[int, msgspec.Meta(ge=1)] | None = None
     thinking_budget: Annotated[float, msgspec.Meta(gt=0, le=1e9)] | None = None
-    deadline: Annotated[float, msgspec.Meta(ge=0, le=1e9)] = DEADLINE_SECONDS
+    deadline: Annotated[float, msgspec.Meta(ge=0, le=1e9)] | None = None
     source: str | None = msgspec.field(default=None, name="from")
     options: dict[str, Any] = {}
 

@@ -68,6 +68,9 @@ class TableSeat:
         self._copying = asyncio.Lock()
         # Deadlines missed since the seat's last call.
         self.silent_turns = 0
+        # Gives the call, if any, that is to be made for the seat when a deadline comes.
+        self.ready: Callable[[], tuple[str, object] | None] = lambda: None
+        self.sent_at_deadline = 0
         self.name = branch.seat
         self.resumed = self._meter.calls > 0
         self.briefing = table.episode.briefing(branch.seat)
@@ -192,7 +195,13 @@ class TableSeat:
 
     def enforce_deadline(self) -> None:
         seconds_left = self.deadline_left()
-        if seconds_left is not None and seconds_left <= 0:
+        if seconds_left is None or seconds_left > 0:
+            return
+        if (ready := self.ready()) and self._table.call(self._branch, *ready).effect is Effect.MOVE:
+            self.sent_at_deadline += 1
+            self._calls_without_move = 0
+            self._signal.ring()
+        else:
             self.silent_turns += 1
             self._pass("timeout", None)
 
@@ -206,6 +215,10 @@ class TableSeat:
     def fail(self, error: Exception) -> None:
         """Stops the whole table."""
         self._signal.fail(self.name, error)
+
+    def halt(self) -> None:
+        """Stops the whole table, with nobody at fault."""
+        self._signal.halt()
 
     def hand_over(self, bot: str) -> None:
         self._table.hand_over(self.name, bot)

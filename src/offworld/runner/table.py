@@ -93,7 +93,10 @@ class Table:
         opened = self.clock.opened(branch)
         if self.header.deadline is None or opened is None or self.absent:
             return None
-        tasks = self._sheets.tasks_due(branch) if self._sheets else 1
+        tasks = 1
+        if self._sheets:
+            is_human = self.header.seats[branch.seat].kind.is_human
+            tasks = self._sheets.parts_due(branch) if is_human else self._sheets.tasks_due(branch)
         return max(opened, self._all_joined) + tasks * self.header.deadline - now()
 
     @pause_clock()

@@ -1,6 +1,6 @@
 """What a request must pass before it reaches a seat: Host, Origin, token and rate."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -14,6 +14,8 @@ from offworld.server.rate import BURST, CALLS_PER_SECOND
 
 MAX_BODY_BYTES = 256 * 1024
 
+_NO_TOKEN = "Send your seat's token as `Authorization: Bearer TOKEN`."
+_BAD_LINK = "This link leads to no seat. It may have been cut short or replaced, so ask for a new one."
 _FOR_AN_AGENT = "This seat is an agent's, and is played over MCP."
 _FOR_A_PERSON = "This seat is a person's, and is played on its page. An agent needs an mcp seat."
 
@@ -56,7 +58,7 @@ class OriginGate:
 
 
 class SeatGate:
-    """Finds the seat of the request's token, and leaves it in the scope as `guest`.
+    """Finds the seat of the request's token, and leaves it in the scope as `guest`, beside its `ticket`.
 
     A route is for people or for agents. A model's play must not be recorded as a person's, and what a person's page
     is shown is not counted as calls.
@@ -72,15 +74,18 @@ class SeatGate:
         await (await self._admit(scope) or self._app)(scope, receive, send)
 
     async def _admit(self, scope: Scope) -> Response | None:
+        token = bearer_token(Headers(scope=scope))
+        if self._for_people and (practising := self._host.practice.find(token)):
+            scope["guest"] = practising
+            return self._over_the_rate(practising)
         try:
-            ticket = self._host.tickets.find(bearer_token(Headers(scope=scope)))
+            ticket = scope["ticket"] = self._host.tickets.find(token)
         except OSError as error:
             return refusal(503, f"The server cannot check tokens now: {error.strerror}.", retry_after="5")
         if ticket is None:
-            return refusal(401, "Send your seat's token as `Authorization: Bearer TOKEN`.", www_authenticate="Bearer")
-        if not self._host.rate.admits(ticket):
-            limit = f"A seat may send {CALLS_PER_SECOND} requests a second, after a burst of {BURST}."
-            return refusal(429, limit, retry_after="1")
+            return refusal(401, _BAD_LINK if self._for_people else _NO_TOKEN, www_authenticate="Bearer")
+        if too_fast := self._over_the_rate(ticket):
+            return too_fast
         try:
             if self._lobby and not self._host.knows(ticket):
                 await self._lobby.take_up(ticket.journal)
@@ -91,3 +96,7 @@ class SeatGate:
         if scope["guest"].is_human != self._for_people:
             return refusal(403, _FOR_AN_AGENT if self._for_people else _FOR_A_PERSON)
         return None
+
+    def _over_the_rate(self, caller: Hashable) -> Response | None:
+        limit = f"A seat may send {CALLS_PER_SECOND} requests a second, after a burst of {BURST}."
+        return None if self._host.rate.admits(caller) else refusal(429, limit, retry_after="1")

@@ -9,12 +9,14 @@ from typing import NamedTuple, Protocol
 
 from offworld.core.episode import Effect
 from offworld.core.errors import Malformed, Stopped
+from offworld.core.picture import Pictured
 from offworld.core.secrets import HIDDEN, known_secrets
 from offworld.core.tools import Tool, read_arguments
 from offworld.journal.records import Claim
 from offworld.players.invitation import instructions
 from offworld.runner.seat import TableSeat
 from offworld.runner.table import Table
+from offworld.server.drafts import Drafts
 
 # Clients give up on a call after 30 s or more.
 MAX_WAIT_SECONDS = 20.0
@@ -59,6 +61,12 @@ class LiveGuest:
         self.is_human = table.header.seats[seat.name].kind.is_human
         self.saw_the_end = asyncio.Event()
         self._secrets = known_secrets(assignment.spec.api_key_env for assignment in table.header.seats.values())
+        self.drafts = Drafts(table.path, seat.name)
+        if self.is_human:
+            seat.ready = self._ready
+            if not seat.resumed:
+                # They would be those of a deleted journal that had this name.
+                self.drafts.discard()
 
     async def call(self, name: str, arguments: object) -> Response:
         try:
@@ -72,7 +80,7 @@ class LiveGuest:
             # A full disk or a broken world is the table's fault, and its message is not for a player's eyes.
             self.seat.fail(error)
             return Response(PAUSED, True)
-        if missed:
+        if missed and not self.is_human:
             text += f"\nSince your last call you missed the deadline of {missed} of your moves, which passed."
         return Response(text, is_error)
 
@@ -86,6 +94,12 @@ class LiveGuest:
         if answer.observation and self.seat.done:
             self.saw_the_end.set()
         return Response(answer.text, answer.effect in (Effect.MALFORMED, Effect.REFUSED) and not self.seat.done)
+
+    def _ready(self) -> tuple[str, object] | None:
+        episode = self.table.episode
+        move = episode.controls(self.seat.name).get("move") if isinstance(episode, Pictured) else None
+        call = self.drafts.ready_for(move) if move else None
+        return (call.tool, self._without_secrets(call.arguments)) if call else None
 
     def _without_secrets(self, arguments: object) -> object:
         """An agent may repeat its token or its key, and both the journal and its rivals would get it."""

@@ -19,6 +19,7 @@ from offworld.runner.episode import Play
 from offworld.runner.seat import TableSeat
 from offworld.runner.table import Table
 from offworld.server.guests import CLAIM_TOOL, PAUSED, ClosedGuest, Guest, LiveGuest, Response
+from offworld.server.practice import Practice
 from offworld.server.rate import RateLimit
 from offworld.server.seat_files import SeatFiles
 from offworld.server.tokens import Ticket, Tickets
@@ -40,6 +41,9 @@ class TableHost:
         self.tickets = Tickets(folder)
         self.files = SeatFiles(folder)
         self.rate = RateLimit()
+        self.practice = Practice()
+        # Whether a person's marks on a private seed give its hidden rules and its answers.
+        self.show_answers = False
         self.live: dict[str, dict[str, LiveGuest]] = {}
         self.on_table: Callable[[Mapping[str, LiveGuest]], None] | None = None
         self._endings: dict[Ticket, ClosedGuest] = {}
@@ -59,6 +63,7 @@ class TableHost:
         try:
             yield
         finally:
+            self.practice.close()
             self._clear_files()
 
     def begin_anew(self, journal: Path) -> None:
@@ -78,7 +83,8 @@ class TableHost:
             del self.live[table.path.name]
             if table.finished:
                 # Agents call again after the end, and folding the journal for each would hold up the other tables.
-                for name in guests:
+                for name, guest in guests.items():
+                    guest.drafts.discard()
                     self._closed_guest(Ticket(table.path.name, name), table.state)
                     self.files.remove(table_id(table.path), name)
 

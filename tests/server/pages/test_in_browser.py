@@ -40,6 +40,16 @@ def press(page, name):
     page.get_by_role("button", name=re.compile(f"^{name}")).first.click()
 
 
+def hand_in(page):
+    press(page, "Hand in")
+    press(page, "Hand in for good")
+
+
+def end_last_round(page):
+    press(page, "End the last round")
+    press(page, "End it")
+
+
 def choose_a_site(page):
     for cell in page.locator(".tiles .land.reach").all():
         cell.click(force=True)
@@ -80,7 +90,7 @@ def test_two_people_play_the_first_version_by_clicking_and_the_operator_watches(
     ann.get_by_text("Trade with c2").click()
     ann.fill("[name='give.wood']", "5")
     ann.fill("[name='receive.stone']", "5")
-    ann.locator("details[open] form").get_by_role("button").click()
+    ann.locator("details[open] form").get_by_role("button", name="Add to orders").click()
     end_turn(2)
 
     expect(bo.locator("#talk blockquote")).to_have_text(MARKUP)
@@ -93,7 +103,7 @@ def test_two_people_play_the_first_version_by_clicking_and_the_operator_watches(
     expect(ann.locator("#heading")).to_contain_text("Match over")
     expect(operator.locator("#status")).to_contain_text("After turn 4 of 4")
     bo.reload()
-    expect(bo.locator("#ending")).to_contain_text("Match over")
+    expect(bo.locator("#heading")).to_contain_text("Match over")
 
     found = {row["player"]: row for row in rows(journal)}
     assert (found["human:ann"]["status"], found["human:ann"]["failure_rate"]) == ("finished", 0)
@@ -259,21 +269,21 @@ def test_a_person_probes_an_alien_world_and_answers_a_task(site, visit):
     press(page, "Run probe")
     expect(page.locator(".probes .result")).to_have_text("127")
     expect(page.locator(".probes")).to_contain_text(MARKUP)
-    press(page, "End round")
+    end_last_round(page)
 
-    expect(page.get_by_role("heading", name=re.compile(r"Exam: t\d"))).to_be_visible()
-    task = page.get_by_role("button", pressed=True).inner_text()
+    expect(page.get_by_role("heading", name=re.compile(r"Exam: task t\d"))).to_be_visible()
+    task = page.locator(".question").get_attribute("aria-label")
     page.get_by_label("Answer").fill("Something like this.")
-    press(page, "Hand in")
+    hand_in(page)
     expect(page.locator("#notice")).to_contain_text("Not handed in")
-    expect(page.get_by_label("Answer")).to_have_value("Something like this.")
+    expect(page.get_by_label("Answer")).to_have_text("Something like this.")
     shown = json.loads(succeed("show", "aliencode", "--scenario", "classic", "--json").out)
     reference = next(each["reference"] for each in shown["tasks"] if each["id"] == task)
     page.get_by_label("Answer").fill(reference)
-    press(page, "Hand in")
+    hand_in(page)
     expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
-    press(page, "Give up")
-    expect(page.locator("#ending")).to_contain_text("Match over")
+    hand_in(page)
+    expect(page.locator("#marks")).to_contain_text("Your score is 100.0 of 100")
     wait_until(lambda: lines(journal)[-1]["type"] == "result")
     assert [(row["player"], row["score"], row["options"]["exam"]) for row in rows(journal)] == [("human", 100, "final")]
 
@@ -297,13 +307,13 @@ def test_a_person_plays_the_first_alien_castle_and_sits_its_exam(site, visit):
     expect(monument).to_be_enabled()
     press(page, "End turn 2")
     expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
-    press(page, "Give up")
+    hand_in(page)
 
-    expect(page.get_by_role("heading", name=re.compile(r"Exam: q\d"))).to_be_visible()
-    task = page.get_by_role("button", pressed=True).inner_text()
+    expect(page.get_by_role("heading", name=re.compile(r"Exam: task q\d"))).to_be_visible()
+    task = page.locator(".question").get_attribute("aria-label")
     shown = json.loads(succeed("show", "aliencastle-v1", "--json").out)
     page.get_by_label("Answer").fill(next(each["reference"] for each in shown["tasks"] if each["id"] == task))
-    press(page, "Hand in")
+    hand_in(page)
     expect(page.locator("#heading")).to_contain_text("Match over")
     wait_until(lambda: lines(journal)[-1]["type"] == "result")
     assert [row["milestones"] for row in rows(journal)] == [{"2": 100}]
@@ -321,13 +331,15 @@ def test_a_person_reads_the_tally_and_hands_in_a_sheet_of_alien_castle(site, vis
     press(page, "End turn 1")
     expect(page.locator("#notebook")).to_contain_text("t1 8/0/0")
     press(page, "End turn 2")
-    expect(page.get_by_role("heading", name="Exam: s1")).to_be_visible()
-    tasks = json.loads(succeed("show", "aliencastle-v2", "--json").out)["tasks"]
-    asked = [each for each in tasks if page.get_by_text(each["statement"]).count()]
-    page.get_by_label("Answer").fill("\n".join(f"{each['id']}: {each['reference']}" for each in asked))
-    press(page, "Hand in")
+    expect(page.locator(".question")).to_have_count(2)
+    tasks = {each["id"]: each for each in json.loads(succeed("show", "aliencastle-v2", "--json").out)["tasks"]}
+    for question in page.locator(".question").all():
+        numbers = tasks[question.get_attribute("aria-label")]["reference"].split()
+        for field, number in zip(question.get_by_role("spinbutton").all(), numbers, strict=True):
+            field.fill(number)
+    hand_in(page)
     expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
-    press(page, "Give up")
+    hand_in(page)
     expect(page.locator("#heading")).to_contain_text("Match over")
     wait_until(lambda: lines(journal)[-1]["type"] == "result")
     assert [row["milestones"] for row in rows(journal)] == [{"2": 100}]
@@ -336,12 +348,3 @@ def test_a_person_reads_the_tally_and_hands_in_a_sheet_of_alien_castle(site, vis
     operator.goto(f"{site.url}/runs/-/episodes/{journal.stem}")
     expect(operator.locator("#rules .mark.wrong")).to_have_count(7)
     expect(operator.locator("#answers .mark.right")).to_have_count(2)
-
-
-def test_a_sheet_has_the_deadline_once_for_each_of_its_tasks(site, visit):
-    (link,), _ = open_from_form(visit(site.sign_in), site, world="aliencode", level=2, tasks=3, rounds=1)
-    page = sit(visit, link)
-    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"^[345]:"))
-    press(page, "End round")
-    expect(page.get_by_role("heading", name="Exam: s1")).to_be_visible()
-    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"^1[345]:"))

@@ -28,7 +28,12 @@ class Served(NamedTuple):
 
 
 def serve(
-    out: Path, serving: Serving, max_tables: int, max_cost: float | None, ready: Callable[[Served], None]
+    out: Path,
+    serving: Serving,
+    max_tables: int,
+    max_cost: float | None,
+    show_answers: bool,
+    ready: Callable[[Served], None],
 ) -> None:
     """Returns after Ctrl-C."""
     with needing_extra("mcp"):
@@ -40,6 +45,7 @@ def serve(
 
     async def serve_until_stopped() -> None:
         host = TableHost(out, serving.join_timeout)
+        host.show_answers = show_answers
         lobby = Lobby(host, max_tables, max_cost)
         async with listening(host, lobby, Listening(serving.port, serving.host, serving.url)) as address:
             collect_less_often()

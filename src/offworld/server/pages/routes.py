@@ -15,11 +15,11 @@ from offworld.reports.html.render import stylesheet
 from offworld.server.gate import MAX_BODY_BYTES, SeatGate
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
-from offworld.server.pages import seat
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.episode import EpisodePages
 from offworld.server.pages.responses import notice, page
 from offworld.server.pages.results import ResultPages
+from offworld.server.pages.seat import SeatPages
 from offworld.server.pages.session import Session
 from offworld.server.pages.tables import TablePages
 
@@ -55,6 +55,7 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
 
     catalog = Catalog(host.folder)
     results, episodes, tables = ResultPages(catalog), EpisodePages(catalog), TablePages(host, lobby)
+    seat = SeatPages(host)
     return [
         Route("/static/report.css", lambda _request: Response(stylesheet(), media_type="text/css")),
         Mount("/static", StaticFiles(packages=[(__package__, "static")])),
@@ -62,6 +63,10 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
         Route("/play", lambda _request: page("play.html")),
         seated("/seat/state", seat.state, "GET"),
         seated("/seat/call", seat.call, "POST"),
+        seated("/seat/drafts", seat.keep_drafts, "POST"),
+        seated("/seat/history", seat.history, "GET"),
+        seated("/seat/practice", seat.practise_first, "POST"),
+        operator("/practice", seat.practise, "POST"),
         operator("/", results.runs),
         operator("/compare", results.compare),
         operator("/leaderboard", results.leaderboard),

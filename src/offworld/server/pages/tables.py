@@ -13,14 +13,14 @@ from offworld import worlds
 from offworld.core.episode import options_of
 from offworld.core.errors import OffworldError, UsageError
 from offworld.planning.layout import table_id
-from offworld.planning.spec import DEADLINE_SECONDS, parse_run_spec
+from offworld.planning.spec import parse_run_spec
 from offworld.players.invitation import CLAUDE_CODE_FLAGS, Invitation
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
 from offworld.server.operator import describe_table
 from offworld.server.pages.responses import page
 
-_DEFAULTS = {"world": "castle", "seeds": "1", "player": "human", "deadline": f"{DEADLINE_SECONDS:g}"}
+_DEFAULTS = {"world": "castle", "seeds": "1", "player": "human"}
 
 
 class TablePages:

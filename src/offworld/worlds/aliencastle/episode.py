@@ -16,12 +16,12 @@ from offworld.core.tools import Tool
 from offworld.exploration.exam import Exam, ExamForm
 from offworld.exploration.lab import Examiner, Task
 from offworld.exploration.measures import measure
-from offworld.exploration.picture import exam_controls, marked_exams
+from offworld.exploration.picture import exam_controls, marked_exams, marks
 from offworld.exploration.reading import GRADER
 from offworld.exploration.regrading import as_graded_earlier
 from offworld.exploration.room import ExamRoom
 from offworld.exploration.texts import RECORDED
-from offworld.worlds.aliencastle import texts
+from offworld.worlds.aliencastle import texts, wording
 from offworld.worlds.aliencastle.excused_refusals import excused_refusals
 from offworld.worlds.aliencastle.match import AlienMatch
 from offworld.worlds.aliencastle.options import END, MIDDLE, START, ExamPlan, Terms
@@ -38,6 +38,7 @@ class ExaminedMatch:
     # What a player has learnt is in the observations that came before.
     observations_stand_alone = False
     grader = GRADER
+    for_people = wording.FOR_PEOPLE
 
     def __init__(
         self,
@@ -156,6 +157,10 @@ class ExaminedMatch:
         room = self._sitting(branch.seat)
         return len(due[1]) if room and (due := room.due(branch)) else 1
 
+    def parts_due(self, branch: Branch) -> int:
+        room = self._sitting(branch.seat)
+        return room.parts_due(branch) if room else 1
+
     def score_of_copy(self, branch: Branch) -> float:
         return self._rooms[branch.seat].score_of_copy(branch)
 
@@ -174,6 +179,10 @@ class ExaminedMatch:
         if (room := self._sitting(seat)) and room.exam:
             return exam_controls(room.exam, room.papers(Branch(seat))) | notebook | {"desk": "exploration"}
         return self.match.controls(seat) | notebook
+
+    def marks(self, seat: str, in_full: bool) -> Picture | None:
+        room = self._rooms.get(seat)
+        return marks(self._examiner, room.exams[-1], in_full) if room else None
 
     def whole_picture(self) -> Picture:
         """The exams come only at the end, or every frame of a replay would carry them."""

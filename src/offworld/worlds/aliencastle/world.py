@@ -76,6 +76,7 @@ class AlienCastle:
             informed_opponents=True,
             levels=self._castle.facts.levels,
             abilities=("planning", "discovery"),
+            practice={"turns": 8, "tasks": 2},
         )
         self.Options = LevelledOptions if version.levels else AlienCastleOptions
         self.examiner = lru_cache(_SEEDS_KEPT)(self._examiner)

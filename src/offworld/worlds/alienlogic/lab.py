@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from offworld.exploration.forms import FREE_TEXT, Form
 from offworld.exploration.lab import Certificate, Evidence, Grade, ProbeResult, Question, ReportGrade, Target, Task
 from offworld.exploration.reading import Unreadable
 from offworld.worlds.alienlogic import certificate, manual, probes
@@ -54,6 +55,12 @@ class LogicLab:
     def read_report(subject: object, report: str) -> None:
         if questions.read_report(report) is None:
             raise Unreadable("It holds no line such as `7b K042`, and not the word NONE.")
+
+    def form(self, question: Question) -> Form:
+        return answers.FORM
+
+    def report_form(self) -> Form:
+        return FREE_TEXT
 
     def grade(self, task: Task, answer: str) -> Grade:
         problem = self._problems[task.id]

@@ -10,7 +10,8 @@ from offworld.core.picture import Picture
 from offworld.core.play import rules_page
 from offworld.core.tools import Tool
 from offworld.worlds.castle.account import account_of, messages_of
-from offworld.worlds.castle.browser.controls import controls
+from offworld.worlds.castle.browser import wording
+from offworld.worlds.castle.browser.controls import controls, sent_orders
 from offworld.worlds.castle.browser.picture import picture, whole_picture
 from offworld.worlds.castle.engine.digest import digest
 from offworld.worlds.castle.engine.floor import idle_scores
@@ -34,6 +35,7 @@ from offworld.worlds.castle.text.tools import tools
 
 class Match:
     observations_stand_alone = True
+    for_people = wording.FOR_PEOPLE
 
     def __init__(self, rules: Rules, scenario: Scenario, seed: int, colonies: int) -> None:
         self._map = draw_map(rules, scenario, seed, colonies)
@@ -131,7 +133,7 @@ class Match:
         return picture(self.view(Branch(seat)))
 
     def controls(self, seat: str) -> Picture:
-        return controls(self.view(Branch(seat)))
+        return controls(self.view(Branch(seat))) | {"sent": sent_orders(self._moves[-1].get(seat, ()))}
 
     def whole_picture(self) -> Picture:
         return whole_picture(self.state)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from offworld.exploration.forms import Form
 from offworld.exploration.lab import Grade, Question, ReportGrade, Target, Task
 from offworld.exploration.reading import Unreadable, unfenced
 from offworld.worlds.aliencastle.catalogue.kinds import Catalogue, changes_by_topic
@@ -39,6 +40,13 @@ class CastleExaminer:
         return read_number(answer) == unfenced(answer).strip()
 
     read_report = staticmethod(report.check_report)
+
+    def form(self, question: Question) -> Form:
+        form: Form = question.subject.form
+        return form
+
+    def report_form(self) -> Form:
+        return report.report_form(self.laws, self.report_subject)
 
     def grade(self, task: Task, answer: str) -> Grade:
         try:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from offworld.exploration.forms import Field, Form
 from offworld.worlds.aliencastle.position import OFFER_ID, Position
 from offworld.worlds.castle.basics.goods import RESOURCES, spell
 from offworld.worlds.castle.basics.grid import grid_of
+from offworld.worlds.castle.browser.controls import in_words
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.estate import Structure
 from offworld.worlds.castle.engine.moves import Move
@@ -36,9 +38,17 @@ class Puzzle(NamedTuple):
 
     @property
     def statement(self) -> str:
+        return self._worded(f"play {msgspec.json.encode(self.scene.move).decode()}")
+
+    @property
+    def form(self) -> Form:
+        orders = (in_words(action) for action in self.scene.move)
+        return Form([Field("number", "Answer")], self._worded(f"give these orders: {'; '.join(orders)}"))
+
+    def _worded(self, playing: str) -> str:
         position, move, turns = self.scene
         last = position.turn + turns - 1
-        played = f"you play {msgspec.json.encode(move).decode()}" if move else "you wait"
+        played = f"you {playing}" if move else "you wait"
         waits = f", and then you wait through turn {last}" if turns > 1 else ""
         return "\n".join(
             [

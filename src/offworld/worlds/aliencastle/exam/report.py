@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
+from offworld.exploration.forms import Field, Form
 from offworld.exploration.lab import ReportGrade
 from offworld.exploration.reading import MAX_TEXT, Unreadable, undress
 from offworld.exploration.texts import paged
@@ -15,10 +16,11 @@ Choices = Mapping[str, Sequence[Change]]
 
 MOST_CHOICES = len(ascii_uppercase) - 1
 
-_REQUEST = (
+_ASKING = (
     "Report the true rules. In each topic below exactly one statement holds, and whatever it does not mention is as "
-    'the rulebook says. Answer with one line for each topic, such as "{example}: A".'
+    "the rulebook says."
 )
+_REQUEST = _ASKING + ' Answer with one line for each topic, such as "{example}: A".'
 
 # A topic's name begins an entry at the start of a line, cell or list item, and not within a sentence.
 _ENTRY_START = r"(?:^|[\n|,;{.])[^\w\n]{0,12}(?:[0-9]{1,2}[^\w\n]{1,6})?"
@@ -37,6 +39,14 @@ def report_pages(laws: Laws, choices: Choices) -> list[str]:
         lines = (f"{letter}. {statement}" for letter, statement in zip(ascii_uppercase, statements, strict=False))
         entries.append("\n".join([f"{topic.id} ({topic.title})", *lines]))
     return ["\n\n".join(page) for page in paged(entries)]
+
+
+def report_form(laws: Laws, choices: Choices) -> Form:
+    def field(topic: str, title: str) -> Field:
+        options = list(zip(ascii_uppercase, _statements(choices[topic]), strict=False))
+        return Field("choice", title.capitalize(), f"{topic}: ", options)
+
+    return Form([field(law.kind.topic.id, law.kind.topic.title) for law in laws.targets], _ASKING)
 
 
 def write_report(choices: Choices, believed: Changes) -> str:

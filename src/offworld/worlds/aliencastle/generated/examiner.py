@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from offworld.exploration.forms import Form
 from offworld.exploration.lab import Grade, Question, ReportGrade, Target, Task
 from offworld.exploration.reading import Unreadable, unfenced
 from offworld.worlds.aliencastle.generated import report
@@ -41,6 +42,13 @@ class FormulaExaminer:
     @staticmethod
     def read_report(subject: None, text: str) -> None:
         report.check_report(text)
+
+    def form(self, question: Question) -> Form:
+        form: Form = question.subject.form
+        return form
+
+    def report_form(self) -> Form:
+        return report.FORM
 
     def grade(self, task: Task, answer: str) -> Grade:
         try:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from offworld.core.streams import Stream
+from offworld.exploration.forms import Field, Form
 from offworld.exploration.reading import SEVERAL, Unreadable, undress
 from offworld.worlds.aliencastle.generated.forms import Forms
 from offworld.worlds.aliencastle.generated.levels import Level
@@ -32,6 +33,15 @@ class Puzzle(NamedTuple):
             f"What does the rule on {topic.id} add to {topic.what} when ({', '.join(topic.names)}) is {cases}? "
             f"Answer with {CASES} whole numbers, in order."
         )
+
+    @property
+    def form(self) -> Form:
+        topic = TOPICS[self.topic]
+        cases = (
+            ", ".join(f"{name} {value}" for name, value in zip(topic.names, case, strict=True)) for case in self.cases
+        )
+        statement = f"What does the rule on {topic.id} add to {topic.what} in each of these cases?"
+        return Form([Field("number", case) for case in cases], statement.replace("_", " "), joint=" ", whole=True)
 
 
 def draw_puzzles(level: Level, stream: Stream) -> list[Puzzle]:

@@ -1,6 +1,7 @@
 """The rule report: a formula for each topic, graded by what it gives. Its request is the same on every seed."""
 
 from offworld.exploration import sheets
+from offworld.exploration.forms import Field, Form
 from offworld.exploration.lab import ReportGrade
 from offworld.exploration.reading import SEVERAL, Unreadable, gives_up, unfenced
 from offworld.worlds.aliencastle.generated.formulas import Formula, read_formula
@@ -8,15 +9,25 @@ from offworld.worlds.aliencastle.generated.levels import Level
 from offworld.worlds.aliencastle.generated.rules import Formulas, added
 from offworld.worlds.aliencastle.generated.topics import TOPICS
 
+_NOTATION = (
+    "A formula may use + - * // %, comparisons, in, and, or, not, if and else, abs, min and max. It is graded by what "
+    "it gives on private cases."
+)
+_RULES = {topic.id: f"{topic.id} ({', '.join(topic.names)}): {topic.what}" for topic in TOPICS.values()}
+
 REQUEST = "\n".join(
     [
         "Report what each rule adds, on a line of its own, as a formula in Python's notation. These are made up:",
         "```\ncrafts: 2 if x > 9 and y < 4 else -3\nfood: 0\nwater: unknown\n```",
-        "0 says that the rulebook is right, and unknown that you cannot tell, as does leaving a rule out. A formula "
-        "may use + - * // %, comparisons, in, and, or, not, if and else, abs, min and max. It is graded by what it "
-        "gives on private cases. The rules, with the names that each may use:",
-        *(f"- {topic.id} ({', '.join(topic.names)}): {topic.what}" for topic in TOPICS.values()),
+        "0 says that the rulebook is right, and unknown that you cannot tell, as does leaving a rule out. "
+        f"{_NOTATION} The rules, with the names that each may use:",
+        *(f"- {rule}" for rule in _RULES.values()),
     ]
+)
+FORM = Form(
+    [Field("line", rule.replace("_", " "), f"{name}: ") for name, rule in _RULES.items()],
+    "Report what each rule adds, as a formula in Python's notation on the names in its brackets, such as the made-up "
+    f"2 if x > 9 and y < 4 else -3. 0 says that the rulebook is right, and a blank that you cannot tell. {_NOTATION}",
 )
 
 

@@ -7,6 +7,7 @@ from itertools import count, cycle, islice
 from typing import Any
 
 from offworld.core.streams import Stream
+from offworld.exploration.forms import Form
 from offworld.exploration.lab import (
     Certificate,
     Evidence,
@@ -98,6 +99,13 @@ class GeneratedLab:
     @staticmethod
     def read(question: Question, answer: str) -> bool:
         return bool(question.subject.read(answer))
+
+    def form(self, question: Question) -> Form:
+        form: Form = question.subject.form
+        return form
+
+    def report_form(self) -> Form:
+        return report.FORM
 
     def grade(self, task: Task, answer: str) -> Grade:
         return grade_by_key(self.answer_key(task), answer)

@@ -3,6 +3,7 @@
 from textwrap import indent
 
 from offworld.core.streams import Stream
+from offworld.exploration.forms import Field, Form
 from offworld.exploration.lab import ReportGrade
 from offworld.worlds.aliencode.generated.formulas import HELPER_CODE, in_aliencode
 from offworld.worlds.aliencode.generated.operations import OPERATIONS, Call, draw_run
@@ -20,6 +21,10 @@ _PRIVATE_RUNS = 15
 
 def _heading(name: str, remembers: bool) -> str:
     return f"{PREFIX}{name}({', '.join(OPERATIONS[name].operands.names)}{', n, p' * remembers})"
+
+
+# The request stays whole, since it tells how to write a function.
+FORM = Form([*(Field("box", f"{name}: MANUAL", f"{name}: MANUAL") for name in OPERATIONS), Field("code", "Functions")])
 
 
 def request(remembers: bool) -> str:

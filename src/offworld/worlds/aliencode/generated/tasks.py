@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from offworld.exploration.forms import Field, Form
 from offworld.exploration.lab import Grade
 from offworld.exploration.reading import SEVERAL, Unreadable, explains, hedges, undress, unfenced
 from offworld.worlds.aliencode.generated.formulas import in_aliencode
@@ -49,6 +50,10 @@ class Predict(NamedTuple):
     def statement(self) -> str:
         return f"What does this program print?\n{self.program}"
 
+    @property
+    def form(self) -> Form:
+        return Form([Field("line", "It prints")])
+
     def answer(self, rules: Rules) -> str:
         return " ".join(str(result_of(rules, call)) for call in self.calls)
 
@@ -84,10 +89,18 @@ class Find(NamedTuple):
 
     @property
     def statement(self) -> str:
+        return self._worded(" Answer in the form x = 1, y = 2")
+
+    @property
+    def form(self) -> Form:
+        fields = [Field("number", unknown, f"{unknown} = ") for unknown in UNKNOWNS]
+        return Form(fields, self._worded(""), joint=", ", whole=True)
+
+    def _worded(self, how: str) -> str:
         calls = ", ".join(each.text(unknown) for each, unknown in zip(self.slices, UNKNOWNS, strict=True))
         return (
-            f"Find x and y from 0 to {LARGEST} for which this program prints {' '.join(map(str, self.results))}. "
-            f"Answer in the form x = 1, y = 2\nEMIT({calls})"
+            f"Find x and y from 0 to {LARGEST} for which this program prints {' '.join(map(str, self.results))}."
+            f"{how}\nEMIT({calls})"
         )
 
     def answer(self, rules: Rules) -> str:
@@ -106,10 +119,18 @@ class Fill(NamedTuple):
 
     @property
     def statement(self) -> str:
+        return self._worded(" Answer in the form [1] NO; [2] 0")
+
+    @property
+    def form(self) -> Form:
+        fields = [Field("line", f"Hole {hole}", f"{hole} ") for hole in ("[1]", "[2]")]
+        return Form(fields, self._worded(""), joint="; ", whole=True)
+
+    def _worded(self, how: str) -> str:
         return (
             "This function runs under THE MANUAL'S rules. Fill each hole with one expression, so that it delivers what "
             f"{self.slice.text(self._unknown)} really gives, for any {self._unknown} from 0 to {LARGEST}. It is run on "
-            "private inputs. Answer in the form [1] NO; [2] 0\n" + self.program("[1]", "[2]")
+            f"private inputs.{how}\n" + self.program("[1]", "[2]")
         )
 
     @property

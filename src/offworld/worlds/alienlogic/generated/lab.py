@@ -8,6 +8,7 @@ from typing import Any
 
 from offworld.core.errors import OffworldError
 from offworld.core.streams import Stream
+from offworld.exploration.forms import Form
 from offworld.exploration.grammar import Condition
 from offworld.exploration.lab import (
     Certificate,
@@ -109,6 +110,12 @@ class GeneratedLab:
     @staticmethod
     def read_report(subject: Sequence[Use], text: str) -> None:
         report.read_report(subject, text)
+
+    def form(self, question: Question) -> Form:
+        return answers.FORM
+
+    def report_form(self) -> Form:
+        return report.form(self.report_subject, self._level)
 
     def grade(self, task: Task, answer: str) -> Grade:
         item = self.items[task.id]

@@ -1,9 +1,10 @@
 """The rule report: unrelated uses of every gated rule, of which the player lists those that would be refused."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from offworld.core.streams import Stream
+from offworld.exploration.forms import Field, Form
 from offworld.exploration.lab import ReportGrade
 from offworld.exploration.reading import SEVERAL, Unreadable, undress
 from offworld.exploration.texts import paged
@@ -48,16 +49,28 @@ def as_shown(use: Use, level: Level) -> Use:
 
 
 def pages(uses: Sequence[Use], level: Level) -> list[str]:
-    def row(number: int, use: Use) -> str:
+    opening = _opening(uses, f"List those that the checker refuses. {_FORM}")
+    return ["\n".join(page) for page in paged([opening, *_rows(uses, level)], _MARGIN)]
+
+
+def form(uses: Sequence[Use], level: Level) -> Form:
+    boxes = [Field("box", row, f"U{number}") for number, row in enumerate(_rows(uses, level), 1)]
+    opening = _opening(uses, "Tick those that the checker refuses.")
+    return Form(boxes, opening, "REFUSED: ", ", ", instead=("None of them is refused", write_report(())))
+
+
+def _opening(uses: Sequence[Use], asking: str) -> str:
+    return (
+        f"Here are {len(uses)} uses of a rule, each from a different proof, and each allowed by the manual. {asking} "
+        "A patch counts as found if you are right about every use of its rule."
+    )
+
+
+def _rows(uses: Sequence[Use], level: Level) -> Iterator[str]:
+    for number, use in enumerate(uses, 1):
         place = f"; line {use.line}, first cites {use.line - use.gap}" * level.has_detours
         history = f"; P = {use.previous.formula if use.previous else 'none'}" * level.has_history
-        return f"U{number}: {use.gate.rule}; F = {use.gate.formula}{place}{history}"
-
-    opening = (
-        f"Here are {len(uses)} uses of a rule, each from a different proof, and each allowed by the manual. List those "
-        f"that the checker refuses. {_FORM} A patch counts as found if you are right about every use of its rule."
-    )
-    return ["\n".join(page) for page in paged([opening, *map(row, range(1, len(uses) + 1), uses)], _MARGIN)]
+        yield f"U{number}: {use.gate.rule}; F = {use.gate.formula}{place}{history}"
 
 
 def write_report(refused: Iterable[int]) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from offworld.exploration.forms import Field, Form
 from offworld.exploration.lab import Grade
 from offworld.exploration.reading import SEVERAL, Unreadable, hedges, undress, unfenced
 from offworld.worlds.alienlogic.calculus.formulas import Sequent
@@ -18,6 +19,7 @@ from offworld.worlds.alienlogic.checker import check_script
 from offworld.worlds.alienlogic.patches.rules import Rules
 
 UNPROVABLE = "UNPROVABLE"
+FORM = Form([Field("code", "Proof")], instead=(f"{UNPROVABLE}: no proof exists", UNPROVABLE))
 
 _BOTH = f"The answer holds both a proof and {UNPROVABLE}."
 _BARS = str.maketrans("│┃", "||")

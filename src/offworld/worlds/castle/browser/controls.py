@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from offworld.core.picture import Picture
-from offworld.worlds.castle.basics.goods import DEPOSITS, RESOURCES, Goods
+from offworld.worlds.castle.basics.goods import DEPOSITS, RESOURCES, Goods, spell
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.basics.kinds import BUILDABLE, Kind
 from offworld.worlds.castle.engine import legality, moves
@@ -18,6 +18,7 @@ from offworld.worlds.castle.engine.records import Rival
 from offworld.worlds.castle.engine.relations import TRANSITIONS
 from offworld.worlds.castle.engine.siting import usual_site
 from offworld.worlds.castle.engine.view import View
+from offworld.worlds.castle.text.results import order_text
 from offworld.worlds.castle.text.rulebook import effect
 from offworld.worlds.castle.text.tools import longest_move
 
@@ -54,6 +55,7 @@ def controls(view: View) -> Picture:
     rivals = [rival for rival in view.rivals.values() if not legality.against_rival(rival)]
     own_promises = (each for each in view.affairs.promises() if each.maker == view.id)
     return {
+        "move": f"turn {view.turn}",
         "slots": view.slots,
         "slot_takers": sorted(map(moves.kind_of, takes_a_slot(rules))),
         "longest_move": longest_move(rules),
@@ -76,6 +78,23 @@ def controls(view: View) -> Picture:
             "usual_sites": _offered(view, *_on_usual_sites(view)),
         },
     }
+
+
+def sent_orders(move: moves.Move) -> Picture:
+    """A move that is in and not yet played. Its `queue` is None if it leaves the queue as it is."""
+    ahead = next((action for action in move if isinstance(action, moves.Orders)), moves.Orders())
+    now = [in_words(action) for action in move if action is not ahead]
+    return {"now": now, "queue": msgspec.to_builtins(ahead.queue)}
+
+
+def in_words(action: moves.Action) -> str:
+    kind, _, rest = order_text(action).partition(" ")
+    if isinstance(action, moves.TradeRespond | moves.DiplomacyRespond | moves.PactRespond):
+        kind = f"{'accept' if action.accept else 'decline'} {'pact' if kind == 'pact_respond' else 'offer'}"
+    words = f"{kind} {rest}".removeprefix("diplomacy ").replace("_", " ").strip()
+    if isinstance(action, moves.TradeOffer):
+        return f"{words}: {spell(action.give)} for {spell(action.receive)}"
+    return f"{words}: {action.text}" if isinstance(action, moves.Message) else words
 
 
 def _offered(view: View, *orders: _Order) -> list[Picture]:

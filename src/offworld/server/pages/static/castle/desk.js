@@ -1,6 +1,9 @@
 // A person's desk in Castle: click a cell, choose among its orders, and end the turn.
 
 import { card, hint, html, show } from "../dom.js";
+import { ask, withdrawQuestion } from "../seat/asking.js";
+import { history } from "../seat/connection.js";
+import { marks } from "../seat/marks.js";
 import { jobs, queue, smallButton, standingOrders, waiting } from "./agenda.js";
 import { calendarStrip, outlook } from "./calendar.js";
 import { dealings } from "./dealings.js";
@@ -8,11 +11,11 @@ import { CastleMap, describe, legend, xy } from "./map.js";
 import { Orders } from "./orders.js";
 import { chip, dangers, ending, events, knack, people, queuedText, scoreParts, stages, stock } from "./panels.js";
 import { icon } from "./sprites.js";
-import { conversation, heardBy, record, saidBy } from "./talk.js";
+import { conversation, record, talkOf } from "./talk.js";
 
 const FOLDS = { standing: "Standing orders", jobs: "Jobs", policies: "Policies" };
 
-export function desk(root, seat) {
+export function desk(root) {
   const parts = Object.fromEntries(["summary", "orders", "cell", "last", "talk", "dealings"].map((name) => [name, html("div", { id: name })]));
   // These stay on the page, so that each stays open or shut as the person left it.
   const folds = {};
@@ -21,7 +24,8 @@ export function desk(root, seat) {
     folds[name] = html("details", { class: "card", id: name, open: name === "standing" }, html("summary", {}, title), parts[name]);
   }
   const past = html("pre", { class: "prose" });
-  parts.notebook = html("details", { class: "card", id: "notebook", hidden: true }, html("summary", {}, "Notebook: your past turns"), past);
+  parts.notebook = html("details", { class: "card", id: "notebook", hidden: true, open: true }, html("summary", {}, "Notebook: your past turns"), past);
+  const marked = html("div");
   const choices = html("div", { class: "choices" });
   let state, orders, map;
   let chosen = null;
@@ -37,13 +41,13 @@ export function desk(root, seat) {
     map.frame([...picture.ground].flatMap((ground, cell) => (ground === "?" ? [] : [cell])));
     const board = html("div", { class: "card scene" }, parts.summary, map.element);
     const side = html("div", { class: "stack side" }, parts.orders, Object.values(folds));
-    const rest = html("div", { class: "stack rest" }, html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, parts.notebook, legend());
-    show(root, html("div", { class: `desk ${state.seat}` }, board, parts.cell, side, rest));
+    const rest = html("div", { class: "stack rest" }, parts.notebook, html("div", { class: "pair" }, parts.last, parts.talk), parts.dealings, legend());
+    show(root, marked, html("div", { class: `desk ${state.seat}` }, board, parts.cell, side, rest));
   }
 
   function drawChoices() {
     const { picture, controls } = state;
-    const ordered = [...orders.list, ...(orders.draft.queue ?? [])].map(({ cell, action }) => cell ?? (action.x == null ? null : action.y * picture.size + action.x));
+    const ordered = (state.awaited ? [...orders.list, ...(orders.draft.queue ?? [])] : []).map(({ cell, action }) => cell ?? (action.x == null ? null : action.y * picture.size + action.x));
     map.mark(chosen, ordered.filter((cell) => cell != null));
     const button = (order, label) => orders.button(order, label, order.action.structure && icon(order.action.structure));
     const offer = (title, note, buttons) => {
@@ -66,39 +70,76 @@ export function desk(root, seat) {
     offer(describe(picture, chosen), [back, !here.length && hint("There is nothing to do here.")], here);
   }
 
+  /** Says whether the turn may end: every form that was filled in is now among the orders, or is to wait. */
+  async function settleForms() {
+    const unsent = () => [...parts.dealings.querySelectorAll("form.unsent")];
+    if (!unsent().length) return true;
+    const titles = unsent().map((form) => form.ariaLabel);
+    const answer = await ask(`You have written something that is not among your orders: ${titles.join("; ")}.`, "Send it too", "Keep it for later");
+    if (answer !== "Send it too") return Boolean(answer);
+    // Adding one draws all the forms anew.
+    for (let form; (form = unsent()[0]); ) {
+      form.closest("details").open = true;
+      form.requestSubmit();
+      if (!form.isConnected) continue;
+      form.scrollIntoView({ block: "center" });
+      return false;
+    }
+    return true;
+  }
+
   function finishButton() {
-    const onclick = () => {
+    const onclick = async () => {
       const wrong = parts.orders.querySelector("input:invalid") ?? parts.standing.querySelector("input:invalid");
-      if (!wrong) return orders.submit();
+      if (!wrong) return (await settleForms()) && orders.submit();
       folds.standing.open ||= folds.standing.contains(wrong);
       wrong.reportValidity();
     };
-    const element = html("button", { class: "primary", onclick });
+    const element = html("button", { class: "primary", id: "finish", onclick });
     const name = () => {
       const { until } = orders.draft;
       const far = until > state.picture.turns ? "Play to the end" : `Play until turn ${until}`;
-      show(element, { next: `End turn ${orders.turn}`, done: "Play the queue", until: far }[orders.ask]);
+      show(element, { next: `End turn ${orders.turn}${orders.turn === state.picture.turns ? ", the last" : ""}`, done: "Play the queue", until: far }[orders.ask]);
     };
     name();
     return [state.controls.queueing && waiting(orders, state.picture.turns, name), element];
   }
 
-  function drawOrders() {
+  function ordersCard() {
     const { picture, controls } = state;
-    const colony = picture.colonies[state.seat];
     const remove = (order) => () => orders.change({ list: orders.list.filter((other) => other !== order) });
-    const item = (order) => html("li", {}, html("span", {}, order.label), orders.open && smallButton(`Remove ${order.label}`, "\u00d7", remove(order)));
+    const item = (order) => html("li", {}, html("span", {}, order.label), smallButton(`Remove ${order.label}`, "\u00d7", remove(order)));
     const unanswered = Object.entries(controls.answers).some(([id, answers]) => answers.some(({ action }) => "accept" in action) && !orders.orderOn(id));
     const lacking = orders.lacking(orders.due);
-    const finish = orders.open
-      ? [
-          lacking && html("p", { class: "danger" }, `Your pacts call for ${lacking} more than these orders leave. Unless this turn's output covers it, you break your word.`),
-          unanswered && html("p", { class: "refused" }, "An offer or proposal awaits your answer, below the map."),
-          finishButton(),
-        ]
-      : hint(`${colony.is_asked === false ? "Your orders are playing on" : "Your move is in"}. Waiting for ${state.waiting.join(", ")}.`);
-    const lists = [html("ul", { class: "orders", id: "now" }, orders.list.map(item)), controls.queueing && queue(orders, picture.turns)];
-    show(parts.orders, card(`Orders: ${orders.actionsLeft} of ${controls.slots} actions left`, html("fieldset", { disabled: !orders.open }, lists), finish));
+    const controlled = [
+      html("ul", { class: "orders", id: "now" }, orders.list.map(item)),
+      controls.queueing && queue(orders, picture.turns),
+      lacking && html("p", { class: "danger" }, `Your pacts call for ${lacking} more than these orders leave. Unless this turn's output covers it, you break your word.`),
+      unanswered && html("p", { class: "refused" }, "An offer or proposal awaits your answer, below the map."),
+      finishButton(),
+    ];
+    return card(`Orders: ${orders.actionsLeft} of ${controls.slots} actions left`, html("fieldset", { disabled: !orders.open }, controlled));
+  }
+
+  /** What the server holds, which need not be this page's draft. */
+  function sentCard(colony) {
+    const { now, queue: sent } = state.controls.sent;
+    const queued = (sent ?? colony.queue ?? []).map(({ action }) => queuedText(action));
+    const list = (id, texts) => html("ul", { class: "orders", id }, texts.map((text) => html("li", {}, text)));
+    return card(
+      colony.is_asked === false ? "Your orders are playing on" : "Your move is in",
+      now.length ? list("sent", now) : colony.is_asked !== false && hint("It holds no order for this turn."),
+      queued.length > 0 && [html("h3", {}, "Queue"), list("queued", queued)],
+      hint(`Waiting for ${state.waiting.join(", ")}.`),
+    );
+  }
+
+  function drawOrders() {
+    const { picture, controls, done } = state;
+    if (done) return;
+    const colony = picture.colonies[state.seat];
+    show(parts.orders, state.awaited ? ordersCard() : sentCard(colony));
+    for (const name of Object.keys(FOLDS)) parts[name].disabled = !orders.open;
     show(parts.policies, html("div", { class: "choices" }, controls.policies.map((order) => orders.button(order, order.label))));
     if (controls.queueing) show(parts.jobs, jobs(orders, colony.staffing));
     show(parts.dealings, dealings(state, orders));
@@ -109,16 +150,6 @@ export function desk(root, seat) {
   function recounted({ picture, seat: name }) {
     const { since, results, news } = picture.colonies[name];
     return since?.turns ?? [{ turn: picture.turn - (picture.ending ? 0 : 1), results, news }];
-  }
-
-  /** The view holds only the latest letters, so the browser keeps what the person has already been shown. */
-  function talk(before) {
-    const { picture, seat: name } = state;
-    const history = seat.recall("talk", {});
-    for (const { turn, results, news } of recounted(state)) history[turn] ??= [...saidBy(name, results, before, picture, turn), ...heardBy(name, picture, news, turn)];
-    for (const { sent_on } of picture.colonies[name].inbox) history[sent_on] ??= heardBy(name, picture, [], sent_on);
-    seat.keep("talk", history);
-    return conversation(Object.values(history).flat());
   }
 
   function happened(colony) {
@@ -159,32 +190,32 @@ export function desk(root, seat) {
     return card("Final standings", html("table", { class: "plain", id: "standings" }, ranked.map(row)));
   }
 
-  return (fresh) => {
-    const before = state?.picture;
+  return async (fresh) => {
+    const frames = await history();
     const sameTurn = state?.picture.turn === fresh.picture.turn && state.awaited && fresh.awaited;
     state = fresh;
     // A rival's move changes nothing here, and must not take the cursor from a form.
     if (sameTurn) return;
+    withdrawQuestion();
     const { picture, controls } = state;
     const colony = picture.colonies[state.seat];
     if (!map) begin(picture);
     map.draw(picture, controls?.reach);
     show(parts.summary, summary(colony));
     show(parts.last, happened(colony));
-    show(parts.talk, card("Talk and treaties", talk(before)));
+    show(parts.talk, card("Talk and treaties", conversation(talkOf(state.seat, frames))));
     parts.notebook.hidden = !controls?.notebook;
     show(past, controls?.notebook?.join("\n\n"));
-    for (const name of Object.keys(FOLDS)) {
-      folds[name].hidden = state.done || (name !== "policies" && !controls.queueing);
-      parts[name].disabled = !state.awaited;
-    }
+    past.scrollTop = past.scrollHeight;
+    for (const name of Object.keys(FOLDS)) folds[name].hidden = state.done || (name !== "policies" && !controls.queueing);
+    show(marked, state.marks && marks(state, "Your score in the exam is"));
     if (state.done) {
       map.onChoose = null;
       map.mark(null, []);
       for (const name of ["cell", "dealings"]) show(parts[name]);
-      show(parts.orders, picture.standings ? standings() : card("Your seat", html("pre", { class: "prose", id: "ending" }, state.observation)));
+      show(parts.orders, picture.standings ? standings() : card("Your seat", html("p", { id: "ending" }, `Your match is over, with a score of ${colony.score}.`)));
     } else {
-      orders = new Orders(seat, state, drawOrders);
+      orders = new Orders(state, drawOrders);
       if (controls.queueing) show(parts.standing, standingOrders(orders));
       drawOrders();
     }

@@ -1,6 +1,7 @@
 // The forms in which a person writes a message, an offer or a pact.
 
 import { hint, html } from "../dom.js";
+import { forget, keep, recall } from "../seat/drafts.js";
 import { RESOURCES, spell } from "./panels.js";
 
 const DUTIES = {
@@ -23,7 +24,7 @@ export function goods(values, group, withZeros = false) {
 
 /** A form that keeps its draft, and adds the order that `read` makes of its values. `fit` suits the fields to each other. */
 function form({ name, title, fields, read, fit = () => {} }, orders) {
-  const draft = orders.seat.recall(name, null);
+  const draft = recall(name, null);
   const problem = html("p", { class: "refused", role: "alert" });
   const values = () => Object.fromEntries(new FormData(element));
   const onsubmit = (event) => {
@@ -31,16 +32,26 @@ function form({ name, title, fields, read, fit = () => {} }, orders) {
     const order = read(values());
     problem.textContent = typeof order === "string" ? order : orders.obstacle(order);
     if (problem.textContent) return;
-    orders.seat.forget(name);
+    forget(name);
     orders.add(order);
   };
   const oninput = () => {
     fit();
-    orders.seat.keep(name, values());
+    element.classList.toggle("unsent", isFilledIn());
+    keep(name, isFilledIn() ? values() : null);
   };
-  const element = html("form", { onsubmit, oninput, "aria-label": title }, fields, html("button", {}, "Add to orders"), problem);
+  const onclick = () => {
+    element.reset();
+    problem.textContent = "";
+    oninput();
+  };
+  // Some fields, such as who makes a promise, always have a value.
+  const isFilledIn = () => Object.entries(values()).some(([field, value]) => value.trim() && !/^(by|against)\d/.test(field));
+  const buttons = html("div", { class: "buttons" }, html("button", {}, "Add to orders"), html("button", { type: "button", onclick }, "Clear"));
+  const element = html("form", { onsubmit, oninput, "aria-label": title }, fields, buttons, problem);
   for (const field of element.elements) field.value = draft?.[field.name] ?? field.value;
   fit();
+  element.classList.toggle("unsent", isFilledIn());
   return html("details", { open: Boolean(draft) }, html("summary", {}, title), element);
 }
 

@@ -1,21 +1,23 @@
 // The move that a person is putting together: this turn's orders, the queue, the standing orders and how long they run.
 
 import { html } from "../dom.js";
+import { call } from "../seat/connection.js";
+import { keep, leaveReady, recall } from "../seat/drafts.js";
 import { queuedText, spell } from "./panels.js";
 
 const isMessage = (order) => order.action.kind === "message";
 const isBuild = (order) => order.action.kind === "build";
 
 export class Orders {
-  constructor(seat, state, onChange) {
+  constructor(state, onChange) {
     const colony = state.picture.colonies[state.seat];
-    this.seat = seat;
+    this.timed = Boolean(state.deadline);
     this.turn = state.picture.turn;
     this.controls = state.controls;
     this.stock = colony.stock;
     this.open = state.awaited;
     this.onChange = onChange;
-    const kept = seat.recall("orders", {});
+    const kept = recall("orders", {});
     const until = colony.until > this.turn && !colony.until_done ? colony.until : Math.min(this.turn + 5, state.picture.turns + 1);
     const fresh = { turn: this.turn, list: [], queue: colony.queue, standing: colony.standing, ask: "next", until };
     /** `ask` says when the person is next asked: "next" turn, when the queue is "done", or on turn "until". */
@@ -83,7 +85,8 @@ export class Orders {
 
   /** Changes the draft and leaves the page as it is, since drawing it anew would take the cursor from a field. */
   note(changes) {
-    this.seat.keep("orders", Object.assign(this.draft, changes));
+    keep("orders", Object.assign(this.draft, changes));
+    if (this.timed) leaveReady({ [this.controls.move]: { tool: "act", arguments: this.move } });
   }
 
   change(changes) {
@@ -112,7 +115,7 @@ export class Orders {
     const warning = obstacle ?? this.shortfall(order);
     const now = html(
       "button",
-      { type: "button", class: order.action.kind === "gather" ? "order again" : "order", disabled: Boolean(obstacle), onclick: () => this.add({ ...order, label }) },
+      { type: "button", class: "order", "data-again": order.action.kind === "gather" && label, disabled: Boolean(obstacle), onclick: () => this.add({ ...order, label }) },
       picture,
       html("span", {}, html("strong", {}, order.label), details.map((text) => html("small", {}, text)), warning && html("small", { class: "refused" }, warning)),
     );
@@ -126,11 +129,21 @@ export class Orders {
     return html("button", { type: "button", disabled: Boolean(obstacle), title: obstacle, "aria-label": `${text}: ${queuedText(action)}`, onclick }, text);
   }
 
-  submit() {
+  /** The arguments of `act`. A turn that is only half typed must not spoil what a deadline sends. */
+  get move() {
     const move = { turn: this.turn, actions: this.list.map(({ action }) => action) };
-    if (!this.controls.queueing) return this.seat.call("act", move);
+    if (!this.controls.queueing) return move;
     const queue = this.draft.queue.map(({ action, from_turn }) => ({ ...action, from_turn }));
-    const until = { next: this.turn + 1, until: this.draft.until }[this.ask];
-    return this.seat.call("act", { ...move, queue, standing: this.draft.standing, until });
+    const until = { next: this.turn + 1, until: Math.max(Math.trunc(this.draft.until), this.turn + 1) }[this.ask];
+    return { ...move, queue, standing: this.draft.standing, until };
+  }
+
+  /** The orders are closed meanwhile, since one that was added now would not be sent. */
+  async submit() {
+    this.open = false;
+    this.onChange();
+    if (await call("act", this.move)) return;
+    this.open = true;
+    this.onChange();
   }
 }

@@ -53,6 +53,14 @@ export function heardBy(seat, picture, news, turn) {
   ];
 }
 
+/** All that one colony said and heard, from the frames that it saw. */
+export function talkOf(seat, frames) {
+  return frames.slice(1).flatMap(({ picture, moment }, index) => {
+    const [before, { results, news }] = [frames[index].picture, picture.colonies[seat]];
+    return before.colonies[seat].people.population ? [...saidBy(seat, results, before, picture, moment), ...heardBy(seat, picture, news, moment)] : [];
+  });
+}
+
 /** Newest first. */
 export function conversation(lines) {
   const verdict = (belied) =>
