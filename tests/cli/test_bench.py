@@ -210,7 +210,7 @@ def test_the_budget_is_learnt_from_the_bills_and_buys_whole_rounds_only(tmp_path
 
         short = play("--max-cost", 0.3)
         assert (short.status, len(journals(tmp_path / "out"))) == (1, 2)
-        assert "Revised: A round costs about $0.20 by the bills of 2 episodes. $0.30 cannot reach" in short.err
+        assert "Revised: A round costs about $0.20 by the bills of 2 episodes. The limit of $0.30 cannot" in short.err
 
         needed = float(re.search(r"--max-cost of about \$([\d.]+\d)", short.err)[1])
         found = result(play("--max-cost", needed))

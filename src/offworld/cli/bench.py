@@ -71,10 +71,11 @@ def bench(
         return
     terms |= {"margin": margin, "fail_if": fail_if}
     result = with_progress(lambda progress: offworld.bench(a, b, progress=progress, **terms))
-    page = Path(result.out) / PAGE
-    offworld.load(result.out).write_html(page)
     cost = f" for {dollars(result.spent)}" if result.spent else ""
-    say(f"{counted(result.rounds, 'round')}{cost}.{_ENDINGS[result.ended]} The page to share is {page}\n")
+    say(f"{counted(result.rounds, 'round')} of {result.suite}{cost}.{_ENDINGS[result.ended]}")
+    if result.ended:
+        offworld.load(result.out).write_html(page := Path(result.out) / PAGE)
+        say(f"Wrote the page to share, {page}")
     if isinstance(result, Bench):
         show_comparison(result, as_json)
     elif as_json:

@@ -1,5 +1,6 @@
 """What the rest of a bench's budget buys, and the gap that this can detect."""
 
+import math
 from statistics import stdev
 from typing import Literal
 
@@ -32,7 +33,8 @@ class Outlook(msgspec.Struct, frozen=True, kw_only=True):
     win_chance: float | None
     sd: float
     sd_is_measured: bool
-    dollars_per_round: float | None
+    dollars_per_round: float
+    unpriced: list[str]
     bills: int
     spent: float
     max_cost: float | None
@@ -46,7 +48,7 @@ class Outlook(msgspec.Struct, frozen=True, kw_only=True):
 
 def outlook_of(course: Course, prices: Prices, spent: float, max_cost: float | None, max_rounds: int) -> Outlook:
     episodes, played = course.episodes(), len(course.rounds)
-    affordable = max_rounds if max_cost is None else played + prices.rounds_for(max_cost - spent, episodes)
+    affordable = played + prices.rounds_for(math.inf if max_cost is None else max_cost - spent, episodes)
     rounds = max(played, int(min(affordable, max_rounds)))
     pairs, rule = rounds * len(course.levels), Rule(anytime=True)
     sd = _measured_sd(course)
@@ -66,7 +68,8 @@ def outlook_of(course: Course, prices: Prices, spent: float, max_cost: float | N
         win_chance=smallest_win_chance(pairs, rule) if can_judge else None,
         sd=sd or USUAL_SD,
         sd_is_measured=bool(sd),
-        dollars_per_round=None if any(each.dollars is None for each in one_round) else sum(prices.of(episodes)),
+        dollars_per_round=sum(prices.of(episodes)),
+        unpriced=[each.player for each in one_round if each.dollars is None],
         bills=prices.bills,
         spent=spent,
         max_cost=max_cost,

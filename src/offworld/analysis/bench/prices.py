@@ -1,5 +1,6 @@
 """What a bench's episodes cost: by the estimate at first, and then by the bills of those that are finished."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
@@ -56,24 +57,23 @@ class Prices:
 
     def rounds_for(self, dollars: float, episodes: Sequence[Header]) -> float:
         """How many rounds the dollars can be trusted to finish, from the one that has these episodes."""
-        price, last = sum(self.of(episodes)), self.to_finish(episodes)
-        if dollars < last:
+        if not (price := sum(self.of(episodes))) or dollars == math.inf:
+            return math.inf
+        if dollars < self.to_buy(1, episodes):
             return 0
-        return 1 + max(0.0, (dollars - self.to_buy(2, episodes)) // price + 1) if price else float("inf")
+        return max(1, 2 + (dollars - self.to_buy(2, episodes)) // price)
 
     def to_buy(self, rounds: int, episodes: Sequence[Header]) -> float:
-        """The room under the limit that so many rounds need, from the one that has these episodes."""
+        """The room under the limit that so many rounds need, from the one that has these episodes.
+
+        The last request must fit at its worst case too.
+        """
         if rounds == 1:
-            return self.to_finish(episodes)
-        whole = sum(self.of(episodes)) * (rounds - 2 + _MARGIN)
-        return max(self.to_finish(episodes), self._unpaid(episodes) + whole + self._set_aside(episodes))
+            unfinished = [header for header in episodes if not self._is_finished(header)]
+            return _MARGIN * self._unpaid(episodes) + self._set_aside(unfinished)
+        return self._unpaid(episodes) + sum(self.of(episodes)) * (rounds - 2 + _MARGIN) + self._set_aside(episodes)
 
-    def to_finish(self, episodes: Sequence[Header]) -> float:
-        """The room under the limit that they need. The last request must fit at its worst case too."""
-        unfinished = [header for header in episodes if not self.is_finished(header)]
-        return _MARGIN * self._unpaid(episodes) + self._set_aside(unfinished)
-
-    def is_finished(self, header: Header) -> bool:
+    def _is_finished(self, header: Header) -> bool:
         return bool((begun := self._begun.get(episode_name(header))) and begun.result)
 
     def _unpaid(self, episodes: Sequence[Header]) -> float:

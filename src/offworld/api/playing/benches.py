@@ -1,6 +1,7 @@
 """Plays one player or two on the suite, round by round, until there is a verdict or a limit is reached."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -14,7 +15,6 @@ from offworld.analysis.compare.gate import check_fail_if
 from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.results.averages import grouped
 from offworld.analysis.results.reading import rows_of
-from offworld.analysis.wording import counted
 from offworld.api.playing.jobs import Job, Player, name_of, read_request
 from offworld.api.playing.progress import OnProgress
 from offworld.api.playing.steps import PlayingInSteps
@@ -28,7 +28,7 @@ from offworld.planning import suite as suites
 from offworld.planning.folder import survey
 from offworld.planning.inventory import Summary, take_inventory
 from offworld.planning.layout import EPISODES, episode_name, journal_paths
-from offworld.planning.spec import DEADLINE_SECONDS, MAX_SEEDS, split_names
+from offworld.planning.spec import MAX_SEEDS, parse_run_spec, split_names
 from offworld.reports.terminal import bench as wording
 from offworld.runner.executor import kinds_in, usual_jobs
 
@@ -39,6 +39,8 @@ _TERMS = ("jobs", "settings", "price", "deadline", "port", "host", "url", "join_
 _DEAREST, _CHEAPEST = 5.0, 0.5
 # The outlook is said again once a round's price has moved by this share.
 _NOTABLE = 0.25
+# A round that the leader loses, and more than it takes to make up for it.
+_ROUNDS_A_SETBACK = 4
 
 Ending = Literal["verdict", "budget", "rounds"]
 
@@ -82,8 +84,8 @@ def bench(
 ) -> Bench | BenchScores:
     """Is `a` better than `b` over all the suite's worlds? Without `b`, gives the scores of `a`. The same call resumes.
 
-    `terms` are `out`, `max_cost`, `max_rounds`, `fixed_levels`, an `experiment` file that names the players, and
-    those arguments of `run` that leave the game as it is.
+    `terms` are `out`, `max_cost`, `max_rounds`, `fixed_levels`, a mapping of `players` or an `experiment` file that
+    names them, and those arguments of `run` that leave the game as it is.
     """
     check_points(margin=margin)
     check_fail_if(fail_if)
@@ -111,8 +113,9 @@ class _Session:
 
     def __init__(
         self,
-        players: list[Player],
+        chosen: list[Player],
         *,
+        players: Mapping[str, Player | Mapping[str, Any]] | None = None,
         experiment: PathLike | None = None,
         out: PathLike | None = None,
         max_cost: float | None = None,
@@ -121,22 +124,25 @@ class _Session:
         **terms: Any,
     ) -> None:
         if strange := [name for name in terms if name not in _TERMS]:
-            raise unknown("argument", strange[0], [*_TERMS, "out", "max_cost", "max_rounds", "fixed_levels"])
+            raise unknown("argument", strange[0], [*_TERMS, "out", "max_cost", "max_rounds", "fixed_levels", "players"])
         if max_rounds is not None and max_rounds not in range(1, MAX_SEEDS + 1):
             raise UsageError(f"The limit of rounds is a whole number from 1 to {MAX_SEEDS:,}.")
-        names = list(map(name_of, players))
+        names = list(map(name_of, chosen))
         if len(split_names(names)) != len(names):
             raise UsageError("A player's name is empty.")
         suite = suites.SUITE.at_fixed_levels if fixed_levels else suites.SUITE
-        deadline = terms.pop("deadline", None)
+        first = suite.worlds[0].world_id
+        seconds = parse_run_spec(
+            {"world": first, "seeds": 1, "deadline": terms.pop("deadline", None)}, "bench"
+        ).deadline
+        listed = {name: name for name in names} | dict(players) if players else names
         request = read_request(
-            experiment or suite.worlds[0].world_id,
-            None if experiment else names,
+            experiment or first,
+            players if experiment else listed,
             terms | {"out": out, "max_cost": max_cost},
             needs_runs=False,
         )
         folder = request.out if out or request.experiment.out else Path("runs/bench")
-        seconds = DEADLINE_SECONDS if deadline is None else deadline
         self._course = Course(suite, names, request.experiment.players, current_key(), seconds)
         self.job = Job(self._course.plan(further=1), folder, **request.limits)
         self._max_rounds = max_rounds or USUAL_ROUNDS[len(names)]
@@ -164,8 +170,6 @@ class _Session:
     async def play(self, playing: PlayingInSteps) -> Ending | None:
         course, said = self._course, None
         self._read_folder()
-        if course.rounds:
-            playing.say(f"The folder holds {counted(len(course.rounds), 'round')}.")
         while not (ended := self._ending()):
             outlook = self.outlook()
             if said is None:
@@ -178,6 +182,10 @@ class _Session:
                 ended = "budget"
                 break
             rounds, episodes = step
+            if len(episodes) < len(course.episodes()):
+                playing.say(
+                    f"The budget is close, so {episodes[0].conditions.world} goes first, to show the real price."
+                )
             whole = await playing.play_step(course.plan(rounds), episodes, self._held)
             self._read_folder(playing)
             self._spent = playing.spent
@@ -222,17 +230,17 @@ class _Session:
         """The rounds to begin, and which of their episodes to play. None if the budget cannot bring a result."""
         course, episodes = self._course, self._course.episodes()
         if outlook.dollars_per_round and not outlook.bills and self._lacks(outlook, _DEAREST):
-            # The budget is close, so the cheapest world shows the real price before the others begin.
             prices = dict(zip(map(episode_name, episodes), self._prices.of(episodes), strict=True))
             worlds = grouped(episodes, lambda header: header.conditions.world).values()
             return 1, min(worlds, key=lambda own: sum(prices[episode_name(header)] for header in own))
-        affordable = outlook.rounds - outlook.rounds_played
         if outlook.limited_by == "budget" and not outlook.can_end:
             return None
         lanes = self.job.jobs or usual_jobs(kinds_in(episodes)) or 1
-        # Rounds side by side get half of the budget at most, since all of them are lost if it runs out.
-        safe = affordable if outlook.limited_by == "rounds" and outlook.max_cost is None else affordable // 2
-        rounds = max(1, min(course.rounds_at_once, safe, math.ceil(lanes / len(episodes))))
+        left = math.inf if outlook.max_cost is None else outlook.max_cost - outlook.spent
+        # Rounds go side by side only if one by one they would all be played too, however they turned out.
+        safe = (self._prices.rounds_for(left, episodes) - outlook.rounds_needed) / _ROUNDS_A_SETBACK
+        most = course.rounds_at_once, safe, self._max_rounds - outlook.rounds_played, math.ceil(lanes / len(episodes))
+        rounds = max(1, int(min(most)))
         return rounds, [header for ahead in range(rounds) for header in course.episodes(ahead)]
 
     def _lacks(self, outlook: Outlook, factor: float) -> bool:
@@ -255,6 +263,6 @@ class _Session:
 
 
 def _has_moved(said: Outlook, now: Outlook) -> bool:
-    if not (said.dollars_per_round and now.dollars_per_round is not None):
+    if not said.dollars_per_round:
         return False
     return bool(now.bills and not said.bills) or abs(now.dollars_per_round / said.dollars_per_round - 1) > _NOTABLE

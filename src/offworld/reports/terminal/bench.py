@@ -16,23 +16,31 @@ from offworld.stats.estimate import ALPHA
 
 def heading(outlook: Outlook) -> str:
     who = "A is {} and B is {}" if len(outlook.players) == 2 else "The player is {}"
+    cost = f" and has cost {dollars(outlook.spent)}" if outlook.spent else ""
+    held = (
+        f" The folder holds {counted(outlook.rounds_played, 'round')}{cost}." if outlook.rounds_played or cost else ""
+    )
     return (
         f"{who.format(*outlook.players)}. A round of {outlook.suite} is one seed of each world, "
-        f"now at the levels {level_list(outlook.levels)}."
+        f"now at the levels {level_list(outlook.levels)}.{held}"
     )
 
 
 def outlook_sentences(outlook: Outlook) -> str:
-    return " ".join(filter(None, [_price(outlook), _reach(outlook)]))
+    return " ".join(filter(None, [_price(outlook), _unpriced(outlook), _reach(outlook)]))
 
 
 def _price(outlook: Outlook) -> str:
-    if outlook.dollars_per_round is None:
-        return "The price of a round is unknown."
     if not outlook.dollars_per_round:
         return ""
     basis = f"by the bills of {counted(outlook.bills, 'episode')}" if outlook.bills else "by the estimate"
     return f"A round costs about {dollars(outlook.dollars_per_round)} {basis}."
+
+
+def _unpriced(outlook: Outlook) -> str:
+    spends = "spends" if len(outlook.unpriced) == 1 else "spend"
+    names = " and ".join(outlook.unpriced)
+    return f"What {names} {spends} is unknown, so no cost limit can hold it." if names else ""
 
 
 def _reach(outlook: Outlook) -> str:
@@ -62,7 +70,7 @@ def shortfall(outlook: Outlook) -> str:
     if outlook.limited_by == "rounds":
         return f"The limit of {counted(outlook.rounds, 'round')} cannot {goal}, {needed}."
     least = dollars(math.ceil(100 * outlook.max_cost_needed) / 100)
-    return f"{dollars(outlook.max_cost)} cannot {goal}, {needed} and a --max-cost of about {least}."
+    return f"The limit of {dollars(outlook.max_cost)} cannot {goal}, {needed} and a --max-cost of about {least}."
 
 
 def round_lines(course: Course) -> str:
@@ -90,8 +98,6 @@ def level_list(levels: Mapping[str, int]) -> str:
 def print_outlook(outlook: Outlook) -> None:
     page = Page()
     page.say(heading(outlook))
-    if outlook.rounds_played:
-        page.say(f"The folder holds {counted(outlook.rounds_played, 'round')}, for {dollars(outlook.spent)}.")
     page.say(outlook_sentences(outlook))
     if any(each.requests for each in outlook.one_round):
         page.blank()
