@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from offworld.api.playing.play import run_async as run_async
     from offworld.api.playing.progress import Progress as Progress
     from offworld.api.playing.tournaments import tournament as tournament
+    from offworld.api.reading.explaining import explain as explain
     from offworld.api.reading.loading import Results as Results
     from offworld.api.reading.loading import load as load
     from offworld.api.reading.replaying import regrade as regrade
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 # Each is imported when it is first used, so that the command's help is quick.
 _MODULES = {
     "core.errors": ("OffworldError", "UsageError"),
+    "api.reading.explaining": ("explain",),
     "api.reading.loading": ("Results", "load"),
     "api.reading.replaying": ("regrade", "replay"),
     "api.reading.verdicts": ("compare", "noise", "rank"),

@@ -13,6 +13,7 @@ from offworld.cli.compare import compare
 from offworld.cli.demo import demo
 from offworld.cli.duel import duel
 from offworld.cli.exec import execute
+from offworld.cli.explain import explain
 from offworld.cli.export import export
 from offworld.cli.messages import say, say_log
 from offworld.cli.open import open_table
@@ -45,7 +46,7 @@ app = typer.Typer(
 )
 _COMMANDS = (
     *(demo, worlds, bench, run, duel, tournament),
-    *(report, compare, rank, replay, regrade),
+    *(report, compare, rank, explain, replay, regrade),
     *(serve, open_table, tables, invite, hand_over, stdio),
     *(show, certify, audit, check, prove),
 )

@@ -19,7 +19,7 @@ _SOUND_ONE_IN = 4
 class Belief:
     """The exact posterior over a grammar's conditions, and over there being none.
 
-    An observation is a case, and whether the rule applied to it.
+    An observation is a case, and whether the rule applied to it. `left` counts the hypotheses that fit them all.
     """
 
     def __init__(self, grammar: Grammar, observations: Sequence[tuple[Any, bool]]) -> None:
@@ -30,6 +30,7 @@ class Belief:
         self.is_altered = any(applied for _, applied in observations)
         self._conditions, weights = _thinned(alive, grammar.prior[alive])
         sound = 0 if self.is_altered and len(alive) else int(grammar.prior.sum()) // (_SOUND_ONE_IN - 1)
+        self.left = len(alive) + (sound > 0)
         # The last is for a sound rule. Scaling keeps sums of squares within 64 bits.
         weights = np.append(weights, sound)
         self._weights: Integers = weights * 2**20 // weights.sum()

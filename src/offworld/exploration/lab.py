@@ -1,6 +1,6 @@
 """What an alien world supplies to the exploration protocol."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
@@ -191,6 +191,13 @@ class Explorer(Protocol):
     def report(self, notebook: Notebook, subject: Any) -> str: ...
 
 
+class Inferred(NamedTuple):
+    """After some evidence: whether its latest piece ruled anything out, and the targets that are no longer in doubt."""
+
+    told_more: bool
+    certain: Set[str]
+
+
 class BuiltIn(NamedTuple):
     description: str
     make: Callable[[], Explorer]
@@ -212,6 +219,8 @@ class Subject:
     Each of the `fixed_scenarios` is one world, whatever the seed.
     `grade` takes a `Lab.answer_key` and an answer, and agrees with `Lab.grade`. Without it, tasks cannot be exported.
     `floor` and `reference` name the weakest and the strongest of the `players`.
+    `infer` takes a lab, a player's probes and their units. It says what the reference infers from the worked examples,
+    and then after each probe. Without it, episodes cannot be explained.
 
     A lab has `tasks` tasks, which are handed in `sheet` at a time. With `first_exam`, copies by default sit an exam
     before the first round too. With `report_last`, a final exam shows the rule report only once the tasks are in.
@@ -238,3 +247,4 @@ class Subject:
     first_exam: bool = True
     report_last: bool = False
     tells_score: bool = False
+    infer: Callable[[Any, Sequence[Evidence], Sequence[int]], Iterable[Inferred]] | None = None

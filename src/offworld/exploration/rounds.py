@@ -17,7 +17,7 @@ class Rounds:
         self.last = terms.rounds + (terms.arm == "open-after")
         self.evidence: list[Evidence] = []
         self.probes_by_round: list[list[str]] = []
-        self.units = 0
+        self.costs: list[int] = []
         self._spent = 0
         self._unit = budget.unit if budget else ""
         self._lab = lab
@@ -30,6 +30,10 @@ class Rounds:
         self.next_number = 1
         self._unshown: list[tuple[Evidence, int]] = []
         self._latest = ""
+
+    @property
+    def units(self) -> int:
+        return sum(self.costs)
 
     @property
     def is_reveal(self) -> bool:
@@ -146,7 +150,7 @@ class Rounds:
     def _note(self, evidence: Evidence, units: int) -> None:
         self.evidence.append(evidence)
         self.probes_by_round[-1].append(evidence.probe)
-        self.units += units
+        self.costs.append(units)
 
 
 def _fixed(lab: Lab, terms: Terms) -> Sequence[Sequence[str]]:

@@ -45,14 +45,14 @@ class Trajectory:
         form = ExamForm(terms.exam == "copies", terms.sheet or 1, subject.report_last)
         self._room = ExamRoom(lab, tasks, SEAT, form, closed="probing is closed")
         self.exams = self._room.exams
-        self._subject = subject
+        self.subject = subject
         self._terms = terms
         self._moves = 0
         self._over = False
         self._pass_milestone()
 
     def briefing(self, seat: str) -> str:
-        return texts.briefing(self._subject, self._terms)
+        return texts.briefing(self.subject, self._terms)
 
     def rulebook(self, seat: str) -> Sequence[str]:
         told = [texts.true_rules_page(self.lab.true_rules)] if self._terms.arm == "open-before" else []
@@ -71,7 +71,7 @@ class Trajectory:
         if self.is_done(branch):
             if branch.name != MAIN:
                 return texts.RECORDED
-            return texts.over(self._measure(self.exams).score) if self._subject.tells_score else texts.OVER
+            return texts.over(self._measure(self.exams).score) if self.subject.tells_score else texts.OVER
         if self._room.papers(branch):
             return self._room.page(branch)
         return "Waiting for the next round." if self._room.copies else self.rounds.observe()

@@ -1,6 +1,6 @@
 """Makes a world of a family of labs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,10 +8,11 @@ import msgspec
 
 from offworld.core.episode import Bot, Certificate, Facts, OptionValues, ScoreRange
 from offworld.core.errors import UsageError, unknown
+from offworld.core.explanation import Findings, SeatedBot
 from offworld.core.keys import current_key
 from offworld.core.options import read_options
 from offworld.core.streams import Stream
-from offworld.exploration import protocol
+from offworld.exploration import hindsight, protocol
 from offworld.exploration.bots import ExplorerBot
 from offworld.exploration.exam import operators_view, sample
 from offworld.exploration.lab import Lab, Split, Subject
@@ -24,7 +25,7 @@ _MOST_DIGITS = 100
 
 
 class AlienWorld:
-    """Implements `core.episode.World` and `core.episode.Certified`.
+    """Implements `World`, `Certified` and `Explains`.
 
     `subject` is the default level, and `others` are the rest. All have the same id and the same names of players.
     """
@@ -101,6 +102,9 @@ class AlienWorld:
 
     def certify(self, seed: int, options: OptionValues) -> Certificate:
         return self.lab(seed, options).certify()
+
+    def explain(self, episode: Trajectory, seat: str, bots: Mapping[str, SeatedBot]) -> Findings:
+        return hindsight.explain(episode)
 
     def _lab(self, level: int | None, seed: int, scenario: str, split: Split) -> Lab:
         """The levels of one seed share nothing, so playing one spoils no other."""

@@ -48,8 +48,11 @@ class EpisodeState:
         return self._branches[seat, name]
 
     def bot(self, seat: str, name: str) -> Bot:
-        draw = self.header.seats[seat].draw(self.header.repeat)
-        return self.world.bot(name, Stream(self.seed, "bot", seat, *draw))
+        return self.world.bot(name, self.stream_of(seat))
+
+    def stream_of(self, seat: str) -> Stream:
+        """The one that a built-in player in this seat plays by, from its start."""
+        return Stream(self.seed, "bot", seat, *self.header.seats[seat].draw(self.header.repeat))
 
     def is_done(self, branch: Branch) -> bool:
         """Whether the seat's own player has nothing more to play on this branch."""

@@ -10,9 +10,10 @@ from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.noise.repeats import Noise
 from offworld.analysis.rank.boards import Leaderboard
 from offworld.analysis.results.dealings import Account
+from offworld.analysis.results.explanation import Explanation
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import summarize
-from offworld.reports.redaction import redacted_document
+from offworld.reports.redaction import json_explanation, redacted_document
 from offworld.reports.sentences import headline, part_sentence, provisional, verdict_sentence
 from offworld.reports.terminal.leaderboard import board_sentence
 from offworld.reports.terminal.noise import noise_sentence
@@ -26,6 +27,10 @@ def report_json(rows: Sequence[Row], unstarted: int = 0, tournament: object = No
 
 def dealings_json(accounts: Sequence[Account]) -> str:
     return _formatted({"accounts": accounts})
+
+
+def explanation_json(found: Explanation, redacted: bool = True) -> str:
+    return _formatted(json_explanation(found) if redacted else found)
 
 
 def worded_comparison(comparison: Comparison, unstarted: int) -> Comparison:

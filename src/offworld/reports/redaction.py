@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from offworld.analysis.results.dealings import Account
+from offworld.analysis.results.explanation import Explanation
 from offworld.analysis.results.rows import Row
 from offworld.core.dealings import Statement
 from offworld.core.redaction import ELIDED, is_personal, lasting_names, public_names, redacted, redacted_settings
@@ -21,6 +22,7 @@ from offworld.core.streams import PUBLIC
 
 WITHHELD = "The message is withheld, since it may quote a private seed. `offworld report` prints it."
 DEALINGS_WITHHELD = "They describe a private seed, so they are withheld. `--unredacted` keeps them."
+SEED_WITHHELD = "It describes a private seed, so it is withheld. `--unredacted` keeps it."
 
 # The keys of a document under which players are named.
 _NAMING = ("player", "players", "model", "label_a", "label_b", "a", "b", "opponents", "lineup")
@@ -94,6 +96,32 @@ def json_accounts(accounts: Sequence[Account], rows: Sequence[Row]) -> list[Acco
         return account.with_players({seat: names[name] for seat, name in account.players.items()})
 
     return list(map(shown, accounts))
+
+
+def json_explanation(found: Explanation) -> Explanation:
+    """Moves, probes and rules all describe a private seed. Its altered rules are numbered as in `redacted_rows`."""
+    change, is_private = msgspec.structs.replace, found.key != PUBLIC
+    names = public_names({found.player, *found.players.values()})
+    numbered = {rule: f"rule {number}" for number, rule in enumerate(found.altered_rules, 1)}
+
+    def shown(text: str) -> str:
+        return SEED_WITHHELD if is_private else redacted(text)
+
+    def named(rule: str) -> str:
+        return numbered.get(rule, "a sound rule") if is_private else rule
+
+    return change(
+        found,
+        player=names[found.player],
+        players={seat: names[name] for seat, name in found.players.items()},
+        altered_rules=list(map(named, found.altered_rules)),
+        moments=[change(each, played=shown(each.played), better=shown(each.better)) for each in found.moments],
+        idle_probes=[change(each, probe=shown(each.probe)) for each in found.idle_probes],
+        missed_rules=[
+            change(each, rule=named(each.rule), truth=SEED_WITHHELD if is_private else each.truth)
+            for each in found.missed_rules
+        ],
+    )
 
 
 def redacted_document(document: object) -> Any:

@@ -6,13 +6,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from offworld.core.errors import Fault
 from offworld.journal.records import Header, Status
@@ -20,6 +20,8 @@ from offworld.players.cost_limit import CostLimit
 from offworld.runner.episode import EpisodeRunner
 from offworld.runner.roster import Roster
 from offworld.runner.table import open_table
+
+T = TypeVar("T")
 
 # A forked child would share the parent's locks and its end of the lifeline.
 SPAWN = multiprocessing.get_context("spawn")
@@ -42,13 +44,16 @@ class Workers:
 
     async def play(self, path: Path, header: Header) -> Status:
         try:
-            with without_main():
-                playing = self._pool.submit(_play, path, header)
-            return await asyncio.wrap_future(playing)
+            return await self.call(_play, path, header)
         except BrokenProcessPool:
             if self._lifeline.closed:
                 return "unfinished"
             raise Fault("A worker process died. If a py: player ends its process, --jobs 1 shows how.") from None
+
+    async def call(self, function: Callable[..., T], *arguments: object) -> T:
+        with without_main():
+            running = self._pool.submit(function, *arguments)
+        return await asyncio.wrap_future(running)
 
     def halt(self) -> None:
         """Ends the workers at once, which is safe because every input is already in a journal."""

@@ -8,9 +8,11 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
+from offworld import worlds
 from offworld.analysis.results.summary import summarize_player
 from offworld.api.reading.loading import load
 from offworld.core.errors import OffworldError
+from offworld.core.explanation import Explains
 from offworld.core.picture import Picture
 from offworld.journal.playback import Playback, playback
 from offworld.reports.charts.milestones import milestones_chart
@@ -45,6 +47,13 @@ def _dealings(path: Path) -> dict[str, Any]:
     return {"account": account, "totals": account_table(account), "entries": entries}
 
 
+def _explainable(seen: Playback) -> dict[str, str]:
+    """The players that the page offers to explain, by seat."""
+    if not (seen.finished and isinstance(worlds.load(seen.header.conditions.world_id), Explains)):
+        return {}
+    return {seat: each.player for seat, each in seen.header.seats.items() if each.evaluated}
+
+
 class EpisodePages:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -61,6 +70,7 @@ class EpisodePages:
             "name": path.stem,
             "playback": seen,
             "header": seen.header,
+            "explainable": _explainable(seen),
         }
         if seen.last["kind"] != "exploration":
             players = {seat: each.player for seat, each in seen.header.seats.items()}

@@ -17,6 +17,7 @@ from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.episode import EpisodePages
+from offworld.server.pages.explanation import Explanations
 from offworld.server.pages.responses import notice, page
 from offworld.server.pages.results import ResultPages
 from offworld.server.pages.seat import SeatPages
@@ -74,6 +75,7 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
         operator("/runs/{run}/report", results.report),
         operator("/runs/{run}/episodes/{episode}", episodes.show),
         operator("/runs/{run}/episodes/{episode}/frames", episodes.frames),
+        operator("/runs/{run}/episodes/{episode}/explanation", Explanations(catalog).show),
         operator("/tables", tables.show),
         operator("/tables", tables.open, "POST"),
         operator("/tables/invite", tables.invite, "POST"),

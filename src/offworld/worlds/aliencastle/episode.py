@@ -51,7 +51,7 @@ class ExaminedMatch:
     ) -> None:
         self.match = match
         self.seats = match.seats
-        self._examiner = examiner
+        self.examiner = examiner
         self._terms = terms
         self._plan = plan
         by_copies = terms.exam == "copies"
@@ -187,7 +187,7 @@ class ExaminedMatch:
     def whole_picture(self) -> Picture:
         """The exams come only at the end, or every frame of a replay would carry them."""
         rooms = {} if self.waiting() or not self.match.state.ending else self._rooms
-        marked = {seat: marked_exams(self._examiner, room.exams) for seat, room in rooms.items()}
+        marked = {seat: marked_exams(self.examiner, room.exams) for seat, room in rooms.items()}
         return self.match.whole_picture() | {"examined": marked}
 
     def dealings(self) -> list[Dealing]:
@@ -214,6 +214,10 @@ class ExaminedMatch:
                 earlier[seat] = found
         return replace(played, seats=self.outcome().seats | earlier) if earlier else None
 
+    def last_exam(self, seat: str) -> Exam | None:
+        room = self._rooms.get(seat)
+        return room.exams[-1] if room and room.exams else None
+
     def _played(self) -> Outcome:
         outcome, excused = self.match.outcome(), excused_refusals(self.match)
         seats = {
@@ -227,7 +231,7 @@ class ExaminedMatch:
         if not (room and self._plan.tells_score and self.is_done(branch)):
             return ""
         last = room.exams[-1]
-        return f"\n{texts.exam_score(measure(self._examiner, {last.milestone: last}, {}, moves=0).score)}"
+        return f"\n{texts.exam_score(measure(self.examiner, {last.milestone: last}, {}, moves=0).score)}"
 
     def _sitting(self, seat: str) -> ExamRoom | None:
         room = self._rooms.get(seat)
@@ -245,7 +249,7 @@ class ExaminedMatch:
 
     def _with_exams(self, played: SeatOutcome, exams: Sequence[Exam]) -> SeatOutcome:
         sat = {due: next(each for each in exams if each.milestone >= due) for due in self._terms.milestones}
-        examined = measure(self._examiner, sat, {}, moves=0)
+        examined = measure(self.examiner, sat, {}, moves=0)
         assert examined.learning
         return replace(
             played,

@@ -8,7 +8,8 @@ import msgspec
 
 from offworld.core.arrays import Arrays
 from offworld.core.episode import OPPONENT_SEATS, Bot, Certificate, Facts, OptionValues, ScoreRange
-from offworld.core.errors import unknown
+from offworld.core.errors import UsageError, unknown
+from offworld.core.explanation import Findings, SeatedBot
 from offworld.core.options import read_options
 from offworld.core.streams import Stream
 from offworld.exploration.exam import operators_view, sample
@@ -54,7 +55,7 @@ class HiddenRules(Protocol):
 
 
 class AlienCastle:
-    """Plays any `Version`. Implements `World` and `Certified` of `core.episode`."""
+    """Plays any `Version`. Implements `World`, `Certified` and `Explains`."""
 
     summary = "Castle with a rulebook that is partly wrong, where every experiment costs a turn's work."
     demo_worlds = 6
@@ -131,6 +132,14 @@ class AlienCastle:
         rivals = self.default_opponents
         examiner = self._examiner(seed, options["split"], options.get("level"))
         return self._hidden.certify(examiner, self._scenario(seed, options, 1 + len(rivals)), seed, rivals)
+
+    def explain(self, episode: ExaminedMatch, seat: str, bots: Mapping[str, SeatedBot]) -> Findings:
+        if not self.version.generated:
+            raise UsageError(f"{self.id} cannot be explained: its scientist keeps one guess, and so settles no rule.")
+        # numpy is slow to import.
+        from offworld.worlds.aliencastle.generated.hindsight import explain
+
+        return explain(episode, seat)
 
     def _examiner(self, seed: int, split: Split, level: int | None = None) -> Examiner:
         return self._hidden.examiner(seed, split, level)

@@ -8,11 +8,12 @@ from offworld.exploration.lab import Budget, BuiltIn, Subject
 from offworld.exploration.world import AlienWorld
 from offworld.worlds.aliencode.answer_keys import grade_by_key
 from offworld.worlds.aliencode.bots.dodger import Dodger
+from offworld.worlds.aliencode.bots.inference import infer_by_probe
 from offworld.worlds.aliencode.bots.literalist import Literalist
 from offworld.worlds.aliencode.bots.sampler import Sampler
 from offworld.worlds.aliencode.bots.scientist import Scientist
+from offworld.worlds.aliencode.generated import hindsight, players, tasks
 from offworld.worlds.aliencode.generated import lab as generated_lab
-from offworld.worlds.aliencode.generated import players, tasks
 from offworld.worlds.aliencode.generated.levels import LEVELS
 from offworld.worlds.aliencode.generated.paper import COUNTS
 from offworld.worlds.aliencode.lab import SCENARIOS, generate
@@ -55,6 +56,7 @@ def _catalogued(world_id: str, catalogue: Catalogue, scenarios: Mapping[str, str
         generate=partial(generate, catalogue=catalogue),
         fixed_scenarios=("classic",),
         grade=partial(grade_by_key, catalogue),
+        infer=partial(infer_by_probe, catalogue, None),
     )
 
 
@@ -68,6 +70,7 @@ def _guarded(base: Subject, catalogue: Catalogue) -> Subject:
             for name, make in reasoners.items()
         },
         generate=partial(generate, catalogue=catalogue, safeguards=GUARDED),
+        infer=partial(infer_by_probe, catalogue, GUARDED.probe_calls),
         level=1,
         level_summary="Rules from a catalogue, the published counts, and programs to write. For small models.",
     )
@@ -85,6 +88,7 @@ def _generated(base: Subject, catalogue: Catalogue, number: int) -> Subject:
         },
         generate=partial(generated_lab.generate, level, catalogue),
         grade=tasks.grade_by_key,
+        infer=partial(hindsight.infer, level, catalogue),
         level=number,
         level_summary=f"{summary} Probes may make {level.budget} calls.{' The default.' * (number == DEFAULT_LEVEL)}",
         budget=Budget(level.budget, "calls"),

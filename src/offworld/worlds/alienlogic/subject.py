@@ -8,7 +8,7 @@ from offworld.core.variants import variant_name
 from offworld.exploration.lab import Budget, BuiltIn, Split, Subject
 from offworld.exploration.world import AlienWorld
 from offworld.worlds.alienlogic.bots.floors import Decliner, Literalist
-from offworld.worlds.alienlogic.bots.scientist import Scientist
+from offworld.worlds.alienlogic.bots.scientist import Scientist, infer_by_probe
 from offworld.worlds.alienlogic.first_level import first_level
 from offworld.worlds.alienlogic.generated import lab as generated_lab
 from offworld.worlds.alienlogic.generated import players
@@ -53,6 +53,7 @@ def _catalogued(world_id: str, catalogue: tuple[Kind, ...]) -> Subject:
             "decliner": BuiltIn("Answers UNPROVABLE to everything.", Decliner),
         },
         floor="decliner",
+        infer=partial(infer_by_probe, catalogue),
         generate=lambda seed, _scenario, split: lab_of(seed, split, catalogue),
         grade=partial(grade_by_key, {patch.id: patch for kind in catalogue for patch in kind.patches}),
     )
@@ -69,6 +70,7 @@ def _generated(base: Subject, catalogue: tuple[Kind, ...], number: int) -> Subje
         },
         generate=partial(generated_lab.generate, level, catalogue),
         grade=partial(generated_lab.grade_by_key, catalogue),
+        infer=partial(players.infer_by_probe, level, catalogue),
         level=number,
         level_summary=f"{summary} Probes may cost {level.budget} lines.{' The default.' * (number == DEFAULT_LEVEL)}",
         budget=Budget(level.budget, "lines"),

@@ -9,6 +9,7 @@ from offworld.core.arrays import Arrays
 from offworld.core.audit import Inquiry, Spread
 from offworld.core.episode import Bot, Facts, OptionValues, ScoreRange
 from offworld.core.errors import UsageError, unknown
+from offworld.core.explanation import Findings, SeatedBot
 from offworld.core.options import read_options
 from offworld.core.streams import Stream
 from offworld.worlds.castle.audit import audit
@@ -110,6 +111,11 @@ class Castle:
 
     def lab(self, options: OptionValues, spread: Spread, depth: int = 1) -> Lab:
         return Lab(Game(self.rules_of(options), self.id, self.version.bots), self.default_opponents, depth, spread)
+
+    def explain(self, episode: Match, seat: str, bots: Mapping[str, SeatedBot]) -> Findings:
+        from offworld.worlds.castle.review import review
+
+        return review(episode.opening_state(), [moves for moves, _ in episode.turns()], seat, bots)
 
     @property
     def array_options(self) -> OptionValues:

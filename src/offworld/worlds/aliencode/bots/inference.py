@@ -1,12 +1,12 @@
 """Keeps the candidates that fit the evidence, by running each probe under each of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from offworld.exploration.lab import Evidence
+from offworld.exploration.lab import Evidence, Inferred, Lab
 from offworld.worlds.aliencode.language import tree
 from offworld.worlds.aliencode.language.errors import AlienError
 from offworld.worlds.aliencode.language.operations import MANUAL, Behaviour
@@ -56,6 +56,20 @@ def infer(evidence: tuple[Evidence, ...], catalogue: Catalogue = CATALOGUE, most
     words = tree.words_in(program)
     clue = _Clue(program, evidence[-1].result, tuple(target for target in TARGETS if target in words), most_calls)
     return _settled(dict(earlier.candidates), [(clue, 0), *earlier.clues])
+
+
+def infer_by_probe(
+    catalogue: Catalogue, most_calls: int | None, lab: Lab, probes: Sequence[Evidence], costs: Sequence[int]
+) -> Iterator[Inferred]:
+    """A clue that is kept for later counts as having told something."""
+    evidence, earlier = (*lab.examples, *probes), infer((), catalogue, most_calls)
+    for count in range(len(lab.examples), len(evidence) + 1):
+        now = infer(evidence[:count], catalogue, most_calls)
+        yield Inferred(
+            now.candidates != earlier.candidates or len(now.clues) != len(earlier.clues),
+            {target for target, left in now.candidates.items() if len(left) == 1},
+        )
+        earlier = now
 
 
 def _settled(candidates: dict[str, tuple[Candidate, ...]], clues: list[tuple[_Clue, int]]) -> Knowledge:

@@ -38,6 +38,7 @@ class Theory:
             for change in group
             if all(_result(change, call) == result for call, result in changed)
         ]
+        changes = len(self._changes)
         self._changes = sorted(self._changes, key=lambda each: -each[1])[:_CHANGES_COMPARED]
         # Where a possible change gives the manual's result, that result does not show that the condition failed.
         shown = [
@@ -46,6 +47,8 @@ class Theory:
             if result != call.by_manual or all(_result(change, call) != result for change, _ in self._changes)
         ]
         self.belief = Belief(forms.conditions, shown)
+        # It changes with whatever tells something. A result that is not `shown` may yet do so, with later ones.
+        self.left = self.belief.left, changes, (len(observations) - len(shown)) * (changes * self.belief.left > 1)
         condition = self.belief.best
         self.rule = Rule(condition, self._changes[0][0]) if condition and self._changes else None
         applying = [call for call in forms.sample if condition.holds(call)] if condition else []

@@ -17,12 +17,15 @@ PROBE_CHARACTERS = 2000
 
 
 class Run:
-    """The behaviours for one run of one program. With an `allowance`, it ends at the first call beyond that."""
+    """The behaviours for one run of one program. With an `allowance`, it ends at the first call beyond that.
+
+    `latest` holds each operation's latest call that the rules cover.
+    """
 
     def __init__(self, rules: Rules, allowance: int | None = None) -> None:
         self.spent = 0
         self._rules, self._allowance = rules, allowance
-        self._previous: dict[str, Call] = {}
+        self.latest: dict[str, Call] = {}
         self.behaviours = MANUAL | {name: self._behaviour(name) for name in OPERATIONS}
 
     def _behaviour(self, name: str) -> Behaviour:
@@ -39,7 +42,7 @@ class Run:
                 return MANUAL[name](meter, *given)
             # A list may be changed after the call, and a rule remembers it as it was.
             held = tuple(list(each) if isinstance(each, list) else each for each in operands)
-            call = self._previous[name] = Call.after(self._previous.get(name), name, held)
+            call = self.latest[name] = Call.after(self.latest.get(name), name, held)
             result = result_of(self._rules, call)
             return result if isinstance(result, int) else meter.admit(result)
 

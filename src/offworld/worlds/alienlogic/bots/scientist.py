@@ -1,10 +1,10 @@
 """Keeps the candidates that fit its evidence, probes to split them, and proves under what it then believes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from offworld.exploration.lab import Evidence, Notebook, Question
+from offworld.exploration.lab import Evidence, Inferred, Lab, Notebook, Question
 from offworld.worlds.alienlogic.bots.candidates import Candidates, Piece
 from offworld.worlds.alienlogic.calculus.formulas import Sequent
 from offworld.worlds.alienlogic.calculus.reader import numbered_rows
@@ -89,6 +89,17 @@ class Scientist:
             if (codes := exhibit.codes(rules))
         ]
         return written_report(refusals, (f"{rules.codes[patch.id]}: {patch.description}" for patch in rules.patches))
+
+
+def infer_by_probe(
+    catalogue: tuple[Kind, ...], lab: Lab, probes: Sequence[Evidence], costs: Sequence[int]
+) -> Iterator[Inferred]:
+    candidates, earlier = _candidates(catalogue), None
+    for count in range(len(probes) + 1):
+        now = candidates.weigh([*lab.examples, *probes[:count]])
+        alone = (suspects for suspects in now.suspects.values() if suspects.bit_count() == 1)
+        yield Inferred(now != earlier, {next(candidates.members(each)).id for each in alone})
+        earlier = now
 
 
 def _fits(proof: str, most_lines: int | None) -> bool:

@@ -1,12 +1,12 @@
 """The built-in players. They know the grammar, and learn the patches from the texts of probes and results alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import prod
 
 from offworld.core.streams import Stream
 from offworld.exploration.inference import Belief
-from offworld.exploration.lab import Evidence, Notebook, Question
+from offworld.exploration.lab import Evidence, Inferred, Lab, Notebook, Question
 from offworld.worlds.alienlogic.calculus.lines import Line, rows
 from offworld.worlds.alienlogic.generated.conditions import Level, Use, forms_of, sample_of, use_of
 from offworld.worlds.alienlogic.generated.gates import GATED
@@ -90,6 +90,17 @@ class Scientist(Dodger):
                 trials.append(candidates[beliefs[rule].most_telling(uses)])
             proofs.append(trials)
         return probe_of(proofs) or None
+
+
+def infer_by_probe(
+    level: Level, catalogue: tuple[Kind, ...], lab: Lab, probes: Sequence[Evidence], costs: Sequence[int]
+) -> Iterator[Inferred]:
+    earlier = None
+    for count in range(len(probes) + 1):
+        beliefs = _beliefs(level, catalogue, (*lab.examples, *probes[:count]))
+        left = [each.left for each in beliefs.values()]
+        yield Inferred(left != earlier, {rule for rule, each in beliefs.items() if not each.doubt})
+        earlier = left
 
 
 @lru_cache(maxsize=8)

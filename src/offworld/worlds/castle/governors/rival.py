@@ -7,6 +7,7 @@ from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.governors.governor import Governor
 from offworld.worlds.castle.governors.strategy import Character, Strategy
+from offworld.worlds.castle.rules import Rules
 
 
 def planner(stream: Stream, *terms: Any) -> Governor:
@@ -14,6 +15,17 @@ def planner(stream: Stream, *terms: Any) -> Governor:
     from offworld.worlds.castle.governors.planner import Planner
 
     return Planner(stream, *terms)
+
+
+def draw_traits(stream: Stream, rules: Rules) -> tuple[Strategy, Character]:
+    assert rules.rivals
+    character = Character(
+        lies=stream.chance(rules.rivals.liar_percent),
+        raids=stream.chance(rules.rivals.raider_percent),
+        retaliates=True,
+        greed=stream.between(0, 20),
+    )
+    return Strategy(monument_from=stream.between(28, 45), guard=stream.between(2, 5)), character
 
 
 class Rival:
@@ -27,13 +39,7 @@ class Rival:
         if self._governor is None:
             stream, odds = self._stream, view.rules.rivals
             assert odds
-            character = Character(
-                lies=stream.chance(odds.liar_percent),
-                raids=stream.chance(odds.raider_percent),
-                retaliates=True,
-                greed=stream.between(0, 20),
-            )
-            strategy = Strategy(monument_from=stream.between(28, 45), guard=stream.between(2, 5))
+            strategy, character = draw_traits(stream, view.rules)
             self._governor = Governor(stream, strategy, character)
             if odds.search:
                 self._governor = planner(stream, character, odds.search)

@@ -60,9 +60,18 @@ class Candidates:
         agreement = sum(((values == each) @ weights[numbers]) @ (values == each) for each in np.unique(values))
         return self[int(numbers[np.argmax(agreement * (2 * weights[numbers] > weights.max()))])]
 
+    def agree(self, numbers: NDArray[np.intp]) -> bool:
+        values = self._values(_truth_in_sample(self._forms), numbers)
+        return bool((values == values[:, :1]).all())
+
     def _values(self, truth: NDArray[np.bool_], numbers: NDArray[np.intp]) -> Integers:
         values: Integers = np.where(truth[:, self._condition[numbers]], self._then[numbers], self._otherwise[numbers])
         return values
+
+
+@cache
+def _truth_in_sample(forms: Forms) -> NDArray[np.bool_]:
+    return forms.truth(forms.sample)
 
 
 @cache
@@ -122,6 +131,10 @@ class Beliefs:
     def formulas(self) -> dict[str, Rule]:
         rules = {name: self.candidates[name].safest(weights) for name, weights in self.weights().items()}
         return {name: rule for name, rule in rules.items() if rule.then}
+
+    def certain(self) -> set[str]:
+        """The topics on which all the rules that are left agree in every case."""
+        return {name for name, each in self.weights().items() if self.candidates[name].agree(np.flatnonzero(each))}
 
     def _explain(self, topic: str, output: Output, tally: Tally) -> None:
         (own, others), grid, near = self._pairs[topic], self._grid, self.candidates[NEIGHBOURS.id]
