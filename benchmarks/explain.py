@@ -3,12 +3,14 @@
 Usage: uv run python -m benchmarks.explain [--first-seed N] [--matches N] [--clean N] [--world ID]
 
 It exits with 1 unless nine in ten come first, each within 30 s of CPU. `--clean` matches have no planted blunder, and
-each decision that is listed in one is measured again by a check that shares no code with `explain`.
+each decision that is listed in one is measured again by reruns of the whole match, in which its own
+players play on. They share only the engine with `explain`.
 """
 
 import argparse
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from itertools import count, islice
 from statistics import fmean
@@ -18,19 +20,22 @@ from msgspec.structs import replace
 
 from offworld.core.episode import Branch
 from offworld.core.explanation import Findings, SeatedBot
-from offworld.core.play import play
+from offworld.core.play import play_bots
 from offworld.core.streams import Key, Stream
-from offworld.stats.estimate import Estimate, estimate_paired
+from offworld.stats.estimate import Estimate, estimate_mean
 from offworld.worlds.castle import V2, VERSIONS
 from offworld.worlds.castle.engine import moves
 from offworld.worlds.castle.engine.calendar import draw_fires
 from offworld.worlds.castle.engine.moves import Move, Orders
+from offworld.worlds.castle.engine.score import final_scores
 from offworld.worlds.castle.engine.view import View
 from offworld.worlds.castle.episode import Match
+from offworld.worlds.castle.text.moves import move_from_call
 
 MOST_SECONDS = 30
-# A planted move counts as a blunder if reruns put its cost at this share of the score, with an interval above zero.
-LEAST_SHARE, RERUNS = 0.05, 12
+# A planted move counts as a blunder if reruns put its cost at so many points, with an interval above zero.
+# The players make mistakes of their own, and a smaller blunder would not be the costliest.
+LEAST_POINTS, RERUNS = {"castle-v1": 15, "castle-v2": 50}, 12
 
 Blunder = Callable[[View, Move], Move | None]
 
@@ -40,43 +45,53 @@ def instead(move: Move, *actions: moves.Action, **changes: Any) -> Move:
     return [*actions, *(replace(each, **changes) for each in move if isinstance(each, Orders))]
 
 
+def partners(view: View) -> list[str]:
+    return [
+        name for name, rival in view.rivals.items() if rival.relation in ("contacted", "allied") and not rival.fallen
+    ]
+
+
 def demolish(view: View, move: Move) -> Move | None:
-    stages = [each.id for each in view.estate.structures.values() if each.kind == "monument" and each.working]
-    stores = [each.id for each in view.estate.structures.values() if each.kind in ("warehouse", "well", "farm")]
-    return instead(move, *map(moves.Demolish, (stages or stores)[:2])) if stages or stores else None
+    """The two structures that the colony can least spare."""
+    working = [each for each in view.estate.structures.values() if each.working]
+    dearest = [each.id for kind in ("monument", "warehouse", "well", "farm") for each in working if each.kind == kind]
+    return instead(move, *map(moves.Demolish, dearest[:2]))
 
 
 def give_away(view: View, move: Move) -> Move | None:
-    known = [name for name, rival in view.rivals.items() if rival.relation == "contacted" and not rival.fallen]
     goods = {good: view.stock[good] for good in ("food", "water", "wood", "stone", "tools")}
-    return instead(move, moves.TradeOffer(known[0], goods, {"wood": 1} if not goods["wood"] else {})) if known else None
+    return next((instead(move, moves.TradeOffer(name, goods)) for name in partners(view)), None)
+
+
+def promise_too_much(view: View, move: Move) -> Move | None:
+    """Its cost comes a little at a time, long after the move."""
+    income = view.income()
+    goods = {good: max(4, income[good]) for good in ("food", "wood", "stone")}
+    terms = [moves.Term("me", "supply", min(view.turn + 15, view.scenario.turns), goods)]
+    return next((instead(move, moves.PactOffer(name, terms)) for name in partners(view)), None)
 
 
 def pause_providers(view: View, move: Move) -> Move | None:
-    if not view.rules.queueing:
-        return None
-    return instead(move, moves.SetJobs(paused=("farm", "well")), queue=[], until=view.turn + 7)
+    return instead(move, moves.SetJobs(paused=("farm", "well")), queue=[], until=view.turn + 9)
 
 
 def sleep(view: View, move: Move) -> Move | None:
-    return instead(move, queue=[], until=view.turn + 14) if view.rules.queueing else None
+    return instead(move, queue=[], until=view.turn + 15, standing=moves.Standing(quiet=True))
 
 
-def build_walls(view: View, move: Move) -> Move | None:
-    if not view.rules.queueing:
-        return None
-    return instead(
-        move, queue=[moves.Queued(moves.Build(kind)) for kind in ("barracks", "wall", "clinic") * 3], until=0
-    )
+def fortify(view: View, move: Move) -> Move | None:
+    queue = [moves.Queued(moves.Build(kind)) for kind in ("barracks", "wall", "clinic") * 3]
+    return instead(move, queue=queue, until=0, standing=moves.Standing(keep={}, quiet=True))
 
 
 def hoard(view: View, move: Move) -> Move | None:
     """A reserve so large that nothing in the queue is ever paid for."""
-    standing = moves.Standing(douse=False, gather="nothing", keep={"wood": 900, "stone": 900})
-    return instead(move, standing=standing, until=view.turn + 10) if view.rules.queueing else None
+    standing = moves.Standing(douse=False, gather="nothing", keep={"wood": 900, "stone": 900}, quiet=True)
+    return instead(move, standing=standing, until=view.turn + 12)
 
 
-BLUNDERS: tuple[Blunder, ...] = (demolish, give_away, pause_providers, sleep, build_walls, hoard)
+# The first two need no standing orders, and so can be made in version 1.
+BLUNDERS: tuple[Blunder, ...] = (demolish, give_away, promise_too_much, pause_providers, sleep, fortify, hoard)
 HOSTS = {V2.id: ("trader", "steward", "builder", "raider", "liar"), "castle-v1": ("steward", "trader", "raider")}
 
 
@@ -124,11 +139,13 @@ class Table(NamedTuple):
                 colony.fires = draw_fires(state.rules, state.scenario, Stream(state.seed, name))
         if own is not None:
             match.submit(Branch(self.seat), own if other is None else deepcopy(other))
-        play(match, bots)
+        deque(play_bots(match, bots), maxlen=0)
         return match
 
-    def scores(self, turn: int, other: Move | None, reruns: int) -> list[float]:
-        return [self.finished(turn, other, luck).outcome().seats[self.seat].score for luck in range(reruns)]
+    def leads(self, turn: int, other: Move, lucks: range) -> list[int]:
+        """Of the other move over the player's own."""
+        matches = ((self.finished(turn, other, luck), self.finished(turn, None, luck)) for luck in lucks)
+        return [final_scores(a.state)[self.seat] - final_scores(b.state)[self.seat] for a, b in matches]
 
     def explained(self, match: Match) -> tuple[Findings, float]:
         started = time.process_time()
@@ -153,13 +170,40 @@ def planted(world: Any, first: int, dropped: list[str]) -> Iterator[Planted]:
         if own is None or (move := blunder(match.view(Branch(table.seat)), own)) is None:
             continue
         turn = match.state.turn
-        usual = table.scores(turn, None, RERUNS)
-        cost = estimate_paired(usual, table.scores(turn, move, RERUNS))
-        if cost.mean >= LEAST_SHARE * abs(fmean(usual)) and (cost.mean if cost.low is None else cost.low) > 0:
+        least, leads = LEAST_POINTS[world.id], table.leads(turn, move, range(3))
+        if -fmean(leads) >= least / 2:
+            leads += table.leads(turn, move, range(3, RERUNS))
+        cost = estimate_mean([-each for each in leads])
+        if cost.mean >= least and (cost.mean if cost.low is None else cost.low) > 0:
             made += 1
             yield Planted(table, blunder.__name__, turn, move, cost)
         else:
             dropped.append(blunder.__name__)
+
+
+def check_clean(tables: Iterable[Table]) -> None:
+    stated, rerun = [], []
+    print("\nWith no planted blunder:\nseed  player   turn  stated  by reruns (95%)")
+    for table in tables:
+        match = table.finished(0, None)
+        moments = table.explained(match)[0].moments
+        for moment in moments:
+            better = move_from_call(match.state.rules, moment.call or {})
+            cost = estimate_mean(table.leads(moment.turn, better, range(2 * RERUNS)))
+            stated.append(moment.cost)
+            rerun.append(cost)
+            ends = "" if cost.low is None else f"({cost.low:.0f} to {cost.high:.0f})"
+            print(
+                f"{table.number:4}  {table.host:8} {moment.turn:4} {moment.cost:7.0f} {cost.mean:5.0f} {ends}",
+                flush=True,
+            )
+        if not moments:
+            print(f"{table.number:4}  {table.host:8} none", flush=True)
+    if stated:
+        print(
+            f"{len(stated)} listed, at {fmean(stated):.0f} points on average, and {fmean(each.mean for each in rerun):.0f} "
+            f"by reruns. Reruns favour the better move in {sum(each.mean > 0 for each in rerun)}."
+        )
 
 
 def main() -> int:
@@ -186,6 +230,7 @@ def main() -> int:
         )
     print(f"First in {first} of {given.matches}. {len(dropped)} other planted moves cost too little to count.")
     print(f"CPU: {sum(seconds) / max(1, given.matches):.1f} s a match, and {max(seconds):.1f} s at most.")
+    check_clean(Table(world, given.first_seed + 500 + number) for number in range(given.clean))
     return int(10 * first < 9 * given.matches or max(seconds) > MOST_SECONDS)
 
 

@@ -12,7 +12,7 @@ class Moment(msgspec.Struct, frozen=True, kw_only=True):
     """`cost` is the mean lead in score of `better` over `played`, in `futures` pairs of continuations.
 
     `low` and `high` are the ends of its interval. `source` names the built-in player that proposed the better move,
-    and is None if that is the played one with a part changed.
+    and is None if that is the played one with a part changed. `call` has the tool's arguments that make it.
     """
 
     turn: int
@@ -23,6 +23,7 @@ class Moment(msgspec.Struct, frozen=True, kw_only=True):
     played: str
     better: str
     source: str | None
+    call: dict[str, Any] | None
 
 
 class IdleProbe(msgspec.Struct, frozen=True, kw_only=True):

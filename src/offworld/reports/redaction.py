@@ -115,7 +115,15 @@ def json_explanation(found: Explanation) -> Explanation:
         player=names[found.player],
         players={seat: names[name] for seat, name in found.players.items()},
         altered_rules=list(map(named, found.altered_rules)),
-        moments=[change(each, played=shown(each.played), better=shown(each.better)) for each in found.moments],
+        moments=[
+            change(
+                each,
+                played=shown(each.played),
+                better=shown(each.better),
+                call=None if is_private else redacted_settings(each.call),
+            )
+            for each in found.moments
+        ],
         idle_probes=[change(each, probe=shown(each.probe)) for each in found.idle_probes],
         missed_rules=[
             change(each, rule=named(each.rule), truth=SEED_WITHHELD if is_private else each.truth)

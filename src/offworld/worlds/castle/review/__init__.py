@@ -19,8 +19,9 @@ from offworld.worlds.castle.engine.phases import resolve
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.review.alternatives import Alternative, advice, edits
 from offworld.worlds.castle.review.futures import Decision, at_the_table, roughly
-from offworld.worlds.castle.review.stand_ins import StandIns, stand_ins
+from offworld.worlds.castle.review.stand_ins import StandIns, stand_ins_for
 from offworld.worlds.castle.review.wording import move_text
+from offworld.worlds.castle.text.moves import call_of
 
 SHORTLIST, FINALISTS = 6, 4
 # In points. Below it, a difference says more about the stand-in's habits than about the move.
@@ -30,10 +31,10 @@ LEAST_COST = 10
 _FIRST_LOOK, _SECOND_LOOK, _THIRD_LOOK = range(2), range(2, 4), range(2, 7)
 # An edit names the fault, so it is preferred to a whole new move if it gains this share as much.
 _EDIT_SHARE = 0.75
-# Pairs of futures at the table: to see whether a finalist is worth measuring, and to measure it.
-_TRIAL, _FUTURES = 5, 24
+# Pairs of futures at the table: to see whether a finalist is worth measuring, to measure it, and to measure the first.
+_TRIAL, _FUTURES, _MOST_FUTURES = 4, 20, 36
 # The turns that all the measuring may take.
-_MOST_TURNS = 5_500
+_MOST_TURNS = 7_000
 
 _METHOD = (
     "A cost is how many more points the better move scores than the played one, on average, when the match is played "
@@ -52,10 +53,10 @@ class _Suspect(NamedTuple):
 def review(opening: State, turns: Sequence[Mapping[str, Move]], seat: str, bots: Mapping[str, SeatedBot]) -> Findings:
     """`turns` holds the moves of each turn, which are played on `opening`."""
     decisions, monuments = _replayed(opening, turns, seat)
-    players = stand_ins(opening.rules, seat, monuments, bots)
+    players = stand_ins_for(opening.rules, seat, monuments, bots)
     ranked = sorted((_first_look(each, players) for each in decisions), key=_gain, reverse=True)
     suspects = sorted((_closer_look(each, players) for each in ranked[:SHORTLIST]), key=_gain, reverse=True)
-    moments = _measured([each for each in suspects[:FINALISTS] if each.gain > 0], players)
+    moments = _measured([each for each in suspects[:FINALISTS] if each.gain >= LEAST_COST / 2], players)
     others = "Built-in players stand in for rivals that were not built in. " * any(
         name != seat and name not in bots for name in monuments
     )
@@ -130,12 +131,13 @@ def _measured(finalists: Sequence[_Suspect], players: StandIns) -> Iterator[Mome
     trials = [(each, leads(each, range(_TRIAL))) for each in finalists]
     turns = _MOST_TURNS
     for suspect, first in sorted(trials, key=lambda trial: -fmean(trial[1]) - trial[0].gain):
-        decision, better, _ = suspect
-        needed = 2 * (_FUTURES - _TRIAL) * decision.turns_left
-        if fmean(first) < LEAST_COST / 2 or needed > turns:
+        decision, better, gain = suspect
+        futures = _MOST_FUTURES if suspect is finalists[0] else _FUTURES
+        needed = 2 * (futures - _TRIAL) * decision.turns_left
+        if fmean(first) + gain < 2 * LEAST_COST or needed > turns:
             continue
         turns -= needed
-        cost = estimate_mean(first + leads(suspect, range(_TRIAL, _FUTURES)), ALPHA / FINALISTS)
+        cost = estimate_mean(first + leads(suspect, range(_TRIAL, futures)), ALPHA / FINALISTS)
         # Where every future agrees, as on the last turn, there is no spread.
         low, high = (cost.mean if end is None else end for end in (cost.low, cost.high))
         if low > 0 and cost.mean >= LEAST_COST:
@@ -144,8 +146,9 @@ def _measured(finalists: Sequence[_Suspect], players: StandIns) -> Iterator[Mome
                 cost=round(cost.mean, 1),
                 low=round(low, 1),
                 high=round(high, 1),
-                futures=_FUTURES,
+                futures=futures,
                 played=move_text(decision.view, decision.played),
                 better=better.text,
                 source=better.source,
+                call={"turn": decision.state.turn, **call_of(better.move)},
             )

@@ -33,7 +33,9 @@ class StandIns(NamedTuple):
     reference: Callable[[Stream, View], Bot]
 
 
-def stand_ins(rules: Rules, seat: str, monuments: Mapping[str, int | None], bots: Mapping[str, SeatedBot]) -> StandIns:
+def stand_ins_for(
+    rules: Rules, seat: str, monuments: Mapping[str, int | None], bots: Mapping[str, SeatedBot]
+) -> StandIns:
     """`monuments` has, for every seat, the turn on which it began one. Its stand-in keeps to that plan."""
     rivals = {name: bot for name, bot in bots.items() if name != seat and bot.name != "planner"}
     if not rules.queueing:
