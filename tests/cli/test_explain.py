@@ -3,8 +3,10 @@ import json
 import pytest
 
 import offworld as library
+from offworld import worlds
 from offworld.reports.redaction import SEED_WITHHELD
 from tests.support.command import journals, offworld, rows, succeed
+from tests.support.packages import installed_from
 
 TOKEN = "ow_" + "a" * 43
 
@@ -12,12 +14,10 @@ TOKEN = "ow_" + "a" * 43
 class Prober:
     async def play(self, seat):
         await seat.call("probe", {"number": 1, "text": f'EMIT("{TOKEN}\x1b[2J")'})
-        for number in range(1, 6):
+        for number in range(1, 5):
             await seat.call("end_round", {"round": number})
         for task in ("t01", "s1", "rules"):
             await seat.call("answer", {"task": task, "text": ""})
-        while not seat.done:
-            await seat.skip()
 
 
 def played(folder, *arguments):
@@ -33,12 +33,13 @@ def explained(*arguments):
 def test_the_moments_of_a_match_and_what_json_withholds_of_a_private_seed(tmp_path, monkeypatch, private):
     if private:
         monkeypatch.setenv("OFFWORLD_KEY", "a private key")
-    journal = played(tmp_path, "castle-v1", "--seats", "idle,steward", "--turns", 14)
+    monkeypatch.setattr("offworld.worlds.castle.review.stand_ins._PLANNER_EFFORT", 0)
+    journal = played(tmp_path, "castle", "--seats", "py:tests.support.sleeper:Sleeper,steward", "--turns", 12)
     whole, shown = explained(journal, "--unredacted"), explained(journal)
     costs = [each["cost"] for each in whole["moments"]]
     assert costs == sorted(costs, reverse=True) == [each["cost"] for each in shown["moments"]] != []
     first = whole["moments"][0]
-    assert (first["played"], first["call"]["turn"]) == ("Nothing.", first["turn"])
+    assert (first["played"], first["call"]["turn"]) == ("Until turn 12.", 1)
     withheld = {"played": SEED_WITHHELD, "better": SEED_WITHHELD, "call": None}
     assert shown["moments"] == [each | withheld if private else each for each in whole["moments"]]
     ran = succeed("explain", tmp_path)
@@ -90,5 +91,9 @@ def test_what_cannot_be_explained_says_why(tmp_path):
 
 
 def test_a_world_that_does_not_explain_says_so(tmp_path, monkeypatch):
-    journal = played(tmp_path, "castle", "--player", "idle", "--turns", 2)
-    assert "cannot explain its episodes" in offworld("explain", journal).err
+    with installed_from("plugins.md", tmp_path / "site"):
+        assert (
+            "vault-v1 cannot explain" in offworld("explain", played(tmp_path / "a", "vault", "--player", "floor")).err
+        )
+    monkeypatch.setitem(worlds._MODULES, "lockbox", "tests.support.lockbox")
+    assert "has no inference" in offworld("explain", played(tmp_path / "b", "lockbox", "--player", "floor")).err

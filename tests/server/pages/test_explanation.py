@@ -11,16 +11,28 @@ pytestmark = pytest.mark.slow
 def test_the_page_explains_on_request_links_to_the_turn_and_tells_other_scripts(site, visit):
     folder = site.folder / "explained"
     succeed(
-        "run", "castle-v1", "--player", "idle", "--seeds", 1, "--turns", 14, "--no-skill", "--jobs", 1, "--out", folder
+        "run",
+        "castle",
+        "--player",
+        "py:tests.support.sleeper:Sleeper",
+        "--seeds",
+        1,
+        "--turns",
+        12,
+        "--no-skill",
+        "--jobs",
+        1,
+        "--out",
+        folder,
     )
     page, asked = visit(site.sign_in), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{site.url}/runs/explained/episodes/{journals(folder)[0].stem}")
-    expect(page.locator("#status")).to_contain_text("After turn 14")
+    expect(page.locator("#status")).to_contain_text("After turn 12")
     assert not any("/explanation?" in url for url in asked)
 
     page.evaluate("document.addEventListener('explained', ({ detail }) => (window.heard = detail.moments))")
-    page.get_by_role("button", name="Explain idle").click()
+    page.get_by_role("button", name="Explain py:").click()
     page.locator("#explanation a").first.click()
 
     moments = json.loads(succeed("explain", folder, "--json").out)["moments"]
