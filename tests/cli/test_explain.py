@@ -13,7 +13,7 @@ TOKEN = "ow_" + "a" * 43
 
 class Prober:
     async def play(self, seat):
-        await seat.call("probe", {"number": 1, "text": f'EMIT("{TOKEN}\x1b[2J")'})
+        await seat.call("probe", {"number": 1, "text": f'EMIT("\x1b[2J {TOKEN}")'})
         for number in range(1, 5):
             await seat.call("end_round", {"round": number})
         for task in ("t01", "s1", "rules"):
@@ -68,8 +68,8 @@ def test_a_private_seeds_rules_are_numbered_as_in_its_report(tmp_path, monkeypat
 
 def test_a_probe_stays_text_and_gives_no_secret_away(tmp_path):
     library.run("aliencode", [Prober], seeds="1", level=2, tasks=1, skill=False, out=tmp_path)
-    assert [each["probe"] for each in explained(tmp_path)["idle_probes"]] == ['EMIT("REDACTED\x1b[2J")']
-    assert '\\x1b[2J")' in succeed("explain", tmp_path).out
+    assert [each["probe"] for each in explained(tmp_path)["idle_probes"]] == ['EMIT("\x1b[2J REDACTED")']
+    assert "\\x1b[2J" in succeed("explain", tmp_path).out
 
 
 def test_what_cannot_be_explained_says_why(tmp_path):

@@ -1,7 +1,7 @@
 """An episode's findings in words, for the terminal and for the episode's page."""
 
 from offworld.analysis.results.explanation import Explanation
-from offworld.analysis.wording import counted, excerpt
+from offworld.analysis.wording import counted
 from offworld.core.explanation import MissedRule, Moment
 from offworld.reports.terminal.page import Page
 
@@ -26,8 +26,8 @@ def rules_sentence(found: Explanation) -> str | None:
     if not found.mistaken_rules:
         return None if found.mistaken_rules is None else "Its last report missed no rule, and accused none."
     return (
-        f"Its last report missed or accused {counted(found.mistaken_rules, 'rule')}, and the evidence had settled "
-        f"{len(found.missed_rules) or 'none'} of that number."
+        f"Its last report missed or accused {counted(found.mistaken_rules, 'rule')}. The evidence had settled "
+        f"{len(found.missed_rules) or 'none'}."
     )
 
 
@@ -59,9 +59,8 @@ def print_explanation(found: Explanation) -> None:
     if sentence := probes_sentence(found):
         _begin(page, sentence)
     for probe in found.idle_probes:
-        first, *rest = probe.probe.strip().splitlines() or [""]
-        more = f" (and {counted(len(rest), 'more line')})" * bool(rest)
-        page.say(f"Round {probe.round}, probe {probe.number}: {excerpt(first)}{more}", bullet="- ")
+        line = " ".join(f"Round {probe.round}, probe {probe.number}: {probe.probe}".split())
+        page.say(line if len(line) <= page.width - 2 else f"{line[: page.width - 5]}...", bullet="- ")
     if sentence := rules_sentence(found):
         _begin(page, sentence)
     for rule in found.missed_rules:

@@ -80,9 +80,12 @@ def _trace(text: str, rules: Rules, allowance: int | None) -> list[_Traced]:
 
 
 def _shown(evidence: Evidence, trace: Sequence[_Traced]) -> list[int]:
-    """The calls whose results were printed as they are, and whose operands owe nothing to a result that was not."""
+    """The calls whose results were printed as they are, and whose operands owe nothing to a result that was not.
+
+    Each takes a run of the probe, so it looks at no more of them than a probe can print.
+    """
     shown, unknown = [], set[int]()
-    for index, each in enumerate(trace):
+    for index, each in enumerate(trace[:PROBE_VALUES]):
         mark = _MARKS.get(type(each.result))
         if each.call is None and index not in unknown:
             continue
