@@ -201,8 +201,9 @@ def check_clean(tables: Iterable[Table]) -> None:
             print(f"{table.number:4}  {table.host:8} none", flush=True)
     if stated:
         print(
-            f"{len(stated)} listed, at {fmean(stated):.0f} points on average, and {fmean(each.mean for each in rerun):.0f} "
-            f"by reruns. Reruns favour the better move in {sum(each.mean > 0 for each in rerun)}."
+            f"{len(stated)} listed, at {fmean(stated):.0f} points on average, and "
+            f"{fmean(each.mean for each in rerun):.0f} by reruns. "
+            f"Reruns favour the better move in {sum(each.mean > 0 for each in rerun)}."
         )
 
 

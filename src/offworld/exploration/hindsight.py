@@ -10,8 +10,8 @@ from offworld.exploration.lab import Examiner
 from offworld.exploration.trajectory import Trajectory
 
 ASSUMPTION = (
-    "This rests on the inference of the reference player, which knows what rules there can be. The player was not told that, so "
-    "it had more to rule out, and had reason to test what the reference would not."
+    "This rests on the inference of the reference player, which knows what rules there can be. The player was not told "
+    "that, so it had more to rule out, and had reason to test what the reference would not."
 )
 
 

@@ -96,8 +96,8 @@ def test_a_move_is_worded_without_its_prose_and_edited_one_kind_at_a_time():
         moves.Orders(queue, 20, moves.Standing(douse=False)),
     ]
     assert move_text(view, move) == (
-        "Now: trade_offer c2 (9 wood for 1 ore); message c2. Queue: build wall; build farm 3,4 from turn 12; build wall. "
-        "Standing: no douse. Until turn 20."
+        "Now: trade_offer c2 (9 wood for 1 ore); message c2. Queue: build wall; build farm 3,4 from turn 12; "
+        "build wall. Standing: no douse. Until turn 20."
     )
     edited = {each.text: each.move for each in edits(view, move)}
     assert len(edited) == 5

@@ -38,9 +38,9 @@ _MOST_TURNS = 7_000
 
 _METHOD = (
     "A cost is how many more points the better move scores than the played one, on average, when the match is played "
-    "on from that turn with new luck and the built-in {name} in this seat. {others}A decision is listed only if it cost at least "
-    f"{LEAST_COST} points and its {1 - ALPHA / FINALISTS:.2%} interval is above zero. Costs do not add up, and a weak "
-    "plan that is spread over many turns may not show."
+    "on from that turn with new luck and the built-in {name} in this seat. {others}A decision is listed only if it "
+    f"cost at least {LEAST_COST} points and its {1 - ALPHA / FINALISTS:.2%} interval is above zero. Costs do not add "
+    "up, and a weak plan that is spread over many turns may not show."
 )
 
 
