@@ -8,7 +8,7 @@ import pytest
 from offworld.core.errors import UsageError
 from offworld.players import model
 from offworld.players.model.connection import rehearse
-from offworld.players.spec import PlayerSpec
+from offworld.players.spec import PlayerSpec, Price
 from tests.players.model.match import play
 from tests.support.providers import KEY
 
@@ -174,3 +174,9 @@ model.connect(spec.PlayerSpec({CHAT!r}))
 print(*sorted({{"anthropic", "google.genai", "openai"}} & sys.modules.keys()))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "\nopenai\n"
+
+
+@pytest.mark.parametrize("price", [None, Price(1, 5)])
+def test_a_plain_chat_model_is_estimated_as_its_connection_would_price_it(price):
+    spec = PlayerSpec("chat:local@http://127.0.0.1:9/v1", price=price)
+    assert vars(model._rehearse(spec)) == vars(rehearse(spec))

@@ -23,8 +23,8 @@ from offworld.players.model.asking import retry_waits
 from offworld.players.model.caching import cache_key
 from offworld.players.model.conversation import Conversation
 from offworld.players.model.fault_kinds import Discarded, EmptyStream, Overflow
-from offworld.players.model.settings import MAX_TOKENS
 from offworld.players.model.streaming import SILENCE_SECONDS, StreamSwitch
+from offworld.players.model.tokens import MAX_TOKENS
 from offworld.players.spec import PlayerSpec
 
 # These settings do not change what a model says. Headers can hold keys, which no journal may.

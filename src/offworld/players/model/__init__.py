@@ -7,11 +7,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from offworld.core.collection import without_collection
+from offworld.core.extras import check_version
 from offworld.core.tools import Tool
-from offworld.players.model.address import read_address
+from offworld.players.model.address import CHAT, read_address
+from offworld.players.model.asking import retry_waits
 from offworld.players.model.forecast import ESTIMATE_BASIS, Estimate, Sight, forecast
 from offworld.players.model.player import ModelPlayer
 from offworld.players.model.policy import CONTEXT_POLICY, ContextPolicy
+from offworld.players.model.tariff import Tariff
+from offworld.players.model.tokens import MAX_TOKENS
 from offworld.players.spec import PlayerSpec
 
 if TYPE_CHECKING:
@@ -39,22 +43,21 @@ def connect(spec: PlayerSpec) -> "Connection":
     return Connection(spec)
 
 
-@without_collection()
 def check(spec: PlayerSpec) -> None:
     """Raises the `UsageError` that `connect` would, except for a missing key."""
-    from offworld.players.model.connection import rehearse
-
-    rehearse(spec)
-
-
-def key_variables(spec: PlayerSpec) -> list[str]:
-    """The variables in which its provider may look for a key."""
-    from offworld.players.model import providers
-
-    return providers.possible_key_variables(read_address(spec))
+    _rehearse(spec)
 
 
 @without_collection()
+def key_variables(spec: PlayerSpec) -> list[str]:
+    """The variables in which its provider may look for a key."""
+    if (address := read_address(spec)).provider == CHAT:
+        return []
+    from offworld.players.model import providers
+
+    return providers.possible_key_variables(address)
+
+
 def estimate(
     spec: PlayerSpec,
     briefing: str,
@@ -64,7 +67,20 @@ def estimate(
     stand_alone: bool,
 ) -> Estimate:
     """What one seat takes to play through these observations. Needs no key."""
+    policy = ContextPolicy.of(spec, stand_alone)
+    return forecast(
+        policy, policy.system_prompt(briefing, rulebook), policy.tools(tools), observations, _rehearse(spec)
+    )
+
+
+@without_collection()
+def _rehearse(spec: PlayerSpec) -> Tariff:
+    address = read_address(spec)
+    if address.provider == CHAT and not spec.settings:
+        # pydantic-ai has nothing to say about a server of one's own but whether its settings are valid.
+        retry_waits()
+        check_version("openai")
+        return Tariff(address, spec.price, {"max_tokens": MAX_TOKENS}, None)
     from offworld.players.model.connection import rehearse
 
-    policy = ContextPolicy.of(spec, stand_alone)
-    return forecast(policy, policy.system_prompt(briefing, rulebook), policy.tools(tools), observations, rehearse(spec))
+    return rehearse(spec)

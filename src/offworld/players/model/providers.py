@@ -41,8 +41,6 @@ def key_variables(address: Address) -> tuple[str, ...]:
 
 def possible_key_variables(address: Address) -> list[str]:
     """Some providers declare no variable, and an SDK may know more than its provider declares."""
-    if address.provider == CHAT:
-        return []
     family = re.split(r"[-/]", address.provider)[0]
     prefix = f"{_PREFIXES.get(family, family.upper())}_"
     alike = (name for name in os.environ if name.startswith(prefix) and is_secret_variable(name))

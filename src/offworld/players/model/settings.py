@@ -1,9 +1,8 @@
 """A player's settings, checked and with the defaults filled in. pydantic-ai ignores a name that it does not know."""
 
 import json
-import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, get_type_hints
 
@@ -22,8 +21,9 @@ from offworld.core.errors import UsageError
 from offworld.players.model.address import CHAT, OPENROUTER, Address
 from offworld.players.model.asking import WAITS_VARIABLE
 from offworld.players.model.streaming import SILENCE_SECONDS
+from offworld.players.model.tariff import reasoning_asked
+from offworld.players.model.tokens import MAX_TOKENS
 
-MAX_TOKENS = 16_000
 MAX_TOKENS_WITH_REASONING = 32_000
 MAX_TOKENS_AT_TOP_EFFORT = 64_000
 # OpenRouter takes an effort for any model, so pydantic-ai says that all of them reason. The makers' profiles know.
@@ -87,16 +87,6 @@ def _is_known_to_reason(name: str, model: Model) -> bool:
     return bool(by_default or (own or {}).get("supports_thinking"))
 
 
-def reasoning_asked(settings: Mapping[str, Any]) -> tuple[list[Any], list[int]]:
-    """The efforts in force and the token budgets, whichever setting gives them: `thinking`, `anthropic_effort`, ..."""
-    given = [(path, value) for path, value in _leaves(settings) if re.search("thinking|reasoning|effort", path)]
-    efforts = {path: value for path, value in given if path.endswith(("thinking", "effort", "level"))}
-    # The provider's own setting comes before the common one.
-    in_force = [value for path, value in efforts.items() if path != ".thinking"] or list(efforts.values())
-    budgets = [value for path, value in given if path.endswith(("tokens", "budget")) and type(value) is int]
-    return in_force, budgets
-
-
 def _default_max_tokens(settings: Mapping[str, Any], reasons: bool) -> int:
     in_force, budgets = reasoning_asked(settings)
     if "xhigh" in in_force or "max" in in_force:
@@ -105,14 +95,6 @@ def _default_max_tokens(settings: Mapping[str, Any], reasons: bool) -> int:
         asked = any(effort not in (None, False, "none") for effort in in_force)
         usual = MAX_TOKENS_WITH_REASONING if reasons or asked else MAX_TOKENS
     return max([usual, *(budget + MAX_TOKENS for budget in budgets)])
-
-
-def _leaves(value: object, path: str = "") -> Iterator[tuple[str, Any]]:
-    if isinstance(value, Mapping):
-        for name, inner in value.items():
-            yield from _leaves(inner, f"{path}.{name}")
-    else:
-        yield path, value
 
 
 def _check_names(given: Mapping[str, Any], model: Model) -> None:

@@ -1,18 +1,19 @@
 """What tokens cost. An unknown price is None, never zero."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import genai_prices
 from msgspec.structs import replace
-from pydantic_ai.messages import ModelResponse
 
 from offworld.core.seat import Usage
 from offworld.players.model.address import CHAT, Address
-from offworld.players.model.settings import reasoning_asked
 from offworld.players.spec import Price
+
+if TYPE_CHECKING:
+    from pydantic_ai.messages import ModelResponse
 
 _TABLE_NAMES = {"openai-chat": "openai", "openai-responses": "openai", "google-cloud": "google"}
 # What Anthropic and OpenAI charge for a cache write, as a multiple of plain input, by the longest lifetime it buys.
@@ -67,7 +68,7 @@ class Tariff:
         quotes = [self.quote(Usage(**{kind: input_tokens}, output=self.max_tokens)) for kind in kinds]
         return max((quote * self._markup for quote in quotes if quote is not None), default=None)
 
-    def charge(self, response: ModelResponse, usage: Usage, guessed: bool) -> float | None:
+    def charge(self, response: "ModelResponse", usage: Usage, guessed: bool) -> float | None:
         quoted = self.quote(usage)
         if self._price or guessed:
             return quoted
@@ -83,7 +84,7 @@ class Tariff:
         self._markup = max(self._markup, charged / quoted if quoted else 1.0)
         return charged
 
-    def _as_served(self, response: ModelResponse) -> float:
+    def _as_served(self, response: "ModelResponse") -> float:
         """The response knows the model and the tier that really served it. 0 if the table does not."""
         if self._address.provider != CHAT and response.model_name:
             with suppress(LookupError, ValueError):
@@ -91,6 +92,8 @@ class Tariff:
         return 0.0
 
     def _listed(self, usage: Usage) -> float | None:
+        import genai_prices
+
         tokens = genai_prices.Usage(
             input_tokens=usage.all_input,
             cache_read_tokens=usage.cache_read,
@@ -106,3 +109,21 @@ class Tariff:
             return None
         # The table lists some models with no rates at all.
         return float(quoted.total_price) or None
+
+
+def reasoning_asked(settings: Mapping[str, Any]) -> tuple[list[Any], list[int]]:
+    """The efforts in force and the token budgets, whichever setting gives them: `thinking`, `anthropic_effort`, ..."""
+    given = [(path, value) for path, value in _leaves(settings) if re.search("thinking|reasoning|effort", path)]
+    efforts = {path: value for path, value in given if path.endswith(("thinking", "effort", "level"))}
+    # The provider's own setting comes before the common one.
+    in_force = [value for path, value in efforts.items() if path != ".thinking"] or list(efforts.values())
+    budgets = [value for path, value in given if path.endswith(("tokens", "budget")) and type(value) is int]
+    return in_force, budgets
+
+
+def _leaves(value: object, path: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        for name, inner in value.items():
+            yield from _leaves(inner, f"{path}.{name}")
+    else:
+        yield path, value

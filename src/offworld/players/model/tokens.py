@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pydantic_ai.usage import RequestUsage
 
 BYTES_PER_TOKEN = 3
+# The usual limit of a reply.
+MAX_TOKENS = 16_000
 # Providers wrap tools and messages in text of their own.
 _FRAMING_TOKENS = 1024
 
