@@ -185,7 +185,7 @@ def measure(work: Callable[[Side], Figures], release: Checkout, inputs: Path, ro
     for _ in range(rounds):
         for checkout, own in least.items():
             with tempfile.TemporaryDirectory(dir=inputs) as scratch, tempfile.TemporaryDirectory() as cache:
-                os.environ["XDG_CACHE_HOME"] = cache
+                os.environ["OFFWORLD_CACHE"] = cache
                 side = Side(checkout, Path(scratch), lambda build: wait_inputs.built(inputs, build, release))
                 own |= {figure: min(value, own.get(figure, value)) for figure, value in work(side).items()}
     holds = True

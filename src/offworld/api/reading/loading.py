@@ -1,6 +1,7 @@
 """The results at a path, as one value."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -140,6 +141,19 @@ def loaded(given: Results | PathLike) -> Results:
     if isinstance(given, Results):
         return given
     results = load(given)
-    for note in results.notes:
-        _log.warning("%s", note)
+    log_notes(results.notes)
     return results
+
+
+def each_once(given: Sequence[Results | PathLike]) -> list[Results]:
+    """A path is read once however it is spelt, since a shared match is known by its journal's path."""
+    read: dict[Path | int, Results] = {}
+    keys = [id(each) if isinstance(each, Results) else Path(each).resolve() for each in given]
+    for key, each in zip(keys, given, strict=True):
+        read[key] = read.get(key) or loaded(each)
+    return [read[key] for key in keys]
+
+
+def log_notes(notes: Sequence[str]) -> None:
+    for note in notes:
+        _log.warning("%s", note)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from offworld.api.reading.kept import forget_verdicts
 from offworld.api.reading.loading import PathLike, Results
 from offworld.core.errors import JournalError
 from offworld.journal.replay import Replayed, replay_journal
@@ -28,6 +29,8 @@ class Replay(NamedTuple):
 
 def replay(results: Results | PathLike) -> Replay:
     """Plays the inputs of a run's journals again, and compares the results with those recorded."""
+    # Whoever checks a run wants the next verdict to come from what was checked.
+    forget_verdicts()
     path = _path(results)
     references = without_strays(journal_paths(path / REFERENCES)) if (path / REFERENCES).is_dir() else []
     found = Replay({}, {}, [], {})

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -11,12 +10,14 @@ from offworld.analysis.compare.sides import Pick, Source, choose_sides, in_arm, 
 from offworld.analysis.compare.verdict import Comparison, compare_sides
 from offworld.analysis.noise.repeats import Noise, noise_of
 from offworld.analysis.rank.boards import Leaderboard, rank_players
-from offworld.api.reading.loading import PathLike, Results, loaded
+from offworld.api.reading.kept import kept
+from offworld.api.reading.loading import PathLike, Results, each_once, loaded
 from offworld.core.episode import ScoreRange
 from offworld.core.errors import UsageError
 from offworld.reports.documents import worded_comparison, worded_leaderboard, worded_noise
 
 
+@kept
 def compare(
     a: Results | PathLike,
     b: Results | PathLike | None = None,
@@ -37,7 +38,7 @@ def compare(
     With `fail_if`, which is `worse` or `not-better`, the result's `gate` says whether A passed.
     """
     check_points(gap=gap, margin=margin)
-    given = _each_once([a] if b is None else [a, b])
+    given = each_once([a] if b is None else [a, b])
     first, *rest = _sources(given, score_range)
     picks = Pick(label_a, arm_a), Pick(label_b, arm_b)
     sides = choose_sides(first, rest[0] if rest else None, *picks, given[0].order, gain_over)
@@ -45,9 +46,10 @@ def compare(
     return gated(worded_comparison(comparison, _unstarted(given)), fail_if)
 
 
+@kept
 def rank(*results: Results | PathLike, strict: bool = False, score_range: ScoreRange | None = None) -> Leaderboard:
     """A leaderboard for each set of conditions. Players that cannot be told apart share a rank."""
-    given = _each_once(results)
+    given = each_once(results)
     sources = {source.name: source for source in _sources(given, score_range)}
     return worded_leaderboard(rank_players(list(sources.values()), strict), _unstarted(given))
 
@@ -66,15 +68,6 @@ def check_points(**given: float | None) -> None:
     for name, points in given.items():
         if points is not None and not 0 < points < math.inf:
             raise UsageError(f"The {name} must be a number of points above 0, not {points:g}.")
-
-
-def _each_once(given: Sequence[Results | PathLike]) -> list[Results]:
-    """A path is read once however it is spelt, since a shared match is known by its journal's path."""
-    read: dict[Path | int, Results] = {}
-    keys = [id(each) if isinstance(each, Results) else Path(each).resolve() for each in given]
-    for key, each in zip(keys, given, strict=True):
-        read[key] = read.get(key) or loaded(each)
-    return [read[key] for key in keys]
 
 
 def _unstarted(given: Sequence[Results]) -> int:
