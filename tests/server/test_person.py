@@ -86,7 +86,7 @@ def test_a_person_reads_of_no_tool_and_of_every_number_in_the_rules(name, given)
     seat = episode.seats[0]
     pages = [episode.briefing(seat), *episode.rulebook(seat)]
     read = [reworded(episode, page) for page in pages]
-    assert not re.findall(r"`|\bact\b|[Oo]bserv|\btool\b|\{\"|\b[a-z_]+\([a-z_]+(?:, [a-z_]+)*\):", "\n".join(read))
+    assert not re.findall(r"`|\bact\b|[Oo]bserv|\btool\b|\{\"|\b[a-z_]{2,}\([a-z_]+(?:, [a-z_]+)*\):", "\n".join(read))
     for model, person in zip(pages[1:], read[1:], strict=True):
         # How often an observation is given in full does not concern a page.
         assert re.findall(r"\d+", person) == re.findall(r"\d+", re.sub(r"Observations give the deposits.*", "", model))

@@ -53,7 +53,8 @@ def marks(examiner: Examiner, exam: Exam, in_full: bool) -> Picture:
         "found": len(exam.report.found),
         "accused": len(exam.report.accused),
     }
-    return {"totals": totals} | (marked_exams(examiner, [exam]) if in_full else {})
+    given_up = [paper.task for paper in papers if exam.is_given_up(paper)]
+    return {"totals": totals} | (marked_exams(examiner, [exam]) | {"given_up": given_up} if in_full else {})
 
 
 def whole_picture(lab: Lab, rounds: Rounds, exams: Sequence[Exam]) -> Picture:

@@ -162,7 +162,7 @@ class Trajectory:
         return picture.round_controls(self.rounds) | told | {"example": self.lab.examples[0].probe}
 
     def marks(self, seat: str, in_full: bool) -> Picture:
-        return picture.marks(self.lab, self.exams[-1], in_full)
+        return picture.marks(self.lab, self.exams[-1], in_full) | ({"told": self.lab.true_rules} if in_full else {})
 
     def whole_picture(self) -> Picture:
         return picture.whole_picture(self.lab, self.rounds, self.exams)

@@ -63,7 +63,6 @@ class TableHost:
         try:
             yield
         finally:
-            self.practice.close()
             self._clear_files()
 
     def begin_anew(self, journal: Path) -> None:

@@ -101,6 +101,8 @@ async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> A
                 # The SDK's task group would wrap it in an exception group.
                 failure = error
             finally:
+                # A page that waits on a practice would hold up the stop.
+                host.practice.close()
                 server.should_exit = True
                 await serving
                 with suppress(OSError):

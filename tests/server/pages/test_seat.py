@@ -220,7 +220,9 @@ def test_the_first_alien_castle_is_answered_with_a_number_and_by_choosing(host, 
     task = page.locator(".question").get_attribute("aria-label")
     page.get_by_role("spinbutton").fill(references("aliencastle-v1")[task])
     hand_in(page)
-    expect(page.locator("#marks")).to_contain_text(re.compile("exam is 100.0 of 100.*8 of 8 hidden rules found"))
+    expect(page.locator("#marks")).to_contain_text(
+        re.compile("graded apart, is 100.0 of 100.*8 of 8 hidden rules found")
+    )
     expect(page.locator("#standings")).to_be_visible()
     assert [line["effect"] for line in calls(journal, "answer")] == ["move"] * 2
 

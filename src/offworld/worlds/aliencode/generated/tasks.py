@@ -52,7 +52,7 @@ class Predict(NamedTuple):
 
     @property
     def form(self) -> Form:
-        return Form([Field("line", "It prints")])
+        return Form([Field("line", "What it prints, with spaces between the values")])
 
     def answer(self, rules: Rules) -> str:
         return " ".join(str(result_of(rules, call)) for call in self.calls)

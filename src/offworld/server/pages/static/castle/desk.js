@@ -208,8 +208,9 @@ export function desk(root) {
     show(past, controls?.notebook?.join("\n\n"));
     past.scrollTop = past.scrollHeight;
     for (const name of Object.keys(FOLDS)) folds[name].hidden = state.done || (name !== "policies" && !controls.queueing);
-    show(marked, state.marks && marks(state, "Your score in the exam is"));
+    show(marked, state.marks && marks(state, picture.standings?.[state.seat] ?? colony.score));
     if (state.done) {
+      if (state.marks) scrollTo(0, 0);
       map.onChoose = null;
       map.mark(null, []);
       for (const name of ["cell", "dealings"]) show(parts[name]);

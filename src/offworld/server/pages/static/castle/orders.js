@@ -1,6 +1,6 @@
 // The move that a person is putting together: this turn's orders, the queue, the standing orders and how long they run.
 
-import { html } from "../dom.js";
+import { html, words } from "../dom.js";
 import { call } from "../seat/connection.js";
 import { keep, leaveReady, recall } from "../seat/drafts.js";
 import { queuedText, spell } from "./panels.js";
@@ -117,7 +117,7 @@ export class Orders {
       "button",
       { type: "button", class: "order", "data-again": order.action.kind === "gather" && label, disabled: Boolean(obstacle), onclick: () => this.add({ ...order, label }) },
       picture,
-      html("span", {}, html("strong", {}, order.label), details.map((text) => html("small", {}, text)), warning && html("small", { class: "refused" }, warning)),
+      html("span", {}, html("strong", {}, order.label), details.map((text) => html("small", {}, text)), warning && html("small", { class: "refused" }, words(warning))),
     );
     return order.queueable ? html("div", { class: "either" }, now, this.queueButton(order)) : now;
   }

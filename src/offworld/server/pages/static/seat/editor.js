@@ -24,6 +24,7 @@ export function editor(label, text, onChange, onSubmit) {
     extensions: [
       THEME,
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       bracketMatching(),
       indentUnit.of("    "),

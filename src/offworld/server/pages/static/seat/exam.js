@@ -6,10 +6,13 @@ import { call } from "./connection.js";
 import { forget, keep, leaveReady, recall } from "./drafts.js";
 import { editor } from "./editor.js";
 
+const LONG_LINES = 40;
+
 const draftOf = (task) => recall(`answer ${task.id}`, {});
 const filledIn = (task) => task.fields.map((field, index) => [field, draftOf(task)[index]]).filter(([, value]) => value === true || value?.trim());
 const isPartial = (task) => task.whole && filledIn(task).length > 0 && filledIn(task).length < task.fields.length;
-const titleOf = ({ id, labelled, tasks }) => (id === "rules" ? "the rule report" : labelled ? `tasks ${tasks[0].id} to ${tasks.at(-1).id}` : `task ${id}`);
+const spanOf = ({ tasks }) => (tasks.length > 1 ? `${tasks[0].id} to ${tasks.at(-1).id}` : tasks[0].id);
+const titleOf = (sheet) => (sheet.id === "rules" ? "the rule report" : `${sheet.tasks.length > 1 ? "tasks" : "task"} ${spanOf(sheet)}`);
 
 /** The answer in the form that a model would write. It is empty if there is none. */
 function textOf(task) {
@@ -41,6 +44,13 @@ function input(task, { kind, label, options }, name, onChange, onSubmit) {
   return html("label", { class: kind }, html("span", {}, label), html("input", { ...typed, value, oninput: ({ target }) => set(target.value) }));
 }
 
+/** A line that wraps is indented, so that it is not taken for two. A long text scrolls, to keep the inputs in reach. */
+function statement(text) {
+  const lines = text.split("\n").filter((line) => line !== "```");
+  const isLong = lines.length > LONG_LINES;
+  return html("div", { class: isLong ? "asked long" : "asked", tabindex: isLong && 0 }, lines.map((line) => html("div", {}, line || " ")));
+}
+
 function question(task, labelled, onChange, onSubmit) {
   const inputs = html("div", { class: "inputs", hidden: draftOf(task).instead }, task.fields.map((field, index) => input(task, field, index, onChange, onSubmit)));
   const onInstead = () => {
@@ -51,7 +61,7 @@ function question(task, labelled, onChange, onSubmit) {
     "section",
     { class: "question", "aria-label": task.id },
     labelled && html("h3", {}, task.id),
-    html("pre", { class: "prose statement", tabindex: task.statement.length > 2000 && 0 }, task.statement),
+    statement(task.statement),
     task.instead && input(task, { kind: "box", label: task.instead[0] }, "instead", onInstead),
     inputs,
   );
@@ -80,11 +90,11 @@ export function exam({ controls: { sheets, left }, deadline }, redraw) {
     keep("sheet", id);
     redraw();
   };
-  const tabs = sheets.map(({ id }) => html("button", { "aria-pressed": `${id === sheet.id}`, onclick: choose(id) }, id));
+  const tabs = sheets.map((each) => html("button", { "aria-pressed": `${each === sheet}`, onclick: choose(each.id) }, spanOf(each)));
   return card(
     `Exam: ${titleOf(sheet)}`,
     hint(left > 1 ? `There are ${left} parts still to hand in, with this one.` : "This is the last part."),
-    sheets.length > 1 && html("div", { class: "buttons", id: "sheets" }, tabs),
+    sheets.length > 1 && html("div", { class: "buttons" }, tabs),
     questions,
     html("div", { class: "buttons" }, html("button", { class: "primary", id: "hand-in", onclick: handIn }, "Hand in")),
     hint("Leave blank what you cannot answer. An answer that can be read is final, and your marks come at the end."),

@@ -72,7 +72,7 @@ export function desk(root) {
     show(truth, controls?.told);
     show(notebook, notes(state));
     if (done) {
-      show(root, marks(state, "Match over. Your score is"), folds.notebook);
+      show(root, marks(state), folds.notebook);
       scrollTo(0, 0);
     } else if (!controls.sheets) {
       round ??= roundCard(() => state);

@@ -14,7 +14,7 @@ const PROBING = [
   { at: "#end-round", text: "When you have learnt what you can, end the round. A real match has several rounds, and this one has only one." },
 ];
 const BUILDING = [
-  { at: "#summary", text: "This is your colony: its stock, what that gains or loses each turn, and its people. They need food, water and houses." },
+  { at: "#summary", text: "This is your colony: its stock and its people. They need food, water and houses." },
   { at: "#cell", text: "Press Build farm to begin one on this turn. To choose the place yourself, first click a bright cell on the map.", done: has("#now li") },
   { at: "#finish", text: "Your orders are listed here, and nothing happens until you send them. End the turn.", done: afterTurn(1) },
 ];
