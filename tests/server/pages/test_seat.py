@@ -24,16 +24,16 @@ def host(tmp_path_factory):
 
 @pytest.fixture
 def run_out(monkeypatch):
-    """Ends the time for the move that is due at a journal's table."""
+    """Ends the time for the move that is due from a seat."""
     late, deadline_left = {}, Table.deadline_left
 
     def shortened(table, branch):
         if (seconds := deadline_left(table, branch)) is None:
             return None
-        return 0 if late.get(table.path) == table.state.meters[branch.seat].calls else min(seconds, 0.05)
+        return 0 if late.get((table.path, branch.seat)) == table.state.meters[branch.seat].calls else min(seconds, 0.05)
 
     monkeypatch.setattr(Table, "deadline_left", shortened)
-    return lambda journal: late.update({journal: len(calls(journal))})
+    return lambda journal, seat: late.update({(journal, seat): sum(each["seat"] == seat for each in calls(journal))})
 
 
 def open_table(host, world, *flags):
@@ -133,8 +133,7 @@ def test_a_deadline_sends_the_orders_and_only_sent_orders_are_listed(host, visit
     page = sit(visit, opened)
     second.post("/seat/call", json={"tool": "observe"})
     press(page, "Queue: Build well")
-    for cell in page.locator(".tiles .river.reach").all()[:1]:
-        cell.click(force=True)
+    page.locator(".tiles .river.reach").first.click(force=True)
     gather = page.get_by_role("button", name=re.compile("^Gather"))
     # The first click was on a cell, so this is no second helping.
     gather.dispatch_event("click", {"detail": 2})
@@ -143,7 +142,7 @@ def test_a_deadline_sends_the_orders_and_only_sent_orders_are_listed(host, visit
     expect(page.locator("#now li")).to_have_count(2)
     is_saved(page)
 
-    run_out(journal)
+    run_out(journal, "c1")
     expect(page.locator("#missed")).to_have_text("The deadline has sent what you had ready for one of your moves.")
     (sent,) = (line["arguments"] for line in calls(journal, "act"))
     assert [each["kind"] for each in sent["actions"]] == ["gather"] * 2
@@ -163,7 +162,7 @@ def test_no_stray_key_spends_a_probe_or_an_answer_and_a_deadline_hands_in_a_shee
     opened, journal = open_table(host, "aliencode", *flags)
     page = sit(visit, opened)
     expect(page.get_by_role("heading", name="Round 1 of 1: the last round")).to_be_visible()
-    expect(page.locator("#manual").get_by_text("THE ALIENCODE MANUAL")).to_be_visible()
+    expect(page.locator("#manual pre").first).to_be_visible()
     assert "`" not in page.locator("#manual").text_content()
     page.get_by_label("Probe").click()
     page.keyboard.type("UPON YES:\n")
@@ -196,7 +195,7 @@ def test_no_stray_key_spends_a_probe_or_an_answer_and_a_deadline_hands_in_a_shee
     is_saved(page)
     assert calls(journal, "answer") == []
 
-    run_out(journal)
+    run_out(journal, "p1")
     expect(page.get_by_role("heading", name="Exam: the rule report")).to_be_visible()
     hand_in(page)
     wait_until(lambda: lines(journal)[-1]["type"] == "result")
@@ -223,7 +222,7 @@ def test_the_first_alien_castle_is_answered_with_a_number_and_by_choosing(host, 
     expect(page.locator("#marks")).to_contain_text(
         re.compile("graded apart, is 100.0 of 100.*8 of 8 hidden rules found")
     )
-    expect(page.locator("#standings")).to_be_visible()
+    expect(page.locator("#heading")).to_contain_text("Match over")
     assert [line["effect"] for line in calls(journal, "answer")] == ["move"] * 2
 
 

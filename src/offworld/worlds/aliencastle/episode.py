@@ -182,7 +182,7 @@ class ExaminedMatch:
 
     def marks(self, seat: str, in_full: bool) -> Picture | None:
         room = self._rooms.get(seat)
-        return marks(self._examiner, room.exams[-1], in_full) if room else None
+        return marks(self.examiner, room.exams[-1], in_full) if room else None
 
     def whole_picture(self) -> Picture:
         """The exams come only at the end, or every frame of a replay would carry them."""
