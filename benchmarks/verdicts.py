@@ -3,10 +3,11 @@
 Usage: uv run python -m benchmarks.verdicts [TRIALS]
 
 Every cell is seeded by itself, and goes through the functions that the commands call.
+`verdicts_over_worlds` does the same for the verdict over several worlds, and for the gate.
 """
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from statistics import fmean, median, stdev
 from typing import NamedTuple
@@ -45,7 +46,7 @@ _EMPTY = {
     "opponents": (),
     "curves": {},
 }
-_BLANK = Row(**dict.fromkeys(Row.__struct_fields__) | _NAMES | _COUNTS | _EMPTY)
+BLANK = Row(**dict.fromkeys(Row.__struct_fields__) | _NAMES | _COUNTS | _EMPTY)
 
 
 class Cell(NamedTuple):
@@ -112,7 +113,7 @@ CELLS = {
 
 
 def rows_of(name: str, scores: Iterable[list[float]], faults_below: float = RANGE[0], duel: bool = False) -> list[Row]:
-    own = replace(_BLANK, player=name, model=name)
+    own = replace(BLANK, player=name, model=name)
     rows = (
         replace(
             own,
@@ -229,7 +230,7 @@ def _by_default(trials: int) -> Iterator[list[str]]:
             [duel_rates(cell, trials)],
             [rank_rates(cell, seeds, trials // 2) for seeds in SEEDS[:2]],
         )
-        yield [name, *(_percents(shares) for rates in columns for shares in zip(*rates, strict=True))]
+        yield [name, *(percents(shares) for rates in columns for shares in zip(*rates, strict=True))]
 
 
 def _strictly(trials: int) -> Iterator[list[str]]:
@@ -237,7 +238,7 @@ def _strictly(trials: int) -> Iterator[list[str]]:
     for name, cell in CELLS.items():
         if cell.a is not cell.b:
             compared = [compare_rates(cell, seeds, trials // 2, strict=True).mean for seeds in SEEDS]
-            yield [name, _percents(compared), _percents([duel_rates(cell, trials // 2, strict=True).mean])]
+            yield [name, percents(compared), percents([duel_rates(cell, trials // 2, strict=True).mean])]
 
 
 def _at_the_margin(trials: int) -> Iterator[list[str]]:
@@ -246,7 +247,7 @@ def _at_the_margin(trials: int) -> Iterator[list[str]]:
         if cell.gap:
             yield [
                 name,
-                *map(_percents, zip(*(margin_rates(cell, seeds, trials // 2) for seeds in SEEDS), strict=True)),
+                *map(percents, zip(*(margin_rates(cell, seeds, trials // 2) for seeds in SEEDS), strict=True)),
             ]
 
 
@@ -258,7 +259,7 @@ def _power(trials: int) -> Iterator[list[str]]:
         yield [name, *(f"{power:.0%} on {seeds} seeds" for seeds, power in found)]
 
 
-def _percents(shares: Sequence[float]) -> str:
+def percents(shares: Sequence[float]) -> str:
     return " / ".join(f"{100 * share:.1f}" for share in shares)
 
 
@@ -273,6 +274,10 @@ def main() -> None:
         "False claims in percent, with --margin": _at_the_margin,
         "Power on the advised number of seeds": _power,
     }
+    print_tables(tables, trials)
+
+
+def print_tables(tables: Mapping[str, Callable[[int], Iterator[list[str]]]], trials: int) -> None:
     for title, table in tables.items():
         print(f"{title}\n")
         for index, cells in enumerate(table(trials)):
