@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from offworld.analysis.compare.contests import Apart, Contest, contests_of
+from offworld.analysis.compare.contests import Contest
 from offworld.analysis.compare.rounds import RoundTally, in_bench, is_bench, levels_on_offer, tally_of
 from offworld.analysis.compare.sequence import DuelTally, seeds_behind_unfinished, stopping_of
 from offworld.analysis.compare.sides import Side
+from offworld.analysis.compare.sorting import Apart, contests_of
 from offworld.analysis.results.averages import finished
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import count_faults
@@ -61,7 +62,7 @@ def pair(a: Side, b: Side) -> tuple[list[Contest], list[LeftOut]]:
 def match_sides(a: Side, b: Side, strict: bool = False) -> Matching:
     """Each of k sets of conditions is judged at 5% / k (Bonferroni), so that a verdict agrees with its interval."""
     found, apart_a, apart_b = contests_of(a, b)
-    if is_bench(a, b):
+    if benched := is_bench(a, b):
         tally = tally_of(a.rows, b.rows)
         alpha, scoreless = ALPHA / max(len(found), levels_on_offer(a.rows)), []
         scopes = [(whole, *_in_bench(whole, tally)) for whole in found]
@@ -79,7 +80,7 @@ def match_sides(a: Side, b: Side, strict: bool = False) -> Matching:
             contests.append(contest)
         elif contest.begun().a:
             scoreless.append(contest)
-    if is_bench(a, b):
+    if benched:
         fates |= {id(row): "outside_bench" for row in (*a.rows, *b.rows) if not in_bench(row)}
     # Last, since an episode that one contest leaves out may count in another.
     fates |= {id(row): None for contest in contests for row in contest.scored().rows}
