@@ -15,6 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from benchmarks.verdicts import BLANK, percents, print_tables
+from offworld.analysis.compare.finding import NothingToPair
 from offworld.analysis.compare.gate import gated
 from offworld.analysis.compare.overall import Part, judge_together
 from offworld.analysis.compare.pairing import match_sides
@@ -188,11 +189,17 @@ def error_rates(scene: Scene, seeds: Sequence[int] | None, trials: int, truth: S
 
 
 def gate_failures(scene: Scene, seeds: int, trials: int) -> float:
-    """The share of trials in which `--fail-if worse` exits with 1."""
+    """The share of trials in which `--fail-if worse` fails the build."""
     rng = Random(seeds)
-    runs = (fixed_run(scene, [seeds] * len(SUITE.worlds), rng) for _ in range(trials))
-    gates = (gated(compare_players(*run), "worse").gate for run in runs)
-    return fmean(gate is not None and not gate.passed for gate in gates)
+
+    def fails() -> bool:
+        try:
+            gate = gated(compare_players(*fixed_run(scene, [seeds] * len(SUITE.worlds), rng)), "worse").gate
+        except NothingToPair:
+            return True
+        return gate is not None and not gate.passed
+
+    return fmean(fails() for _ in range(trials))
 
 
 def _false_claims(trials: int) -> Iterator[list[str]]:
@@ -206,15 +213,15 @@ def _false_claims(trials: int) -> Iterator[list[str]]:
 def _gate(trials: int) -> Iterator[list[str]]:
     yield ["The new player", *(f"{seeds} seeds a world" for seeds in GATE_SEEDS)]
     for name, scene in GATES.items():
-        yield [name, *(percents([gate_failures(scene, seeds, trials // 4)]) for seeds in GATE_SEEDS)]
+        yield [name, *(percents([gate_failures(scene, seeds, trials // 2)]) for seeds in GATE_SEEDS)]
 
 
 def main() -> None:
     tables: dict[str, Callable[[int], Iterator[list[str]]]] = {
-        "Trials in which --fail-if worse exits with 1, in percent": _gate,
+        "Trials in which --fail-if worse fails the build, in percent": _gate,
         "False claims in percent: overall / of an ability / of a world": _false_claims,
     }
-    print_tables(tables, int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
+    print_tables(tables, int(sys.argv[1]) if len(sys.argv) > 1 else 500)
 
 
 if __name__ == "__main__":

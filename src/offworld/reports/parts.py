@@ -24,7 +24,6 @@ def named_parts(comparison: Comparison) -> list[tuple[str, Part]]:
 def parts_table(comparison: Comparison) -> tuple[list[str], list[list[str]]]:
     """Its headings and its rows."""
     parts = named_parts(comparison)
-    unit = "skill" if comparison.unit == "skill" else "score"
     rows = [
         [
             name,
@@ -32,21 +31,21 @@ def parts_table(comparison: Comparison) -> tuple[list[str], list[list[str]]]:
             number(part.a),
             number(part.b),
             number(part.difference, signed=True),
-            short_verdict(part),
+            _verdict(part),
             _levels(part),
         ]
         for name, part in parts
     ]
-    headings = ["", "A won-lost-tied", f"A's {unit}", f"B's {unit}", "A - B", "verdict", "level (pairs)"]
+    headings = ["skill" if comparison.unit == "skill" else "score", "won-lost-tied", "A", "B", "A - B", "verdict", "levels"]
     if any(part.levels for _, part in parts):
         return headings, rows
     return headings[:-1], [row[:-1] for row in rows]
 
 
-def short_verdict(part: Part, a: str = "A", b: str = "B") -> str:
+def _verdict(part: Part) -> str:
     if part.verdict not in ("a", "b"):
         return part.verdict
-    return f"{a if part.verdict == 'a' else b} {'is better' if part.claim == 'mean' else 'wins more'}"
+    return f"{part.verdict.upper()} {'is better' if part.claim == 'mean' else 'wins more'}"
 
 
 def notes_on_parts(comparison: Comparison, overall: Part) -> list[str]:
@@ -88,4 +87,4 @@ def _mean(comparison: Comparison, overall: Part) -> str:
 def _levels(part: Part) -> str:
     if len(part.worlds) > 1:
         return ""
-    return ", ".join(f"{level} ({pairs:,})" for level, pairs in part.levels.items()) or ABSENT
+    return ",".join(map(str, part.levels)) or ABSENT

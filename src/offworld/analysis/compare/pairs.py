@@ -88,10 +88,7 @@ def references_of(rows: Sequence[Row]) -> tuple[float, float] | None:
 
 
 def scores_by_world(pairs: Sequence[Pair], unit: Unit) -> list[tuple[list[float], list[float]]] | None:
-    """A's and B's on each pair that has scores. None if the unit is skill, and some world has none.
-
-    A world's mean references set its scale, so that the means are the skill that a report shows.
-    """
+    """A's and B's on each pair that has scores. None if the unit is skill, and some world has none."""
     worlds = []
     for own in grouped((pair for pair in pairs if pair.scores), lambda pair: pair.world).values():
         a, b = ([pair.scores[side] for pair in own if pair.scores] for side in (0, 1))
@@ -99,12 +96,25 @@ def scores_by_world(pairs: Sequence[Pair], unit: Unit) -> list[tuple[list[float]
             references = [pair.references for pair in own if pair.references]
             if len(references) < len(own):
                 return None
-            at_0, at_100 = map(fmean, zip(*references, strict=True))
-            if skill_of(at_100, at_0, at_100) is None:
+            a, b = _as_skills(a, references), _as_skills(b, references)
+            if not a:
                 return None
-            a, b = ([skill_of(score, at_0, at_100) or 0.0 for score in side] for side in (a, b))
         worlds.append((a, b))
     return worlds
+
+
+def _as_skills(scores: Sequence[float], references: Sequence[tuple[float, float]]) -> list[float]:
+    """Their mean is the ratio of means that a report shows, and they spread as it does (the delta method).
+
+    Empty if the references lie too close together.
+    """
+    at_0, at_100 = map(fmean, zip(*references, strict=True))
+    if (mean := skill_of(fmean(scores), at_0, at_100)) is None:
+        return []
+    return [
+        mean + (100 * (score - low) - mean * (high - low)) / (at_100 - at_0)
+        for score, (low, high) in zip(scores, references, strict=True)
+    ]
 
 
 def lead_of(pairs: Sequence[Pair], unit: Unit | None) -> float:

@@ -80,6 +80,13 @@ def tally_of(a: Sequence[Row], b: Sequence[Row]) -> RoundTally:
     return tally
 
 
+def whole_rounds(rows: Sequence[Row]) -> list[Row]:
+    """Of a player who was benched alone, round by round, up to the first that lacks a score."""
+    # Against itself it ties in every pair, so no verdict cuts the count short.
+    counted = filter(tally_of(rows, rows).counts, rows)
+    return sorted(counted, key=lambda row: row.place.index if row.place else 0)
+
+
 def levels_on_offer(rows: Sequence[Row]) -> int:
     """The sets of conditions that a bench could have come to play. Which it did play depends on the results."""
     facts = map(facts_if_installed, {row.world_id for row in rows if in_bench(row)})

@@ -118,7 +118,8 @@ class Results:
         """What the page to share shows."""
         from offworld.reports.html.contents import report_of
 
-        return report_of(self.episodes, list(self.headers.values()), self.unstarted, self.order)
+        suite = self.plan.suite.name if self.plan and self.plan.suite else None
+        return report_of(self.episodes, list(self.headers.values()), self.unstarted, self.order, suite)
 
     def __repr__(self) -> str:
         return f"<Results of {self.path}>\n{score_table(self.summaries, self.unstarted).text}"

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Format = Literal["svg", "png"]
 
 WIDTH = 7.2
+# Its text can still be read when it is shrunk to the width of a phone.
+NARROW = 3.6
 
 _PNG_DPI = 300
 _STYLE: dict[str, Any] = {
@@ -52,13 +54,14 @@ _drawing = threading.Lock()
 
 
 class Chart(NamedTuple):
-    """`name` goes into file names and ids. `caption` says how to read the chart. `height` is in inches."""
+    """`name` goes into file names and ids. `caption` says how to read the chart. Its size is in inches."""
 
     name: str
     title: str
     caption: str
     height: float
     draw: Callable[["Figure"], None]
+    width: float = WIDTH
 
 
 def picture(chart: Chart, kind: Format) -> bytes:
@@ -69,7 +72,7 @@ def picture(chart: Chart, kind: Format) -> bytes:
     file = BytesIO()
     with _drawing, style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
-        figure = Figure((WIDTH, chart.height), layout="constrained")
+        figure = Figure((chart.width, chart.height), layout="constrained")
         chart.draw(figure)
         figure.savefig(file, format=kind, dpi=_PNG_DPI, metadata={"Date": None} if kind == "svg" else None)
     return file.getvalue()

@@ -18,6 +18,7 @@ from offworld.analysis.wording import listed
 from offworld.planning.plan import DUELS
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
 from offworld.reports.notes import notes_on
+from offworld.reports.parts import notes_on_parts
 from offworld.reports.sentences import claim_phrase, headline, verdict_sentence
 from offworld.stats.estimate import Estimate
 
@@ -28,7 +29,13 @@ def comparison_verdict(a: Side, b: Side) -> Verdict | None:
         return None
     contests, left_out = pair(a, b)
     parts = [_statement(comparison, finding) for finding in comparison.findings]
-    return summed_up(headline(comparison), parts)._replace(
+    if overall := comparison.overall:
+        notes = [note.replace("`", "") for note in notes_on_parts(comparison, overall)]
+        verdict = Verdict(Statement(headline(comparison), notes), parts)
+    else:
+        verdict = Verdict(parts[0])
+    return verdict._replace(
+        comparison=comparison,
         paired=[_paired(each.a, each.b, finding) for each, finding in zip(contests, comparison.findings, strict=True)],
         left_out=_finished_of(left_out, a, b),
     )
@@ -68,7 +75,9 @@ def _compared(a: Side, b: Side) -> Comparison | None:
 
 
 def _statement(comparison: Comparison, finding: Finding) -> Statement:
-    return Statement(verdict_sentence(comparison, finding), notes_on(comparison, finding), finding.conditions)
+    # A bench chooses how many seeds each level gets, so advice on that is of no use.
+    notes = [] if comparison.is_bench else notes_on(comparison, finding)
+    return Statement(verdict_sentence(comparison, finding), notes, finding.conditions)
 
 
 def _paired(a: Sequence[Row], b: Sequence[Row], finding: Finding) -> Paired:

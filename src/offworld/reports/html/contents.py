@@ -12,6 +12,7 @@ from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks, looks_of
 from offworld.reports.html.judging import verdict_of
 from offworld.reports.html.omissions import Omission, omissions_of
+from offworld.reports.html.opening import Bill, bill_of, opening_chart
 from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names
 from offworld.reports.html.sections import Section, overviews_of, sections_of
 from offworld.reports.html.verdict import Verdict
@@ -20,25 +21,35 @@ from offworld.reports.sentences import provisional
 
 
 class Report(NamedTuple):
-    """`overviews` holds the charts that span several sections, by scope."""
+    """`chart` opens the page. `overviews` holds the other charts that span several sections, by scope."""
 
     episodes: int
     looks: Looks
     verdict: Verdict
+    chart: Chart | None
+    bill: Bill
     overviews: dict[str, Chart]
     sections: list[Section]
     left_out: list[Omission]
     files: list[ExperimentFile]
+    suite: str | None
 
     def charts(self) -> dict[str, list[Chart]]:
         """By scope, in the order of the page."""
         overviews = {scope: [chart] for scope, chart in self.overviews.items()}
-        return overviews | {section.scope: list(section.charts.values()) for section in self.sections}
+        opening = {"overall": [self.chart]} if self.chart and len(self.sections) > 1 else {}
+        return opening | overviews | {section.scope: list(section.charts.values()) for section in self.sections}
 
 
 @without_collection()
-def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0, order: Sequence[str] = ()) -> Report:
-    """`headers` are those of the rows' journals. Of two players, A is the first in `order`.
+def report_of(
+    rows: Sequence[Row],
+    headers: Sequence[Header],
+    unstarted: int = 0,
+    order: Sequence[str] = (),
+    suite: str | None = None,
+) -> Report:
+    """`headers` are those of the rows' journals. Of two players, A is the first in `order`. A bench has a `suite`.
 
     Secrets, paths and private rules are removed first, so that nothing later can show one.
     """
@@ -46,7 +57,7 @@ def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0
     rows = redacted_rows(rows, names)
     looks = looks_of(row.player for row in rows)
     summaries, tables = summarize(rows), tables_of(rows)
-    verdict = verdict_of(rows, summaries, [names.get(player, player) for player in order])
+    verdict = verdict_of(rows, summaries, [names.get(player, player) for player in order], suite)
     opening = verdict.opening._replace(sentence=provisional(verdict.opening.sentence, unstarted))
     verdict = verdict._replace(opening=opening)
     sections = sections_of([(summary, tables[summary.conditions]) for summary in summaries], verdict, looks)
@@ -54,8 +65,11 @@ def report_of(rows: Sequence[Row], headers: Sequence[Header], unstarted: int = 0
         episodes=len({row.journal for row in rows}),
         looks=looks,
         verdict=verdict,
+        chart=opening_chart(verdict, sections, looks),
+        bill=bill_of(rows),
         overviews=overviews_of(sections, looks),
         sections=sections,
         left_out=omissions_of(sections, verdict, unstarted),
         files=experiment_files(headers, names),
+        suite=suite,
     )

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from offworld.analysis.bench.scores import scores_of
+from offworld.analysis.compare.rounds import in_bench, whole_rounds
 from offworld.analysis.compare.sides import Source, sides_within
 from offworld.analysis.rank.boards import Board, rank_players
 from offworld.analysis.rank.fields import UNSCORED, Field, fields_of
@@ -14,12 +16,17 @@ from offworld.analysis.wording import counted, listed
 from offworld.reports.html.comparisons import comparison_verdict, matchups_verdict
 from offworld.reports.html.verdict import Paired, Statement, Verdict, summed_up
 from offworld.reports.numbers import number
+from offworld.reports.terminal.bench import scores_sentence
 from offworld.reports.terminal.leaderboard import board_notes, board_sentence
 from offworld.stats.estimate import Estimate
 
 
-def verdict_of(rows: Sequence[Row], summaries: Sequence[Summary], order: Sequence[str] = ()) -> Verdict:
-    """Of two players, A is the first in `order`."""
+def verdict_of(
+    rows: Sequence[Row], summaries: Sequence[Summary], order: Sequence[str] = (), suite: str | None = None
+) -> Verdict:
+    """Of two players, A is the first in `order`. If the folder holds a bench of a `suite`, the verdict is its."""
+    if suite and (benched := list(filter(in_bench, rows))) and (verdict := _bench_verdict(benched, order, suite)):
+        return verdict
     source, players = Source("results", rows), len(grouped(rows, lambda row: row.player))
     verdict = None
     if players == 2:
@@ -27,6 +34,16 @@ def verdict_of(rows: Sequence[Row], summaries: Sequence[Summary], order: Sequenc
     elif players > 2:
         verdict = matchups_verdict(rows) or leaderboard_verdict([source])
     return verdict or _scores_verdict(summaries, players)
+
+
+def _bench_verdict(rows: Sequence[Row], order: Sequence[str], suite: str) -> Verdict | None:
+    """None until a round is whole."""
+    if len({row.player for row in rows}) == 2:
+        return comparison_verdict(*sides_within(Source("results", rows), None, None, order))
+    if len(order) != 1 or not (counted_rows := whole_rounds(rows)):
+        return None
+    scores = scores_of(counted_rows)
+    return Verdict(Statement(scores_sentence(scores, suite)), scores=scores)
 
 
 def leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:

@@ -10,13 +10,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from offworld.analysis.results.averages import measures_in
-from offworld.analysis.results.summary import PlayerSummary
+from offworld.analysis.results.cost import Cost
 from offworld.analysis.wording import counted, excerpt, printable
 from offworld.core.extras import release
 from offworld.reports import numbers
 from offworld.reports.charts.inline import inline_svg
 from offworld.reports.files import writing_report
 from offworld.reports.html.contents import Report
+from offworld.reports.parts import parts_table
 from offworld.reports.terminal.dealings import dealings_table
 from offworld.reports.terminal.scores import describe, score_interval
 from offworld.reports.terminal.skill import missing_skill, skill_table
@@ -46,6 +47,7 @@ def environment() -> Environment:
         "measures_in": measures_in,
         "missing_skill": missing_skill,
         "number": numbers.number,
+        "parts_table": parts_table,
         "percent": numbers.percent,
         "score_interval": score_interval,
         "skill_table": skill_table,
@@ -87,5 +89,5 @@ def _shown(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
-def _spent_nothing(player: PlayerSummary) -> bool:
-    return (player.cost.input_tokens, player.cost.output_tokens, player.cost.dollars) == (0, 0, 0)
+def _spent_nothing(cost: Cost) -> bool:
+    return (cost.input_tokens, cost.output_tokens, cost.dollars) == (0, 0, 0)

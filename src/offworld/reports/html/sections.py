@@ -23,12 +23,13 @@ from offworld.reports.html.verdict import Verdict
 
 
 class Section(NamedTuple):
-    """`scope` is its anchor and the start of its charts' file names. `charts` are by name."""
+    """`scope` is its anchor and the start of its charts' file names. `rows` are by player, and `charts` by name."""
 
     scope: str
     title: str
     conditions: Conditions
     players: Sequence[PlayerSummary]
+    rows: Mapping[str, Sequence[Row]]
     charts: dict[str, Chart]
 
 
@@ -50,7 +51,7 @@ def sections_of(tables: Sequence[tuple[Summary, Sequence[Row]]], verdict: Verdic
         )
         title = _numbered(summary.conditions.title, seen)
         named = {chart.name: chart for chart in charts if chart}
-        sections.append(Section(_slug(title), title, summary.conditions, players, named))
+        sections.append(Section(_slug(title), title, summary.conditions, players, rows, named))
     return sections
 
 

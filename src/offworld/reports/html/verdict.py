@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from offworld.analysis.bench.scores import Scores
+from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.rank.boards import Board
 from offworld.analysis.rank.fields import Omitted
 from offworld.analysis.results.averages import score_of, unit_means
@@ -33,12 +35,17 @@ class Paired(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """There are `parts` only where the `opening` sums up several. `left_out` holds finished episodes alone."""
+    """There are `parts` only where the `opening` sums up several. `left_out` holds finished episodes alone.
+
+    It is that of a `comparison` if there are two players, and of `scores` if one played a bench.
+    """
 
     opening: Statement
     parts: Sequence[Statement] = ()
     paired: Sequence[Paired] = ()
     left_out: Sequence[Omitted] = ()
+    comparison: Comparison | None = None
+    scores: Scores | None = None
 
 
 def summed_up(summary: str, parts: Sequence[Statement]) -> Verdict:
