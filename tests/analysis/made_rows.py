@@ -6,6 +6,7 @@ from typing import Any
 
 from offworld.analysis.results.rows import Row
 from offworld.core.seat import Usage
+from offworld.planning.seed_history import Place
 
 _journals = count()
 
@@ -95,6 +96,7 @@ def with_skill(player: str, world: str, seed: int, skill: float | None, level: i
     scale = 10 if world == "castle" else 1
     known = {"skill": skill, "score_at_0": 5 * scale, "score_at_100": 55 * scale} if skill is not None else {}
     terms = {"world": world, "world_id": f"{world}-v2", "level": level, "options": {"level": level}}
+    terms["skill_scale"] = ("floor", "reference")
     score = None if skill is None else (5 + skill / 2) * scale
     return row(player, seed, score, **terms | known | {"score_range": (-100 * scale, 500 * scale)} | changes)
 
@@ -105,4 +107,14 @@ def over_worlds(player: str, *skills: Iterable[float | None], **changes: Any) ->
         with_skill(player, world, seed, skill, **changes)
         for world, own in zip(WORLDS, skills, strict=False)
         for seed, skill in enumerate(own, 1)
+    ]
+
+
+def benched(player, rounds, levels=None, **changes):
+    return [
+        with_skill(
+            player, world, index + 1, skill, levels[index] if levels else 2, place=Place("bench", index, 1), **changes
+        )
+        for index, skills in enumerate(rounds)
+        for world, skill in zip(WORLDS, skills, strict=False)
     ]

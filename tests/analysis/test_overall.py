@@ -10,7 +10,7 @@ from offworld.analysis.compare.verdict import compare_players
 from offworld.core.errors import UsageError
 from offworld.planning.seed_history import Place
 from offworld.reports.documents import worded_comparison
-from tests.analysis.made_rows import WORLDS, on_worlds, over_worlds, with_skill
+from tests.analysis.made_rows import WORLDS, benched, on_worlds, over_worlds, with_skill
 
 
 def old(*seeds):
@@ -19,14 +19,6 @@ def old(*seeds):
 
 def without_references(rows):
     return [replace(row, skill=None, score_at_0=None, score_at_100=None) for row in rows]
-
-
-def benched(player, rounds, levels=None):
-    return [
-        with_skill(player, world, index + 1, skill, levels[index] if levels else 2, place=Place("bench", index, 1))
-        for index, skills in enumerate(rounds)
-        for world, skill in zip(WORLDS, skills, strict=False)
-    ]
 
 
 def test_a_lead_in_every_world_is_one_verdict_in_skill_though_no_world_proves_it():
@@ -156,3 +148,10 @@ def test_the_gate_fails_on_a_run_that_has_not_started_and_on_unequal_seats():
     assert gated(compare_players(a, b), "worse").gate.passed
     assert gated(worded_comparison(compare_players(a, b), 5), "worse").gate.reason == "incomplete"
     assert gated(compare_players(a, on_worlds("old", [5] * 10, seat="c2")), "worse").gate.reason == "seats"
+
+
+def test_the_interval_of_skill_does_not_spread_with_the_references():
+    a = [replace(row, score=row.score_at_100 + row.seed, score_at_100=row.score_at_100 + row.seed) for row in old(4, 4)]
+    b = [replace(row, player="floor", score=row.score_at_0) for row in a]
+    overall = compare_players(a, b).overall
+    assert (overall.difference, overall.sd, overall.low) == (pytest.approx(100), 0, None)

@@ -1,4 +1,4 @@
-"""A quick pass through `benchmarks/verdicts.py`. Its full tables have more trials, and so a tighter bound."""
+"""A quick pass through the simulations in `benchmarks/`. Their full tables have more trials, and so a tighter bound."""
 
 from random import Random
 from statistics import fmean
@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks import verdicts
+from benchmarks import verdicts_over_worlds as over_worlds
 from benchmarks.verdicts import CELLS, SHAPES, steady
 
 pytestmark = pytest.mark.slow
@@ -51,3 +52,21 @@ def test_a_duel_at_a_gap_of_one_sd_is_short():
 @pytest.mark.parametrize("strict", [False, True])
 def test_the_advised_seeds_find_a_gap_of_one_sd_four_times_in_five(strict):
     assert 0.72 <= verdicts.power_where_advised(SHAPES["normal"], 1, 200, strict)[1] <= 0.92
+
+
+@pytest.mark.parametrize(
+    ("name", "seeds"), [("levels turn the lead", None), ("one sure win against rare losses", (2, 2, 2, 20))]
+)
+def test_a_verdict_over_unequal_worlds_is_seldom_false(name, seeds):
+    assert max(over_worlds.error_rates(over_worlds.SCENES[name], seeds, 40)) <= MOST_FALSE
+
+
+def test_the_simulation_over_worlds_notices_false_claims():
+    sure, equals = over_worlds.Scene([over_worlds.Odds(1, 0)] * 4), over_worlds.SCENES["equals, no ties"]
+    assert over_worlds.error_rates(sure, (9, 9, 9, 9), 2, truth=equals) == (1, 1, 1)
+    assert over_worlds.error_rates(sure, None, 2, truth=equals).overall == 1
+
+
+def test_the_gate_fails_a_regression_in_most_worlds_and_passes_equals():
+    assert over_worlds.gate_failures(over_worlds.GATES["always loses in three, equal in one"], 8, 5) == 1
+    assert over_worlds.gate_failures(over_worlds.GATES["equals, both collapse"], 8, 20) <= 0.05

@@ -74,3 +74,10 @@ def test_a_bad_option_is_named(both, arguments):
     ran = offworld("compare", both, *arguments)
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert arguments[1] in ran.err
+
+
+def test_the_gate_sets_the_exit_status(both):
+    worse = offworld("compare", both, "--label-a", "idle", "--fail-if", "worse")
+    assert (worse.code, worse.out.splitlines()[1]) == (1, "The gate fails: idle is worse than steward.")
+    assert compared(both, "--fail-if", "not-better")["gate"]["passed"]
+    assert offworld("compare", both, "--fail-if", "wors").code == 2

@@ -143,3 +143,10 @@ def test_a_stopped_run_is_provisional_and_cutting_its_plan_short_does_not_hide_t
     for command in ("compare", "rank"):
         assert succeed(command, tmp_path).out.splitlines()[0].endswith("Provisional: 2 planned episodes not started.")
     assert [play("1-3"), play("1-4")] == ["anytime", "sign"]
+
+
+def test_a_duel_has_a_gate_and_checks_it_before_it_plays(tmp_path):
+    duel = ("duel", "castle", "idle", "steward", *SHORT, "--out", tmp_path)
+    assert (offworld(*duel, "--fail-if", "bad").code, list(tmp_path.iterdir())) == (2, [])
+    assert offworld(*duel, "--fail-if", "worse").code == 1
+    assert offworld(*duel, "--fail-if", "worse", "--margin", 5000).code == 0

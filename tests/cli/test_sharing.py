@@ -25,7 +25,7 @@ def test_the_page_quotes_compare_and_its_plan_plays_the_same_episodes(run, tmp_p
     episodes = json.loads(succeed("report", run, "--html", "page.html", "--json").out)["episodes"]
     page = Read((tmp_path / "page.html").read_text(encoding="utf-8"))
     assert page.texts["h1"] == succeed("compare", run).out.splitlines()[:1]
-    assert page.values("aria-label") == ["Scores", "Paired differences by seed", "Axes", "Over the turns"]
+    assert page.values("aria-label") == ["Summary", "Scores", "Paired differences by seed", "Axes", "Over the turns"]
     assert str(run.parent) not in page.source
     for episode in episodes:
         assert episode["curves"]["turn"] == [0, 5, 7]

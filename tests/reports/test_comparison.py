@@ -125,3 +125,9 @@ def test_where_wins_and_mean_disagree_the_advice_is_not_more_seeds(capsys):
     text = printed(capsys, compare_players(new(21, 21, 21, 1), on_worlds("old", [20] * 4)))
     assert "more seeds bring no verdict" in text
     assert "80% power" not in text
+
+
+def test_a_range_far_beyond_the_scores_gives_no_interval(capsys):
+    wide = {"score_range": (-160, 125_564)}
+    text = " ".join(printed(capsys, compare_players(new(200, 500, **wide), on_worlds("old", [1, 2], **wide))).split())
+    assert "from -160 to 125,564" in text and "betting interval" not in text

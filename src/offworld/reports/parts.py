@@ -36,7 +36,15 @@ def parts_table(comparison: Comparison) -> tuple[list[str], list[list[str]]]:
         ]
         for name, part in parts
     ]
-    headings = ["skill" if comparison.unit == "skill" else "score", "won-lost-tied", "A", "B", "A - B", "verdict", "levels"]
+    headings = [
+        "skill" if comparison.unit == "skill" else "score",
+        "won-lost-tied",
+        "A",
+        "B",
+        "A - B",
+        "verdict",
+        "levels",
+    ]
     if any(part.levels for _, part in parts):
         return headings, rows
     return headings[:-1], [row[:-1] for row in rows]
@@ -87,4 +95,4 @@ def _mean(comparison: Comparison, overall: Part) -> str:
 def _levels(part: Part) -> str:
     if len(part.worlds) > 1:
         return ""
-    return ",".join(map(str, part.levels)) or ABSENT
+    return ", ".join(map(str, part.levels)) or ABSENT

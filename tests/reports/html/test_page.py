@@ -5,9 +5,11 @@ import re
 import pytest
 
 from offworld.planning.seed_history import Place
+from offworld.reports.charts.chart import picture
 from offworld.reports.html.contents import report_of
-from tests.analysis.made_rows import on_worlds, paid, row
-from tests.reports.html.reading import read_page
+from offworld.reports.html.render import page_of
+from tests.analysis.made_rows import benched, on_worlds, over_worlds, paid, row
+from tests.reports.html.reading import Read, read_page
 
 MARKUP = '</title></text><script>x</script>"$a^$\u202e\x00'
 SHOWN = MARKUP.replace("\u202e\x00", "\\u202e\\x00")
@@ -51,6 +53,7 @@ def test_the_page_needs_nothing_else_and_keeps_to_a_strict_policy(page):
 
 def test_every_chart_takes_its_colours_from_the_stylesheet(page):
     assert page.values("aria-label") == [
+        "Summary",
         "Scores",
         "Paired differences by seed",
         "Score against cost",
@@ -90,6 +93,7 @@ def test_arms_and_conditions_get_sections_of_their_own():
     ]
     report = report_of(rows, [])
     assert list(report.charts()) == [
+        "overall",
         "castle-v1-basic-all",
         "castle-v1-basic",
         "castle-v1-basic-2",
@@ -165,3 +169,26 @@ def test_a_pair_for_each_world_gets_comparisons_that_are_corrected_together():
     assert first.startswith("b wins more often than a on castle-v1 (basic): 7 wins and 0 losses")
     assert second.startswith("Undecided between a and c on castle-v1 (snow)")
     assert [(each.player, each.where) for each in report.left_out] == [("a", "seed 8")]
+
+
+def test_a_bench_opens_with_its_verdict_one_chart_and_the_cost_and_folds_the_rest():
+    rows = benched("new", [[90, 80]] * 4, **paid(1000, 0.25)) + benched("old", [[50, 50]] * 4, **paid(1000, 0.5))
+    report = report_of([*rows, row("other", 1, 5)], [], 0, ["new", "old"], "suite-1")
+    page = Read(page_of(report._replace(sections=[each._replace(charts={}) for each in report.sections])))
+    assert page.texts["h1"][0].startswith("new wins more often than old over castle and aliencastle: 8 wins and 0")
+    opening = " ".join(page.texts["header"][0].split())
+    assert "8 : 0" in opening and "$6.00 16,000 tokens new $2.00 old $4.00" in opening
+    assert page.source.count("<svg", 0, page.source.index("<details")) == 1
+    assert not page.values("open") and len(page.texts["section"]) == page.values("class").count("fold")
+    assert "overall8-0-085.050.0+35.0A wins more" in page.rows
+
+
+def test_a_player_benched_alone_opens_with_its_skill_in_the_whole_rounds():
+    report = report_of(benched("new", [[90, 70, 20, 20], [0]]), [], 0, ["new"], "suite-1")
+    assert report.verdict.opening.sentence.startswith("new has skill 50.0 on suite-1 (planning 80.0, discovery 36.7)")
+    assert report.chart.caption.startswith("Skill is 0")
+
+
+def test_worlds_without_skill_are_never_drawn_on_one_scale():
+    rows = over_worlds("new", [90, 80], [70, 60], score_at_0=None) + over_worlds("old", [5, 5], [5, 5], score_at_0=None)
+    assert "percent of pairs won" in picture(report_of(rows, []).chart, "svg").decode()

@@ -16,7 +16,7 @@ SKILL = "skill"
 MOST_LINES = 8
 
 _SKILL_CAPTION = "Skill is 0 for a world's floor player and 100 for its reference player."
-_ROW_INCHES = 0.22
+_GAP_INCHES = _TEXT_INCHES = 0.11
 
 
 class Line(NamedTuple):
@@ -65,5 +65,6 @@ def summary_chart(lines: Sequence[Line], measure: str, caption: str = "", sums: 
         return None
     rest = f"These are the first {len(shown)} of {len(lines):,}." if len(lines) > len(shown) else ""
     caption = " ".join(filter(None, [_SKILL_CAPTION if measure == SKILL else "", caption, rest]))
-    height = 0.45 + _ROW_INCHES * len(shown) + legend_height(looks, NARROW)
+    row = _GAP_INCHES + _TEXT_INCHES * max(line.label.count("\n") + 1 for line in shown)
+    height = 0.45 + row * len(shown) + legend_height(looks, NARROW)
     return Chart("summary", "Summary", caption, height, draw, NARROW)

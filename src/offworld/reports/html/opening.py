@@ -83,9 +83,14 @@ def _of_sections(sections: Sequence[Section], looks: Looks) -> Chart | None:
     in_skill = all(each.skill is not None for players in scored for each in players)
     lines = [
         Line(
-            shortened(section.title),
+            _in_two_lines(section.title),
             {looks[each.player]: (each.skill if in_skill else each.score) or 0 for each in own},
         )
         for section, own in zip(sections, scored, strict=True)
     ]
     return summary_chart(lines, SKILL if in_skill else "score", "Each marker is a mean, and none is a verdict.")
+
+
+def _in_two_lines(title: str) -> str:
+    world, _, details = title.partition(" (")
+    return f"{shortened(world)}\n{shortened(f'({details}')}" if details else shortened(world)
