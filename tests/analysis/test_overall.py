@@ -155,3 +155,12 @@ def test_the_interval_of_skill_does_not_spread_with_the_references():
     b = [replace(row, player="floor", score=row.score_at_0) for row in a]
     overall = compare_players(a, b).overall
     assert (overall.difference, overall.sd, overall.low) == (pytest.approx(100), 0, None)
+
+
+def test_repeats_of_one_seed_in_each_world_are_the_pairs():
+    a, b = (
+        [with_skill(player, world, 1, skill + repeat, repeat=repeat) for world in WORLDS[:2] for repeat in range(count)]
+        for player, skill, count in (("new", 70, 6), ("old", 50, 5))
+    )
+    found = compare_players(a, b)
+    assert (found.verdict, found.overall.pairs, found.difference) == ("a", 10, pytest.approx(20))

@@ -78,6 +78,6 @@ def test_a_bad_option_is_named(both, arguments):
 
 def test_the_gate_sets_the_exit_status(both):
     worse = offworld("compare", both, "--label-a", "idle", "--fail-if", "worse")
-    assert (worse.code, worse.out.splitlines()[1]) == (1, "The gate fails: idle is worse than steward.")
+    assert (worse.status, worse.out.splitlines()[1]) == (1, "The gate fails: idle is worse than steward.")
     assert compared(both, "--fail-if", "not-better")["gate"]["passed"]
-    assert offworld("compare", both, "--fail-if", "wors").code == 2
+    assert offworld("compare", both, "--fail-if", "wors").status == 2

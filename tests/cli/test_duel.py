@@ -147,6 +147,6 @@ def test_a_stopped_run_is_provisional_and_cutting_its_plan_short_does_not_hide_t
 
 def test_a_duel_has_a_gate_and_checks_it_before_it_plays(tmp_path):
     duel = ("duel", "castle", "idle", "steward", *SHORT, "--out", tmp_path)
-    assert (offworld(*duel, "--fail-if", "bad").code, list(tmp_path.iterdir())) == (2, [])
-    assert offworld(*duel, "--fail-if", "worse").code == 1
-    assert offworld(*duel, "--fail-if", "worse", "--margin", 5000).code == 0
+    assert (offworld(*duel, "--fail-if", "bad").status, list(tmp_path.iterdir())) == (2, [])
+    assert offworld(*duel, "--fail-if", "worse").status == 1
+    assert offworld(*duel, "--fail-if", "worse", "--margin", 5000).status == 0

@@ -2,7 +2,7 @@
 
 The null is that the worlds' mean of P(win) - P(loss), or of the mean difference, is at most zero. Divide each factor
 1 + b·x of a gambler's wealth by its expectation 1 + b·μ, and the product is a martingale. The divisors' product is at
-most (1 + b · mean μ)^n by the AM-GM inequality, and so at most 1 under the null. The wealth thus never passes the
+most exp(b · Σ μ), and so at most 1 under the null, whatever the single μ are. The wealth thus never passes the
 martingale, which Ville's inequality bounds. docs/reference/statistics.md has the rest of the argument.
 """
 
@@ -32,12 +32,16 @@ class Difference(NamedTuple):
 
 
 class PooledRule(NamedTuple):
-    """As `verdict.Rule`. If it is `anytime`, the worlds must have equally many pairs whenever one looks."""
+    """As `verdict.Rule`. If it is `anytime`, the worlds must have equally many pairs whenever one looks.
+
+    The pairs are `alike` if all were played under one set of conditions.
+    """
 
     alpha: float = ALPHA
     anytime: bool = False
     strict: bool = False
     reach: float | None = None
+    alike: bool = False
 
     def p(self, differences: Sequence[Difference]) -> float:
         if self.strict:
@@ -46,7 +50,7 @@ class PooledRule(NamedTuple):
         if len(signs) < len(differences) or min(weights, default=1) < 1:
             return weighted_sign_p([sign * weight for sign, weight in zip(signs, weights, strict=True)])
         wins, losses, ties = record_of(signs)
-        if self.anytime or len({each.world for each in differences}) == 1:
+        if self.anytime or self.alike:
             return sign_p(wins, losses, self.anytime)
         # The exact test is the stronger, but over unequal worlds it is known to hold only if ties count as losses
         # (Hoeffding 1956). The gambler is not hurt by ties. Each gets half of alpha.

@@ -142,7 +142,8 @@ def _part(strata: Sequence[_Stratum], unit: Unit | None, rule: PooledRule, margi
     pairs = [pair for each in _in_rounds(strata) for pair in each.pairs]
     if unit == "skill" and not skill_if_known(pairs):
         unit = None
-    rule = rule._replace(anytime=any(each.stopping != "fixed" for each in contests), reach=_reach(contests, unit))
+    anytime = any(each.stopping != "fixed" for each in contests)
+    rule = rule._replace(anytime=anytime, reach=_reach(contests, unit), alike=len(contests) == 1)
     evidence = Evidence(
         lead_of(pairs, unit),
         [pair.difference(pair.seen, unit) for pair in pairs if pair.seen is not None],

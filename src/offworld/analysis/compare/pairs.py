@@ -57,7 +57,10 @@ def pairs_of(contest: Contest) -> list[Pair]:
     sample = score_sample(scored)
     scores = dict(zip(sample.units or count(), zip(sample.a, sample.b, strict=False), strict=False)) if sample else {}
     unit, paired = design(begun)
-    rows = grouped(begun.rows, unit) if paired else dict.fromkeys(lowest, begun.rows)
+    rows = grouped(begun.rows, unit)
+    if not paired:
+        # Every repeat of a seed has the same references.
+        rows = dict.fromkeys(lowest, rows[unit((scored.a or begun.a)[0])])
     # A gain has no skill, and each arm has a scale of its own.
     scaled = not (contest.controls or in_different_arms(contest.a, contest.b))
     first = begun.a[0]
