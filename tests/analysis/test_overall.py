@@ -7,9 +7,11 @@ from offworld.analysis.compare.finding import NothingToPair
 from offworld.analysis.compare.gate import gated
 from offworld.analysis.compare.rounds import RoundTally
 from offworld.analysis.compare.verdict import compare_players
+from offworld.analysis.sheets.rows import read_sheet
 from offworld.core.errors import UsageError
 from offworld.planning.seed_history import Place
 from offworld.reports.documents import worded_comparison
+from offworld.reports.spreadsheet import write_csv
 from tests.analysis.made_rows import WORLDS, benched, on_worlds, over_worlds, with_skill
 
 
@@ -164,3 +166,11 @@ def test_repeats_of_one_seed_in_each_world_are_the_pairs():
     )
     found = compare_players(a, b)
     assert (found.verdict, found.overall.pairs, found.difference) == ("a", 10, pytest.approx(20))
+
+
+def test_a_benchs_csv_gives_the_verdict_of_its_folder(tmp_path):
+    a, b = benched("new", [[90, 80, 70, 20]] * 12), benched("old", [[50] * 4] * 12)
+    write_csv([*a, *b], tmp_path / "bench.csv")
+    read = read_sheet(tmp_path / "bench.csv")
+    found = compare_players(*([row for row in read if row.player == player] for player in ("new", "old")))
+    assert (found.overall, found.unit) == (compare_players(a, b).overall, "skill")

@@ -27,7 +27,7 @@ _NAMING = ("player", "world", "seat")
 _NUMBERS = ("score", "floor", "dollars", *RANGE_COLUMNS)
 # Another tool may mean something else by `status` or `key`, so those count only beside these.
 _OWN_COLUMNS = {"world_id", "world_number", "journal"}
-_OWN_NUMBERS = ("thinking_budget", "failure_rate")
+_OWN_NUMBERS = ("thinking_budget", "failure_rate", "skill", "score_at_0", "score_at_100")
 # The apostrophe that keeps our own text from running as a formula.
 _GUARD = re.compile(r"""(^|;)'(?=[\s"]*[=+\-@])""")
 _TOTAL = re.compile(r"(.* )?(sub)?totals?:?|(sum|average|avg|mean|median|overall):?", re.IGNORECASE)
