@@ -15,6 +15,7 @@ from offworld.cli.duel import duel
 from offworld.cli.exec import execute
 from offworld.cli.explain import explain
 from offworld.cli.export import export
+from offworld.cli.guest import guest
 from offworld.cli.messages import say, say_log
 from offworld.cli.open import open_table
 from offworld.cli.prove import prove
@@ -26,7 +27,7 @@ from offworld.cli.run import run
 from offworld.cli.serve import serve
 from offworld.cli.show import certify, show
 from offworld.cli.stdio import stdio
-from offworld.cli.tables import hand_over, invite, tables
+from offworld.cli.tables import close, hand_over, invite, tables
 from offworld.cli.tournament import tournament
 from offworld.cli.world_flags import WorldCommand
 from offworld.cli.worlds import worlds
@@ -47,11 +48,11 @@ app = typer.Typer(
 _COMMANDS = (
     *(demo, worlds, bench, run, duel, tournament),
     *(report, compare, rank, explain, replay, regrade),
-    *(serve, open_table, tables, invite, hand_over, stdio),
+    *(serve, open_table, tables, invite, hand_over, close, guest, stdio),
     *(show, certify, audit, check, prove),
 )
 for command in _COMMANDS:
-    takes_options = command in (run, duel, tournament, open_table, stdio, show, certify, audit)
+    takes_options = command in (run, duel, tournament, open_table, guest, stdio, show, certify, audit)
     app.command("open" if command is open_table else None, cls=WorldCommand if takes_options else None)(command)
 app.command("exec")(execute)
 app.add_typer(export)

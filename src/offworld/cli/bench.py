@@ -14,6 +14,7 @@ _ENDINGS = {
     "verdict": "",
     "budget": " A higher --max-cost plays on, and the result stays valid.",
     "rounds": " A higher --max-rounds plays on, and the result stays valid.",
+    "guest": " Run the same command when the guest has played more, and the result stays valid.",
     None: " It is not finished. Run the same command to resume.",
 }
 

@@ -1,4 +1,4 @@
-"""`offworld tables`, `offworld invite` and `offworld hand-over`"""
+"""`offworld tables`, `offworld invite`, `offworld hand-over` and `offworld close`"""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ TableId = Annotated[str, typer.Argument(help="The table's id, as `offworld table
 
 
 def tables(out: flags.Folder, as_json: flags.Json = False) -> None:
-    """List the open tables, and whom each waits for."""
+    """List the tables, whom each waits for, and how far each guest is."""
     import json
 
     from offworld.cli.messages import printable
@@ -27,6 +27,12 @@ def tables(out: flags.Folder, as_json: flags.Json = False) -> None:
             print(printable(f"  {seat}  {player}  {state}").rstrip())
     if not answer["tables"]:
         print("No table is open.")
+    for table in answer["paused"]:
+        players = ", ".join(f"{seat} {player}" for seat, player in table["players"].items())
+        print(printable(f"{table['table']}  {table['world']}, seed {table['seed']}  paused. {table['reason']}"))
+        print(printable(f"  {players}"))
+    for guest in answer["guests"]:
+        print(printable(f"Guest {guest['name']} {guest['standing']}"))
 
 
 def invite(
@@ -64,3 +70,11 @@ def hand_over(
 
     answer = ask_server(out, "/api/handovers", {"table": table, "seat": seat, "bot": bot})
     print(f"{answer['bot']} plays on in seat {seat}, which will have no score.")
+
+
+def close(table: TableId, out: flags.Folder) -> None:
+    """Close a table. Its tokens end, and what was played is kept, with no score."""
+    from offworld.server.client import ask_server
+
+    ask_server(out, "/api/closures", {"table": table})
+    print(f"Table {table} is closed. What was played is kept, and `offworld invite` opens it again.")

@@ -31,6 +31,8 @@ CLAIM_TOOL = Tool(
     },
 )
 PAUSED = "This table is paused. Call observe later to see where it stands; your token stays good."
+# The fault with which the journal of a closed table ends.
+CLOSED = "The operator closed the table."
 _TOO_LATE = "The journal is closed, so the claim was not recorded. Claim before your last move."
 
 

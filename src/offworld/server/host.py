@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from time import monotonic
 
 from offworld.core.episode import Branch
 from offworld.core.errors import Fault, OffworldError, UsageError, unknown
@@ -45,6 +46,8 @@ class TableHost:
         # Whether a person's marks on a private seed give its hidden rules and its answers.
         self.show_answers = False
         self.live: dict[str, dict[str, LiveGuest]] = {}
+        # When a request last came for each live table.
+        self.last_request: dict[str, float] = {}
         self.on_table: Callable[[Mapping[str, LiveGuest]], None] | None = None
         self._endings: dict[Ticket, ClosedGuest] = {}
         # The journals that tokens have been issued for, which spares a search of all tickets for each new table.
@@ -68,18 +71,35 @@ class TableHost:
     def begin_anew(self, journal: Path) -> None:
         """Nothing that was handed out for a deleted journal is good for the one that takes its name."""
         if journal.name in self._ticketed:
-            self.tickets.revoke_table(journal.name)
-            self._endings = {ticket: each for ticket, each in self._endings.items() if ticket.journal != journal.name}
+            self.end_tokens(journal.name)
+
+    def has_tokens(self, journal: str) -> bool:
+        return journal in self._ticketed
+
+    def end_tokens(self, journal: str) -> None:
+        self.tickets.revoke_table(journal)
+        self._ticketed.discard(journal)
+        self._endings = {ticket: each for ticket, each in self._endings.items() if ticket.journal != journal}
+        for table, seat in self.files.seats():
+            if table == table_id(Path(journal)):
+                self.files.remove(table, seat)
+
+    def close_table(self, journal: str, reason: str) -> None:
+        """A live table stops at a fault, so that it is not scored."""
+        self.end_tokens(journal)
+        if guests := self.live.get(journal):
+            next(iter(guests.values())).seat.fail(Fault(reason))
 
     @contextmanager
     def hosting(self, table: Table, seats: Mapping[str, TableSeat]) -> Iterator[Mapping[str, Play]]:
         guests = self.live[table.path.name] = {name: LiveGuest(table, seat) for name, seat in seats.items()}
+        self.last_request[table.path.name] = monotonic()
         try:
             if self.on_table:
                 self.on_table(guests)
             yield {name: partial(self._play, guest) for name, guest in guests.items()}
         finally:
-            del self.live[table.path.name]
+            del self.live[table.path.name], self.last_request[table.path.name]
             if table.finished:
                 # Agents call again after the end, and folding the journal for each would hold up the other tables.
                 for name, guest in guests.items():
@@ -87,9 +107,9 @@ class TableHost:
                     self._closed_guest(Ticket(table.path.name, name), table.state)
                     self.files.remove(table_id(table.path), name)
 
-    def invite(self, guest: LiveGuest, lasting: bool = True) -> Invitation:
+    def invite(self, guest: LiveGuest, lasting: bool = True, token: str | None = None) -> Invitation:
         seat = guest.seat.name
-        token = self.tickets.issue(Ticket(guest.table.path.name, seat), lasting)
+        token = self.tickets.issue(Ticket(guest.table.path.name, seat), lasting, token)
         self._ticketed.add(guest.table.path.name)
         assignment = guest.table.header.seats[seat]
         url = f"{self.site}/play#{token}" if assignment.kind.is_human else self.url
@@ -98,6 +118,7 @@ class TableHost:
     def guest(self, ticket: Ticket) -> Guest:
         """Raises `OffworldError` if the table is not live and its journal cannot be read."""
         if guests := self.live.get(ticket.journal):
+            self.last_request[ticket.journal] = monotonic()
             return guests[ticket.seat]
         if ending := self._endings.get(ticket):
             return ending
@@ -115,14 +136,12 @@ class TableHost:
 
     def playing(self, table: str, seat: str) -> LiveGuest:
         """The outside seat that the operator names. Raises `UsageError` unless it has more to play."""
-        tables = {table_id(Path(name)): guests for name, guests in self.live.items()}
-        if table not in tables:
-            raise UsageError(f"No table {table!r} is open. `offworld tables` lists those that are.")
-        if seat not in tables[table]:
-            raise unknown("outside seat", seat, tables[table])
-        if tables[table][seat].seat.done:
+        guests = self.live[journal_of(table, self.live)]
+        if seat not in guests:
+            raise unknown("outside seat", seat, guests)
+        if guests[seat].seat.done:
             raise UsageError(f"Seat {seat} has nothing more to play.")
-        return tables[table][seat]
+        return guests[seat]
 
     def invite_anew(self, guest: LiveGuest) -> Invitation:
         """The seat's earlier tokens stop working."""
@@ -188,6 +207,14 @@ class TableHost:
             del self._endings[next(iter(self._endings))]
         self._endings[ticket] = ClosedGuest(prompt, tools, is_human, Response(state.observe(branch)))
         return self._endings[ticket]
+
+
+def journal_of(table: str, journals: Iterable[str]) -> str:
+    """The one that has the id which the operator knows."""
+    for journal in journals:
+        if table_id(Path(journal)) == table:
+            return journal
+    raise UsageError(f"No table {table!r} is open.")
 
 
 def _is_over(journal: Path) -> bool:

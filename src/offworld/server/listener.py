@@ -22,11 +22,12 @@ from offworld.planning.layout import EPISODES, SERVER
 from offworld.server.address import Address, read_address, write_address
 from offworld.server.endpoint import Context, mcp_server
 from offworld.server.gate import MAX_BODY_BYTES, OriginGate, SeatGate
+from offworld.server.guest_links import read_links
 from offworld.server.guests import Guest
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
 from offworld.server.open_files import allow_open_files
-from offworld.server.operator import operator_routes
+from offworld.server.operator import Operator, operator_routes
 from offworld.server.pages.routes import page_routes
 from offworld.server.pages.session import Session
 from offworld.server.tokens import new_token
@@ -72,10 +73,11 @@ async def listening(host: TableHost, lobby: Lobby | None, where: Listening) -> A
         sessions = StreamableHTTPSessionManager(
             mcp_server(_guest_of), json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
         )
+        operator = Operator(host, lobby)
         routes = [
             Route("/mcp", SeatGate(StreamableHTTPASGIApp(sessions), host, lobby, for_people=False)),
-            *operator_routes(host, lobby, str(address.operator_token)),
-            *page_routes(host, lobby, Session(str(address.operator_token), port)),
+            *operator_routes(operator, str(address.operator_token)),
+            *page_routes(host, lobby, operator, Session(str(address.operator_token), port)),
         ]
         app = OriginGate(Starlette(routes=routes), origins | public)
         config = uvicorn.Config(
@@ -142,8 +144,8 @@ def _sole_server(folder: Path) -> Iterator[None]:
 
 
 def _bind(host: TableHost, where: Listening) -> socket.socket:
-    # Only the configs that were handed out need the same port again.
-    last = read_address(host.folder) if host.tickets.lasting() else None
+    # Only the configs and links that were handed out need the same port again.
+    last = read_address(host.folder) if host.tickets.lasting() or read_links(host.folder) else None
     port = where.port if where.port is not None else last.port if last else 0
     family = socket.AF_INET6 if ":" in where.interface else socket.AF_INET
     try:

@@ -1,6 +1,8 @@
 """Who may sit where. A seat's token is kept only as a hash."""
 
+import base64
 import hashlib
+import hmac
 import secrets
 from collections.abc import Callable
 from pathlib import Path
@@ -26,6 +28,12 @@ def new_token() -> str:
     return "ow_" + secrets.token_urlsafe(32)
 
 
+def derived_token(token: str, purpose: str) -> str:
+    """The same each time, so that it need not be kept. It does not reveal the token that it comes from."""
+    digest = hmac.digest(token.encode(), purpose.encode(), "sha256")
+    return "ow_" + base64.urlsafe_b64encode(digest).decode().rstrip("=")
+
+
 class Tickets:
     """A lasting ticket is a file named by its token's hash, so it outlives the server and takes none of its memory."""
 
@@ -34,21 +42,21 @@ class Tickets:
         self._episodes = folder / EPISODES
         self._passing: dict[str, Ticket] = {}
 
-    def issue(self, ticket: Ticket, lasting: bool) -> str:
-        token = new_token()
+    def issue(self, ticket: Ticket, lasting: bool, token: str | None = None) -> str:
+        token = token or new_token()
         if lasting:
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
-                write_private(self._folder / _hash(token), msgspec.json.encode(ticket).decode())
+                write_private(self._folder / token_hash(token), msgspec.json.encode(ticket).decode())
             except OSError as error:
                 raise Fault(f"Cannot write to {self._folder}: {error.strerror}.") from None
         else:
-            self._passing[_hash(token)] = ticket
+            self._passing[token_hash(token)] = ticket
         return token
 
     def revoke(self, token: str) -> None:
         """For a token that is not lasting."""
-        del self._passing[_hash(token)]
+        del self._passing[token_hash(token)]
 
     def revoke_lasting(self, ticket: Ticket) -> None:
         self._revoke_where(lambda each: each == ticket)
@@ -61,7 +69,7 @@ class Tickets:
         self._revoke_where(lambda each: _is_gone(self._episodes / each.journal))
 
     def find(self, token: str) -> Ticket | None:
-        name = _hash(token)
+        name = token_hash(token)
         return self._passing.get(name) or _read(self._folder / name)
 
     def lasting(self) -> dict[Path, Ticket]:
@@ -90,5 +98,5 @@ def _read(path: Path) -> Ticket | None:
         return None
 
 
-def _hash(token: str) -> str:
+def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

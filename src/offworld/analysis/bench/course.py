@@ -33,7 +33,7 @@ class Course:
     """`rounds` holds the rows of each round that counts, and `levels` are those of the next."""
 
     def __init__(
-        self, suite: Suite, names: Sequence[str], named: Mapping[str, PlayerSpec], key: Key, deadline: float
+        self, suite: Suite, names: Sequence[str], named: Mapping[str, PlayerSpec], key: Key, deadline: float | None
     ) -> None:
         """Raises `UsageError` unless the players can play every world."""
         self.suite = suite

@@ -15,6 +15,7 @@ from offworld.analysis.compare.gate import check_fail_if
 from offworld.analysis.compare.verdict import Comparison
 from offworld.analysis.results.averages import grouped
 from offworld.analysis.results.reading import rows_of
+from offworld.api.playing.guest_rounds import guest_rounds, guests_among
 from offworld.api.playing.jobs import Job, Player, name_of, read_request
 from offworld.api.playing.progress import OnProgress
 from offworld.api.playing.steps import PlayingInSteps
@@ -42,7 +43,7 @@ _NOTABLE = 0.25
 # A round that the leader loses, and more than it takes to make up for it.
 _ROUNDS_A_SETBACK = 4
 
-Ending = Literal["verdict", "budget", "rounds"]
+Ending = Literal["verdict", "budget", "rounds", "guest"]
 
 
 class NoRound(OffworldError):
@@ -130,8 +131,7 @@ class _Session:
         names = list(map(name_of, chosen))
         if len(split_names(names)) != len(names):
             raise UsageError("A player's name is empty.")
-        suite = suites.SUITE.at_fixed_levels if fixed_levels else suites.SUITE
-        first = suite.worlds[0].world_id
+        first = suites.SUITE.worlds[0].world_id
         seconds = parse_run_spec(
             {"world": first, "seeds": 1, "deadline": terms.pop("deadline", None)}, "bench"
         ).deadline
@@ -143,6 +143,8 @@ class _Session:
             needs_runs=False,
         )
         folder = request.out if out or request.experiment.out else Path("runs/bench")
+        guests = guests_among(names, folder)
+        suite = suites.SUITE.at_fixed_levels if fixed_levels or guests else suites.SUITE
         self._course = Course(suite, names, request.experiment.players, current_key(), seconds)
         self.job = Job(self._course.plan(further=1), folder, **request.limits)
         self._max_rounds = max_rounds or USUAL_ROUNDS[len(names)]
@@ -151,6 +153,11 @@ class _Session:
         # It refuses a folder in which these names stand for other players.
         self._spent = survey(folder, self.job.plan).spent
         self._read_folder()
+        self._guests = guest_rounds(self._course, guests, self._held) if guests else None
+        if self._guests:
+            if not self._guests.whole:
+                raise NoRound(self._guests.why)
+            self._max_rounds = min(max_rounds or MAX_SEEDS, self._guests.whole)
 
     def outlook(self) -> Outlook:
         return outlook_of(self._course, self._prices, self._spent, self.job.max_cost, self._max_rounds)
@@ -193,6 +200,9 @@ class _Session:
                 return self._ending() or ("budget" if playing.ran_out else None)
         if course.rounds:
             playing.record(course.plan(further=0))
+        if ended == "rounds" and self._guests and len(course.rounds) >= self._guests.whole:
+            playing.say(self._guests.why)
+            return "guest"
         return ended
 
     def result(self, ended: Ending | None, margin: float | None, fail_if: str | None) -> Bench | BenchScores:

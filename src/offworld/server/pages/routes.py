@@ -15,9 +15,11 @@ from offworld.reports.html.render import stylesheet
 from offworld.server.gate import MAX_BODY_BYTES, SeatGate
 from offworld.server.host import TableHost
 from offworld.server.lobby import Lobby
+from offworld.server.operator import Operator
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.episode import EpisodePages
 from offworld.server.pages.explanation import Explanations
+from offworld.server.pages.guest import GuestPages
 from offworld.server.pages.responses import notice, page
 from offworld.server.pages.results import ResultPages
 from offworld.server.pages.seat import SeatPages
@@ -25,7 +27,7 @@ from offworld.server.pages.session import Session
 from offworld.server.pages.tables import TablePages
 
 
-def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[BaseRoute]:
+def page_routes(host: TableHost, lobby: Lobby | None, desk: Operator, session: Session) -> list[BaseRoute]:
     def signed_out() -> Response:
         return notice(
             401, "Sign in", "Open the link that `offworld serve` printed. It changes each time the server starts."
@@ -55,8 +57,9 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
         return Route(path, gate, methods=[method], max_body_size=MAX_BODY_BYTES)
 
     catalog = Catalog(host.folder)
-    results, episodes, tables = ResultPages(catalog), EpisodePages(catalog), TablePages(host, lobby)
     seat = SeatPages(host)
+    results, episodes, tables = ResultPages(catalog), EpisodePages(catalog), TablePages(desk)
+    guest = GuestPages(desk)
     return [
         Route("/static/report.css", lambda _request: Response(stylesheet(), media_type="text/css")),
         Mount("/static", StaticFiles(packages=[(__package__, "static")])),
@@ -68,6 +71,10 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
         seated("/seat/history", seat.history, "GET"),
         seated("/seat/practice", seat.practise_first, "POST"),
         operator("/practice", seat.practise, "POST"),
+        Route("/guest", lambda _request: page("guest.html")),
+        Route("/guest/progress", guest.progress),
+        Route("/guest/play", guest.play, methods=["POST"]),
+        Route("/guest/practice", guest.practise, methods=["POST"]),
         operator("/", results.runs),
         operator("/compare", results.compare),
         operator("/leaderboard", results.leaderboard),
@@ -76,8 +83,5 @@ def page_routes(host: TableHost, lobby: Lobby | None, session: Session) -> list[
         operator("/runs/{run}/episodes/{episode}", episodes.show),
         operator("/runs/{run}/episodes/{episode}/frames", episodes.frames),
         operator("/runs/{run}/episodes/{episode}/explanation", Explanations(catalog).show),
-        operator("/tables", tables.show),
-        operator("/tables", tables.open, "POST"),
-        operator("/tables/invite", tables.invite, "POST"),
-        operator("/tables/hand-over", tables.hand_over, "POST"),
+        *(operator(*route) for route in tables.routes()),
     ]
