@@ -148,3 +148,24 @@ def test_a_private_tournament_shows_counts_alone_and_its_ratings_need_no_key(tmp
     keyless = result_of("report", tmp_path / "run")["tournament"]
     assert (keyless["ratings"], keyless["dealings"]) == (result["ratings"], [])
     assert "OFFWORLD_KEY" in keyless["notes"][0]
+
+
+def test_the_page_has_the_ratings_and_one_section_for_all_tables(tmp_path):
+    players = {"<b>/home/ada/one": "idle", "two": "random", "three": "steward"}
+    library.tournament("castle", players, seeds="1-2", table_size=2, turns=2, jobs=1, out=tmp_path)
+    next(path for path in journals(tmp_path) if "-s2-" in path.name).unlink()
+    results = library.load(tmp_path)
+    (section,) = results.report.sections
+    assert [player.finished for player in section.players] == [2, 2, 2]
+    results.write_html(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "<h3>Ratings</h3>" in page and "1 of 2 seeds count" in page and "does not count yet" in page
+    assert "<b>" not in page and "home/ada" not in page
+
+
+@pytest.mark.parametrize(("players", "size"), [(["idle", "idle"], 3), (BOTS[:3], 2)])
+def test_the_file_on_the_page_plays_the_same_tournament(tmp_path, players, size):
+    result = result_of(*command(tmp_path / "first", players, "4,2", "--table-size", size))
+    (file,) = library.load(tmp_path / "first").report.files
+    (tmp_path / file.name).write_text(file.text)
+    assert result_of(*file.command.split(), tmp_path / file.name, "--jobs", 1, "--out", tmp_path / "again") == result

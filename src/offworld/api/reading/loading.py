@@ -119,6 +119,9 @@ class Results:
         from offworld.reports.html.contents import report_of
 
         suite = self.plan.suite.name if self.plan and self.plan.suite else None
+        if self.plan and self.tournament:
+            headers = list(self.plan.episodes())
+            return report_of(self.planned, headers, self.unstarted, tournament=(self.tournament, self.plan))
         return report_of(self.episodes, list(self.headers.values()), self.unstarted, self.order, suite)
 
     def __repr__(self) -> str:

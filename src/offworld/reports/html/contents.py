@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import summarize, tables_of
+from offworld.analysis.tournament.standings import Tournament
 from offworld.core.collection import without_collection
 from offworld.core.redaction import public_names
 from offworld.journal.records import Header
+from offworld.planning.plan import Plan
 from offworld.reports.charts.chart import Chart
 from offworld.reports.charts.palette import Looks, looks_of
 from offworld.reports.html.judging import verdict_of
 from offworld.reports.html.omissions import Omission, omissions_of
 from offworld.reports.html.opening import Bill, bill_of, opening_chart
-from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names
+from offworld.reports.html.rerun import ExperimentFile, experiment_files, given_names, tournament_files
 from offworld.reports.html.sections import Section, overviews_of, sections_of
+from offworld.reports.html.tournament import TournamentPart, tournament_part
 from offworld.reports.html.verdict import Verdict
 from offworld.reports.redaction import names_in, redacted_rows
 from offworld.reports.sentences import provisional
@@ -33,6 +36,7 @@ class Report(NamedTuple):
     left_out: list[Omission]
     files: list[ExperimentFile]
     suite: str | None
+    tournament: TournamentPart | None = None
 
     def charts(self) -> dict[str, list[Chart]]:
         """By scope, in the order of the page."""
@@ -48,6 +52,7 @@ def report_of(
     unstarted: int = 0,
     order: Sequence[str] = (),
     suite: str | None = None,
+    tournament: tuple[Tournament, Plan] | None = None,
 ) -> Report:
     """`headers` are those of the rows' journals. Of two players, A is the first in `order`. A bench has a `suite`.
 
@@ -56,11 +61,15 @@ def report_of(
     names = public_names(names_in(rows) | given_names(headers))
     rows = redacted_rows(rows, names)
     looks = looks_of(row.player for row in rows)
-    summaries, tables = summarize(rows), tables_of(rows)
-    verdict = verdict_of(rows, summaries, [names.get(player, player) for player in order], suite)
-    opening = verdict.opening._replace(sentence=provisional(verdict.opening.sentence, unstarted))
-    verdict = verdict._replace(opening=opening)
-    sections = sections_of([(summary, tables[summary.conditions]) for summary in summaries], verdict, looks)
+    if tournament:
+        part, verdict, summed = tournament_part(tournament[0], rows)
+    else:
+        summaries, tables = summarize(rows), tables_of(rows)
+        verdict = verdict_of(rows, summaries, [names.get(player, player) for player in order], suite)
+        opening = verdict.opening._replace(sentence=provisional(verdict.opening.sentence, unstarted))
+        verdict = verdict._replace(opening=opening)
+        part, summed = None, [(summary, tables[summary.conditions]) for summary in summaries]
+    sections = sections_of(summed, verdict, looks)
     return Report(
         episodes=len({row.journal for row in rows}),
         looks=looks,
@@ -70,6 +79,7 @@ def report_of(
         overviews=overviews_of(sections, looks),
         sections=sections,
         left_out=omissions_of(sections, verdict, unstarted),
-        files=experiment_files(headers, names),
+        files=tournament_files(tournament[1], names) if tournament else experiment_files(headers, names),
         suite=suite,
+        tournament=part,
     )

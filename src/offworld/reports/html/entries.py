@@ -10,6 +10,7 @@ import msgspec
 
 from offworld.analysis.wording import seed_ranges
 from offworld.journal.records import Header, SeatAssignment
+from offworld.planning.plan import Plan
 
 _NAMED_AGAIN = re.compile(r"(.*)#(\d+)", re.DOTALL)
 
@@ -76,6 +77,18 @@ def entries_of(headers: Iterable[Header], names: Mapping[str, str]) -> Entries:
         seeds[run._replace(players=tuple(sorted(mentions.elements())))].append(seed)
     ordered = sorted(seeds, key=lambda run: (run.terms, min(seeds[run]), run))
     return Entries([_table(run, seeds[run]) for run in ordered], planned)
+
+
+def tournament_entries(plan: Plan, names: Mapping[str, str]) -> Entries:
+    """The one table from which `offworld tournament` makes this plan. The order of its seeds decides the seating."""
+    first, seeds = plan.series[0], [series.seeds[0] for series in plan.series]
+    # Each player and opponent has the first seat once on a seed.
+    chairs = sorted(_chair(lineup.assignments[0], names) for lineup in first.lineups)
+    players, opponents = (tuple(each.name for each in chairs if each.is_opponent == side) for side in (False, True))
+    terms = max(map(_terms, first.episodes()), key=len)
+    table = _table(_Run(terms, opponents, False, False, first.repeats, players), seeds)
+    in_order = {} if seeds == sorted(seeds) else {"seeds": ",".join(map(str, seeds))}
+    return Entries([table | in_order], sum(series.size for series in plan.series))
 
 
 def given_name(assignment: SeatAssignment) -> tuple[str, int]:

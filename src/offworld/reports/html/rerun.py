@@ -16,8 +16,9 @@ from offworld.core.redaction import ELIDED, redacted_settings
 from offworld.core.secrets import HIDDEN
 from offworld.core.streams import PUBLIC
 from offworld.journal.records import Header
+from offworld.planning.plan import Plan
 from offworld.players.spec import PlayerSpec
-from offworld.reports.html.entries import entries_of, given_name
+from offworld.reports.html.entries import Entries, entries_of, given_name, tournament_entries
 from offworld.reports.redaction import hides_rules
 
 OUT = "runs/again"
@@ -29,9 +30,12 @@ class ExperimentFile(NamedTuple):
     name: str
     text: str
     notes: list[str]
+    command: str = "run"
 
 
-def experiment_files(headers: Iterable[Header], names: Mapping[str, str]) -> list[ExperimentFile]:
+def experiment_files(
+    headers: Iterable[Header], names: Mapping[str, str], entries: Entries | None = None
+) -> list[ExperimentFile]:
     """In the order in which to run them. `names` gives the name to show for each of `given_names(headers)`.
 
     A run has one key, and replayed probes have to exist before they are planned, so either takes a file of its own.
@@ -55,9 +59,15 @@ def experiment_files(headers: Iterable[Header], names: Mapping[str, str]) -> lis
             own,
             names,
             private,
+            entries or entries_of(own, names),
         )
         for number, ((_, key), own) in enumerate(sorted(groups.items()), 1)
     ]
+
+
+def tournament_files(plan: Plan, names: Mapping[str, str]) -> list[ExperimentFile]:
+    files = experiment_files(plan.episodes(), names, tournament_entries(plan, names))
+    return [file._replace(command=f"tournament --table-size {len(plan.series[0].seat_names)}") for file in files]
 
 
 def given_names(headers: Iterable[Header]) -> set[str]:
@@ -65,7 +75,7 @@ def given_names(headers: Iterable[Header]) -> set[str]:
 
 
 def _file(
-    name: str, out: str, headers: Sequence[Header], names: Mapping[str, str], private: set[str]
+    name: str, out: str, headers: Sequence[Header], names: Mapping[str, str], private: set[str], entries: Entries
 ) -> ExperimentFile:
     """The `private` prompts may tell the rules of a private seed. A file that the reader lacks stands for each."""
     specs: dict[str, list[PlayerSpec]] = defaultdict(list)
@@ -77,7 +87,6 @@ def _file(
     for number, player in enumerate(withheld, 1):
         players[player]["system_prompt"] = {"file": f"prompt-{number}.txt"}
     shown = {player: _without_nulls(redacted_settings(spec)) for player, spec in players.items()}
-    entries = entries_of(headers, names)
     replays = {"from": out} if headers[0].replayed is not None else {}
     parts = [
         tomli_w.dumps({"out": out}),

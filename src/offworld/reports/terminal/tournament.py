@@ -19,12 +19,12 @@ from offworld.reports.terminal.skill import print_skill
 _MOST_PAIRS = 30
 _MOST_FAULTS = 5
 _RATINGS_NOTE = (
-    "400 points are odds of ten to one. `outscored` is the share of its rivals that a player scored more than. Only "
-    "`rank` is proven: it gives the places that the player could still have."
+    "400 points are odds of ten to one. Outscored is the share of its rivals that a player scored more than. Only "
+    "the rank claims an order: it gives the places that the player could still have."
 )
 _DEALINGS_NOTE = (
     "Statements and promises are those of the first player to the second. A promise broken by choice was renounced or "
-    "ended in war. `offworld report --dealings` lists each."
+    "ended in war."
 )
 
 
@@ -138,6 +138,8 @@ def print_tournament(result: Tournament, in_full: bool = False) -> None:
         page.blank()
         page.table(table.header, table.rows)
         page.say(table.note, style="dim")
+    if result.most_false or result.most_broken:
+        page.say("`offworld report --dealings` lists each.", style="dim")
     if in_full and result.summaries:
         for print_part in (print_skill, print_learning, print_costs, print_axes):
             print_part(page, result.summaries)
