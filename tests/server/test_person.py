@@ -105,10 +105,9 @@ def test_drafts_are_one_seats_own_have_a_limit_and_outlive_the_server(tmp_path):
         assert too_long.status_code == 413 and "200,000" in too_long.text
         for body in ("[]", "{", '{"a":' + "[" * 100_000 + "]" * 100_000 + "}"):
             assert first.http.post("drafts", content=body).status_code == 400
-        assert "unsent" not in json.dumps(second.state()) + second.http.get("history").text
-        assert {
-            name for frame in second.http.get("history").json()["frames"] for name in frame["picture"]["colonies"]
-        } == {"c2"}
+        rival = second.state()
+        assert "unsent" not in json.dumps(rival)
+        assert {name for frame in rival["past"]["frames"] for name in frame["picture"]["colonies"]} == {"c2"}
     with serve_thread(tmp_path) as host:
         first = Page(urls[0])
         first.call("observe")

@@ -68,7 +68,6 @@ def page_routes(host: TableHost, lobby: Lobby | None, desk: Operator, session: S
         seated("/seat/state", seat.state, "GET"),
         seated("/seat/call", seat.call, "POST"),
         seated("/seat/drafts", seat.keep_drafts, "POST"),
-        seated("/seat/history", seat.history, "GET"),
         seated("/seat/practice", seat.practise_first, "POST"),
         operator("/practice", seat.practise, "POST"),
         Route("/guest", lambda _request: page("guest.html")),

@@ -14,7 +14,7 @@ from starlette.responses import RedirectResponse, Response
 
 from offworld.core.episode import Branch
 from offworld.core.errors import OffworldError, Refusal, Stopped
-from offworld.core.picture import Marked, Pictured, reworded
+from offworld.core.picture import Marked, Pictured, RunsAhead, reworded
 from offworld.core.streams import PUBLIC
 from offworld.journal.file import read_journal
 from offworld.journal.state import EpisodeState, rebuild_state
@@ -29,7 +29,6 @@ from offworld.server.practice import PracticeGuest
 
 _SEATS_KEPT = 32
 _PAUSED = "This table is paused. Nothing is lost, your link stays good, and this page goes on when the table does."
-_UNREADABLE = "This seat's table cannot be opened. Ask the operator."
 
 Seen = dict[str, Any]
 
@@ -70,27 +69,18 @@ class SeatPages:
         return json_response({})
 
     async def state(self, request: Request) -> Response:
-        """Answers when the seat's state is no longer of the given `version`, or when it has waited long enough."""
-        guest: LiveGuest | ClosedGuest = request.scope["guest"]
-        if isinstance(guest, ClosedGuest):
-            return await self._closed_state(request, guest)
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(MAX_WAIT_SECONDS):
-                    while _version(guest) == request.query_params.get("version"):
-                        await guest.seat.until_changed()
-        except Stopped:
-            return json_response(self._live(guest) | {"over": True} if guest.seat.done else _closed(_PAUSED, False))
-        return json_response(self._live(guest))
+        """Answers when the seat's state is no longer of the given `version`, or when it has waited long enough.
 
-    async def history(self, request: Request) -> Response:
-        """The seat's own pictures that a page of the given `version` lacks."""
-        try:
-            feed = self._feed(*self._place(request))
-            news = await run_in_threadpool(feed.since, request.query_params.get("version", ""))
-        except OffworldError:
-            return refusal(503, _UNREADABLE)
-        return json_response(news and {name: news[name] for name in ("whole", "frames", "version")})
+        The seat's past comes in the same answer, since `run` stops serving as soon as the last one is sent.
+        """
+        guest: LiveGuest | ClosedGuest = request.scope["guest"]
+        seen = await (self._closed_state if isinstance(guest, ClosedGuest) else self._live_state)(request)
+        if seen.pop("runs_ahead", False):
+            with suppress(OffworldError):
+                feed = self._feed(*self._place(request))
+                if news := await run_in_threadpool(feed.since, request.query_params.get("past", "")):
+                    seen["past"] = {name: news[name] for name in ("whole", "frames", "version")}
+        return json_response(seen)
 
     async def practise(self, request: Request) -> Response:
         """For the operator."""
@@ -111,14 +101,26 @@ class SeatPages:
         journal, seat = request.scope["ticket"]
         return self._host.folder / EPISODES / journal, seat
 
-    async def _closed_state(self, request: Request, guest: ClosedGuest) -> Response:
-        if guest.last_words.is_error:
-            return json_response(_closed(_PAUSED, over=False))
+    async def _live_state(self, request: Request) -> Seen:
+        guest: LiveGuest = request.scope["guest"]
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(MAX_WAIT_SECONDS):
+                    while _version(guest) == request.query_params.get("version"):
+                        await guest.seat.until_changed()
+        except Stopped:
+            return self._live(guest) | {"over": True} if guest.seat.done else _closed(_PAUSED, over=False)
+        return self._live(guest)
+
+    async def _closed_state(self, request: Request) -> Seen:
+        last_words = request.scope["guest"].last_words
+        if last_words.is_error:
+            return _closed(_PAUSED, over=False)
         path, seat = self._place(request)
         try:
-            return json_response(await run_in_threadpool(self._ending, path, seat, path.stat().st_mtime_ns))
+            return dict(await run_in_threadpool(self._ending, path, seat, path.stat().st_mtime_ns))
         except (OffworldError, OSError):
-            return json_response(_closed(guest.last_words.text, over=True))
+            return _closed(last_words.text, over=True)
 
     def _read_ending(self, path: Path, seat: str, _changed: int) -> Seen:
         state = rebuild_state(path, read_journal(path))
@@ -153,6 +155,7 @@ class SeatPages:
             "missed": meter.skips.get("timeout", 0),
             "done": done,
             "over": not waiting,
+            "runs_ahead": isinstance(episode, RunsAhead),
         }
         if isinstance(episode, Pictured):
             seen |= {"picture": episode.picture(seat), "controls": None if done else episode.controls(seat)}

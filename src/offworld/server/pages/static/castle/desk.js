@@ -2,7 +2,6 @@
 
 import { card, hint, html, show } from "../dom.js";
 import { ask, withdrawQuestion } from "../seat/asking.js";
-import { history } from "../seat/connection.js";
 import { marks } from "../seat/marks.js";
 import { jobs, queue, smallButton, standingOrders, waiting } from "./agenda.js";
 import { calendarStrip, outlook } from "./calendar.js";
@@ -190,8 +189,7 @@ export function desk(root) {
     return card("Final standings", html("table", { class: "plain", id: "standings" }, ranked.map(row)));
   }
 
-  return async (fresh) => {
-    const frames = await history();
+  return (fresh) => {
     const sameTurn = state?.picture.turn === fresh.picture.turn && state.awaited && fresh.awaited;
     state = fresh;
     // A rival's move changes nothing here, and must not take the cursor from a form.
@@ -203,7 +201,7 @@ export function desk(root) {
     map.draw(picture, controls?.reach);
     show(parts.summary, summary(colony));
     show(parts.last, happened(colony));
-    show(parts.talk, card("Talk and treaties", conversation(talkOf(state.seat, frames))));
+    show(parts.talk, card("Talk and treaties", conversation(talkOf(state.seat, state.frames))));
     parts.notebook.hidden = !controls?.notebook;
     show(past, controls?.notebook?.join("\n\n"));
     past.scrollTop = past.scrollHeight;

@@ -40,11 +40,11 @@ export async function call(tool, values) {
   }
 }
 
-const past = { version: "", frames: [] };
+let past = { version: "", frames: [] };
 
-/** Every picture that this seat has had, in order. */
-export async function history() {
-  const news = await request(`history?${new URLSearchParams({ version: past.version })}`);
-  if (news) Object.assign(past, { version: news.version, frames: [...(news.whole ? [] : past.frames), ...news.frames] });
-  return past.frames;
+/** The seat's state, once it is no longer of this `version`. Its `frames` are all the pictures that the seat has had. */
+export async function nextState(version) {
+  const { past: news, ...state } = await request(`state?${new URLSearchParams({ version, past: past.version })}`);
+  if (news) past = { version: news.version, frames: [...(news.whole ? [] : past.frames), ...news.frames] };
+  return { ...state, frames: past.frames };
 }

@@ -10,7 +10,7 @@ const status = document.querySelector("#saved");
 // The values are JSON text, so that no caller can change one in place.
 const values = new Map();
 const unsaved = new Set();
-let [revision, saving] = [-1, false];
+let [revision, saving, isOver] = [-1, false, false];
 
 export const recall = (name, otherwise) => JSON.parse(values.get(name) ?? "null") ?? otherwise;
 
@@ -18,6 +18,7 @@ export function keep(name, value) {
   const text = JSON.stringify(value ?? null);
   if (text === (values.get(name) ?? "null")) return;
   values.set(name, text);
+  if (isOver) return;
   unsaved.add(name);
   if (!saving) save();
 }
@@ -36,6 +37,13 @@ export function adopt(kept) {
   return true;
 }
 
+/** After the last move there is nothing to keep, and the server may be gone. */
+export function stopSaving() {
+  isOver = true;
+  unsaved.clear();
+  status.hidden = true;
+}
+
 const changes = () => Object.fromEntries([...unsaved].map((name) => [name, recall(name, null)]));
 
 async function save() {
@@ -43,6 +51,7 @@ async function save() {
   show(status, "Saving");
   while (unsaved.size) {
     await sleep(PAUSE_SECONDS);
+    if (isOver) break;
     const sent = changes();
     try {
       await request("drafts", sent);
@@ -63,4 +72,4 @@ async function save() {
 }
 
 addEventListener("pagehide", () => unsaved.size && request("drafts", changes(), true).catch(() => {}));
-addEventListener("beforeunload", (event) => status.textContent === "Not saved" && event.preventDefault());
+addEventListener("beforeunload", (event) => unsaved.size && status.textContent === "Not saved" && event.preventDefault());

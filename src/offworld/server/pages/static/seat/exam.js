@@ -11,7 +11,7 @@ const LONG_LINES = 40;
 const draftOf = (task) => recall(`answer ${task.id}`, {});
 const filledIn = (task) => task.fields.map((field, index) => [field, draftOf(task)[index]]).filter(([, value]) => value === true || value?.trim());
 const isPartial = (task) => task.whole && filledIn(task).length > 0 && filledIn(task).length < task.fields.length;
-const spanOf = ({ tasks }) => (tasks.length > 1 ? `${tasks[0].id} to ${tasks.at(-1).id}` : tasks[0].id);
+const spanOf = ({ tasks }) => (tasks.length > 1 ? `${tasks[0].id} ${tasks.length > 2 ? "to" : "and"} ${tasks.at(-1).id}` : tasks[0].id);
 const titleOf = (sheet) => (sheet.id === "rules" ? "the rule report" : `${sheet.tasks.length > 1 ? "tasks" : "task"} ${spanOf(sheet)}`);
 
 /** The answer in the form that a model would write. It is empty if there is none. */

@@ -2,8 +2,8 @@
 
 import { card, hint, html, show, sleep } from "../dom.js";
 import { withdrawQuestion } from "./asking.js";
-import { call, onward, request, tell } from "./connection.js";
-import { adopt } from "./drafts.js";
+import { call, nextState, onward, request, tell } from "./connection.js";
+import { adopt, stopSaving } from "./drafts.js";
 import { guide } from "./guide.js";
 import { manual } from "./manual.js";
 
@@ -38,13 +38,14 @@ async function play(fresh) {
     render = (desk = wanted).desk(root);
   }
   book.hidden = desk.hasManual;
-  await render(fresh);
+  render(fresh);
   if (fresh.practice) guide(fresh);
 }
 
 async function present(fresh) {
   const sitsDown = fresh.joined && !state?.joined;
   state = fresh;
+  if (state.done || state.over) stopSaving();
   due = state.seconds_left == null ? null : performance.now() + state.seconds_left * 1000;
   if (state.rulebook && !book.firstChild) show(book, html("details", { class: "card", open: true }, html("summary", {}, "The rules"), manual(state)));
   if (sitsDown) book.firstChild.open = false;
@@ -81,7 +82,7 @@ setInterval(() => {
 
 for (let failed = false; failed || !state?.over; ) {
   try {
-    const fresh = await request(`state?${new URLSearchParams({ version: failed ? "" : (state?.version ?? "") })}`);
+    const fresh = await nextState(failed ? "" : (state?.version ?? ""));
     if (failed) tell(null);
     if (failed || fresh.version !== state?.version) await present(fresh);
     else if (fresh.closed) await sleep(5);
