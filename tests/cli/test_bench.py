@@ -12,7 +12,6 @@ from offworld.api.reading.loading import Results
 from offworld.core.streams import Key
 from offworld.planning.resolving import make_plan
 from offworld.planning.suite import SUITE
-from offworld.runner import executor
 from tests.support import small_suite
 from tests.support.command import journals, offworld, succeed
 from tests.support.providers import Provider
@@ -41,10 +40,9 @@ class Flaky(small_suite.UpTo3):
             await super().play(seat)
 
 
-@pytest.fixture(autouse=True, scope="module")
-def suite(tmp_path_factory):
-    with small_suite.in_use(tmp_path_factory.mktemp("package")):
-        yield
+@pytest.fixture(autouse=True)
+def suite(monkeypatch):
+    small_suite.use(monkeypatch)
 
 
 @pytest.fixture(autouse=True)
@@ -110,8 +108,6 @@ def test_rounds_side_by_side_give_the_same_result_and_none_is_played_past_the_ve
         await small_suite.Solver.play(small_suite.UpTo3() if len(steps) > 4 else self, seat)
 
     monkeypatch.setattr(PlayingInSteps, "play_step", noting)
-    # In this process, as models play.
-    monkeypatch.setattr(executor, "_suits_worker", lambda _: False)
     monkeypatch.setattr(small_suite.UpTo1, "play", winning_from_round_5)
     found = result(bench(tmp_path, UP_TO_1, NOTHING, "--fixed-levels", "--jobs", 64))
     assert (found["verdict"], found["ties"], found["wins"]) == ("a", 16, 8)
@@ -143,6 +139,13 @@ def test_one_player_gets_scores_that_say_their_level(tmp_path):
     ran = succeed("bench", UP_TO_1, "--max-rounds", 2, "--fixed-levels", "--jobs", 1, "--out", tmp_path)
     assert "has skill 0.0 on small-1-fixed" in ran.out
     assert re.search(r"^north +2 +2 ", ran.out, re.MULTILINE)
+
+
+def test_in_python_players_have_names_and_the_result_has_the_keys_as_attributes(tmp_path):
+    found = library.bench("new", small_suite.Solver, players={"new": small_suite.UpTo2}, out=tmp_path, jobs=1)
+    assert (found.label_a, found.verdict, found.by_world["east"].wins, found.ended) == ("new", "a", 2, "verdict")
+    with pytest.raises(library.UsageError, match="turns"):
+        library.bench("reference", "floor", turns=10, out=tmp_path)
 
 
 def test_episodes_that_the_folder_holds_count_and_those_of_other_levels_do_not(tmp_path):

@@ -2,13 +2,14 @@
 
 import dataclasses
 import re
-from contextlib import contextmanager
-from unittest.mock import patch
+import sys
+from types import SimpleNamespace
 
+from offworld import worlds
 from offworld.exploration.world import AlienWorld
 from offworld.planning import suite
+from offworld.runner import executor
 from tests.support import lockbox
-from tests.support.packages import installed
 from tests.support.providers import Call, Reply
 
 NAMES = ("north", "east", "south", "west")
@@ -31,12 +32,13 @@ def world(name):
     return AlienWorld(*levels)
 
 
-@contextmanager
-def in_use(folder):
-    source = f"from {__name__} import world\n" + "".join(f"{name} = world({name!r})\n" for name in NAMES)
-    points = {"offworld.worlds": {name: f"small_worlds:{name}" for name in NAMES}}
-    with installed(folder, "small_worlds", source, points), patch.object(suite, "SUITE", SUITE):
-        yield
+def use(monkeypatch):
+    """Worker processes would not know these worlds, so all episodes play in this one."""
+    for name in NAMES:
+        monkeypatch.setitem(worlds._MODULES, name, f"small_{name}")
+        monkeypatch.setitem(sys.modules, f"small_{name}", SimpleNamespace(VERSIONS=[world(name)]))
+    monkeypatch.setattr(suite, "SUITE", SUITE)
+    monkeypatch.setattr(executor, "_suits_worker", lambda _: False)
 
 
 def next_call(texts, best_level):
