@@ -36,10 +36,10 @@ PRICE = {"input": 3.0, "cached": 0.3, "output": 15.0}
 REASONING_TOKENS = 600
 PROBES_A_ROUND = 6
 TURNS = 80
-# The release's documented ways to spend less: one exam only, of as many tasks as the suite's.
+# The release's documented ways to spend less: only the exam behind the score, with as many tasks as the suite's.
 THRIFT = {
     "castle": [],
-    "aliencastle": ["--milestones", "2"],
+    "aliencastle": ["--exam", "none"],
     "aliencode": ["--milestones", "4", "--tasks", "40"],
     "alienlogic": ["--milestones", "4", "--tasks", "40"],
 }

@@ -50,6 +50,8 @@ def rounds_at_same_levels(played: int) -> int:
 
 # Every kind of player can sit this exam, so people, agents and models meet the same conditions.
 _EXAM = {"exam": "final"}
+# Alien Castle's exam is no part of its score, so a verdict would pay for it in vain.
+_NO_EXAM = {"exam": "none"}
 # Level 1 asks its 70 tasks one by one, and all of them would cost four times as much as another level.
 _SAMPLED = {1: {"tasks": 30}}
 
@@ -58,7 +60,7 @@ SUITE = Suite(
     "offworld-1",
     (
         SuiteWorld("castle-v2", (1, 2), 2),
-        SuiteWorld("aliencastle-v2", (1, 2), 2, _EXAM),
+        SuiteWorld("aliencastle-v2", (1, 2), 2, _NO_EXAM),
         SuiteWorld("aliencode-v2", (1, 2, 3, 4), 3, _EXAM, _SAMPLED),
         SuiteWorld("alienlogic-v2", (1, 2, 3, 4), 3, _EXAM, _SAMPLED),
     ),
