@@ -235,6 +235,8 @@ class Facts(NamedTuple):
     With `informed_opponents`, the seats that only fill the table play on other terms than the players under test.
     `levels` has a line about each value of the option `level`. `abilities` are what the score tests.
     `practice` holds the options of a person's short first match.
+    `par` is a round number near a strong player's score, for a world whose highest possible score is far above that.
+    `training` holds the options that leave out what is reserved for tests, and what takes replies but earns nothing.
     """
 
     floor: str
@@ -243,6 +245,8 @@ class Facts(NamedTuple):
     levels: Mapping[int, str] = {}
     abilities: tuple[Ability, ...] = ()
     practice: Mapping[str, Any] = {}
+    par: float | None = None
+    training: Mapping[str, Any] = {}
 
     @property
     def roles(self) -> dict[str, str]:
@@ -252,6 +256,12 @@ class Facts(NamedTuple):
 def facts_of(world: World) -> Facts:
     """A world that states no `facts` has the first of its demo players as its reference, and the other as its floor."""
     return getattr(world, "facts", Facts(*world.demo_players[::-1]))
+
+
+def scaled_score(world: World, options: OptionValues, outcome: SeatOutcome) -> float:
+    """A reward that is 0 at or under the floor, so that nothing is earned without skill, and 1 at the world's par."""
+    par = facts_of(world).par or world.score_range(options)[1]
+    return max(0.0, outcome.score - outcome.floor) / (par - outcome.floor) if par > outcome.floor else 0.0
 
 
 def options_of(world: World) -> dict[str, Option]:

@@ -51,6 +51,7 @@ class AlienWorld:
             levels=dict(sorted(summaries.items())),
             abilities=("discovery",),
             practice={"rounds": 1, "probes": 3, "tasks": 2},
+            training={"split": "train", "milestones": []},
         )
         self.Options = LevelledOptions if subject.level else ExplorationOptions
         self._generate: Callable[[int | None, int, str, Split], Lab] = lru_cache(_LABS_KEPT)(self._lab)

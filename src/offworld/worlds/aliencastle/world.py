@@ -78,6 +78,8 @@ class AlienCastle:
             levels=self._castle.facts.levels,
             abilities=("planning", "discovery"),
             practice={"turns": 8, "tasks": 2},
+            par=4000 if version.generated else self._castle.facts.par,
+            training={"split": "train", "exam": "none"},
         )
         self.Options = LevelledOptions if version.levels else AlienCastleOptions
         self.examiner = lru_cache(_SEEDS_KEPT)(self._examiner)

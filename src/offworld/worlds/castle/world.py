@@ -61,7 +61,7 @@ class Castle:
             PROCEDURAL: "The seed picks the biome, size, length, density and fire period.",
         }
         levels = {number: each.summary for number, each in version.levels.items()}
-        self.facts = Facts("idle", "planner", levels=levels, abilities=("planning",), practice={"turns": 8})
+        self.facts = Facts("idle", "planner", levels=levels, abilities=("planning",), practice={"turns": 8}, par=1000)
         self.Options = LevelledCastleOptions if version.levels else CastleOptions
 
     def seat_names(self, count: int) -> tuple[str, ...]:
