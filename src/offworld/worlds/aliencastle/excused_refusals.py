@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from copy import deepcopy
 
 from offworld.worlds.aliencastle.match import AlienMatch
 from offworld.worlds.castle.engine.actions import carry_out
+from offworld.worlds.castle.engine.copying import copy_state
 from offworld.worlds.castle.engine.moves import Move
 from offworld.worlds.castle.engine.phases import resolve
 from offworld.worlds.castle.engine.records import DONE, MISSED, Result
@@ -35,7 +35,7 @@ def _is_refused(result: Result) -> bool:
 
 def _by_the_rulebook(rulebook: Rules, state: State, moves: Mapping[str, Move], seat: str) -> list[Result]:
     """What would have come of the seat's move, from the true position, had the rulebook been right."""
-    state = deepcopy(state, {id(shared): shared for shared in (state.rules, state.grid, state.scenario)})
+    state = copy_state(state)
     colony = state.colonies[seat]
     for each in state.living:
         each.results, each.ledger, each.news = [], [], []

@@ -1,6 +1,6 @@
 """Changes of kind: the places where the engine asks whether a mechanic works otherwise. Castle itself has none."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import ClassVar, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -32,6 +32,7 @@ class EstateView(Protocol):
     @property
     def store(self) -> int: ...
     def works_in(self, kind: Kind, cells: int) -> bool: ...
+    def working_cells(self, kind: Kind) -> int: ...
 
 
 class Place(NamedTuple):
@@ -80,6 +81,13 @@ class Quirk(Struct, frozen=True):
     def output(self, kind: Kind, place: Place, usual: Yield) -> Yield:
         """What a staffed structure makes this turn. It makes nothing if its inputs are lacking."""
         return usual
+
+    def changes_output(self, kind: Kind) -> bool:
+        return type(self).output is not Quirk.output
+
+    def output_rests_on(self, kind: Kind, place: Place) -> Hashable:
+        """All that `output` reads of a place but its cell and grid. Outputs are kept for as long as it is equal."""
+        return object()
 
     def hands(self, kind: Kind, usual: int) -> int:
         """The people that one job takes, at least one."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from offworld.core.episode import Bot
 from offworld.worlds.aliencastle.catalogue.people import GrowsWith, GrowsWithRoom, Spoils
 from offworld.worlds.aliencastle.catalogue.production import NeverNear, OnlyNear
-from offworld.worlds.aliencastle.view import AlienView, place_in
+from offworld.worlds.aliencastle.view import AlienView, outputs_in
 from offworld.worlds.castle.basics.goods import SUPPLIES, Goods
 from offworld.worlds.castle.basics.grid import cells_in
 from offworld.worlds.castle.basics.kinds import Kind
@@ -60,9 +60,10 @@ def _count_other_uses(view: AlienView) -> None:
         needs = quirk.needs(view.folk, view.estate, view.stock, needs)
     for resource in SUPPLIES:
         crew.output[resource] -= needs[resource] - usual[resource]
+    outputs = outputs_in(view, rules)
     for job in crew.jobs[: crew.workers]:
-        if job.resource:
-            for resource, amount in rules.output(job.kind, place_in(view, job.cell)).inputs.items():
+        if job.resource and job.kind not in outputs.fixed and (inputs := outputs.at(job.kind, job.cell).inputs):
+            for resource, amount in inputs.items():
                 crew.output[resource] -= amount
 
 
@@ -102,8 +103,8 @@ def _build_well(plan: Plan, kind: Kind, wished: int) -> None:
     view = plan.view
     sites = sites_for(plan, kind, wished)
     sites = sites & ~_harmful(plan, kind) or sites
-    if kind in view.rules.yields:
-        yields = {cell: view.rules.output(kind, place_in(view, cell)).amount for cell in cells_in(sites)}
+    if kind in view.rules.yields and kind not in (outputs := outputs_in(view, view.rules)).fixed:
+        yields = {cell: outputs.at(kind, cell).amount for cell in cells_in(sites)}
         best = max(yields.values(), default=0)
         sites = sum(1 << cell for cell, amount in yields.items() if amount == best)
         if not best and any(job.kind == kind and not job.amount for job in view.crew.jobs) and kind in _VITAL:

@@ -1,5 +1,7 @@
 """What a structure yields, what it needs beside it, and what it uses up."""
 
+from collections.abc import Hashable
+
 from msgspec.structs import replace
 
 from offworld.worlds.aliencastle.catalogue.kinds import Change, Kind, Topic, quirk, setting
@@ -26,6 +28,9 @@ class Output(Quirk, frozen=True):
     def output(self, kind: Building, place: Place, usual: Yield) -> Yield:
         return self.made(place, usual) if kind == self.kind else usual
 
+    def changes_output(self, kind: Building) -> bool:
+        return kind == self.kind
+
     def made(self, place: Place, usual: Yield) -> Yield:
         raise NotImplementedError
 
@@ -37,6 +42,9 @@ class OnlyNear(Output, frozen=True):
     def made(self, place: Place, usual: Yield) -> Yield:
         return usual if place.near(self.partner, self.steps) else replace(usual, amount=0)
 
+    def output_rests_on(self, kind: Building, place: Place) -> Hashable:
+        return place.estate.working_cells(self.partner)
+
 
 class NeverNear(Output, frozen=True):
     rival: Building
@@ -44,6 +52,9 @@ class NeverNear(Output, frozen=True):
 
     def made(self, place: Place, usual: Yield) -> Yield:
         return replace(usual, amount=0) if place.near(self.rival, self.steps) else usual
+
+    def output_rests_on(self, kind: Building, place: Place) -> Hashable:
+        return place.estate.working_cells(self.rival)
 
 
 class MoreNear(Output, frozen=True):
@@ -54,6 +65,9 @@ class MoreNear(Output, frozen=True):
     def made(self, place: Place, usual: Yield) -> Yield:
         return replace(usual, amount=usual.amount + self.more) if place.near(self.partner, self.steps) else usual
 
+    def output_rests_on(self, kind: Building, place: Place) -> Hashable:
+        return place.estate.working_cells(self.partner)
+
 
 class ByRiver(Output, frozen=True):
     near: int
@@ -62,12 +76,18 @@ class ByRiver(Output, frozen=True):
     def made(self, place: Place, usual: Yield) -> Yield:
         return replace(usual, amount=self.near if place.by_river(STANDARD.river_range) else self.far)
 
+    def output_rests_on(self, kind: Building, place: Place) -> Hashable:
+        return place.river
+
 
 class Fuelled(Output, frozen=True):
     fuel: Resource
 
     def made(self, place: Place, usual: Yield) -> Yield:
         return Yield(usual.resource, usual.amount + 1, {self.fuel: 1})
+
+    def output_rests_on(self, kind: Building, place: Place) -> Hashable:
+        return None
 
 
 class MakesOther(Output, frozen=True):
@@ -76,12 +96,18 @@ class MakesOther(Output, frozen=True):
     def made(self, place: Place, usual: Yield) -> Yield:
         return replace(usual, resource=self.product)
 
+    def output_rests_on(self, kind: Building, place: Place) -> Hashable:
+        return None
+
 
 class Seasonal(Output, frozen=True):
     period: int
 
     def made(self, place: Place, usual: Yield) -> Yield:
         return replace(usual, amount=0 if place.turn % self.period else usual.amount * self.period)
+
+    def output_rests_on(self, kind: Building, place: Place) -> Hashable:
+        return place.turn % self.period
 
 
 def _yields(kind: Building, *amounts: int) -> list[Change]:

@@ -1,6 +1,6 @@
 """A seed's rules, and the quirk through which the engine follows them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
@@ -90,6 +90,10 @@ class Generated(Quirk, frozen=True):
         neighbours = formulas["neighbours"]
         amount += neighbours.then if place.near(*reach_of(neighbours.condition)) else neighbours.otherwise
         return Yield(usual.resource, max(0, amount), usual.inputs)
+
+    def output_rests_on(self, kind: Kind, place: Place) -> Hashable:
+        neighbour, _ = reach_of(self.by_home.get(place.home, self.formulas)["neighbours"].condition)
+        return place.home, place.estate.working_cells(neighbour)
 
     def toll(self, day: Day, usual: Toll) -> Toll:
         if day.turn % TOLL_PERIOD:

@@ -57,6 +57,17 @@ class Crew:
     in_teams: bool = False
     thinned: tuple[Kind, ...] = ()
 
+    @classmethod
+    def of(cls, jobs: Sequence[Job], able: int) -> "Crew":
+        """As if the jobs were posted in this order, and then fitted."""
+        crew = cls(sorted(jobs, key=_RANK), {job.cell: job for job in jobs})
+        for job in jobs:
+            crew.posts[job.kind] += 1
+            if job.hands > 1:
+                crew.in_teams = True
+        crew.fit(able)
+        return crew
+
     def post(self, job: Job) -> None:
         """Call `fit` before the totals are next used."""
         place = bisect_right(self.jobs, job.rank, key=_RANK)

@@ -58,6 +58,11 @@ class Estate:
             return False
         return any(each.kind == kind and each.working and cells >> each.cell & 1 for each in self.structures.values())
 
+    def working_cells(self, kind: Kind) -> int:
+        if not self.working[kind]:
+            return 0
+        return sum([1 << each.cell for each in self.structures.values() if each.kind == kind and each.working])
+
     def add(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         kind, cell, discs = structure.kind, structure.cell, grid.discs
         self.structures[structure.id] = structure

@@ -63,8 +63,9 @@ def _haul(resource: Resource, amount: int) -> tuple[Entry, str]:
 
 
 def _with_quirks(state: State, colony: Colony, resource: Resource, cell: int, amount: int) -> int:
+    place = state.place(colony, cell)
     for quirk in state.rules.quirks:
-        amount = quirk.gathered(resource, state.place(colony, cell), amount)
+        amount = quirk.gathered(resource, place, amount)
     return max(1, min(amount, MOST_OUTPUT))
 
 

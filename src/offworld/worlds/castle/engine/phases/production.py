@@ -3,6 +3,7 @@
 from offworld.worlds.castle.basics.goods import RESOURCES, Stock, covers
 from offworld.worlds.castle.engine.colony import Colony
 from offworld.worlds.castle.engine.economy import neglect, stunt
+from offworld.worlds.castle.engine.outputs import Outputs
 from offworld.worlds.castle.engine.state import State
 
 
@@ -38,17 +39,22 @@ def _work_job_by_job(state: State, colony: Colony) -> Stock:
     made, at_hand = dict.fromkeys(RESOURCES, 0), colony.stock.copy()
     supplies: Stock = {"food": 0, "water": 0}
     counts = dict.fromkeys(rules.staffing, 0)
+    outputs = Outputs(rules, state.place(colony, colony.home), colony.knack)
     for job in crew.jobs[: crew.workers]:
         # The deposit may have run out under an earlier job.
-        if job.kind not in rules.yields or job.cell not in crew.by_cell:
+        if (kind := job.kind) not in rules.yields or job.cell not in crew.by_cell:
             continue
-        output = rules.output(job.kind, state.place(colony, job.cell), colony.knack, counts[job.kind])
-        counts[job.kind] += 1
-        if not (output.amount and covers(at_hand, output.inputs)):
+        if (output := outputs.fixed.get(kind)) is None:
+            output = outputs.at(kind, job.cell, counts[kind])
+            counts[kind] += 1
+        if not output.amount:
             continue
-        for resource, amount in output.inputs.items():
-            made[resource] -= amount
-            at_hand[resource] -= amount
+        if output.inputs:
+            if not covers(at_hand, output.inputs):
+                continue
+            for resource, amount in output.inputs.items():
+                made[resource] -= amount
+                at_hand[resource] -= amount
         amount = output.amount if job.deposit is None else state.dig(job.deposit, output.amount)
         if output.resource in weathered:
             supplies[output.resource] += amount
