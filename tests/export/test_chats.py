@@ -67,7 +67,7 @@ def play_model(folder, monkeypatch, provider, run, **fields):
     (folder / "plan.toml").write_text(provider.toml("model", **fields) + f"[[runs]]\nseeds = 1\nskill = false\n{run}")
     with provider:
         succeed("run", folder / "plan.toml", "--out", folder)
-    return export(folder)
+    return export(folder, "--copies")
 
 
 def assert_as_sent(chats, provider):
@@ -105,6 +105,7 @@ def test_a_model_has_a_record_for_each_copy_with_its_own_score(tmp_path, monkeyp
     run = 'world = "lockbox"\nprobes = 2\nrounds = 2\nmilestones = "0-2"'
     chats = play_model(tmp_path, monkeypatch, provider, run)
     assert len(chats) == 1 + 3 * 11
+    assert export(tmp_path) == [chat for chat in chats if chat["branch"] == "main"]
     assert_as_sent(chats, provider)
     for milestone, percent in rows(tmp_path)[0]["milestones"].items():
         assert mean(chat["branch_score"] for chat in chats if chat["branch"].startswith(f"m{milestone}/t")) == percent
@@ -124,7 +125,8 @@ def test_a_python_player_is_rebuilt_with_just_what_it_was_told(tmp_path, monkeyp
     monkeypatch.setattr(Witness, "told", [])
     flags = "--probes", 2, "--rounds", 2, "--jobs", 1, "--out", tmp_path
     succeed("run", "lockbox", "--player", f"py:{__name__}:Witness", *flags)
-    chats = export(tmp_path)
+    assert [chat["branch"] for chat in export(tmp_path)] == ["main"]
+    chats = export(tmp_path, "--copies")
     rebuilt = [[each["content"] for each in chat["messages"] if each["role"] == "tool"] for chat in chats]
     # In a copy, the call on which the parent waits is answered with the task, which the copy then observes again.
     without_echo = [

@@ -1,11 +1,14 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
+from statistics import mean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from offworld import worlds
 from offworld.core.errors import UsageError
@@ -76,7 +79,7 @@ def test_a_prompt_has_the_evidence_or_the_rules_and_no_more(exported, tmp_path, 
     lab = lab_of(name)
     succeed("export", "tasks", name, "--given", "rules", "--out", tmp_path / "rules.jsonl")
     told = lines(tmp_path / "rules.jsonl")
-    assert len(told) == len(lab.tasks)
+    assert {row["reference"] for row in told} == {task.reference for task in lab.tasks}
     assert all(lab.true_rules in row["prompt"][0]["content"] for row in told)
     assert "Probe 1:" not in told[0]["prompt"][0]["content"]
     row = next(row for row in exported if row["world"].startswith(name))
@@ -88,6 +91,17 @@ def test_a_prompt_has_the_evidence_or_the_rules_and_no_more(exported, tmp_path, 
     for entry in entries:
         probe, result = entry.partition(":\n")[2].split("\nResult:\n")
         assert lab.probe(probe).text == result
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("alienlogic-v1", {}), ("alienlogic-v2", {"level": 2}), ("aliencode-v2", {"level": 2})]
+)
+def test_no_constant_answer_earns_over_a_tenth(name, options):
+    rows = [asdict(row) for row in tasks_of(worlds.load(name), Key(), 1, "rules", options).rows]
+    common = [answer for answer, _ in Counter(row["reference"] for row in rows).most_common(3)]
+    earned = {answer: mean(grade(row, answer) for row in rows) for answer in (*common, "UNPROVABLE", "0")}
+    assert max(earned.values()) <= 0.1
+    assert (earned["UNPROVABLE"] > 0.08) == name.startswith("alienlogic")
 
 
 def test_a_task_is_left_out_unless_it_is_answered_and_its_rules_are_found(monkeypatch):
@@ -103,7 +117,8 @@ def test_a_task_is_left_out_unless_it_is_answered_and_its_rules_are_found(monkey
     lab = world.lab(training_seed(Key(), world.id, 1), world.resolve({"split": "train"}))
     batch = tasks_of(world, Key(), 1, "evidence", {})
     asked = [row.prompt[0]["content"].partition("<")[2].partition(">")[0] for row in batch.rows]
-    assert (asked, batch.left_out) == (["a", "b", "g", "h"], 5)
+    # g is settled too, but has the answer of another.
+    assert (asked, batch.left_out, batch.alike) == (["a", "b", "h"], 5, 1)
 
 
 @pytest.mark.slow

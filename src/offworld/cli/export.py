@@ -42,6 +42,9 @@ def chats(
     path: Run,
     out: Lines,
     player: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this player. Repeatable.")] = None,
+    copies: Annotated[
+        bool, typer.Option("--copies", help="Also each closed-book copy, which repeats all that its parent said.")
+    ] = False,
 ) -> None:
     """Write finished trajectories as chat messages with tool calls."""
     from offworld.analysis.wording import counted
@@ -49,9 +52,11 @@ def chats(
     from offworld.cli.messages import say
     from offworld.export.writing import write_chats
 
-    written, left_out, warnings = write_chats(loaded(path), out, player or ())
+    written, left_out, warnings = write_chats(results := loaded(path), out, player or (), copies)
     unfinished = f", and left out {counted(left_out, 'unfinished episode')}" * bool(left_out)
     say(f"Wrote {counted(written, 'chat')} to {out}{unfinished}.")
+    if not copies and any(row.options.get("exam") == "copies" for row in results.episodes):
+        say("The exams were sat by copies, and their answers are not among these. --copies adds them.")
     for warning in warnings:
         say(f"Warning: {warning}")
 

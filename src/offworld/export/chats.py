@@ -33,11 +33,11 @@ class ChatRow(msgspec.Struct, frozen=True):
     branch_score: float
     rebuilt: bool
     digest: str
-    messages: list[ChatMessage]
+    messages: list[msgspec.Raw]
     tools: list[dict[str, Any]]
 
 
-def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
+def chats_of(path: Path, names: Mapping[str, str], copies: bool) -> Iterator[ChatRow]:
     """For a finished journal, which is replayed on the way. `names` gives each wanted player's public name."""
     records = read_journal(path)
     state, result = begin_state(path, records), records[-1]
@@ -51,8 +51,17 @@ def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
 
     header, episode = state.header, state.episode
     secrets = _secrets(header)
+    written: dict[int, msgspec.Raw] = {}
+
+    def as_written(message: ChatMessage) -> msgspec.Raw:
+        """A thousand copies may share each of their parent's messages."""
+        if id(message) not in written:
+            written[id(message)] = msgspec.Raw(msgspec.json.encode(_without(secrets, message)))
+        return written[id(message)]
+
+    chats = transcripts.chats(copies)
     # Copies speak in whatever order their replies came.
-    for branch, contexts in sorted(transcripts.chats().items(), key=lambda each: each[0][:2]):
+    for branch, contexts in sorted(chats.items(), key=lambda each: each[0][:2]):
         if branch.seat not in result.scores or header.seats[branch.seat].player not in names:
             continue
         assignment, score = header.seats[branch.seat], result.scores[branch.seat]
@@ -74,7 +83,7 @@ def chats_of(path: Path, names: Mapping[str, str]) -> Iterator[ChatRow]:
                     branch_score=float(own_score),
                     rebuilt=rebuilt,
                     digest=result.digest,
-                    messages=_without(secrets, messages),
+                    messages=list(map(as_written, messages)),
                     tools=list(map(tool_definition, tools)),
                 )
 

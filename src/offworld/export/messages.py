@@ -6,7 +6,7 @@ import msgspec
 
 from offworld.core.seat import Message
 from offworld.core.tools import Tool
-from offworld.players.model.conversation import Conversation, Prompt, Reply
+from offworld.players.model.conversation import Prompt, Reply
 
 ChatMessage = dict[str, Any]
 
@@ -33,11 +33,7 @@ def tool_definition(tool: Tool) -> dict[str, Any]:
     return {"type": "function", "function": msgspec.structs.asdict(tool)}
 
 
-def of_conversation(conversation: Conversation) -> list[ChatMessage]:
-    return [said("system", conversation.system), *(each for one in conversation.context for each in _of_message(one))]
-
-
-def _of_message(message: Message) -> list[ChatMessage]:
+def of_message(message: Message) -> list[ChatMessage]:
     """A response keeps its words and calls, and loses its provider's ids and signatures."""
     if message.role == "request":
         prompt = Prompt.of(message)

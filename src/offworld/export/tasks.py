@@ -1,5 +1,6 @@
 """Tasks of the training split, each with a prompt that is enough to answer it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -8,7 +9,7 @@ import msgspec
 from offworld import worlds
 from offworld.core.episode import OptionValues
 from offworld.core.errors import UsageError
-from offworld.core.streams import Key
+from offworld.core.streams import Key, Stream
 from offworld.exploration import texts
 from offworld.exploration.lab import Evidence, Lab, Notebook, Subject, Task
 from offworld.exploration.protocol import Terms
@@ -18,6 +19,8 @@ from offworld.export.grading import Grader
 
 Given = Literal["evidence", "rules"]
 
+# No one answer is right on more than one in this many of a seed's rows.
+_ROWS_FOR_AN_ANSWER = 10
 _CLOSING = "Give the answer in your reply. You have no tools, and cannot probe."
 
 
@@ -36,10 +39,14 @@ class TaskRow(msgspec.Struct, frozen=True):
 
 
 class Batch(NamedTuple):
-    """One world's rows. `left_out` counts the tasks that its evidence does not settle."""
+    """One world's rows. `left_out` counts the tasks that its evidence does not settle.
+
+    `alike` counts those left out because too many have the same answer.
+    """
 
     rows: list[TaskRow]
     left_out: int
+    alike: int
 
 
 def world_with_tasks(name: str, given: Given) -> AlienWorld:
@@ -63,7 +70,8 @@ def tasks_of(world: AlienWorld, key: Key, number: int, given: Given, chosen: Opt
         raise UsageError(f"{others[0]} does not apply to exported tasks, which are always of the training split.")
     options = world.resolve({**chosen, "split": "train"})
     subject = world.subject_of(options)
-    lab = world.lab(training_seed(key, world.id, number), options)
+    seed = training_seed(key, world.id, number)
+    lab = world.lab(seed, options)
     tasks = offered = [task for task in lab.tasks if not task.reserved]
     if given == "evidence":
         probes = _explore(subject, lab, msgspec.convert(options, Terms))
@@ -72,6 +80,7 @@ def tasks_of(world: AlienWorld, key: Key, number: int, given: Given, chosen: Opt
         telling = "\n\n".join(["Probes, with their real results", *entries])
     else:
         telling = texts.true_rules_page(lab.true_rules)
+    varied = _varied(tasks, Stream(seed, "export"))
     opening = f"This task is about {subject.topic}. Its manual is partly wrong, and what follows the manual is true."
     shared = "\n\n".join([opening, *lab.manual, texts.examples_page(lab.examples), telling])
     rows = [
@@ -86,9 +95,22 @@ def tasks_of(world: AlienWorld, key: Key, number: int, given: Given, chosen: Opt
             reference=task.reference,
             grader=msgspec.json.encode(Grader(world.name, world.id, lab.answer_key(task), subject.level)).decode(),
         )
-        for task in tasks
+        for task in varied
     ]
-    return Batch(rows, len(offered) - len(rows))
+    return Batch(rows, len(offered) - len(tasks), len(tasks) - len(varied))
+
+
+def _varied(tasks: Sequence[Task], stream: Stream) -> list[Task]:
+    """A policy that gives one answer to everything, such as that there is no proof, must earn little by it."""
+    ranks: dict[str, int] = {}
+    seen: Counter[str] = Counter()
+    for task in stream.shuffled(tasks):
+        seen[task.reference] += 1
+        ranks[task.id] = seen[task.reference]
+    most = max(seen.values(), default=1)
+    while most > 1 and most * _ROWS_FOR_AN_ANSWER > sum(min(most, count) for count in seen.values()):
+        most -= 1
+    return [task for task in tasks if ranks[task.id] <= most]
 
 
 def _explore(subject: Subject, lab: Lab, terms: Terms) -> list[Evidence]:

@@ -1,12 +1,12 @@
 """Follows a journal line by line, and keeps each branch's chat."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from offworld.core.episode import Branch, Effect, WritesCalls
 from offworld.core.play import call_tool
 from offworld.core.seat import Message
-from offworld.export.messages import ChatMessage, of_conversation, said, tool_call, tool_result
+from offworld.export.messages import ChatMessage, of_message, said, tool_call, tool_result
 from offworld.journal.records import BotMoves, Call, Record, Said, Skip
 from offworld.journal.state import EpisodeState
 from offworld.players.model.conversation import Conversation
@@ -51,10 +51,18 @@ class Transcripts:
     def policy(self, seat: str) -> ContextPolicy:
         return ContextPolicy.of(self._fold.header.seats[seat].spec, self._fold.episode.observations_stand_alone)
 
-    def chats(self) -> dict[Branch, list[list[ChatMessage]]]:
-        """One for each context of each branch."""
-        spoken = {branch: list(map(of_conversation, contexts)) for branch, contexts in self._contexts.items()}
-        return spoken | {branch: [chat.messages] for branch, chat in self._rebuilt.items()}
+    def chats(self, copies: bool) -> dict[Branch, list[list[ChatMessage]]]:
+        """One for each context of each branch. A copy's first messages are the very objects of its parent's chat."""
+        system = cache(partial(said, "system"))
+        converted: dict[int, list[ChatMessage]] = {}
+
+        def chat_of(conversation: Conversation) -> list[ChatMessage]:
+            converted.update({id(each): of_message(each) for each in conversation.context if id(each) not in converted})
+            return [system(conversation.system), *(each for one in conversation.context for each in converted[id(one)])]
+
+        wanted = {branch for branch in (*self._contexts, *self._rebuilt) if copies or not branch.parent}
+        spoken = {branch: list(map(chat_of, own)) for branch, own in self._contexts.items() if branch in wanted}
+        return spoken | {branch: [chat.messages] for branch, chat in self._rebuilt.items() if branch in wanted}
 
     def follow(self, record: Record) -> None:
         """Applies the line to the state. Raises `JournalError`."""

@@ -42,14 +42,15 @@ def write_tasks(
             for world in chosen:
                 batch = tasks_of(world, key, number, given, options)
                 unsettled = f", and {batch.left_out} left out that the evidence does not settle" * bool(batch.left_out)
-                say(f"{world.name}, seed {number}: {counted(len(batch.rows), 'task')}{unsettled}")
+                alike = f", and {batch.alike} left out so that no one answer earns much" * bool(batch.alike)
+                say(f"{world.name}, seed {number}: {counted(len(batch.rows), 'task')}{unsettled}{alike}")
                 yield from batch.rows
 
     with exporting(out, ".jsonl") as draft:
         return write_lines(rows(), draft)
 
 
-def write_chats(results: Results, out: Path, players: Collection[str] = ()) -> Chats:
+def write_chats(results: Results, out: Path, players: Collection[str] = (), copies: bool = False) -> Chats:
     rows = results.episodes
     known = dict.fromkeys(row.player for row in rows)
     for name in players:
@@ -63,7 +64,7 @@ def write_chats(results: Results, out: Path, players: Collection[str] = ()) -> C
             chat
             for journal, own in grouped(finished, lambda row: row.journal).items()
             for seats in [results.headers[journal].seats]
-            for chat in chats_of(Path(journal), {seats[row.seat].player: names[row.player] for row in own})
+            for chat in chats_of(Path(journal), {seats[row.seat].player: names[row.player] for row in own}, copies)
         )
         if not (count := write_lines(chats, draft)):
             raise UsageError(f"{results.path} holds no finished episode that can be written as a chat.")
