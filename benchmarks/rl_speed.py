@@ -65,7 +65,7 @@ def stewards_actions(arena: Arena, bot: Bot, branch: Branch) -> Iterator[int]:
 
 def record(arena: Arena, world: str, number: int) -> Script:
     """The actions of the living learners at each step."""
-    arena.reset(number)
+    arena.reset(number, np.random.default_rng())
     game, script = arena.game, []
     bots = {seat: worlds.load(world).bot("steward", Stream(number, seat)) for seat in game.learners}
     while waiting := game.episode.waiting():

@@ -13,6 +13,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
@@ -20,13 +21,16 @@ from typing import NamedTuple
 import httpx2
 import psutil
 
-from benchmarks import rl_timer, wait_inputs
+from benchmarks import rl_speed, rl_timer, wait_inputs
 from benchmarks.release import RELEASE, TODAY, Checkout, cpu_seconds, released
 from benchmarks.whole_command import peak_kilobytes
+from offworld.adapters.gymnasium import WorldEnv
 from tests.support.providers import Provider
 
 _QUIET = {"stdout": DEVNULL, "stderr": DEVNULL}
 _POLLS = 10
+# The hash of what each way of playing returned, on the side that played it first.
+_RETURNED: dict[str, str] = {}
 
 
 class Figure(NamedTuple):
@@ -145,13 +149,26 @@ def export_chats(side: Side) -> Figures:
     }
 
 
-def gymnasium(side: Side, _seen: set[str] = set()) -> Figures:  # noqa: B006 (both sides add to it)
-    timer = side.checkout.python(rl_timer.__file__, "offworld/AlienCastle-v1", *range(2711, 2731), stdout=PIPE)
-    seconds, steps, digest = timer.communicate()[0].split()
-    _seen.add(digest)
-    if len(_seen) > 1:
-        sys.exit("The two sides gave different observations or rewards.")
-    return {Figure("a Gymnasium step of Alien Castle", "ms", target=1 / 2): 1000 * float(seconds) / int(steps)}
+def gymnasium(side: Side) -> Figures:
+    figures = {}
+    for play, target in {"steward's": 1 / 2, "random": None}.items():
+        timer = side.checkout.python("-Wignore", rl_timer.__file__, "offworld/AlienCastle-v1", stdin=PIPE, stdout=PIPE)
+        seconds, steps, digest = timer.communicate(_scripts(scripted=play != "random"))[0].split()
+        if _RETURNED.setdefault(play, digest) != digest:
+            sys.exit("The two sides gave different observations or rewards.")
+        figure = Figure(f"a Gymnasium step of Alien Castle, with {play} actions", "ms", target)
+        figures[figure] = 1000 * float(seconds) / int(steps)
+    return figures
+
+
+@cache
+def _scripts(scripted: bool) -> str:
+    arena = WorldEnv("aliencastle-v1").arena
+
+    def actions(seed: int) -> list[int]:
+        return [number for step in rl_speed.record(arena, "aliencastle-v1", seed) for number in step.values()]
+
+    return json.dumps([(seed, actions(seed) if scripted else None) for seed in range(2711, 2731)])
 
 
 WORKS = {work.__name__: work for work in (start, stdio, compare, served_report, live_poll, export_chats, gymnasium)}
@@ -184,8 +201,8 @@ def measure(work: Callable[[Side], Figures], release: Checkout, inputs: Path, ro
     least: dict[Checkout, Figures] = {release: {}, TODAY: {}}
     for _ in range(rounds):
         for checkout, own in least.items():
-            with tempfile.TemporaryDirectory(dir=inputs) as scratch, tempfile.TemporaryDirectory() as cache:
-                os.environ["OFFWORLD_CACHE"] = cache
+            with tempfile.TemporaryDirectory(dir=inputs) as scratch, tempfile.TemporaryDirectory() as kept:
+                os.environ["OFFWORLD_CACHE"] = kept
                 side = Side(checkout, Path(scratch), lambda build: wait_inputs.built(inputs, build, release))
                 own |= {figure: min(value, own.get(figure, value)) for figure, value in work(side).items()}
     holds = True

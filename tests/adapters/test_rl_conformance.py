@@ -1,17 +1,20 @@
+import json
+import multiprocessing
 import warnings
+from copy import deepcopy
 from functools import partial
 
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from offworld import worlds
 from offworld.adapters.gymnasium import WorldEnv
 from offworld.adapters.pettingzoo import parallel_env
 from offworld.core.arrays import Arrayed
-from offworld.core.errors import UsageError
+from offworld.core.errors import OffworldError, UsageError
 
 MATCHES = [world.id for world in worlds.every_version() if isinstance(world, Arrayed)]
 ENVIRONMENTS = [
@@ -84,6 +87,10 @@ def test_environments_can_be_vectorized(form):
         (lambda: WorldEnv("aliencode", exam="copies"), "can be copied"),
         (lambda: WorldEnv("aliencastle", exam="final"), "needs exam='none'"),
         (lambda: WorldEnv("castle").step(0), r"Call reset\(\) first"),
+        (lambda: WorldEnv("castle", reward="above_floor"), "no percentage"),
+        (lambda: WorldEnv("aliencode", reward="skill"), "Cannot use these options"),
+        (lambda: WorldEnv("aliencode-v1", scenario="classic", training=True), "the same on every seed"),
+        (lambda: gymnasium.make_vec("offworld/Castle-v2", 2, jobs=0), "jobs must be"),
         (lambda: parallel_env(seats=7), "1 to 6 colonies"),
         (lambda: parallel_env().reset(seed=-1), "cannot be negative"),
     ],
@@ -115,3 +122,44 @@ def test_an_asynchronous_vector_gives_the_texts_of_a_synchronous_one():
         envs.close()
     assert seen[0] == seen[1]
     assert "Turn 1" in seen[1][0][0] and "\u4e16" in seen[1][1][0]
+
+
+@pytest.mark.parametrize(("form", "mode"), [("array", "NextStep"), ("array", "SameStep"), ("text", "NextStep")])
+def test_the_vector_over_processes_gives_what_a_synchronous_one_gives(form, mode):
+    options = {"form": form, "turns": 2, "opponents": "none", "render_mode": "ansi"}
+    ours = gymnasium.make_vec("offworld/Castle-v2", 5, jobs=3, autoreset_mode=mode, **options)
+    theirs = gymnasium.make_vec("offworld/Castle-v2", 5, "sync", {"autoreset_mode": mode}, training=True, **options)
+    ends = 0
+
+    def both(method, *args, **keywords):
+        given = [getattr(envs, method)(*args, **deepcopy(keywords)) for envs in (ours, theirs)]
+        assert data_equivalence(*given, exact=True), method
+        return given[0]
+
+    both("reset", seed=17)
+    for step in range(12):
+        act = json.dumps({"name": "act", "arguments": {"turn": step % 2 + 1, "actions": []}})
+        ends += both("step", np.arange(5) * (step % 2) if form == "array" else (act, act, "?", act, act))[2].sum()
+        if step == 2:
+            both("reset", options={"reset_mask": np.array([False, False, False, True, False])})
+    both("render")
+    assert ends >= 5
+    assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+    workers = multiprocessing.active_children()
+    ours.close()
+    assert len(workers) - len(multiprocessing.active_children()) == 2
+
+
+def test_a_mistake_in_another_process_is_raised_and_its_death_is_no_hang():
+    before = set(multiprocessing.active_children())
+    envs = gymnasium.make_vec("offworld/Castle-v2", 2, jobs=2, turns=2, opponents="none")
+    envs.reset(seed=1)
+    with pytest.raises(UsageError, match="an entry for each of the 2"):
+        envs.step([0])
+    with pytest.raises(UsageError, match="An action is a whole number"):
+        envs.step([0, -1])
+    assert envs.step([0, 0])[1].shape == (2,)
+    (worker,) = set(multiprocessing.active_children()) - before
+    worker.kill()
+    with pytest.raises(OffworldError, match="has ended"):
+        envs.step([0, 0])

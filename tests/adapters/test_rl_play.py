@@ -11,6 +11,7 @@ from offworld.adapters.gymnasium import WorldEnv
 from offworld.adapters.pettingzoo import parallel_env
 from offworld.adapters.rl.forms import WAITING
 from offworld.core.episode import Branch
+from offworld.planning.spec import TRAINING_SEEDS, training_seed
 from offworld.runner.seat import MAX_CALLS_PER_TURN
 from offworld.worlds.castle.engine.crew import Job
 from tests.support.command import journals, lines, rows, succeed
@@ -212,7 +213,7 @@ def test_version_1_has_the_arrays_that_were_released(world, released):
 def test_a_trajectory_scores_as_in_a_run(tmp_path, world):
     flags = "--exam", "final", "--split", "train", "--tasks", 3, "--rounds", 2
     row, moves = run(tmp_path, world, "scientist", 1, *flags)
-    env = WorldEnv(world, split="train", tasks=3, rounds=2)
+    env = WorldEnv(world, split="train", tasks=3, rounds=2, reward="score")
     text, steps = env.reset(seed=1)[0], []
     for number, move in enumerate(moves, 1):
         if task := re.search(r'answer\(task="(.*?)"', text):
@@ -275,3 +276,39 @@ def test_the_key_and_the_number_pick_the_world_and_are_never_shown(monkeypatch, 
     assert (shown[0][1] == shown[1][1]) == (world == "castle-v1")
     assert str(number) not in repr(shown)
     assert private.reset()[0] != private.reset()[0]
+
+
+def test_declining_every_task_earns_nothing_and_each_right_answer_beyond_earns_its_share():
+    env = WorldEnv("alienlogic-v1", rounds=1, tasks=12)
+
+    def sit(proofs):
+        env.reset(seed=3)
+        env.step(call("end_round", round=1))
+        episode, branch = env.arena.game.episode, env.arena.game.learners["p1"]
+        tasks = {task.id: task for task in episode.lab.tasks}
+        while not env.arena.game.is_over:
+            for name in episode.view(branch).questions:
+                task = tasks.get(name)
+                proves = proofs > 0 and task and task.reference != "UNPROVABLE"
+                proofs -= bool(proves)
+                _, reward, *_, info = env.step(
+                    call("answer", task=name, text=task.reference if proves else "UNPROVABLE")
+                )
+        return reward, info
+
+    reward, info = sit(proofs=0)
+    assert (reward, info["score"]) == (0, info["floor"])
+    assert info["floor"] > 15
+    assert sit(proofs=2)[0] == pytest.approx(100 * 2 / (12 * (1 - info["floor"] / 100)))
+    assert sit(proofs=12)[0] == 100
+
+
+def test_training_and_unseeded_resets_play_no_seed_that_a_run_can():
+    def opening(env, seed):
+        return env.reset(seed=seed)[0]
+
+    plain, training = (WorldEnv("castle-v2", "text", training=each) for each in (False, True))
+    assert opening(training, 17) == opening(plain, training_seed(17)) != opening(plain, 17)
+    drawn = np.random.default_rng(17).integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop)
+    assert opening(plain, None) == opening(plain, int(drawn))
+    assert WorldEnv("alienlogic", training=True).arena._series.lineups[0].conditions.options["split"] == "train"

@@ -1,5 +1,6 @@
 """Every world as a Gymnasium environment. Importing this registers them, as `offworld/Castle-v2` and so on."""
 
+from functools import partial
 from typing import Any
 
 from offworld import worlds
@@ -9,7 +10,7 @@ with needing_extra("rl"):
     import gymnasium
 
 from offworld.adapters.rl.arena import LEARNER, Arena, checked_render_mode
-from offworld.adapters.rl.game import world_number
+from offworld.adapters.rl.vector import Vector
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
@@ -24,7 +25,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        observations, infos = self.arena.reset(world_number(seed, self.np_random))
+        observations, infos = self.arena.reset(seed, self.np_random)
         (seat,) = observations
         return observations[seat], infos[seat]
 
@@ -37,12 +38,29 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         return self.arena.render() if self.render_mode else None
 
 
+def vector(
+    world: str,
+    num_envs: int,
+    jobs: int | None = None,
+    autoreset_mode: gymnasium.vector.AutoresetMode | str = gymnasium.vector.AutoresetMode.NEXT_STEP,
+    training: bool = True,
+    **options: Any,
+) -> Vector:
+    """What `gymnasium.make_vec` makes: `num_envs` copies in `jobs` processes, by default one for each core."""
+    return Vector(partial(WorldEnv, world, training=training, **options), num_envs, jobs, autoreset_mode)
+
+
 def _register() -> None:
     for world in (each for newest in worlds.installed()[0] for each in worlds.versions(newest.name)):
         name, version = world.name, world.id.removeprefix(world.name)
         # Two names can have one title. A plug-in then goes by its own name, and never replaces another world.
         title = name if f"offworld/{worlds.title(name)}{version}" in gymnasium.registry else worlds.title(name)
-        gymnasium.register(f"offworld/{title}{version}", f"{__name__}:WorldEnv", kwargs={"world": world.id})
+        gymnasium.register(
+            f"offworld/{title}{version}",
+            f"{__name__}:WorldEnv",
+            vector_entry_point=f"{__name__}:vector",
+            kwargs={"world": world.id},
+        )
 
 
 _register()

@@ -13,7 +13,6 @@ with needing_extra("rl"):
 import numpy as np
 
 from offworld.adapters.rl.arena import LEARNER, Arena, Infos, Observations, checked_render_mode
-from offworld.adapters.rl.game import world_number
 
 Flags = dict[str, bool]
 
@@ -53,11 +52,11 @@ class ParallelWorld(pettingzoo.ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
-        number = world_number(seed, self._generator)
+        first = self.arena.reset(seed, self._generator)
         if seed is not None:
-            self._generator = np.random.default_rng(number)
+            self._generator = np.random.default_rng(seed)
         self.agents = self.possible_agents.copy()
-        return self.arena.reset(number)
+        return first
 
     def step(self, actions: dict[str, Any]) -> tuple[Observations, dict[str, float], Flags, Flags, Infos]:
         observations, rewards, over, infos = self.arena.step(actions)

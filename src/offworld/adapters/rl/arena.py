@@ -1,16 +1,22 @@
 """Resets and steps for any number of learners. Each library's environment is a thin shell around it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
 
 from offworld import worlds
 from offworld.adapters.rl.forms import ArrayForm, Form, TextForm
 from offworld.adapters.rl.game import Game
-from offworld.adapters.settings import read_entry, refuse_other_opponents
+from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents
 from offworld.core.arrays import Arrayed, Arrays
+from offworld.core.episode import facts_of
 from offworld.core.errors import UsageError, unknown
 from offworld.core.keys import current_key
+from offworld.exploration.world import AlienWorld
 from offworld.planning.resolving import make_plan
+from offworld.planning.spec import TRAINING_SEEDS, training_seed, whole_seed
 
 # A learner is planned as an outside agent, which cannot be copied and so sits only a final exam.
 LEARNER = "mcp"
@@ -19,10 +25,27 @@ Observations = dict[str, Any]
 Infos = dict[str, dict[str, Any]]
 
 
+class _Own(msgspec.Struct):
+    """The options that `run` does not have."""
+
+    training: bool = False
+    reward: Literal["above_floor", "score"] | None = None
+
+
 class Arena:
     def __init__(self, name: str, form: str | None, seating: Mapping[str, Any], options: Mapping[str, Any]) -> None:
         """`seating` is `player` or `seats`, as in `run`. The form is by default the array form, if there is one."""
         world = worlds.load(name)
+        self._own = own = read_options(options, _Own)
+        options = {
+            name: value for name, value in options.items() if name not in _Own.__struct_fields__ and value is not None
+        }
+        if own.training:
+            options = {**facts_of(world).training, **options}
+        # Where the score is a share of right answers, the same answer to everything would otherwise earn its floor.
+        self._above_floor = isinstance(world, AlienWorld) and own.reward != "score"
+        if own.reward == "above_floor" and not self._above_floor:
+            raise UsageError(f"The score of {name} is no percentage, so its rewards always add up to the score.")
         forms = ("array", "text") if isinstance(world, Arrayed) else ("text",)
         if form is not None and form not in forms:
             raise unknown(f"form of {name}", str(form), forms)
@@ -37,6 +60,11 @@ class Arena:
         (self._series,) = make_plan([entry], {}, current_key()).series
         refuse_other_opponents(self._series)
         resolved = self._series.lineups[0].conditions.options
+        if own.training and self._series.lineups[0].conditions.one_world:
+            raise UsageError(
+                f"The scenario {resolved['scenario']} is the same on every seed, so training would be on what "
+                "evaluations play. Choose another scenario, or give training=False."
+            )
         self.seats = self._series.seat_names
         self.arrays: Arrays | None = arrayed.arrays(resolved, len(self.seats)) if arrayed else None
         self.form: Form = ArrayForm(self.arrays) if self.arrays else TextForm()
@@ -48,8 +76,12 @@ class Arena:
             raise UsageError("Call reset() first.")
         return self._game
 
-    def reset(self, number: int) -> tuple[Observations, Infos]:
-        self._game = Game(self._series, number)
+    def reset(self, seed: int | None, generator: np.random.Generator) -> tuple[Observations, Infos]:
+        if seed is None:
+            number = int(generator.integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop))
+        else:
+            number = training_seed(seed) if self._own.training else whole_seed(seed)
+        self._game = Game(self._series, number, self._above_floor)
         self.form.begin(self._game)
         return self._observations(), {seat: self.form.info(seat, first=True) for seat in self._game.learners}
 

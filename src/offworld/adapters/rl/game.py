@@ -1,34 +1,23 @@
-"""A bare episode, seated as `offworld run` seats it, with rewards that add up to each learner's score."""
+"""A bare episode, seated as `offworld run` seats it, with each learner's rewards."""
 
 from collections import deque
 from typing import Any
 
 import msgspec
-import numpy as np
 
-from offworld.core.episode import Branch
-from offworld.core.errors import UsageError
+from offworld.core.episode import Branch, scaled_score
 from offworld.core.play import play_bots
 from offworld.journal.state import EpisodeState
 from offworld.planning.plan import Series
 
-# An unseeded reset draws from here, far from the seeds that people evaluate on.
-_DRAWN_SEEDS = 10**9, 10**15
-
-
-def world_number(seed: int | None, generator: np.random.Generator) -> int:
-    if seed is None:
-        return int(generator.integers(*_DRAWN_SEEDS))
-    if seed < 0:
-        raise UsageError(f"A seed cannot be negative. Got {seed}.")
-    return int(seed)
-
 
 class Game:
-    def __init__(self, series: Series, number: int) -> None:
+    def __init__(self, series: Series, number: int, above_floor: bool) -> None:
+        """With `above_floor` the one reward is the percentage of the way from the floor to a full score."""
+        self._above_floor = above_floor
         header = next(msgspec.structs.replace(series, seeds=[number]).episodes())
         state = EpisodeState(header)
-        self.episode = state.episode
+        self.episode, self._world, self._options = state.episode, state.world, header.conditions.options
         self.learners = {seat: Branch(seat) for seat, each in header.seats.items() if each.evaluated}
         self._bots = {
             seat: state.bot(seat, each.spec.model) for seat, each in header.seats.items() if not each.evaluated
@@ -57,6 +46,8 @@ class Game:
             seats = self.episode.outcome().seats
             scores = {seat: float(seats[seat].score) for seat in self.learners}
             results = {seat: {"score": scores[seat], "floor": float(seats[seat].floor)} for seat in self.learners}
+            if self._above_floor:
+                scores = {seat: 100 * scaled_score(self._world, self._options, seats[seat]) for seat in self.learners}
         elif moved:
             scores = {seat: float(getattr(view, "score", self._paid[seat])) for seat, view in self.views.items()}
         rewards = {seat: scores[seat] - paid for seat, paid in self._paid.items()}
