@@ -14,8 +14,6 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.unit import unit
-
 FOLDER = Path(__file__).parent
 
 
@@ -41,7 +39,6 @@ def main() -> int:
         parser.error(f"there is no benchmark {unknown[0]!r}. Choose from: {', '.join(known)}")
     print(f"Hardware: {hardware()}; load {os.getloadavg()[0]:.1f}")
     print(f"Python: {platform.python_implementation()} {platform.python_version()}")
-    print(f"Unit: {unit():.3f} s of CPU")
     failed = []
     for name in chosen:
         print(f"\n== {name}", flush=True)

@@ -13,7 +13,6 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.unit import unit
 from offworld.core.streams import Key
 from offworld.worlds.aliencode import VERSIONS, run
 from offworld.worlds.aliencode.probes import EXAMPLES, FIXED_PROBES
@@ -60,20 +59,20 @@ def disagreements(cases: list[dict[str, str]]) -> int:
     return wrong
 
 
-def time_worlds(count: int, yardstick: float) -> int:
+def time_worlds(count: int) -> int:
     generating, whole, failed = [], [], 0
     for number in range(1, count + 1):
         started = time.process_time()
         lab = V1.generate(Key().seed(V1.id, number), "generated", "all")
         generating.append(time.process_time() - started)
         problems = lab.certify().problems
-        whole.append((time.process_time() - started) / yardstick)
+        whole.append(time.process_time() - started)
         if problems:
             failed += 1
             print(f"World {number}: {' '.join(problems)}")
     print(f"{count - failed} of {count} worlds certified")
-    print(f"  generate and certify: {mean(whole):.1f} units, {max(whole):.1f} at most (target 15)")
-    print(f"  generate alone: {mean(generating) / yardstick:.1f} units, {mean(generating):.2f} s")
+    print(f"  generate and certify: {mean(whole):.2f} s, {max(whole):.2f} at most")
+    print(f"  generate alone: {mean(generating):.2f} s")
     return failed
 
 
@@ -86,22 +85,19 @@ def main() -> None:
     if options.cases:
         cases = [json.loads(line) for line in (options.cases / "aliencode.jsonl").read_text().splitlines()]
         programs, wrong = [case["program"] for case in cases], disagreements(cases)
-    yardstick = unit()
-    print(f"unit: {yardstick:.3f} s")
     seconds = best_of_five(lambda: [run(program, rules) for program in programs for rules in RULES])
-    rate = len(RULES) * len(programs) / seconds * yardstick
-    print(f"{rate:,.0f} programs per unit, source to output (target 750; baseline 250, ratio {rate / 250:.1f})")
+    rate = len(RULES) * len(programs) / seconds
+    print(f"{rate:,.0f} programs a second, source to output")
     for name, loop in LOOPS.items():
         wrong += run(loop).output != str(sum(range(100_000)))
-        units = best_of_five(lambda loop=loop: run(loop)) / yardstick
-        print(f"100,000 turns of {name}: {units:.2f} units (target 0.5; baseline 0.07, with no limits)")
+        print(f"100,000 turns of {name}: {best_of_five(lambda loop=loop: run(loop)):.3f} s")
     for name, program in RUNAWAYS.items():
         started = time.process_time()
         error = run(program).error
         wrong += error is None
         print(f"{name}: {time.process_time() - started:.3f} s (target 1). {error}")
     if options.worlds:
-        wrong += time_worlds(options.worlds, yardstick)
+        wrong += time_worlds(options.worlds)
     sys.exit(bool(wrong))
 
 

@@ -14,7 +14,6 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from benchmarks.unit import unit
 from offworld.core.streams import Key
 from offworld.worlds.alienlogic import VERSIONS, check, prove
 from offworld.worlds.alienlogic.calculus import formulas, names, notation
@@ -80,8 +79,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=Path)
     folder = parser.parse_args().cases
-    seconds = unit()
-    print(f"unit: {seconds:.3f} s")
 
     if folder:
         proofs = [case["proof"] for case in rows_of(folder / "alienlogic.jsonl")]
@@ -90,16 +87,14 @@ def main():
     lines = sum(proof.count("[") for proof in proofs) / len(proofs)
     # Ten short proofs run as long as one long one, so the scheduler interrupts both equally often.
     corpus, long, ten_short = best_times(proofs, citing_line_one(5000), citing_line_one(500) * 10)
-    rate = len(proofs) * min(seconds, unit()) / corpus
-    print(f"{len(proofs)} proofs of {lines:.1f} lines on average: {rate:,.0f} per unit")
-    if folder:
-        print(f"  target 2,500; baseline 1,900, ratio {rate / 1900:.2f}")
+    rate = len(proofs) / corpus
+    print(f"{len(proofs)} proofs of {lines:.1f} lines on average: {rate:,.0f} a second")
     print(f"5,000 lines against 500: {10 * long / ten_short:.1f} times as long (target 12)")
 
-    costs = [timed(lambda number=number: lab(number).certify()) / seconds for number in range(1, WORLDS + 1)]
+    costs = [timed(lambda number=number: lab(number).certify()) for number in range(1, WORLDS + 1)]
     print(
-        f"generating and certifying a world: {statistics.mean(costs):.1f} units on average over {WORLDS}, "
-        f"{max(costs):.1f} at most (target 15)"
+        f"generating and certifying a seed: {statistics.mean(costs):.2f} s on average over {WORLDS}, "
+        f"{max(costs):.2f} at most"
     )
 
     if folder and not agree(folder):

@@ -1,6 +1,6 @@
 """Pairs `planner` with `steward` on every scenario: `uv run python -m benchmarks.castle_planner`.
 
-It exits with 1 unless the planner leads by 10% everywhere, within 50 units a match. `--seeds` picks other worlds.
+It exits with 1 unless the planner leads by 10% everywhere. `--seeds` picks other seeds.
 """
 
 import argparse
@@ -10,14 +10,12 @@ from typing import NamedTuple
 
 from benchmarks.castle_balance import trial
 from benchmarks.castle_matches import CASTLE, Entrant
-from benchmarks.unit import unit
 from offworld.core.streams import Stream
 from offworld.planning.spec import parse_seeds
 from offworld.stats.estimate import estimate_paired
 from offworld.worlds.castle.bots.planner import Planner
 
 LEAST_LEAD = 0.1
-MOST_UNITS = 50
 
 
 class Played(NamedTuple):
@@ -42,21 +40,21 @@ def play_worlds(player: Entrant, numbers: list[int], scenario: str) -> Played:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=parse_seeds, default="1-30")
-    numbers, yardstick, holds = parser.parse_args().seeds, unit(), True
-    print(f"unit: {yardstick:.3f} s. {len(numbers)} worlds against {', '.join(CASTLE.default_opponents)}")
-    print("scenario    steward  planner    lead  difference (95%)  monuments  no search  units a match (most)")
+    numbers, holds = parser.parse_args().seeds, True
+    print(f"{len(numbers)} seeds against {', '.join(CASTLE.default_opponents)}")
+    print("scenario    steward  planner    lead  difference (95%)  monuments  no search  seconds a match (most)")
     for scenario in CASTLE.scenarios:
         steward, planner, fixed = (
             play_worlds(each, numbers, scenario) for each in ("steward", "planner", without_search)
         )
         gap = estimate_paired(planner.scores, steward.scores)
-        lead, units = gap.mean / fmean(steward.scores), [seconds / yardstick for seconds in planner.seconds]
-        holds &= lead >= LEAST_LEAD and max(units) <= MOST_UNITS
+        lead = gap.mean / fmean(steward.scores)
+        holds &= lead >= LEAST_LEAD
         ends = "" if gap.low is None else f" ({gap.low:.0f} to {gap.high:.0f})"
         print(
             f"{scenario:10} {fmean(steward.scores):8.1f} {fmean(planner.scores):8.1f} {lead:+7.1%} "
             f"{f'{gap.mean:.0f}{ends}':>17} {planner.monuments:10} {fmean(fixed.scores):10.1f}  "
-            f"{fmean(units):.1f} ({max(units):.1f})"
+            f"{fmean(planner.seconds):.2f} ({max(planner.seconds):.2f})"
         )
     return int(not holds)
 

@@ -4,23 +4,20 @@ Exits with 1 if a `castle-v1` match differs from the release's, or takes over tw
 """
 
 import argparse
-import os
-import subprocess
 import sys
-import tempfile
 import time
 import timeit
 from collections.abc import Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from statistics import mean
+from subprocess import PIPE
 
 import msgspec
 
 from benchmarks import castle_timer
 from benchmarks.castle_matches import DEFAULT_TABLE, set_up
 from benchmarks.castle_timer import Timing
-from benchmarks.unit import unit
+from benchmarks.release import RELEASE, TODAY, Checkout, released
 from offworld.core.streams import Key, Stream
 from offworld.worlds.castle import V2
 from offworld.worlds.castle.engine.copying import copy_state
@@ -29,20 +26,11 @@ from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.engine.view import view_of
 from offworld.worlds.castle.world import Castle
 
-RELEASE = "c9055be"
 MOST_RATIO = 2 / 3
-ROOT = Path(__file__).resolve().parent.parent
 SCENARIOS = ("grassland", "desert", "snow", "procedural")
 
 
-def check_out(commit: str, folder: Path) -> None:
-    archive = subprocess.run(["git", "archive", commit, "src", "benchmarks"], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        sys.exit(f"This needs a clone that has commit {commit}. Git says: {archive.stderr.decode().strip()}")
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-
-
-def time_round(checkouts: Sequence[Path], matches: Sequence[tuple[int, str]]) -> list[list[Timing]]:
+def time_round(checkouts: Sequence[Checkout], matches: Sequence[tuple[int, str]]) -> list[list[Timing]]:
     """For each checkout, a timing of each match. They take turns match by match, so other load slows both alike.
 
     Each round has new processes, so that no cache has seen its matches. One other match in each scenario warms them up.
@@ -50,12 +38,7 @@ def time_round(checkouts: Sequence[Path], matches: Sequence[tuple[int, str]]) ->
     with ExitStack() as stack:
         timers = []
         for checkout in checkouts:
-            env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (checkout / "src", checkout)))}
-            command = [sys.executable, "-P", castle_timer.__file__]
-            pipe = subprocess.PIPE
-            timer = stack.enter_context(subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, text=True))
-            if not Path(timer.stdout.readline()).is_relative_to(checkout):
-                sys.exit(f"The timer did not import the package in {checkout}.")
+            timer = stack.enter_context(checkout.python(castle_timer.__file__, stdin=PIPE, stdout=PIPE))
             timers.append((timer, []))
         for number, scenario in (*((0, scenario) for scenario in SCENARIOS), *matches):
             for timer, timings in timers:
@@ -66,9 +49,8 @@ def time_round(checkouts: Sequence[Path], matches: Sequence[tuple[int, str]]) ->
 
 def compare_with_release(seeds: range, rounds: int) -> bool:
     matches = [(number, scenario) for number in seeds for scenario in SCENARIOS]
-    with tempfile.TemporaryDirectory() as folder:
-        check_out(RELEASE, Path(folder))
-        timed = [time_round((Path(folder), ROOT), matches) for _ in range(rounds)]
+    with released() as release:
+        timed = [time_round((release, TODAY), matches) for _ in range(rounds)]
     # For each checkout and match, its timings from every round.
     then, now = (dict(zip(matches, zip(*own, strict=True), strict=True)) for own in zip(*timed, strict=True))
 
@@ -145,7 +127,6 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=1001, help="the first of the ten seeds that are timed")
     parser.add_argument("--rounds", type=int, default=7, help="how often each match is timed")
     asked = parser.parse_args()
-    print(f"unit: {unit():.3f} s")
     passed = compare_with_release(range(asked.first, asked.first + 10), asked.rounds)
     time_search(asked.first)
     print("castle-v1, in bytes:")

@@ -1,6 +1,6 @@
 """Times `castle-v1` matches for `castle_speed`, on whichever checkout is first on the import path.
 
-It prints where its package is. Then, for each line of input with a seed's number and a scenario, it prints a `Timing`.
+For each line of input with a seed's number and a scenario, it prints a `Timing`.
 It uses only names that the release has too.
 """
 
@@ -10,7 +10,6 @@ import time
 
 import msgspec
 
-import offworld
 from benchmarks.castle_matches import CASTLE, DEFAULT_TABLE
 from offworld.core.play import play
 from offworld.core.streams import Key, Stream
@@ -49,7 +48,6 @@ def time_match(number: int, scenario: str) -> Timing:
 
 
 if __name__ == "__main__":
-    print(offworld.__file__, flush=True)
     for line in sys.stdin:
         number, scenario = line.split()
         print(msgspec.json.encode(time_match(int(number), scenario)).decode(), flush=True)

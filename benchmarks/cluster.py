@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.unit import unit
 from benchmarks.whole_command import COMMAND, ENVIRONMENT, peak_kilobytes
 from tests.support.cluster import Cluster
 from tests.support.command import wait_until
@@ -72,7 +71,6 @@ def own_cpu(process: psutil.Process) -> float:
 
 def main() -> None:
     episodes = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    print(f"unit: {unit():.3f} s")
     pairs = [[measure(2 * episodes, workers, 80).seconds for workers in (1, 2)] for _ in range(PAIRS)]
     least, speedup, most = sorted(one / two for one, two in pairs)
     few, many = (measure(count, 2, SHORT_TURNS) for count in (episodes, 10 * episodes))

@@ -9,14 +9,12 @@ from time import process_time
 
 import msgspec
 
-from benchmarks.unit import unit
 from offworld.core.streams import Key, Stream
 from offworld.export import grade
 from offworld.export.tasks import tasks_of, world_with_tasks
 
 
 def main(worlds: int = 8) -> None:
-    print(f"A unit takes {unit():.3f} s of CPU.")
     for name in ("aliencode-v1", "alienlogic-v1"):
         world, start = world_with_tasks(name, "evidence"), process_time()
         batches = [tasks_of(world, Key(), number, "evidence", {}) for number in range(1, worlds + 1)]

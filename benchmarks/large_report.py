@@ -6,13 +6,13 @@ A few worlds are really played, and their journals are written again under the o
 Reports read only a journal's first and last lines, so the copies cost them what real ones would.
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from benchmarks.unit import unit
 from benchmarks.whole_command import measure
 from offworld import worlds
 from offworld.core.streams import Key
@@ -39,6 +39,7 @@ def fill(folder: Path, world: str, episodes: int) -> None:
             *(f"--player={player}" for player in players),
             "--seeds",
             f"1-{PLAYED_WORLDS}",
+            "--no-skill",
             "--out",
             scratch,
         )
@@ -63,9 +64,10 @@ def kind_of(header: Header) -> tuple[int, str]:
 
 
 def main() -> None:
-    world = sys.argv[1] if len(sys.argv) > 1 else "castle"
+    world = sys.argv[1] if len(sys.argv) > 1 else "castle-v1"
     episodes = int(sys.argv[2]) if len(sys.argv) > 2 else 10_000
-    print(f"unit: {unit():.3f} s. {episodes:,} episodes of {world}, best of {TRIES} (target 3 s and 300 MB)")
+    print(f"{episodes:,} episodes of {world}, best of {TRIES} (target 3 s and 300 MB)")
+    os.environ["OFFWORLD_CACHE"] = "off"
     with tempfile.TemporaryDirectory() as folder:
         fill(Path(folder), world, episodes)
         for command in (["report"], ["report", "--json"], ["compare"], ["rank"]):

@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from benchmarks.unit import unit
 from offworld import load
 from offworld.server.client import ask_server
 
@@ -116,8 +115,6 @@ def wave(folder: Path, pid: int, lineup: str, revision: str, seats: int, turns: 
 def main() -> None:
     seats = int(sys.argv[1]) if len(sys.argv) > 1 else 256
     turns = int(sys.argv[2]) if len(sys.argv) > 2 else 80
-    seconds = unit()
-    print(f"unit: {seconds:.3f} s")
     with tempfile.TemporaryDirectory() as scratch, Path(scratch, "log").open("w+") as log:
         folder = Path(scratch, "run")
         server = subprocess.Popen([sys.executable, "-m", "offworld", "serve", "--out", folder], stderr=log)
@@ -136,7 +133,6 @@ def main() -> None:
                     after = megabytes(server.pid, "VmRSS") + megabytes(server.pid, "VmSwap")
                     print(f"{revision}, {shape}: {played:,} seat-turns, no error")
                     print(f"  {cpu / played * 1000:.2f} ms of CPU each (target 3.5; baseline 7 to 11)")
-                    print(f"  {played / cpu * seconds:.0f} per unit")
                     print(f"  {peak:.0f} MB at the peak (target 300), {after:.0f} MB once the tables are finished")
         finally:
             server.terminate()

@@ -10,7 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import thread_time
 
-from benchmarks.unit import unit
 from offworld.players import model
 from offworld.players.model.conversation import Conversation, Prompt
 from tests.journals.fixtures import play_any
@@ -53,7 +52,6 @@ async def cpu_seconds(name: str, streamed: bool) -> float:
 
 
 def main() -> None:
-    print(f"A unit takes {unit():.3f} s of CPU.")
     for name in ("anthropic", "openrouter"):
         print(f"{name}, AlienCode, replies of {REPLY_TOKENS:,} tokens: {exam(name, _WORD * REPLY_TOKENS)}")
     wire.PIECE_CHARACTERS = len(_WORD)

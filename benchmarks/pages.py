@@ -13,8 +13,6 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.unit import unit
-
 OFFWORLD = [sys.executable, "-m", "offworld"]
 
 # Each step waits for the frame after the one that draws it, so the time includes layout and painting.
@@ -59,7 +57,6 @@ def main() -> None:
         run = [*OFFWORLD, "run", "castle", "--player", "steward"]
         for flags in (["--out", "one"], ["--out", "many", "--turns", "2", "--seeds", f"1-{episodes}", "--no-skill"]):
             subprocess.run([*run, *flags], cwd=folder, check=True, capture_output=True)
-        print(f"unit: {unit():.3f} s")
         with subprocess.Popen([*OFFWORLD, "serve", "--out", folder], stderr=subprocess.PIPE, text=True) as server:
             try:
                 link = next(found[0] for line in server.stderr if (found := re.search(r"http\S+sign-in\S+", line)))

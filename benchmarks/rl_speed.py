@@ -3,14 +3,15 @@
 Only `reset` and `step` are timed, by CPU time. They replay actions that were chosen beforehand.
 """
 
+import os
 import sys
 import time
 from collections.abc import Iterator
 from typing import Any
 
+import gymnasium
 import numpy as np
 
-from benchmarks.unit import unit
 from offworld import worlds
 from offworld.adapters.gymnasium import WorldEnv
 from offworld.adapters.pettingzoo import parallel_env
@@ -27,6 +28,7 @@ from offworld.worlds.castle.governors.governor import Governor
 TARGET = 3_000
 WORLDS = range(1, 6)
 REPEATS = 3
+VECTOR_COPIES, VECTOR_STEPS = 32, 200
 
 Script = list[dict[str, int]]
 
@@ -91,14 +93,27 @@ def steps_a_second(env: Any, world: str) -> float:
     return sum(len(step) for script in scripts.values() for step in script) / seconds
 
 
+def vector_steps_a_second(jobs: int) -> float:
+    """By the clock, since the point is to use more cores. Every learner only waits."""
+    envs = gymnasium.make_vec("offworld/Castle-v2", VECTOR_COPIES, jobs=jobs)
+    envs.reset(seed=1)
+    started = time.perf_counter()
+    for _ in range(VECTOR_STEPS):
+        envs.step(np.zeros(VECTOR_COPIES, int))
+    seconds = time.perf_counter() - started
+    envs.close()
+    return VECTOR_COPIES * VECTOR_STEPS / seconds
+
+
 def main() -> None:
-    print(f"unit: {unit():.3f} s.")
     rates = []
     for world in (each.id for each in worlds.every_version() if isinstance(each, Arrayed)):
         rates.append(steps_a_second(parallel_env(world), world))
         print(f"{world}, PettingZoo: {rates[-1]:,.0f} colony-steps a second (target: at least {TARGET:,})")
         alone = steps_a_second(WorldEnv(world), world)
         print(f"{world}, Gymnasium: {alone:,.0f} steps a second of the one learner, while three bots play too")
+    for jobs in sorted({1, len(os.sched_getaffinity(0))}):
+        print(f"castle-v2, {VECTOR_COPIES} copies with jobs={jobs}: {vector_steps_a_second(jobs):,.0f} steps a second")
     sys.exit(int(min(rates) < TARGET))
 
 

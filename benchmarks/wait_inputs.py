@@ -1,4 +1,4 @@
-"""The large inputs of `waits`. The release writes each, so both sides read the same files."""
+"""The inputs of `waits` and `features`. The release writes each, so both sides read the same files."""
 
 import random
 import shutil
@@ -33,6 +33,13 @@ def built(folder: Path, build: Callable[[Checkout, Path], None], release: Checko
         build(release, draft)
         draft.rename(path)
     return path
+
+
+def few_episodes(release: Checkout, out: Path) -> None:
+    players = "--player", "steward", "--player", "raider"
+    cpu_seconds(
+        release.offworld("run", "castle", *players, "--seeds", "2711-2715", "--no-skill", "--out", out, stdout=DEVNULL)
+    )
 
 
 def many_episodes(release: Checkout, out: Path) -> None:

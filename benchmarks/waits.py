@@ -11,7 +11,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -25,7 +25,7 @@ from benchmarks import rl_speed, rl_timer, wait_inputs
 from benchmarks.release import RELEASE, TODAY, Checkout, cpu_seconds, released
 from benchmarks.whole_command import peak_kilobytes
 from offworld.adapters.gymnasium import WorldEnv
-from tests.support.providers import Provider
+from tests.support.providers import Hold, Provider
 
 _QUIET = {"stdout": DEVNULL, "stderr": DEVNULL}
 _POLLS = 10
@@ -52,21 +52,25 @@ class Side(NamedTuple):
     scratch: Path
     input: Callable[[Callable[[Checkout, Path], None]], Path]
 
-    @property
-    def castle(self) -> str:
-        return "castle-v1" if self.checkout is TODAY else "castle"
+    def world(self, name: str) -> str:
+        return f"{name}-v1" if self.checkout is TODAY else name
 
     def seconds(self, *arguments: object) -> float:
         return cpu_seconds(self.checkout.offworld(*arguments, **_QUIET))
 
 
 def start(side: Side) -> Figures:
-    with Provider() as provider:
-        run = "run", side.castle, "--player", provider.player, "--no-skill", "--out", side.scratch
-        return {
-            Figure("run --dry-run with one chat: model", target=1 / 2): side.seconds(*run, "--dry-run"),
-            Figure("run with one chat: model, for one turn", target=1 / 2): side.seconds(*run, "--turns", 1),
-        }
+    first = Hold()
+    with Provider(script={1: first}) as provider:
+        run = "run", side.world("castle"), "--player", provider.player, "--no-skill", "--out", side.scratch
+        figures = {Figure("run --dry-run with one chat: model", target=1 / 2): side.seconds(*run, "--dry-run")}
+        process = side.checkout.offworld(*run, "--turns", 1, **_QUIET)
+        if not first.reached.wait(600):
+            sys.exit("The run sent no request.")
+        figures[Figure("run with one chat: model, until its first request", target=1 / 2)] = _cpu_so_far(process.pid)
+        first.release()
+        cpu_seconds(process)
+    return figures
 
 
 def stdio(side: Side) -> Figures:
@@ -80,7 +84,7 @@ def stdio(side: Side) -> Figures:
     }
     figures = {}
     with side.checkout.offworld(
-        "stdio", side.castle, "--out", side.scratch, stdin=PIPE, stdout=PIPE, stderr=DEVNULL
+        "stdio", side.world("castle"), "--out", side.scratch, stdin=PIPE, stdout=PIPE, stderr=DEVNULL
     ) as p:
         for figure, messages in exchanges.items():
             print(*(json.dumps({"jsonrpc": "2.0"} | each) for each in messages), sep="\n", file=p.stdin, flush=True)
@@ -207,7 +211,10 @@ def measure(work: Callable[[Side], Figures], release: Checkout, inputs: Path, ro
                 own |= {figure: min(value, own.get(figure, value)) for figure, value in work(side).items()}
     holds = True
     for figure, now in least[TODAY].items():
-        then, unit = least[release][figure], figure.unit
+        then, unit = least[release].get(figure), figure.unit
+        if then is None:
+            print(f"{figure.name}: {now:,.3f} {unit}")
+            continue
         misses = now > (figure.limit or now) or now / then > (figure.target or now / then)
         aim = (
             f"; target {figure.target:.2f}" if figure.target else f"; target {figure.limit} {unit}" * bool(figure.limit)
@@ -217,13 +224,13 @@ def measure(work: Callable[[Side], Figures], release: Checkout, inputs: Path, ro
     return holds
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser("python -m benchmarks.waits", description=__doc__)
-    parser.add_argument("works", nargs="*", metavar="WORK", help=f"any of: {', '.join(WORKS)}")
+def main(works: Mapping[str, Callable[[Side], Figures]] = WORKS, description: str = __doc__) -> int:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("works", nargs="*", metavar="WORK", help=f"any of: {', '.join(works)}")
     parser.add_argument("--rounds", type=int, default=3, help="how often each side does each work")
     parser.add_argument("--inputs", type=Path, help="a folder that keeps the large inputs for the next time")
     asked = parser.parse_args()
-    if unknown := set(asked.works) - set(WORKS):
+    if unknown := set(asked.works) - set(works):
         parser.error(f"there is no work {unknown.pop()!r}")
     print(f"Now, against {RELEASE}. Times are CPU times, and each figure is the least of {asked.rounds}.")
     with released() as release, tempfile.TemporaryDirectory() as scratch:
@@ -231,7 +238,7 @@ def main() -> int:
             cpu_seconds(checkout.python("-m", "compileall", "-q", checkout.folder / "src"))
         inputs = (asked.inputs or Path(scratch)).resolve()
         inputs.mkdir(exist_ok=True)
-        held = [measure(WORKS[name], release, inputs, asked.rounds) for name in asked.works or WORKS]
+        held = [measure(works[name], release, inputs, asked.rounds) for name in asked.works or works]
     return 0 if all(held) else 1
 
 

@@ -10,8 +10,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.unit import unit
-
 COMMAND = str(Path(sys.executable).with_name("offworld"))
 # Users have compiled modules from the second start on.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
@@ -47,17 +45,13 @@ def peak_kilobytes(pid: int) -> dict[int, int]:
 
 def main() -> None:
     matches = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    seconds = unit()
-    print(f"unit: {seconds:.3f} s")
     print(f"--help: {min(measure('--help')[0] for _ in range(7)):.2f} s, best of 7 (target 0.3)")
     for jobs in ("1", "2"):
         with tempfile.TemporaryDirectory() as folder:
             flags = "--player", "steward", "--seeds", f"1-{matches}", "--jobs", jobs, "--out", folder
             wall, cpu, megabytes = measure("run", "castle-v1", *flags)
             sizes = [path.stat().st_size / 1000 for path in Path(folder).glob("episodes/*.jsonl")]
-        rate = matches / cpu * seconds
         print(f"{matches:,} matches, --jobs {jobs}: {wall:.1f} s, {cpu:.1f} s of CPU")
-        print(f"  {rate:.1f} matches per unit (target 5; baseline 0.5, ratio {rate / 0.5:.0f})")
         print(f"  {megabytes:.0f} MB in all processes (target 300)")
         print(f"  {sum(sizes) / len(sizes):.1f} KB a match, {max(sizes):.1f} at most (target 60; baseline 4,700)")
 
