@@ -55,6 +55,9 @@ class TableSignal:
 class TableSeat:
     """Implements `core.seat.RecordingSeat`."""
 
+    # Copies that play one after another need no event loop.
+    copies_side_by_side = True
+
     def __init__(self, table: Table, signal: TableSignal, branch: Branch, parent: "TableSeat | None" = None) -> None:
         self._main: TableSeat = parent._main if parent else self
         # The main line keeps this for its copies too. Tokens that a server's fault wasted are not the player's.
@@ -82,6 +85,10 @@ class TableSeat:
     @property
     def done(self) -> bool:
         return self._table.state.is_done(self._branch)
+
+    @property
+    def branch(self) -> Branch:
+        return self._branch
 
     @property
     def is_absent(self) -> bool:
@@ -121,7 +128,7 @@ class TableSeat:
             async with self._copying:
                 if self._copies:
                     self._signal.raise_if_halted()
-                    await play_copies(self._copies, self._sit_copy)
+                    await play_copies(self._copies, self._sit_copy, self.copies_side_by_side)
                     continue
             if not (self.done or self._is_awaited):
                 await self._signal.wait()
@@ -312,7 +319,9 @@ def _discarded_tokens(message: Message) -> int:
 COPIES_AT_ONCE = 8
 
 
-async def play_copies(branches: Sequence[Branch], play: Callable[[Branch], Awaitable[None]]) -> None:
+async def play_copies(
+    branches: Sequence[Branch], play: Callable[[Branch], Awaitable[None]], side_by_side: bool
+) -> None:
     """The first goes alone, so that the others find their shared prefix in the provider's cache."""
     queue = iter(branches)
 
@@ -321,4 +330,4 @@ async def play_copies(branches: Sequence[Branch], play: Callable[[Branch], Await
             await play(branch)
 
     await play(next(queue))
-    await asyncio.gather(*(lane() for _ in range(COPIES_AT_ONCE)))
+    await (asyncio.gather(*(lane() for _ in range(COPIES_AT_ONCE))) if side_by_side else lane())

@@ -1,6 +1,6 @@
 """Plays a seat by asking a model. Each step adds one message, and depends only on the messages before it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from itertools import chain, repeat
 
@@ -9,11 +9,16 @@ from msgspec.structs import replace
 from offworld.core.episode import Effect
 from offworld.core.errors import ProviderFault
 from offworld.core.seat import Message, RecordingSeat, SkipReason
+from offworld.core.tools import Tool
 from offworld.players.cost_limit import CostLimit
 from offworld.players.model import policy
 from offworld.players.model.asking import Link, ask
 from offworld.players.model.conversation import Conversation, Prompt, Reply, ToolResult
 from offworld.players.model.fault_kinds import Overflow
+from offworld.players.spec import PlayerSpec
+
+# Gets the next response, or None if the seat may ask no more. It may raise `Overflow`.
+Ask = Callable[[RecordingSeat, Conversation, Sequence[Tool]], Awaitable[Message | None]]
 
 
 class ModelPlayer:
@@ -23,18 +28,21 @@ class ModelPlayer:
 
     async def play(self, seat: RecordingSeat) -> None:
         """Returns when the seat is done. Raises `Stopped`, `ProviderFault` or `AccessFault`."""
-        await _Speaker(self._connection, self._cost_limit, seat).speak(Conversation())
+        asking = partial(ask, self._connection, self._cost_limit)
+        await Speaker(self._connection.spec, asking, seat).speak(Conversation())
 
 
-class _Speaker:
-    def __init__(self, connection: Link, cost_limit: CostLimit, seat: RecordingSeat) -> None:
-        self._connection = connection
-        self._cost_limit = cost_limit
+class Speaker:
+    """Keeps one branch's conversation, wherever its responses come from."""
+
+    def __init__(self, spec: PlayerSpec, asking: Ask, seat: RecordingSeat) -> None:
+        self._spec = spec
+        self._ask = asking
         self._seat = seat
-        self._policy = policy.ContextPolicy.of(connection.spec, seat.observations_stand_alone)
+        self._policy = policy.ContextPolicy.of(spec, seat.observations_stand_alone)
         self._tools = self._policy.tools(seat.tools)
 
-    async def speak(self, inherited: Conversation, opening: Prompt | None = None) -> None:
+    async def speak(self, inherited: Conversation, opening: Prompt | None = None) -> Conversation:
         """A copy inherits its parent's conversation, and its own messages begin with `opening`."""
         history = list(self._seat.history)
         if opening and not history:
@@ -44,12 +52,13 @@ class _Speaker:
         while message := await self._next_message(conversation):
             self._seat.record(message)
             conversation = conversation.then(message)
+        return conversation
 
     def _if_copied(self, conversation: Conversation, opening: Callable[[str], Prompt]) -> None:
         """Comes before each wait. In a copy, the wait ends with the copy's own observation, which `opening` takes."""
 
         async def play_copy(seat: RecordingSeat) -> None:
-            speaker = _Speaker(self._connection, self._cost_limit, seat)
+            speaker = Speaker(self._spec, self._ask, seat)
             await speaker.speak(conversation, replace(opening(await seat.observe()), moves=1))
 
         self._seat.when_copied(play_copy)
@@ -72,9 +81,9 @@ class _Speaker:
         if conversation.restart_due:
             return await self._restart(conversation)
         try:
-            return await ask(self._connection, self._cost_limit, self._seat, conversation, self._tools)
+            return await self._ask(self._seat, conversation, self._tools)
         except Overflow as overflow:
-            if self._policy.turns and len(conversation.context) > 1:
+            if self._policy.restart_would_shorten(len(conversation.context)):
                 return await self._restart(conversation)
             what = "the rules and one observation" if len(conversation.context) == 1 else "this world's conversation"
             raise ProviderFault(

@@ -76,6 +76,9 @@ class ContextPolicy:
         )
         return "\n\n".join([briefing, *rulebook, f"{conduct} {memory}", *filter(None, [self.own_prompt])])
 
+    def restart_would_shorten(self, messages: int) -> bool:
+        return self.turns is not None and messages > 1
+
     def is_last_turn(self, turns_played: int) -> bool:
         return self.turns is not None and turns_played + 1 >= self.turns
 
