@@ -5,6 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from offworld.adapters.chat.curriculum import Curriculum as Curriculum
+    from offworld.adapters.chat.env import chat_env as chat_env
     from offworld.api.playing.benches import bench as bench
     from offworld.api.playing.benches import bench_outlook as bench_outlook
     from offworld.api.playing.duels import duel as duel
@@ -34,6 +36,8 @@ _MODULES = {
     "api.reading.loading": ("Results", "load"),
     "api.reading.replaying": ("regrade", "replay"),
     "api.reading.verdicts": ("compare", "noise", "rank"),
+    "adapters.chat.curriculum": ("Curriculum",),
+    "adapters.chat.env": ("chat_env",),
     "api.playing.benches": ("bench", "bench_outlook"),
     "api.playing.duels": ("duel",),
     "api.playing.estimates": ("estimate",),
