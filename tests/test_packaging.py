@@ -12,7 +12,7 @@ from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from offworld.core.extras import DISTRIBUTIONS, LEFT_OUT_OF_SLIM
+from offworld.core.extras import DISTRIBUTIONS, LEFT_OUT_OF_SLIM, TRAINERS
 from tests.support.command import ROOT
 
 pytestmark = pytest.mark.slow
@@ -30,7 +30,7 @@ def test_the_wheel_holds_every_module_template_and_static_file(tmp_path, folder)
     (wheel,) = WheelBuilder(str(folder)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    files = [path for path in (SOURCE / "offworld").rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    files = [path for path in SOURCE.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
     assert packed == {path.relative_to(SOURCE).as_posix() for path in files}
     assert {"html", "css", "js", "svg", "typed"} <= {name.rpartition(".")[2] for name in packed}
 
@@ -43,7 +43,8 @@ def test_every_imported_package_is_declared_with_a_lower_bound():
     imports = re.compile(r"^ *(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?: as \w+)?$)", re.MULTILINE)
     imported = {a or b for path in SOURCE.rglob("*.py") for a, b in imports.findall(path.read_text(encoding="utf-8"))}
     providers = packages_distributions()
-    outside = imported - sys.stdlib_module_names - {"offworld"}
+    # A trainer's adapter checks its version on import, and TRL brings torch and datasets.
+    outside = imported - sys.stdlib_module_names - {"offworld", *TRAINERS, "torch", "datasets"}
     assert "msgspec" in outside
     assert {name for name in outside if not declared & set(map(canonicalize_name, providers[name]))} == set()
 
@@ -63,14 +64,17 @@ def test_slim_is_the_same_project_without_what_trainers_pin():
 
 
 def test_only_the_server_imports_what_slim_leaves_out():
-    """The Inspect adapter is passed over, since it is slow to import and has an extra of its own."""
+    """The Inspect adapter is passed over, since it is slow to import and has an extra of its own.
+
+    So are the trainers', which need their trainers.
+    """
     program = f"""
 import importlib, pathlib, sys
 sys.modules.update(dict.fromkeys({LEFT_OUT_OF_SLIM}))
 source = pathlib.Path(sys.argv[1])
 for path in sorted(source.rglob("*.py")):
     name = ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
-    if not name.endswith("__main__") and ".inspect" not in name:
+    if not name.endswith(("__main__", *{tuple(TRAINERS)})) and ".inspect" not in name:
         try:
             importlib.import_module(name)
         except ModuleNotFoundError:

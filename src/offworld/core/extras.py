@@ -12,6 +12,8 @@ from offworld.core.errors import UsageError
 FULL, SLIM = DISTRIBUTIONS = ("offworld", "offworld-slim")
 # Trainers pin other versions of these. Each is part of a plain install, and an extra of the slim one.
 LEFT_OUT_OF_SLIM = ("mcp", "openai")
+# The releases that the adapters are written against. They are no extras, since their pins exclude each other.
+TRAINERS = {"verifiers": "verifiers==0.4.*", "trl": "trl==1.21.*", "openenv": "openenv==0.10.*"}
 
 
 class MissingExtra(UsageError, ImportError):
@@ -51,6 +53,18 @@ def check_version(package: str) -> None:
     for wanted in map(Requirement, installed().requires or ()):
         if wanted.name == package and not wanted.specifier.contains(found, prereleases=True):
             raise _missing(package, f"{found} is installed, and Offworld needs {package}{wanted.specifier}")
+
+
+def check_trainer(name: str) -> None:
+    """Comes before its adapter's imports."""
+    wanted, found = Requirement(TRAINERS[name]), None
+    with suppress(metadata.PackageNotFoundError):
+        found = metadata.version(name)
+    if not (found and wanted.specifier.contains(found, prereleases=True)):
+        raise MissingExtra(
+            f"This needs {wanted}, and {found or 'none'} is installed.\n"
+            f'In a clone of Offworld and an environment of its own, run: pip install ./slim "{wanted}"'
+        )
 
 
 def _missing(extra: str, cause: str) -> MissingExtra:
