@@ -12,7 +12,7 @@ def guest(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Results name the player human:NAME.")],
     out: flags.Folder,
     chosen: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORLD]...", help="[default: those of `bench`, at its first levels]")
+        list[str] | None, typer.Argument(metavar="WORLD", help="[default: those of `bench`, at its first levels]")
     ] = None,
     seeds: Annotated[str | None, typer.Option(metavar="1-10", help="Played in each world.  [default: 1-10]")] = None,
     renew: Annotated[bool, typer.Option("--renew", help="Replace this guest's link. The progress is kept.")] = False,

@@ -77,4 +77,4 @@ def close(table: TableId, out: flags.Folder) -> None:
     from offworld.server.client import ask_server
 
     ask_server(out, "/api/closures", {"table": table})
-    print(f"Table {table} is closed. What was played is kept, and `offworld invite` opens it again.")
+    print(f"Table {table} is closed. What was played is kept, with no score.")
