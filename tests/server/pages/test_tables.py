@@ -28,8 +28,9 @@ CASTLE = {"world": "castle", "seeds": "1", "player": "human", "castle.turns": "3
 
 
 @pytest.fixture(autouse=True, scope="module")
-def suite(tmp_path_factory):
-    with small_suite.in_use(tmp_path_factory.mktemp("package")):
+def suite():
+    with pytest.MonkeyPatch.context() as patch:
+        small_suite.use(patch)
         yield
 
 
@@ -292,5 +293,5 @@ def test_a_guest_is_offered_the_guided_match_and_comes_back_in_another_browser(h
     solve(next_seat(hall, link))
     page.get_by_role("link", name="Go on").click()
     expect(page.get_by_text("eve has played 1 of 4")).to_be_visible()
-    expect(page.get_by_text("North is new to you")).to_be_visible()
+    expect(page.get_by_text("East is new to you")).to_be_visible()
     assert [row["status"] for row in rows(hall.folder) if row["player"] == "human:eve"] == ["finished"]
