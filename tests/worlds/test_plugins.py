@@ -13,8 +13,7 @@ from offworld.adapters.gymnasium import WorldEnv
 from offworld.core.conformance import check_world
 from offworld.core.episode import Branch, Effect
 from offworld.core.play import call_tool
-from offworld.server.host import TableHost
-from offworld.server.pages.tables import TablePages
+from offworld.server.pages.table_form import TableForm
 from tests.support.command import journals, lines, offworld, rows, succeed
 from tests.support.packages import blocks, installed, installed_from, run_commands
 from tests.support.serving import say
@@ -185,5 +184,5 @@ def test_an_option_that_one_file_declares_reaches_every_interface(vault, tmp_pat
     env.reset(seed=1)
     assert env.step(json.dumps({"name": "guess", "arguments": {"turn": 1, "code": "111"}}))[2]
 
-    host = TableHost(tmp_path, 1)
-    assert 'name="vault.tries"' in asyncio.run(TablePages(host, None).show(None)).body.decode()
+    form = TableForm(worlds.installed()[0])
+    assert "vault.tries" in [field.name for field in form.options["vault"]]

@@ -13,6 +13,8 @@ from tests.support.providers.meter import input_tokens
 pytestmark = pytest.mark.slow
 
 FULL_WINDOW = Reply(ending="window", reasoning_tokens=3)
+# More than the words of the first prompt, so that the first request cannot show the cut.
+CUT_TO = 2500
 
 
 def counting(count, **changes):
@@ -72,8 +74,8 @@ def test_an_overflow_is_known_by_its_words_or_its_numbers(status, said, overflow
 
 @pytest.mark.parametrize("reasoning", [40, 3000])
 def test_a_prompt_that_is_cut_to_one_length_stops_the_run_and_is_never_scored(serve, wire, journal, reasoning):
-    provider = serve(wire, policy=counting(lambda request: 2050, reasoning_tokens=reasoning))
-    with pytest.raises(AccessFault, match="cuts the prompt: it counts 2,050 tokens"):
+    provider = serve(wire, policy=counting(lambda request: CUT_TO, reasoning_tokens=reasoning))
+    with pytest.raises(AccessFault, match="cuts the prompt: it counts 2,500 tokens"):
         play(journal, provider.spec(), turns=10)
     assert len(provider.requests) <= 4
     provider.policy = play_castle
@@ -84,14 +86,14 @@ def test_a_prompt_that_is_cut_to_one_length_stops_the_run_and_is_never_scored(se
 def test_a_cut_is_found_where_each_context_lasts_one_turn(serve, journal):
     def noting(request):
         calls = [Call("notes", {"text": "a long note " * 100}), act(turn_of(request))]
-        return Reply(calls, input_tokens=2050)
+        return Reply(calls, input_tokens=CUT_TO)
 
     with pytest.raises(AccessFault, match="cuts the prompt"):
         play(journal, serve(policy=noting).spec(context_turns=1))
 
 
 def test_a_cut_that_is_found_before_a_move_rests_on_it_can_be_resumed(serve, wire, journal):
-    provider = serve(wire, policy=counting(lambda request: 2050 if turn_of(request) > 3 else None))
+    provider = serve(wire, policy=counting(lambda request: CUT_TO if turn_of(request) > 3 else None))
     played = play(journal, provider.spec(), turns=5)
     assert (played.status, "cuts the prompt" in played.fault, len(discarded(journal))) == ("fault", True, 2)
     provider.policy = play_castle

@@ -181,7 +181,9 @@ def meddle(state, watcher, stream):
         rival.agenda.queue.append(moves.Queued(moves.Raid(watcher.id)))
         rival.agenda.until += 1
         rival.agenda.alerts.append("fire")
-        rival.affairs.robbed_on, rival.growth, rival.unpaid, rival.knack = state.turn, 1, ("wood",), {"ore": 9}
+        rival.affairs.robberies = ((state.turn, {"wood": 3}),)
+        rival.affairs.received = {"k98": {"ore": 2}}
+        rival.growth, rival.unpaid, rival.knack = 1, ("wood",), {"ore": 9}
     if len(strangers) > 1:
         one, other = strangers[:2]
         relate(one, other, "war", state.turn)

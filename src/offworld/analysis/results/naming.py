@@ -39,7 +39,8 @@ def told_apart(rows: Sequence[Row]) -> tuple[list[Row], list[str]]:
 def is_one_bot_in_each_world(rows: Sequence[Row]) -> bool:
     """As `floor` and `reference` are. Each world has its own built-in players, and only they have no setup."""
     bots = {(row.world_id, row.model) for row in rows}
-    return not any(row.setup or ":" in row.model for row in rows) and len(bots) == len({world for world, _ in bots})
+    are_built_in = not any(row.setup or row.served or ":" in row.model for row in rows)
+    return are_built_in and len(bots) == len({world for world, _ in bots})
 
 
 def _labels(kinds: set[tuple[str, str, tuple[str, ...]]]) -> dict[tuple[str, str, tuple[str, ...]], str]:

@@ -12,10 +12,12 @@ from offworld.core.tools import Tool
 from offworld.players.model.address import CHAT, read_address
 from offworld.players.model.asking import retry_waits
 from offworld.players.model.forecast import ESTIMATE_BASIS, Estimate, Sight, forecast
+from offworld.players.model.keys import KEY_ADVICE
 from offworld.players.model.player import ModelPlayer
 from offworld.players.model.policy import CONTEXT_POLICY, ContextPolicy
 from offworld.players.model.tariff import Tariff
 from offworld.players.model.tokens import MAX_TOKENS
+from offworld.players.secrets import refuse_keys_in_settings
 from offworld.players.spec import PlayerSpec
 
 if TYPE_CHECKING:
@@ -76,9 +78,10 @@ def estimate(
 @without_collection()
 def _rehearse(spec: PlayerSpec) -> Tariff:
     address = read_address(spec)
+    refuse_keys_in_settings(spec, KEY_ADVICE)
+    retry_waits()
     if address.provider == CHAT and not spec.settings:
         # pydantic-ai has nothing to say about a server of one's own but whether its settings are valid.
-        retry_waits()
         check_version("openai")
         return Tariff(address, spec.price, {"max_tokens": MAX_TOKENS}, None)
     from offworld.players.model.connection import rehearse

@@ -150,10 +150,8 @@ class Connection:
 
 
 def rehearse(spec: PlayerSpec) -> Tariff:
-    """Checks all that can be checked without a key."""
+    """Checks the provider and the settings, which needs no key."""
     address = read_address(spec)
-    refuse_keys_in_settings(spec, KEY_ADVICE)
-    retry_waits()
     # A provider with no key variable may go looking for cloud credentials as soon as it is built.
     buildable = address.provider == CHAT or providers.key_variables(address)
     model = _open(spec, address, key="unused")[0] if buildable else None
