@@ -160,6 +160,17 @@ def test_serve_refuses_an_address_that_agents_could_not_use(tmp_path, flags, hin
     assert (ran.status, hint in ran.err) == (2, True)
 
 
+def test_a_server_takes_its_last_port_again_or_another_if_nothing_needs_that_one(tmp_path):
+    def port():
+        with serve_thread(tmp_path):
+            return read_address(tmp_path).port
+
+    first = port()
+    assert port() == first
+    with socket.create_server(("127.0.0.1", first)):
+        assert port() != first
+
+
 def test_a_taken_folder_a_taken_port_and_a_missing_server_are_named(served, tmp_path):
     assert "Another server" in offworld("serve", "--out", served).err
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -42,7 +42,7 @@ _log = logging.getLogger(__name__)
 
 
 class Listening(NamedTuple):
-    """With no `port` it takes the one in the configs handed out, or else any. `url` is where agents reach it."""
+    """With no `port` it takes the folder's last one, or else any. `url` is where agents reach it."""
 
     port: int | None
     interface: str
@@ -144,15 +144,23 @@ def _sole_server(folder: Path) -> Iterator[None]:
 
 
 def _bind(host: TableHost, where: Listening) -> socket.socket:
-    # Only the configs and links that were handed out need the same port again.
-    last = read_address(host.folder) if host.tickets.lasting() or read_links(host.folder) else None
-    port = where.port if where.port is not None else last.port if last else 0
-    family = socket.AF_INET6 if ":" in where.interface else socket.AF_INET
+    if where.port is None and (last := read_address(host.folder)):
+        # On the same port, open pages go on after a restart. Only the configs and links handed out must have it.
+        try:
+            return _listen(where.interface, last.port)
+        except UsageError:
+            if host.tickets.lasting() or read_links(host.folder):
+                raise
+    return _listen(where.interface, where.port or 0)
+
+
+def _listen(interface: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in interface else socket.AF_INET
     try:
-        listener = socket.create_server((where.interface, port), family=family, backlog=2048)
+        listener = socket.create_server((interface, port), family=family, backlog=2048)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
-        raise UsageError(f"Cannot listen on {where.interface}, port {port}: {cause}. Choose another --port.") from None
+        raise UsageError(f"Cannot listen on {interface}, port {port}: {cause}. Choose another --port.") from None
     # asyncio sets this only on sockets that name their protocol. Without it, each reply waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
