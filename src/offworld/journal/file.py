@@ -1,8 +1,10 @@
 """Journal files: JSON Lines, appended to by one process, with a checksum that chains the lines."""
 
+import fcntl
 import hashlib
 import os
 import re
+import time
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +27,7 @@ _OPENING_BYTES = 256
 _TAIL_BYTES = 8192
 # Enough of the last line to hold its checksum.
 _ENDING_BYTES = 256
+_LOCK_TRIES, _LOCK_PAUSE_SECONDS = 1000, 0.002
 
 
 class NoJournal(JournalError):
@@ -107,7 +110,7 @@ class Reader:
 def open_journal(path: Path, header: Header) -> Iterator[tuple[Journal, list[Record]]]:
     """Opens the journal, or starts it with `header`, and gives its records. A torn last line is dropped."""
     with _open(path, "a+b", buffering=0) as file:
-        if not lock_descriptor(file.fileno(), blocking=False):
+        if not _lock(file):
             raise JournalError(f"Another process is writing {path}. Wait for it to end.")
         start = _seek_header(path, file)
         data = file.read()
@@ -125,8 +128,37 @@ def open_journal(path: Path, header: Header) -> Iterator[tuple[Journal, list[Rec
 def discard(path: Path) -> None:
     """Removes a journal, unless a process is writing it."""
     with _open(path, "rb") as file:
-        if lock_descriptor(file.fileno(), blocking=False):
+        if _lock(file):
             path.unlink()
+
+
+def is_being_written(path: Path) -> bool:
+    """Whether any process has the journal open for appending. If none has, its episode is not being played."""
+    try:
+        with path.open("rb") as file:
+            return _has_writer(file)
+    except OSError:
+        return False
+
+
+def _has_writer(file: BinaryIO) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    fcntl.flock(file, fcntl.LOCK_UN)
+    return False
+
+
+def _lock(file: BinaryIO) -> bool:
+    """False if the journal has a writer. One who only asks that holds it for a moment, and is waited for."""
+    for _ in range(_LOCK_TRIES):
+        if lock_descriptor(file.fileno(), blocking=False):
+            return True
+        if _has_writer(file):
+            break
+        time.sleep(_LOCK_PAUSE_SECONDS)
+    return False
 
 
 def read_journal(path: Path) -> list[Record]:

@@ -60,6 +60,7 @@ class Viewer:
         self._frames: list[Frame] = []
         self.lines = 0
         self.result: Result | None = None
+        self.fault: Faulted | None = None
         if isinstance(self._pictured, RunsAhead):
             self._pictured.before_each_moment(self._keep_frame)
 
@@ -78,6 +79,7 @@ class Viewer:
             notes += [Note(moment, *note) for note in _notes(record, reply) if self._seat in (None, note[0])]
             self._keep_frame()
             self.result = record if isinstance(record, Result) else None
+            self.fault = record if isinstance(record, Faulted) else None
         frames, self._frames = self._frames, []
         return frames, notes
 
