@@ -6,7 +6,7 @@ import msgspec
 
 from offworld.core.picture import Picture
 from offworld.exploration.exam import REPORT, Exam, Paper
-from offworld.exploration.lab import Examiner, Lab
+from offworld.exploration.lab import Examiner, Lab, Target
 from offworld.exploration.rounds import Rounds
 
 
@@ -62,7 +62,11 @@ def whole_picture(lab: Lab, rounds: Rounds, exams: Sequence[Exam]) -> Picture:
 
 
 def marked_exams(examiner: Examiner, exams: Sequence[Exam]) -> Picture:
-    return {"targets": [each._asdict() for each in examiner.targets], "exams": [_marked(exam) for exam in exams]}
+    """A report may also accuse a rule that is no target, such as one of AlienLogic's decoys."""
+    targets = {each.id: each for each in examiner.targets}
+    for rule in (rule for exam in exams for rule in exam.report.accused):
+        targets.setdefault(rule, Target(rule, False, "No such condition holds here.", False))
+    return {"targets": [each._asdict() for each in targets.values()], "exams": [_marked(exam) for exam in exams]}
 
 
 def _marked(exam: Exam) -> Picture:
