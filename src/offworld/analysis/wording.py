@@ -1,10 +1,13 @@
 """Pieces of the sentences that describe results."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 _MOST_RANGES = 8
 _LONGEST_EXCERPT = 300
+_ADDRESS = re.compile(r"@https?://[^\s)\]]*")
 
 
 def printable(text: str) -> str:
@@ -17,6 +20,18 @@ def printable(text: str) -> str:
 def excerpt(message: str) -> str:
     """The start of a message that may be a provider's whole error page."""
     return message if len(message) <= _LONGEST_EXCERPT else f"{message[:_LONGEST_EXCERPT]}..."
+
+
+def without_address(player: str) -> str:
+    """`chat:MODEL@URL` as `chat:MODEL`."""
+    return _ADDRESS.sub("", player)
+
+
+def brief_names(players: Iterable[str]) -> dict[str, str]:
+    """Each name without its address, unless only that tells it from another."""
+    brief = {player: without_address(player) for player in players}
+    uses = Counter(brief.values())
+    return {player: name if uses[name] == 1 else player for player, name in brief.items()}
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,8 +9,10 @@ import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from offworld.server.address import read_address
+from offworld.server.pages.session import sign_in_key
 from tests.support.command import succeed, wait_until
-from tests.support.serving import serve_process
+from tests.support.serving import serve_process, serve_thread
 
 MARKUP = '<img src=x onerror="alert(1)"></script></textarea>\'"'
 
@@ -37,6 +39,14 @@ def served(folder):
         link = re.search(r"(http://\S+)/sign-in\S+", log.read_text())
         yield Site(folder, link[1], link[0])
     assert "Traceback" not in log.read_text()
+
+
+@contextmanager
+def serving(folder, **limits):
+    """The server in this process."""
+    with serve_thread(folder, **limits):
+        address = read_address(folder)
+        yield Site(folder, address.url, f"{address.url}/sign-in?key={sign_in_key(address.operator_token)}")
 
 
 @pytest.fixture(scope="session")
@@ -72,11 +82,16 @@ def visit(browser):
         problems.extend([dialog.message] * (dialog.type != "confirm"))
         dialog.accept()
 
+    def on_console(message):
+        # The browser itself logs each request to a server that a test has stopped.
+        if message.type == "error" and "net::ERR_CONNECTION_" not in message.text:
+            problems.append(message.text)
+
     def visit(url):
         contexts.append(browser.new_context(viewport={"width": 1440, "height": 900}))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("console", on_console)
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("dialog", on_dialog)
         page.goto(url)

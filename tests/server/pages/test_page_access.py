@@ -60,7 +60,7 @@ def test_a_link_to_a_run_and_a_broken_run_change_no_leaderboard(site):
     assert "/runs/latest" not in operator.get("/").text
     for path in ("/leaderboard?run=past&run=broken", "/runs/broken"):
         response = operator.get(path)
-        assert response.status_code == 200 and "cannot be read" in response.text
+        assert response.status_code == 200 and "castle-x.jsonl is no journal" in response.text
 
 
 def test_one_player_in_two_arms_is_compared_arm_with_arm(site):

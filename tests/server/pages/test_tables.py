@@ -4,7 +4,6 @@ import html
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -12,15 +11,13 @@ from playwright.sync_api import expect
 from offworld import worlds
 from offworld.api.reading.loading import Results
 from offworld.server import lobby
-from offworld.server.address import read_address
 from offworld.server.host import TableHost
-from offworld.server.pages.session import sign_in_key
 from offworld.server.pages.table_form import TableForm
-from tests.server.pages.conftest import MARKUP, Site
+from tests.server.pages.conftest import MARKUP, serving
 from tests.support import lockbox, small_suite
 from tests.support.command import journals, lines, offworld, rows, succeed, wait_until
 from tests.support.packages import installed_from
-from tests.support.serving import open_table, serve_thread
+from tests.support.serving import open_table
 
 pytestmark = pytest.mark.slow
 
@@ -32,13 +29,6 @@ def suite():
     with pytest.MonkeyPatch.context() as patch:
         small_suite.use(patch)
         yield
-
-
-@contextmanager
-def serving(folder, **limits):
-    with serve_thread(folder, **limits):
-        address = read_address(folder)
-        yield Site(folder, address.url, f"{address.url}/sign-in?key={sign_in_key(address.operator_token)}")
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from offworld.analysis.wording import printable
+from offworld.analysis.wording import printable, without_address
 
 INK = "#1d2330"
 MUTED = "#5d6676"
@@ -32,6 +32,7 @@ VARIABLES = {INK: "ink", MUTED: "muted", RULE: "rule", PAPER: "paper"} | {
 
 _MARKERS = "os^DvPX<h>"
 _LABEL_START, _LABEL_END = 12, 17
+_ADDRESS_SHOWN = 8
 
 
 class Look(NamedTuple):
@@ -62,17 +63,26 @@ def looks_of(players: Iterable[str]) -> Looks:
 
 
 def _labels(players: Iterable[str]) -> dict[str, str]:
-    """Names that would be shortened alike show the stretch in which they begin to differ."""
+    """A model loses its address. Names that would be shortened alike show the stretch where they begin to differ."""
     alike = defaultdict(list)
     for player in players:
-        alike[shortened(player)].append(player)
+        alike[shortened(without_address(player))].append(player)
     labels = {}
     for label, names in alike.items():
-        start = max(0, len(commonprefix(names)) - _LABEL_END)  # noqa: RUF071 (names, not paths)
+        shared = len(commonprefix(names))  # noqa: RUF071 (names, not paths)
+        is_one_model = len(set(map(without_address, names))) == 1
         for name in names:
-            stretch = set_cell_size(printable(name[start:]), _LABEL_START + _LABEL_END - 1).rstrip()
-            labels[name] = label if len(names) == 1 else f"…{stretch}…"
+            if len(names) == 1:
+                labels[name] = label
+            elif is_one_model:
+                labels[name] = label + _stretch(name, shared - _ADDRESS_SHOWN // 2, _ADDRESS_SHOWN)
+            else:
+                labels[name] = _stretch(name, shared - _LABEL_END, _LABEL_START + _LABEL_END - 1)
     return labels
+
+
+def _stretch(name: str, start: int, width: int) -> str:
+    return f"…{set_cell_size(printable(name[max(0, start) :]), width).rstrip()}…"
 
 
 def shortened(name: str) -> str:

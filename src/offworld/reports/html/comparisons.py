@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from offworld.analysis.compare.contests import Contest
 from offworld.analysis.compare.finding import Finding, NothingToPair
 from offworld.analysis.compare.pairing import LeftOut, pair
 from offworld.analysis.compare.sides import Side
@@ -36,7 +37,7 @@ def comparison_verdict(a: Side, b: Side) -> Verdict | None:
         verdict = Verdict(parts[0])
     return verdict._replace(
         comparison=comparison,
-        paired=[_paired(each.a, each.b, finding) for each, finding in zip(contests, comparison.findings, strict=True)],
+        paired=paired_in(contests, comparison),
         left_out=_finished_of(left_out, a, b),
     )
 
@@ -62,7 +63,7 @@ def matchups_verdict(rows: Sequence[Row]) -> Verdict | None:
         for finding in findings
     ]
     return summed_up(_tally(findings), parts)._replace(
-        paired=[_paired(each.a, each.b, finding) for each, finding in zip(pair(a, b)[0], findings, strict=True)],
+        paired=paired_in(pair(a, b)[0], comparison),
         left_out=[each for sides in matchups for each in _finished_of(pair(*sides)[1], *sides)],
     )
 
@@ -80,8 +81,11 @@ def _statement(comparison: Comparison, finding: Finding) -> Statement:
     return Statement(verdict_sentence(comparison, finding), notes, finding.conditions)
 
 
-def _paired(a: Sequence[Row], b: Sequence[Row], finding: Finding) -> Paired:
-    return Paired(a, b, Estimate(finding.difference, low=finding.low, high=finding.high))
+def paired_in(contests: Sequence[Contest], comparison: Comparison) -> list[Paired]:
+    return [
+        Paired(each.a, each.b, Estimate(finding.difference, low=finding.low, high=finding.high))
+        for each, finding in zip(contests, comparison.findings, strict=True)
+    ]
 
 
 def _tally(findings: Sequence[Finding]) -> str:

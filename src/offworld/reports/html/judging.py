@@ -32,7 +32,7 @@ def verdict_of(
     if players == 2:
         verdict = comparison_verdict(*sides_within(source, None, None, order))
     elif players > 2:
-        verdict = matchups_verdict(rows) or leaderboard_verdict([source])
+        verdict = matchups_verdict(rows) or _leaderboard_verdict([source])
     return verdict or _scores_verdict(summaries, players)
 
 
@@ -46,7 +46,7 @@ def _bench_verdict(rows: Sequence[Row], order: Sequence[str], suite: str) -> Ver
     return Verdict(Statement(scores_sentence(scores, suite)), scores=scores)
 
 
-def leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:
+def _leaderboard_verdict(sources: Sequence[Source]) -> Verdict | None:
     """None if no two players have a seed in common."""
     fields = fields_of(sources)
     if all(len(field.players) < 2 for field in fields):

@@ -1,4 +1,4 @@
-"""A comparison as it reads in a terminal."""
+"""A comparison as it reads in a terminal, and on the served page."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ from offworld.analysis.wording import counted
 from offworld.reports.notes import notes_on
 from offworld.reports.numbers import number, p_value
 from offworld.reports.parts import notes_on_parts, parts_table
+from offworld.reports.prose import Writer
 from offworld.reports.terminal.axes import measure_labels
 from offworld.reports.terminal.page import Page
 from offworld.reports.terminal.scores import describe, print_scores
@@ -17,7 +18,10 @@ _MOST_FAULTS = 6
 
 
 def print_comparison(comparison: Comparison) -> None:
-    page = Page()
+    write_comparison(Page(), comparison)
+
+
+def write_comparison(page: Writer, comparison: Comparison) -> None:
     page.headline(comparison.sentence)
     if comparison.gate:
         page.headline(comparison.gate.sentence)
@@ -34,13 +38,13 @@ def print_comparison(comparison: Comparison) -> None:
         if len(findings) > 1:
             page.say(finding.sentence, style="bold")
             page.blank()
-        _print_finding(page, comparison, finding)
-    _print_left_out(page, comparison, comparison.unstarted)
+        _write_finding(page, comparison, finding)
+    _write_left_out(page, comparison, comparison.unstarted)
     for finding in findings:
-        _print_exploratory(page, comparison, finding)
+        _write_exploratory(page, comparison, finding)
 
 
-def _print_finding(page: Page, comparison: Comparison, finding: Finding) -> None:
+def _write_finding(page: Writer, comparison: Comparison, finding: Finding) -> None:
     page.say(describe(finding.conditions))
     page.blank()
     sides = [("A", comparison.label_a, finding.a), ("B", comparison.label_b, finding.b)]
@@ -56,7 +60,7 @@ def _print_finding(page: Page, comparison: Comparison, finding: Finding) -> None
         page.say(sentence)
 
 
-def _print_left_out(page: Page, comparison: Comparison, unstarted: int) -> None:
+def _write_left_out(page: Writer, comparison: Comparison, unstarted: int) -> None:
     # A provider can put a request id in each message, which makes every fault an entry of its own.
     hidden = [entry for entry in comparison.left_out if entry.reason == "fault"][_MOST_FAULTS:]
     lines = [str(entry) for entry in comparison.left_out if entry not in hidden]
@@ -71,7 +75,7 @@ def _print_left_out(page: Page, comparison: Comparison, unstarted: int) -> None:
         page.say(line, bullet="- ")
 
 
-def _print_exploratory(page: Page, comparison: Comparison, finding: Finding) -> None:
+def _write_exploratory(page: Writer, comparison: Comparison, finding: Finding) -> None:
     shown = _worth_showing(finding.exploratory)
     if not shown or finding.method is None:
         return

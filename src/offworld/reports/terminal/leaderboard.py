@@ -1,9 +1,10 @@
-"""A leaderboard as it reads in a terminal."""
+"""A leaderboard as it reads in a terminal, and on the served page."""
 
-from offworld.analysis.rank.boards import Board, Leaderboard, Standing
-from offworld.analysis.rank.fields import FEWEST_WORLDS
+from offworld.analysis.rank.boards import Board, Correlation, Leaderboard, Standing
+from offworld.analysis.rank.fields import FEWEST_WORLDS, UNSCORED
 from offworld.analysis.wording import counted, seed_list
 from offworld.reports.numbers import ABSENT, dollars, interval, number
+from offworld.reports.prose import Writer
 from offworld.reports.sentences import UNEQUAL_SEATS
 from offworld.reports.terminal.page import Page
 from offworld.reports.terminal.scores import describe
@@ -23,19 +24,30 @@ _WITHHELD: dict[Withheld, str] = {
 
 
 def print_leaderboard(leaderboard: Leaderboard) -> None:
-    page = Page()
+    write_leaderboard(Page(), leaderboard)
+
+
+def write_leaderboard(page: Writer, leaderboard: Leaderboard) -> None:
     for board in leaderboard.boards:
         page.headline(board.sentence)
         page.blank()
-        _print_board(page, board)
+        _write_board(page, board)
         page.blank()
     for each in leaderboard.correlations:
         rho = "undefined, since one has all players level" if each.spearman is None else f"{each.spearman:z.2f}"
-        page.say(f"Spearman correlation of {' with '.join(each.worlds)}, over {each.players} players: {rho}.")
+        page.say(f"Spearman correlation of {_correlated(leaderboard, each)}, over {each.players} players: {rho}.")
     if any(board.ordered for board in leaderboard.boards):
         if leaderboard.correlations:
             page.blank()
         page.say(_LEGEND, style="dim")
+
+
+def _correlated(leaderboard: Leaderboard, correlation: Correlation) -> str:
+    """Two boards with one title are told apart by their conditions."""
+    one, other = (leaderboard.boards[index].conditions for index in correlation.boards)
+    if one.title != other.title:
+        return f"{one.title} with {other.title}"
+    return f"{one.title} with itself under other conditions ({'; '.join(one.differences(other))})"
 
 
 def board_sentence(board: Board) -> str:
@@ -59,12 +71,11 @@ def board_sentence(board: Board) -> str:
     return f"No player can be told from another on {where}{f', since {reasons[0]}' if reasons else ''}."
 
 
-def _print_board(page: Page, board: Board) -> None:
+def _write_board(page: Writer, board: Board) -> None:
     page.say(describe(board.conditions))
     if board.players:
         page.blank()
-        ranks = ["rank", "could be"] if board.ordered else []
-        page.table(["player", *ranks, "score", "95% interval", "floor"], [_scores(each) for each in board.players])
+        _write_standings(page, board)
     if board.k > 1:
         page.blank()
         page.table(
@@ -84,6 +95,18 @@ def _print_board(page: Page, board: Board) -> None:
     for each in board.left_out:
         which = f"{counted(each.episodes, 'episode')} ({seed_list(each.seeds)})"
         page.say(f"{each.player}, {which}: {each.detail}", bullet="- ")
+
+
+def _write_standings(page: Writer, board: Board) -> None:
+    """A mean leaves out the episodes that have no score, so their number stands beside it."""
+    header = ["player", *(["rank", "could be"] if board.ordered else []), "score", "95% interval", "floor"]
+    rows = list(map(_scores, board.players))
+    if board.unscored:
+        header.append("no score")
+        for row, standing in zip(rows, board.players, strict=True):
+            own = (each for each in board.left_out if each.player == standing.player and each.detail in UNSCORED)
+            row.append(f"{sum(each.episodes for each in own):,}")
+    page.table(header, rows)
 
 
 def _scores(standing: Standing) -> list[str]:

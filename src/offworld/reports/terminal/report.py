@@ -6,6 +6,7 @@ from offworld.analysis.results.rows import Row
 from offworld.analysis.results.summary import PlayerSummary, Summary, summarize
 from offworld.analysis.wording import counted, excerpt, seed_list
 from offworld.reports.numbers import ABSENT, dollars, interval, number, tokens
+from offworld.reports.prose import Writer
 from offworld.reports.terminal.axes import print_axes
 from offworld.reports.terminal.dealings import print_dealings
 from offworld.reports.terminal.page import Page
@@ -31,7 +32,7 @@ def print_summary(rows: Sequence[Row]) -> None:
     for index, summary in enumerate(summarize(rows)):
         if index:
             page.blank()
-        _print_scores(page, summary)
+        write_scores(page, summary)
         _print_frontier(page, summary)
 
 
@@ -39,7 +40,7 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
     """Scores, cost and axes. `unstarted` counts the planned episodes that have no rows yet."""
     page, summaries = Page(), summarize(rows)
     for summary in summaries:
-        _print_scores(page, summary)
+        write_scores(page, summary)
         print_learning(page, summary.players)
         print_costs(page, summary.players)
         _print_frontier(page, summary)
@@ -57,7 +58,8 @@ def print_report(rows: Sequence[Row], unstarted: int = 0) -> None:
         page.say(_LEARNING_LEGEND, style="dim")
 
 
-def _print_scores(page: Page, summary: Summary) -> None:
+def write_scores(page: Writer, summary: Summary) -> None:
+    """Under one set of conditions, with whatever has no score."""
     page.say(describe(summary.conditions), style="bold")
     page.blank()
     print_scores(page, [(player.player, player) for player in summary.players])
@@ -65,10 +67,10 @@ def _print_scores(page: Page, summary: Summary) -> None:
     for player in summary.players:
         if player.unfinished or player.faulted:
             page.blank()
-            _print_unscored(page, player)
+            _write_unscored(page, player)
 
 
-def _print_unscored(page: Page, player: PlayerSummary) -> None:
+def _write_unscored(page: Writer, player: PlayerSummary) -> None:
     page.say(f"Not scored for {player.player}: {player.unfinished} unfinished, {player.faulted} faulted.")
     for fault in player.faults[:_MOST_FAULTS]:
         page.say(

@@ -6,7 +6,7 @@ from offworld.analysis.results.conditions import Conditions
 from offworld.analysis.results.summary import PlayerSummary
 from offworld.core.streams import PUBLIC
 from offworld.reports.numbers import ABSENT, interval, number, percent
-from offworld.reports.terminal.page import Page
+from offworld.reports.prose import Writer
 
 
 def describe(conditions: Conditions) -> str:
@@ -17,7 +17,7 @@ def describe(conditions: Conditions) -> str:
     return f"{world}: " + "; ".join(f"{name} {value}" for name, value in facts.items()) if facts else world
 
 
-def print_scores(page: Page, players: Sequence[tuple[str, PlayerSummary]]) -> None:
+def print_scores(page: Writer, players: Sequence[tuple[str, PlayerSummary]]) -> None:
     """`players` holds each summary with the name to show it under."""
     page.table(
         ["player", "seeds", "score", "95% interval", "floor", "failures", "matches won"],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from offworld.analysis.results.summary import PlayerSummary
 from offworld.analysis.wording import counted
 from offworld.reports.numbers import ABSENT, interval, number
-from offworld.reports.terminal.page import Page
+from offworld.reports.prose import Writer
 
 
 class SkillTable(NamedTuple):
@@ -44,7 +44,7 @@ def missing_skill(players: Iterable[PlayerSummary]) -> str | None:
     )
 
 
-def print_skill(page: Page, players: Sequence[PlayerSummary]) -> None:
+def print_skill(page: Writer, players: Sequence[PlayerSummary]) -> None:
     if table := skill_table(players):
         page.blank()
         page.table(["player", *table.headings], [[name, *cells] for name, cells in table.cells.items()])

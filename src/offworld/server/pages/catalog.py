@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -9,22 +10,30 @@ from typing import NamedTuple
 from offworld.api.reading.loading import Results, load
 from offworld.core.errors import UsageError
 from offworld.planning.inventory import Summary, summarize
-from offworld.planning.layout import EPISODES, has_journal_name, journal_names, journal_paths, stored_plan
+from offworld.planning.layout import EPISODES, PLAN, has_journal_name, journal_names, journal_paths, stored_plan
 from offworld.planning.stamps import Stamp, Stamps, stamp_run
+from offworld.server.pages.progress import Progress, progress_of
 
 # The served folder's own name in an address. No folder inside it is listed under this name.
 OWN = "-"
 
 _JOURNALS_KEPT = 20_000
+_JOURNALS_READ_AT_ONCE = 1_000
+# The coarsest file systems give two changes the same time if they are this close.
+_TICK_NS = 2_000_000_000
 
 
 class Listing(NamedTuple):
+    """`progress` is None until the journals have been read. `read_at` is in nanoseconds."""
+
     name: str
     title: str
     episodes: int
     changed: datetime
     worlds: list[str]
     players: list[str]
+    read_at: int
+    progress: Progress | None = None
 
 
 class _Read(NamedTuple):
@@ -39,12 +48,27 @@ class Catalog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._reads: dict[Path, _Read] = {}
+        self._listings: dict[Path, tuple[Listing, list[Path]]] = {}
         self._reading = threading.Lock()
 
-    def listings(self) -> list[Listing]:
-        """Newest first. It opens no journal, so it is quick however many there are."""
-        found = (self._listing(name, folder) for name, folder in self._folders().items())
+    def listings(self, patient: bool) -> list[Listing]:
+        """Newest first. Unless it is `patient` it reads only so many journals, and larger runs have no progress."""
+        found, allowance = [], _JOURNALS_READ_AT_ONCE
+        for name, folder in self._folders().items():
+            listing = self._unchanged(folder) or self._listing(name, folder)
+            if not listing.progress and (patient or listing.episodes <= allowance):
+                allowance -= listing.episodes
+                listing = self._counted(listing, folder)
+            found.append(listing)
         return sorted((each for each in found if each.episodes), key=lambda each: each.changed, reverse=True)
+
+    def listing(self, run: str) -> Listing:
+        """With its progress."""
+        folder = self.folder(run)
+        return self._unchanged(folder) or self._counted(self._listing(run, folder), folder)
+
+    def runs(self) -> list[str]:
+        return list(self._folders())
 
     def title(self, run: str) -> str:
         return self._folder.resolve().name if run == OWN else run
@@ -68,9 +92,6 @@ class Catalog:
             self._reads[folder] = read
         return read.results
 
-    def planned_players(self, run: str) -> list[str]:
-        return _planned_players(self.folder(run))
-
     def _folders(self) -> dict[str, Path]:
         """A folder that links lead to as well is one run, or its episodes would count twice."""
         names = {self._folder.resolve(): OWN}
@@ -85,10 +106,28 @@ class Catalog:
         raise UsageError("There is no such run.")
 
     def _listing(self, name: str, folder: Path) -> Listing:
-        journals = journal_paths(folder)
+        read_at, journals = time.time_ns(), journal_paths(folder)
         changed = datetime.fromtimestamp((folder / EPISODES).stat().st_mtime)
         worlds = sorted({path.name.partition("-")[0] for path in journals if has_journal_name(path)})
-        return Listing(name, self.title(name), len(journals), changed, worlds, _planned_players(folder))
+        return Listing(name, self.title(name), len(journals), changed, worlds, _planned_players(folder), read_at)
+
+    def _counted(self, listing: Listing, folder: Path) -> Listing:
+        results = self.contents(listing.name)
+        listing = listing._replace(progress=progress_of(results))
+        finished = {row.journal for row in results.episodes if row.status == "finished"}
+        growing = [path for path in journal_paths(folder) if str(path) not in finished]
+        self._listings[folder] = listing, [folder, folder / EPISODES, *folder.glob(PLAN), *growing]
+        return listing
+
+    def _unchanged(self, folder: Path) -> Listing | None:
+        """Play never adds to a finished journal, so a poll looks only at the others, and at the folder itself."""
+        if folder not in self._listings:
+            return None
+        listing, watched = self._listings[folder]
+        try:
+            return listing if max(path.stat().st_ctime_ns for path in watched) < listing.read_at - _TICK_NS else None
+        except OSError:
+            return None
 
 
 def _read(folder: Path, stamps: Stamps, earlier: _Read | None) -> _Read:

@@ -10,16 +10,20 @@ from starlette.responses import Response
 
 from offworld import worlds
 from offworld.analysis.results.summary import summarize_player
+from offworld.analysis.wording import brief_names, without_address
 from offworld.api.reading.loading import load
 from offworld.core.errors import OffworldError
 from offworld.core.explanation import Explains
 from offworld.core.picture import Picture
+from offworld.journal.file import is_being_written
 from offworld.journal.playback import Playback, playback
+from offworld.journal.records import Header
 from offworld.reports.charts.milestones import milestones_chart
 from offworld.reports.charts.palette import looks_of
 from offworld.reports.terminal.dealings import account_table, entry_lines
 from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.feed import Feed
+from offworld.server.pages.progress import halt_sentence
 from offworld.server.pages.responses import json_response, page
 from offworld.server.pages.results import whole_number
 
@@ -51,7 +55,15 @@ def _explainable(seen: Playback) -> dict[str, str]:
     """The players that the page offers to explain, by seat."""
     if not (seen.finished and isinstance(worlds.load(seen.header.conditions.world_id), Explains)):
         return {}
-    return {seat: each.player for seat, each in seen.header.seats.items() if each.evaluated}
+    return {seat: without_address(each.player) for seat, each in seen.header.seats.items() if each.evaluated}
+
+
+def _seats(header: Header) -> dict[str, dict[str, object]]:
+    labels = brief_names(each.player for each in header.seats.values())
+    return {
+        seat: {"player": each.player, "label": labels[each.player], "tested": each.evaluated}
+        for seat, each in header.seats.items()
+    }
 
 
 class EpisodePages:
@@ -61,7 +73,7 @@ class EpisodePages:
 
     def show(self, request: Request) -> Response:
         path = self._journal(request)
-        stat = path.stat()
+        is_playing, stat = is_being_written(path), path.stat()
         seen = _as_it_stands(path, stat.st_size, stat.st_mtime_ns)
         run = request.path_params["run"]
         values = {
@@ -73,15 +85,15 @@ class EpisodePages:
             "explainable": _explainable(seen),
         }
         if seen.last["kind"] != "exploration":
-            players = {seat: each.player for seat, each in seen.header.seats.items()}
             by_seat = seen.last.get("examined", {})
             seat = request.query_params.get("seat") or next(iter(by_seat), "")
             examined = by_seat.get(seat)
             values |= _exams(request, examined) | _dealings(path)
-            return page("watch.html", **values, players=players, seat=seat, examined=examined)
+            return page("watch.html", **values, seats=_seats(seen.header), seat=seat, examined=examined)
         (row,) = rows = load(path).episodes
         chart = milestones_chart([summarize_player(rows)], looks_of([row.player]))
-        return page("trajectory.html", **values, **_exams(request, seen.last), row=row, chart=chart)
+        halt = halt_sentence(row.fault, not (is_playing or seen.finished))
+        return page("trajectory.html", **values, **_exams(request, seen.last), row=row, chart=chart, halt=halt)
 
     def frames(self, request: Request) -> Response:
         """What is new since the given `version`, or 204."""

@@ -6,8 +6,9 @@ from typing import Any
 
 import msgspec
 
-from offworld.journal.file import Reader
+from offworld.journal.file import Reader, is_being_written
 from offworld.journal.playback import Viewer
+from offworld.server.pages.progress import halt_sentence
 
 
 class Feed:
@@ -21,13 +22,16 @@ class Feed:
     def since(self, version: str) -> dict[str, Any] | None:
         """What a page that has `version` lacks, or None. `whole` says that the page must drop what it has."""
         with self._lock:
+            # Before reading, so that a match which ends meanwhile is not taken for a stopped one.
+            is_playing = is_being_written(self._path)
             try:
                 viewer = self._catch_up()
             except BaseException:
                 # The episode may have taken in half of a line.
                 self._rewind()
                 raise
-            latest = self._version(viewer)
+            latest = f"{viewer.lines}-{self._reader.checksum}-{is_playing:d}"
+            self._counts[latest] = len(self._frames), len(self._notes)
             if version == latest:
                 return None
             frames, notes = self._counts.get(version, (0, 0))
@@ -35,7 +39,8 @@ class Feed:
                 "whole": version not in self._counts,
                 "frames": self._frames[frames:],
                 "notes": self._notes[notes:],
-                "waiting": viewer.waiting,
+                "waiting": viewer.waiting if is_playing and not viewer.fault else [],
+                "halt": _halt(viewer, is_playing),
                 "finished": viewer.result is not None,
                 "version": latest,
             }
@@ -56,11 +61,13 @@ class Feed:
             frames, notes = viewer.show([record])
             self._frames += map(_encoded, frames)
             self._notes += map(_encoded, notes)
-        self._counts[self._version(viewer)] = len(self._frames), len(self._notes)
         return viewer
 
-    def _version(self, viewer: Viewer) -> str:
-        return f"{viewer.lines}-{self._reader.checksum}"
+
+def _halt(viewer: Viewer, is_playing: bool) -> str | None:
+    line = viewer.fault
+    fault = f"{viewer.state.header.seats[line.seat].player}: {line.message}" if line else None
+    return halt_sentence(fault, not (is_playing or viewer.result))
 
 
 def _encoded(value: object) -> msgspec.Raw:

@@ -3,11 +3,13 @@
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.responses import Response
 
+from offworld.analysis.wording import brief_names
 from offworld.reports.html.render import environment
 
 _HEADERS = {
@@ -23,7 +25,7 @@ def _templates() -> Environment:
     shared = environment()
     assert shared.loader
     templates = shared.overlay(loader=ChoiceLoader([PackageLoader(__package__), shared.loader]))
-    templates.filters = shared.filters | {"stem": lambda path: Path(path).stem}
+    templates.filters = shared.filters | {"stem": lambda path: Path(path).stem, "brief": brief_names}
     return templates
 
 
@@ -33,6 +35,11 @@ def page(template: str, status: int = 200, /, **values: Any) -> Response:
 
 def notice(status: int, title: str, text: str) -> Response:
     return page("notice.html", status, title=title, text=text)
+
+
+def download(content: bytes, name: str) -> Response:
+    headers = _HEADERS | {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}"}
+    return Response(content, 200, headers, "application/octet-stream")
 
 
 def json_response(value: object, status: int = 200) -> Response:

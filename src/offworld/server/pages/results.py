@@ -1,35 +1,45 @@
-"""The pages of results: runs, episodes, a report, a comparison and a leaderboard. They run in threads."""
+"""The pages of runs: their list, a run's episodes and its report. They run in threads."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from math import ceil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from offworld.analysis.compare.sides import Source, arms_in, in_arm, sides_across
-from offworld.analysis.results.averages import grouped
+from offworld.analysis.results.conditions import Conditions
+from offworld.analysis.results.rows import Row
+from offworld.api.reading.loading import Results
 from offworld.core.errors import UsageError
-from offworld.reports.charts.differences import differences_chart
-from offworld.reports.charts.palette import looks_of
-from offworld.reports.html.comparisons import comparison_verdict
-from offworld.reports.html.judging import leaderboard_verdict
-from offworld.reports.html.verdict import Verdict
-from offworld.reports.sentences import provisional
 from offworld.server.pages.catalog import Catalog
-from offworld.server.pages.responses import page
+from offworld.server.pages.responses import download, page
 
 _ROWS_A_PAGE = 100
+# A page that keeps itself up to date sends this header, with the version that it shows.
+_SHOWN = "offworld-shown"
+_EXPORTS: dict[str, Callable[[Results, Path], object]] = {
+    "html": Results.write_html,
+    "csv": Results.write_csv,
+    "json": lambda results, path: path.write_text(results.to_json(), encoding="utf-8"),
+}
 
 
 class ResultPages:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
 
-    def runs(self, _request: Request) -> Response:
-        return page("runs.html", runs=self._catalog.listings())
+    def runs(self, request: Request) -> Response:
+        return page("runs.html", runs=self._catalog.listings(patient=_SHOWN in request.headers))
 
     def episodes(self, request: Request) -> Response:
+        """204 for a page that is up to date."""
         run, player = request.path_params["run"], request.query_params.get("player", "")
+        listing = self._catalog.listing(run)
+        playing = listing.progress.playing() if listing.progress else []
+        version = f"{listing.read_at}-{hash(tuple(playing))}"
+        if request.headers.get(_SHOWN) == version:
+            return Response(status_code=204)
         contents = self._catalog.contents(run)
         rows = [row for row in contents.episodes if player in ("", row.player)]
         pages = max(1, ceil(len(rows) / _ROWS_A_PAGE))
@@ -37,82 +47,56 @@ class ResultPages:
         return page(
             "episodes.html",
             **self._heading(run),
-            rows=rows[(number - 1) * _ROWS_A_PAGE : number * _ROWS_A_PAGE],
-            players=sorted({row.player for row in contents.episodes}),
+            version=version,
+            progress=listing.progress,
+            playing=playing,
+            rows=_distinguished(rows[(number - 1) * _ROWS_A_PAGE : number * _ROWS_A_PAGE], contents.episodes),
+            players=sorted({*contents.order, *(row.player for row in contents.episodes)}),
             player=player,
             number=number,
             pages=pages,
-            problems=contents.notes,
+            notes=contents.notes,
         )
 
     def report(self, request: Request) -> Response:
         run = request.path_params["run"]
+        results = self._reported(run)
+        values = {"report": results.report, "problems": results.notes, "exports": list(_EXPORTS)}
+        return page("run_report.html", **self._heading(run), **values)
+
+    def export(self, request: Request) -> Response:
+        """The file that `offworld report` writes, redacted as it is."""
+        run, kind = request.path_params["run"], request.path_params["kind"]
+        if kind not in _EXPORTS:
+            raise UsageError(f"A report is exported as one of {', '.join(_EXPORTS)}.")
+        with TemporaryDirectory() as scratch:
+            path = Path(scratch, f"report.{kind}")
+            _EXPORTS[kind](self._reported(run), path)
+            return download(path.read_bytes(), f"{self._catalog.title(run)}.{kind}")
+
+    def _reported(self, run: str) -> Results:
         results = self._catalog.contents(run)
         if not results.episodes:
             raise UsageError(" ".join(["This run holds no episodes that can be read.", *results.notes[:1]]))
-        return page("run_report.html", **self._heading(run), report=results.report, problems=results.notes)
-
-    def compare(self, request: Request) -> Response:
-        """A side is a player of a run, in one arm if it has played several."""
-        runs, sources, problems = self._chosen(request)
-        whole: dict[str, Source] = {}
-        in_arms: dict[str, Source] = {}
-        for run, source in zip(runs, sources, strict=True):
-            players = grouped(source.rows, lambda row: row.player)
-            for player in dict.fromkeys([*self._catalog.planned_players(run), *players]):
-                if own := players.get(player):
-                    whole[f"{run}/{player}"] = side = Source(source.name, own)
-                    arms = arms_in(own)
-                    in_arms |= {f"{run}/{player} ({arm})": in_arm(side, arm) for arm in arms if len(arms) > 1}
-        choices = whole | in_arms if len(whole) > 1 else in_arms
-        if len(choices) < 2:
-            raise UsageError("A comparison needs two players. Choose runs that hold them.")
-        a, b = (request.query_params.get(side, default) for side, default in zip("ab", choices, strict=False))
-        if a not in choices or b not in choices:
-            raise UsageError("There is no such player in these runs.")
-        sides = sides_across(choices[a], choices[b], None, None)
-        verdict = comparison_verdict(*sides) if _episodes(choices[a]).isdisjoint(_episodes(choices[b])) else None
-        verdict = self._qualified(verdict, {key.partition("/")[0] for key in (a, b)})
-        looks = looks_of(side.label for side in sides)
-        charts = [
-            differences_chart(paired.differences(), paired.mean, *(looks[side.label] for side in sides))
-            for paired in (verdict.paired if verdict else ())
-        ]
-        labels = {key: key.partition("/")[2] + f" in {each.name}" * (len(runs) > 1) for key, each in choices.items()}
-        values = {"runs": runs, "labels": labels, "a": a, "b": b, "problems": problems}
-        return page("compare.html", **values, verdict=verdict, looks=looks, charts=list(filter(None, charts)))
-
-    def leaderboard(self, request: Request) -> Response:
-        runs, sources, problems = self._chosen(request)
-        verdict = self._qualified(leaderboard_verdict(sources), runs) if sources else None
-        statements = [verdict.opening, *verdict.parts] if verdict else []
-        looks = looks_of(each.player for statement in statements if statement.board for each in statement.board.players)
-        return page(
-            "leaderboard.html", names=[each.name for each in sources], verdict=verdict, looks=looks, problems=problems
-        )
-
-    def _qualified(self, verdict: Verdict | None, runs: Iterable[str]) -> Verdict | None:
-        if verdict is None:
-            return None
-        sentence = provisional(verdict.opening.sentence, sum(self._catalog.contents(run).unstarted for run in runs))
-        return verdict._replace(opening=verdict.opening._replace(sentence=sentence))
+        return results
 
     def _heading(self, run: str) -> dict[str, str]:
         return {"run": run, "title": self._catalog.title(run)}
 
-    def _chosen(self, request: Request) -> tuple[list[str], list[Source], list[str]]:
-        """The runs that the address names, or else all of them."""
-        runs = list(dict.fromkeys(request.query_params.getlist("run"))) or [
-            each.name for each in self._catalog.listings()
-        ]
-        read = {run: self._catalog.contents(run) for run in runs}
-        found = {run: contents for run, contents in read.items() if contents.episodes}
-        sources = [Source(self._catalog.title(run), contents.episodes) for run, contents in found.items()]
-        return list(found), sources, [problem for contents in read.values() for problem in contents.notes]
 
+def _distinguished(shown: list[Row], run: list[Row]) -> list[tuple[Row, str]]:
+    """Each row with those of its conditions that are not the same in all the run's rows of its world."""
+    variants = {(row.world, Conditions.of(row, None)) for row in run}
+    shared: dict[str, set[tuple[str, str]]] = {}
+    for world, conditions in variants:
+        facts = set(conditions.facts().items())
+        shared[world] = shared.get(world, facts) & facts
 
-def _episodes(source: Source) -> set[tuple[str, str]]:
-    return {(row.journal, row.seat) for row in source.rows}
+    def distinction(row: Row) -> str:
+        facts = Conditions.of(row, None).facts().items()
+        return "; ".join(" ".join(fact) for fact in facts if fact not in shared[row.world])
+
+    return [(row, distinction(row)) for row in shown]
 
 
 def whole_number(request: Request, name: str, default: int = 0) -> int:

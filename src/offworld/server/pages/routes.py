@@ -20,11 +20,12 @@ from offworld.server.pages.catalog import Catalog
 from offworld.server.pages.episode import EpisodePages
 from offworld.server.pages.explanation import Explanations
 from offworld.server.pages.guest import GuestPages
-from offworld.server.pages.responses import notice, page
+from offworld.server.pages.responses import json_response, notice, page
 from offworld.server.pages.results import ResultPages
 from offworld.server.pages.seat import SeatPages
 from offworld.server.pages.session import Session
 from offworld.server.pages.tables import TablePages
+from offworld.server.pages.verdicts import VerdictPages
 
 
 def page_routes(host: TableHost, lobby: Lobby | None, desk: Operator, session: Session) -> list[BaseRoute]:
@@ -35,6 +36,9 @@ def page_routes(host: TableHost, lobby: Lobby | None, desk: Operator, session: S
 
     async def sign_in(request: Request) -> Response:
         return session.begin(request, secure=host.site.startswith("https:")) or signed_out()
+
+    async def contact(request: Request) -> Response:
+        return json_response({"signed_in": session.holds(request)})
 
     def operator(path: str, handler: Callable[[Request], Any], method: str = "GET") -> Route:
         async def respond(request: Request) -> Response:
@@ -59,11 +63,12 @@ def page_routes(host: TableHost, lobby: Lobby | None, desk: Operator, session: S
     catalog = Catalog(host.folder)
     seat = SeatPages(host)
     results, episodes, tables = ResultPages(catalog), EpisodePages(catalog), TablePages(desk)
-    guest = GuestPages(desk)
+    guest, verdicts = GuestPages(desk), VerdictPages(catalog)
     return [
         Route("/static/report.css", lambda _request: Response(stylesheet(), media_type="text/css")),
         Mount("/static", StaticFiles(packages=[(__package__, "static")])),
         Route("/sign-in", sign_in),
+        Route("/contact", contact),
         Route("/play", lambda _request: page("play.html")),
         seated("/seat/state", seat.state, "GET"),
         seated("/seat/call", seat.call, "POST"),
@@ -75,10 +80,11 @@ def page_routes(host: TableHost, lobby: Lobby | None, desk: Operator, session: S
         Route("/guest/play", guest.play, methods=["POST"]),
         Route("/guest/practice", guest.practise, methods=["POST"]),
         operator("/", results.runs),
-        operator("/compare", results.compare),
-        operator("/leaderboard", results.leaderboard),
+        operator("/compare", verdicts.compare),
+        operator("/leaderboard", verdicts.leaderboard),
         operator("/runs/{run}", results.episodes),
         operator("/runs/{run}/report", results.report),
+        operator("/runs/{run}/report.{kind}", results.export),
         operator("/runs/{run}/episodes/{episode}", episodes.show),
         operator("/runs/{run}/episodes/{episode}/frames", episodes.frames),
         operator("/runs/{run}/episodes/{episode}/explanation", Explanations(catalog).show),

@@ -1,6 +1,7 @@
 // Asks for a seat's findings, and lists them. Other scripts hear of them from the document's `explained` event, whose
 // `detail` has the keys of `offworld explain --json`, such as `seat` and `moments`.
 
+import { requestJson } from "./contact.js";
 import { hint, html, show } from "./dom.js";
 
 const root = document.querySelector("#explanation");
@@ -31,10 +32,7 @@ async function explain(seat) {
   });
   show(findings, hint("Working it out. A match of Castle takes about 15 seconds."));
   try {
-    const response = await fetch(`${root.dataset.source}?${new URLSearchParams({ seat })}`);
-    if (response.status === 401) throw new Error("Sign in again, with the link that the server printed.");
-    const found = await response.json();
-    if (!response.ok) throw new Error(found.error);
+    const found = await requestJson(`${root.dataset.source}?${new URLSearchParams({ seat })}`);
     show(findings, list(found));
     document.dispatchEvent(new CustomEvent("explained", { detail: found }));
   } catch (error) {

@@ -1,6 +1,6 @@
 // The operator's forms: copy buttons, confirmations, and a list that keeps itself up to date.
 
-import { sleep } from "./dom.js";
+import { poll, request } from "./contact.js";
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
@@ -19,9 +19,22 @@ function showOptions() {
 world?.addEventListener("change", showOptions);
 showOptions();
 
-for (let list; (list = document.querySelector("[data-refresh]")); ) {
-  await sleep(2);
-  const response = await fetch("/tables").catch(() => null);
-  const fresh = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html").getElementById(list.id);
-  if (fresh && !fresh.isEqualNode(list)) list.replaceWith(fresh);
+const controls = (list) => [...list.querySelectorAll("a, button, input")];
+const identity = (control) => control.cloneNode().outerHTML + control.textContent;
+
+/** `data-refresh` may name the page to take the list from. Ticks and the focus stay where they were. */
+async function refresh() {
+  const list = document.querySelector("[data-refresh]");
+  const { text } = await request(list.dataset.refresh || location.href, { "Offworld-Shown": list.dataset.version ?? "" });
+  const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(list.id);
+  if (!fresh || fresh.isEqualNode(list)) return;
+  const ticked = new Set(controls(list).filter((each) => each.checked).map(identity));
+  const focused = list.contains(document.activeElement) && identity(document.activeElement);
+  list.replaceWith(fresh);
+  for (const each of controls(fresh)) {
+    if (ticked.has(identity(each))) each.checked = true;
+    if (identity(each) === focused) each.focus({ preventScroll: true });
+  }
 }
+
+if (document.querySelector("[data-refresh]")) poll(2, refresh);

@@ -6,7 +6,7 @@ import { bands } from "./calendar.js";
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [380, 170, 36, 26, 8, 20];
 const LABEL_GAP = 11;
 
-export function curves(title, frames, read, onSeek) {
+export function curves(title, frames, read, tested, onSeek) {
   const seats = Object.keys(frames[0].picture.colonies);
   const series = seats.map((seat) => frames.map(({ picture }) => read(picture.colonies[seat])));
   const [low, high] = [Math.min(0, ...series.flat()), Math.max(1, ...series.flat())];
@@ -31,7 +31,7 @@ export function curves(title, frames, read, onSeek) {
       svg("text", { x: LEFT - 5, y: y(value) + 4, "text-anchor": "end" }, `${value}`),
     ]),
     [0, Math.round(turns / 2), turns].map((turn) => svg("text", { x: x(turn), y: HEIGHT - 5, "text-anchor": "middle" }, `${turn}`)),
-    seats.map((seat, index) => svg("polyline", { class: seat, points: series[index].map((value, at) => [x(frames[at].moment), y(value)]).join(" ") })),
+    seats.map((seat, index) => svg("polyline", { class: `${seat} ${tested.includes(seat) ? "bold" : ""}`, points: series[index].map((value, at) => [x(frames[at].moment), y(value)]).join(" ") })),
     names,
     cursor,
   );

@@ -11,6 +11,9 @@ const signed = (number) => `${number < 0 ? "\u2212" : "+"}${Math.abs(number)}`;
 
 export const chip = (seat) => html("span", { class: `chip ${seat}` }, html("span", {}, seat));
 
+/** A seat's chip and its player, who is marked if it is under test. */
+export const seated = (seat, { player, label, tested }) => [chip(seat), " ", html("span", { title: player }, label), tested && [" ", html("span", { class: "tested" }, "under test")]];
+
 export function ending({ ending, winner }) {
   const how = { monument: "A monument is finished", survivor: "One colony is left", extinction: "No colony is left" };
   return `${how[ending] ?? "The last turn is played"}.${winner ? ` ${winner} wins.` : ""}`;

@@ -1,7 +1,7 @@
 // The tables of a replay that set the colonies side by side, and the list of their pacts.
 
 import { hint, html } from "../dom.js";
-import { chip, stages } from "./panels.js";
+import { chip, seated, stages } from "./panels.js";
 import { fate, promises } from "./talk.js";
 
 /** Each column is a title, a class and what it shows of a colony. */
@@ -11,14 +11,14 @@ function table(picture, columns) {
   return html("table", { class: "plain" }, heading, Object.entries(picture.colonies).map(row));
 }
 
-export function scoreboard(picture, players) {
+export function scoreboard(picture, seats) {
   const ties = (colony) => {
     const tied = Object.entries(colony.relations).filter(([, relation]) => ["allied", "war"].includes(relation));
     return colony.people.population ? tied.map(([other, relation]) => `${relation} ${other}`).join(", ") : "died out";
   };
   const [{ monument }] = Object.values(picture.colonies);
   const columns = [
-    ["colony", "name", (_, seat) => [chip(seat), " ", players[seat]]],
+    ["colony", "name", (_, seat) => seated(seat, seats[seat])],
     monument ? ["monument", "hint", (colony) => [stages(colony.monument), html("div", {}, ties(colony))]] : ["ties", "hint", ties],
     ["people", "number", (colony) => `${colony.people.population}`],
     ["score", "number", (colony) => html("strong", {}, `${colony.score}`)],
