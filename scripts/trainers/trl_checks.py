@@ -12,11 +12,11 @@ from functools import partial
 import torch
 from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM, TrainerCallback
 from trl import GRPOConfig
-from trl.chat_template_utils import qwen2_5_chat_template
+from trl.chat_template_utils import add_response_schema, qwen2_5_chat_template
 
 import offworld
 from offworld.adapters.trl import ChatGRPOTrainer
-from tests.support.chat_policy import SHORT, scripted_reply
+from tests.support.chat_policy import SHORT, played, scripted_reply
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROLLOUTS = 2
@@ -81,9 +81,18 @@ def expected_gradient(model, trainer):
     return gradient_of(model)
 
 
-def check(world, batch, accumulated, **keywords):
-    tokenizer = AutoTokenizer.from_pretrained(TOKENIZER)
+def small_tokenizer():
+    """With few tokens, and a template that shows little of the rules and tools, a check takes seconds."""
+    texts = [str(played(offworld.chat_env(world, **SHORT[world]), 1)[0][-1][1:]) for world in ("castle", "aliencode")]
+    tokenizer = AutoTokenizer.from_pretrained(TOKENIZER).train_new_from_iterator(texts, 800)
     tokenizer.chat_template = qwen2_5_chat_template
+    add_response_schema(tokenizer)
+    brief = qwen2_5_chat_template.replace("tool | tojson", "tool.function.name")
+    tokenizer.chat_template = brief.replace("messages[0]['content']", "messages[0]['content'][:80]")
+    return tokenizer
+
+
+def check(tokenizer, world, batch, accumulated, options=None, **keywords):
     sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
     ends = {"eos_token_id": tokenizer.eos_token_id, "pad_token_id": tokenizer.pad_token_id}
     config = LlamaConfig(
@@ -106,7 +115,7 @@ def check(world, batch, accumulated, **keywords):
             bf16=False,
             disable_tqdm=True,
         )
-        make_env = partial(offworld.chat_env, world, **SHORT[world])
+        make_env = partial(offworld.chat_env, world, **SHORT[world] | (options or {}))
         trainer = Scripted(
             model, make_env, settings, reward="score", processing_class=tokenizer, callbacks=[gradient], **keywords
         )
@@ -117,13 +126,18 @@ def check(world, batch, accumulated, **keywords):
     print(f"trl, {world}: {requests} replies in {sequences} sequences, and the gradient is off by {error:.0e}")
     assert error < 1e-3
     assert max(sequences) > 1 and sum(sequences) < requests
+    return trainer
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.manual_seed(0)
     random.seed(0)
-    check("castle", batch=1, accumulated=2)
-    check("aliencode", batch=2, accumulated=2)
-    # The context overflows, and restarts early.
-    check("aliencastle", batch=2, accumulated=1, max_context=7000, max_replies=8)
+    small = small_tokenizer()
+    check(small, "castle", batch=1, accumulated=2)
+    # This context would never restart, but for the overflow.
+    cramped = check(small, "castle", 2, 2, {"context_turns": 50, "turns": 50}, max_context=2000, max_replies=6)
+    prompts = [prompt for requests in cramped.requests.values() for prompt, _ in requests]
+    assert max(map(len, prompts)) <= 1800 and any("has restarted" in small.decode(each) for each in prompts)
+    assert all(each.env.info["truncated"] for each in cramped._played)
+    check(small, "aliencode", batch=2, accumulated=1, options={"milestones": 1, "rounds": 1})
