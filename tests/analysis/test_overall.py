@@ -11,6 +11,7 @@ from offworld.analysis.sheets.rows import read_sheet
 from offworld.core.errors import UsageError
 from offworld.planning.seed_history import Place
 from offworld.reports.documents import worded_comparison
+from offworld.reports.redaction import redacted_document
 from offworld.reports.spreadsheet import write_csv
 from tests.analysis.made_rows import WORLDS, benched, on_worlds, over_worlds, with_skill
 
@@ -137,6 +138,7 @@ def test_players_who_were_benched_alone_pair_where_their_levels_met():
         ([[50] * 7 + [None], *[[50] * 8] * 3], "worse", None, None),
         ([[50] * 6 + [None] * 2] * 4, "worse", None, "incomplete"),
         ([[None] * 8, *[[50] * 8] * 3], "worse", None, "incomplete"),
+        ([[50] * 8] * 3, "worse", None, "incomplete"),
         ([[0]] * 4, "worse", None, "too_few"),
     ],
 )
@@ -150,6 +152,37 @@ def test_the_gate_fails_on_a_run_that_has_not_started_and_on_unequal_seats():
     assert gated(compare_players(a, b), "worse").gate.passed
     assert gated(worded_comparison(compare_players(a, b), 5), "worse").gate.reason == "incomplete"
     assert gated(compare_players(a, on_worlds("old", [5] * 10, seat="c2")), "worse").gate.reason == "seats"
+
+
+def test_the_gate_fails_where_a_short_world_cuts_the_others_short():
+    def reason(seeds):
+        a = over_worlds("new", [50] * seeds, [50] * 10, [50] * 10, [0] * 10)
+        a = [replace(row, place=Place("extended", row.seed, 1)) for row in a]
+        return gated(compare_players(a, old(10, 10, 10, 10)), "worse").gate.reason
+
+    assert (reason(10), reason(6)) == ("worse", "incomplete")
+
+
+@pytest.mark.parametrize(("worlds", "wins"), [(1, 5), (2, 4)])
+def test_faulting_where_it_loses_does_not_get_a_player_through_the_gate(worlds, wins):
+    def reason(last):
+        skills = [60] * wins + [40] * (18 - wins) + last
+        a = over_worlds("new", *(skills[index::worlds] for index in range(worlds)))
+        return gated(compare_players(a, old(*[20 // worlds] * worlds)), "worse").gate.reason
+
+    assert (reason([40, 40]), reason([None, None]), reason([60, None])) == ("worse", "incomplete", None)
+
+
+def test_a_fault_outside_a_bench_does_not_fail_its_gate():
+    a = [*benched("new", [[90] * 4] * 2), with_skill("new", "castle", 50, None, fault="lost")]
+    assert gated(compare_players(a, benched("old", [[50] * 4] * 2)), "not-better").gate.passed
+
+
+@pytest.mark.parametrize(("key", "is_shown"), [("public", True), ("0123abcd", False)])
+def test_json_withholds_a_private_fault_of_a_world_with_no_pair(key, is_shown):
+    fault = with_skill("new", "aliencode", 1, None, fault="SHATTER adds", arm="explore", key=key)
+    found = compare_players([*over_worlds("new", [60] * 3), fault], old(3))
+    assert ("SHATTER" in str(redacted_document(found))) == is_shown
 
 
 def test_the_interval_of_skill_does_not_spread_with_the_references():

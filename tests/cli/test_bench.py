@@ -161,6 +161,17 @@ def test_episodes_that_the_folder_holds_count_and_those_of_other_levels_do_not(t
     # A second bench takes the first's episodes of A where its levels are the same.
     again = result(bench(tmp_path, UP_TO_1, UP_TO_2))
     assert (again["verdict"], again["losses"], again["ties"], levels(again)) == ("b", 8, 0, {"2": 2})
+    assert verdict(result(offworld("compare", tmp_path, "--json"))) == verdict(again)
+
+
+def test_a_run_in_the_folder_leaves_the_verdict_as_it_was(tmp_path):
+    found = result(bench(tmp_path, UP_TO_2, NOTHING))
+    terms = ("--exam", "final", "--rounds", 1, "--tasks", 3, "--seeds", "1-4", "--jobs", 1, "--out", tmp_path)
+    run = ("run", "north", "--player", UP_TO_2, "--player", NOTHING, *terms)
+    succeed(*run)
+    assert verdict(result(offworld("compare", tmp_path, "--json"))) == verdict(found)
+    for refused in (offworld(*run, "--repeats", 2), offworld("duel", "north", UP_TO_2, NOTHING, *terms)):
+        assert (refused.status, "would disturb its verdict" in " ".join(refused.err.split())) == (2, True)
 
 
 def test_a_fault_is_not_passed_over(tmp_path, flaky, monkeypatch):
@@ -221,6 +232,11 @@ def test_the_budget_is_learnt_from_the_bills_and_buys_whole_rounds_only(tmp_path
         assert found["spent"] == pytest.approx(billed())
         assert billed() <= needed
         assert len(list((tmp_path / "out" / "references").iterdir())) == 2 * 4 * 2
+
+        # The baseline's bills say nothing of a new player's.
+        with (tmp_path / "lab.toml").open("a") as file:
+            file.write(new.toml("next", **terms))
+        assert result(bench(tmp_path / "out", tmp_path / "lab.toml", "next", "old", "--dry-run"))["bills"] == 0
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def keeping_seats(plan: Plan, histories: SeedHistories, begun: Counts) -> Plan:
 def histories_with(
     folder: Path, stored: SeedHistories, plan: Plan, finished: Mapping[bytes, Counter[int]]
 ) -> list[SeedHistory]:
-    """The folder's tracks once the plan is added. Raises `UsageError` if a duel would reorder what has been seen."""
+    """The folder's tracks once the plan is added. Raises `UsageError` if that would disturb a verdict."""
     histories = dict(stored)
     if is_bench := plan.stopping == "bench":
         # The levels of an earlier bench were chosen for other players, and its rounds must not mix with these.
@@ -106,13 +106,15 @@ def histories_with(
             name: replace(was, stopping="extended") for name, was in stored.items() if was.stopping == "bench"
         }
     for name, now in _histories_of(plan).items():
-        # A suite's order was fixed before anything was seen, whatever the folder holds.
-        if is_bench or not (seen := finished.get(name)):
-            histories[name] = now
-            continue
         # Results that no history accounts for were chosen in a way that is not known.
         was = histories.get(name) or replace(now, stopping="extended")
-        histories[name] = _duelled(folder, was, now, seen) if now.stopping in DUELS else _changed(was, now)
+        if was.stopping == "bench":
+            _check_beside_bench(folder, was, now)
+        # A suite's order was fixed before anything was seen, whatever the folder holds.
+        elif is_bench or not (seen := finished.get(name)):
+            histories[name] = now
+        else:
+            histories[name] = _duelled(folder, was, now, seen) if now.stopping in DUELS else _changed(was, now)
     return list(histories.values())
 
 
@@ -127,6 +129,15 @@ def _histories_of(plan: Plan) -> SeedHistories:
             history = SeedHistory(lineup.conditions, players, series.seeds, episodes, plan.stopping, series.moved)
             histories[name] = _merged(histories.get(name, history), history, plan.stopping)
     return histories
+
+
+def _check_beside_bench(folder: Path, was: SeedHistory, now: SeedHistory) -> None:
+    """A bench keeps its line-ups, or its verdict would lose their worlds. Further seeds are no part of it."""
+    if now.stopping in DUELS or now.episodes > was.episodes:
+        raise UsageError(
+            f"{folder} holds a bench of {was.players[0]} under these conditions, and a duel, --repeats or --rotate "
+            "would disturb its verdict.\nUse another --out folder."
+        )
 
 
 def _changed(was: SeedHistory, now: SeedHistory) -> SeedHistory:

@@ -15,7 +15,7 @@ import msgspec
 
 from offworld.analysis.results.dealings import Account
 from offworld.analysis.results.explanation import Explanation
-from offworld.analysis.results.rows import Row
+from offworld.analysis.results.rows import Row, hides_rules
 from offworld.core.dealings import Statement
 from offworld.core.redaction import ELIDED, is_personal, lasting_names, public_names, redacted, redacted_settings
 from offworld.core.streams import PUBLIC
@@ -147,21 +147,15 @@ def redacted_document(document: object) -> Any:
 
     def shown(value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
+            value = value | {"detail": f"fault: {WITHHELD}"} if value.get("private") is True else value
             return {shown_text(str(name)): shown(inner, name) for name, inner in value.items()}
         if isinstance(value, list | tuple):
             return [shown(inner, key) for inner in value]
         if not isinstance(value, str):
             return value
-        if withhold and key == "message":
-            return WITHHELD
-        return f"fault: {WITHHELD}" if withhold and value.startswith("fault: ") else shown_text(value)
+        return WITHHELD if withhold and key == "message" else shown_text(value)
 
     return shown(document)
-
-
-def hides_rules(key: str, arm: str | None) -> bool:
-    """Only a world with rules to discover has arms."""
-    return key != PUBLIC and arm is not None
 
 
 def _journals(rows: Sequence[Row]) -> dict[str, str]:

@@ -70,7 +70,7 @@ def outlook_of(course: Course, prices: Prices, spent: float, max_cost: float | N
         sd_is_measured=bool(sd),
         dollars_per_round=sum(prices.of(episodes)),
         unpriced=[each.player for each in one_round if each.dollars is None],
-        bills=prices.bills,
+        bills=prices.bills(episodes),
         spent=spent,
         max_cost=max_cost,
         one_round=one_round,

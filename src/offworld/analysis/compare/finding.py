@@ -62,6 +62,7 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     sd: float | None
     p: float | None
     p_worse: float
+    p_worse_unscored: float
     p_least: float
     method: Method | None
     verdict: Verdict
@@ -134,6 +135,7 @@ def judge(contest: Contest, rule: Rule, gap: float | None, margin: float | None)
         sd=estimate.sd,
         p=two_sided_p(seen, rule) if enough else None,
         p_worse=p_for_b(seen, rule) if enough else 1.0,
+        p_worse_unscored=p_for_b(lowest, rule) if enough else 1.0,
         p_least=rule.p([rule.reach or 1.0] * len(seen)),
         method=rule.method if enough else None,
         verdict=verdict,

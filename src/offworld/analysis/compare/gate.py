@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Literal, TypeVar, cast, get_args
 import msgspec
 from msgspec.structs import replace
 
-from offworld.analysis.wording import counted
+from offworld.analysis.compare.pairing import IRRELEVANT
+from offworld.analysis.wording import counted, listed
 from offworld.core.errors import UsageError, unknown
 
 if TYPE_CHECKING:
@@ -51,7 +52,12 @@ def gated(comparison: C, fail_if: str | None) -> C:
 def _unjudged(comparison: "Comparison") -> tuple[Reason, str] | None:
     if any(finding.unequal_seats for finding in comparison.findings):
         return "seats", "the two sat in different seats, so nothing can be shown"
-    left_out = [each for each in comparison.left_out if each.reason not in ("after_verdict", "outside_bench")]
+    left_out = [each for each in comparison.left_out if each.reason not in IRRELEVANT]
+    if comparison.unpaired_worlds:
+        return (
+            "incomplete",
+            f"{comparison.label_b} played {listed(comparison.unpaired_worlds)}, where nothing is paired",
+        )
     if all(finding.stopping not in ("fixed", "extended") for finding in comparison.findings):
         # A duel or a bench leaves its last seeds open when it stops, but plays nothing past a fault.
         faults = sum(each.episodes for each in left_out if each.reason == "fault")
@@ -63,6 +69,12 @@ def _unjudged(comparison: "Comparison") -> tuple[Reason, str] | None:
             f"{missing:,} of {counted(missing + paired, 'episode')} faulted, were not finished or have no pair, "
             f"and it allows {MOST_MISSING:.0%}"
         )
+    pairs = comparison.wins + comparison.losses + comparison.ties
+    if (overall := comparison.overall) and overall.pairs * paired < (1 - MOST_MISSING) * pairs * (missing + paired):
+        return "incomplete", (
+            f"only {overall.pairs:,} of {counted(pairs, 'pair')} count, since a run that was stopped or extended is "
+            "judged on equally many seeds of each world"
+        )
     return None
 
 
@@ -72,6 +84,8 @@ def _worse(comparison: "Comparison") -> tuple[Reason | None, str]:
     alpha = 1 - top.confidence
     if top.p_least >= alpha:
         return "too_few", f"so few pairs could not show that {a} is worse, even if it had lost them all"
+    if top.p_worse >= alpha > top.p_worse_unscored:
+        return "incomplete", f"{a} would be shown to be worse than {b}, had it lost the pairs that lack a score"
     if top.p_worse >= alpha:
         return None, f"{a} is not shown to be worse than {b}"
     if not _beyond_margin(comparison, -1):

@@ -59,6 +59,7 @@ class Part(msgspec.Struct, frozen=True, kw_only=True):
     confidence: float
     p: float
     p_worse: float
+    p_worse_unscored: float
     p_least: float
     anytime: bool
     no_worse: bool | None
@@ -179,6 +180,7 @@ def _part(strata: Sequence[_Stratum], unit: Unit | None, rule: PooledRule, margi
         confidence=1 - rule.alpha,
         p=two_sided_p(evidence.seen, rule),
         p_worse=p_for_b(evidence.seen, rule),
+        p_worse_unscored=p_for_b(evidence.lowest, rule),
         p_least=rule.p([each._replace(sign=1, least=rule.reach or 0) for each in evidence.seen]),
         anytime=rule.anytime,
         no_worse=None if margin is None else evidence.same_seats and robust_low is not None and robust_low >= -margin,

@@ -6,18 +6,20 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from offworld.analysis.compare.contests import Contest
-from offworld.analysis.compare.rounds import RoundTally, in_bench, is_bench, levels_on_offer, tally_of
+from offworld.analysis.compare.rounds import RoundTally, is_bench, levels_on_offer, tally_of
 from offworld.analysis.compare.sequence import DuelTally, seeds_behind_unfinished, stopping_of
 from offworld.analysis.compare.sides import Side
 from offworld.analysis.compare.sorting import Apart, contests_of
-from offworld.analysis.results.averages import finished
-from offworld.analysis.results.rows import Row
+from offworld.analysis.results.averages import finished, grouped
+from offworld.analysis.results.rows import Row, hides_rules, in_bench
 from offworld.analysis.results.summary import count_faults
 from offworld.analysis.wording import counted, excerpt, seed_list
 from offworld.stats.estimate import ALPHA
 
 Reason = Literal["fault", "unfinished", "conditions", "unmatched", "waiting", "after_verdict", "outside_bench"]
 Letter = Literal["a", "b"]
+# The reasons of episodes that would not count even with a score.
+IRRELEVANT: tuple[Reason, ...] = ("after_verdict", "outside_bench")
 
 _DETAILS: dict[Reason, str] = {
     "unmatched": "the other side has no finished episode there",
@@ -28,13 +30,17 @@ _DETAILS: dict[Reason, str] = {
 
 
 class LeftOut(msgspec.Struct, frozen=True):
-    """Episodes of one side that do not count. Other reasons than a fault have one `detail` for all."""
+    """Episodes of one side that do not count. Other reasons than a fault have one `detail` for all.
+
+    `private` says that the `detail` may quote the hidden rules of a private seed.
+    """
 
     side: Letter
     reason: Reason
     episodes: int
     seeds: list[int]
     detail: str
+    private: bool = False
 
     def __str__(self) -> str:
         which = f"{counted(self.episodes, 'episode')} ({seed_list(self.seeds)})"
@@ -116,9 +122,10 @@ def _left_out(letter: Letter, side: Side, fates: dict[int, Reason | None], unpai
     unscored: list[Row] = []
     for row in (*side.rows, *side.control):
         fate = fates.get(id(row), "unmatched")
-        (by_fate[fate] if row.status == "finished" or fate == "after_verdict" else unscored).append(row)
-    for fault in count_faults(unscored):
-        yield LeftOut(letter, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}")
+        (by_fate[fate] if row.status == "finished" or fate in IRRELEVANT else unscored).append(row)
+    for private, rows in grouped(unscored, lambda row: hides_rules(row.key, row.arm)).items():
+        for fault in count_faults(rows):
+            yield LeftOut(letter, "fault", fault.episodes, fault.seeds, f"fault: {fault.message}", private)
     if unfinished := [row for row in unscored if row.status == "unfinished"]:
         yield entry("unfinished", unfinished, "unfinished")
     apart: set[int] = set()

@@ -8,7 +8,7 @@ from offworld.analysis.compare.pairs import Pair, lead_of, references_of, skill_
 from offworld.analysis.compare.sequence import is_whole
 from offworld.analysis.compare.sides import Side
 from offworld.analysis.results.conditions import facts_if_installed
-from offworld.analysis.results.rows import Row
+from offworld.analysis.results.rows import Row, in_bench
 from offworld.stats.estimate import ALPHA, differences_of
 from offworld.stats.signs import Record, record_of, sign_p
 
@@ -55,10 +55,6 @@ class RoundTally:
 
     def counts(self, row: Row) -> bool:
         return row.place is not None and in_bench(row) and row.place.index < self.rounds
-
-
-def in_bench(row: Row) -> bool:
-    return row.place is not None and row.place.stopping == "bench"
 
 
 def is_bench(a: Side, b: Side) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from offworld.analysis.results.averages import grouped
-from offworld.analysis.results.rows import Row
+from offworld.analysis.results.rows import Row, in_bench
 from offworld.core.errors import UsageError, unknown
 from offworld.core.redaction import player_meant
 from offworld.exploration.protocol import ARMS
@@ -60,9 +60,12 @@ def sides_within(
 ) -> tuple[Side, Side]:
     """Two players of one source. A label has to name one of them: a mistyped one could swap the sides unseen.
 
-    With no labels, A is the one that comes first in `order`, or else in the alphabet.
+    With no labels they are the two of its bench, if it has one. A is the first in `order`, or else in the alphabet.
     """
     players = _players(source)
+    benched = {row.player for row in source.rows if in_bench(row)}
+    if label_a is None and label_b is None and len(benched) == 2:
+        players = {player: players[player] for player in benched}
     if len(players) < 2:
         raise UsageError(f"{_holding(source)}, and a comparison needs two players. Give a second path.")
     label_a, label_b = (label if label is None else meant(label, players) for label in (label_a, label_b))

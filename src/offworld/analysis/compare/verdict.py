@@ -52,6 +52,7 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
     by_world: dict[str, Part]
     findings: list[Finding]
     left_out: list[LeftOut]
+    unpaired_worlds: list[str]
     unstarted: int = 0
     gate: Gate | None = None
 
@@ -129,4 +130,9 @@ def compare_sides(
         by_world=together.by_world if together else {},
         findings=findings,
         left_out=left_out,
+        unpaired_worlds=[] if findings[0].stopping == "bench" else _unpaired_worlds(b, findings),
     )
+
+
+def _unpaired_worlds(side: Side, findings: Sequence[Finding]) -> list[str]:
+    return sorted({row.world_id for row in side.rows} - {finding.conditions.world_id for finding in findings})

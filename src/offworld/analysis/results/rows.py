@@ -6,6 +6,7 @@ import msgspec
 
 from offworld.core.episode import Axes, ReferencePlayers, RuleFound, ScoreRange
 from offworld.core.seat import Usage
+from offworld.core.streams import PUBLIC
 from offworld.journal.records import Status
 from offworld.planning.seed_history import Place
 
@@ -83,3 +84,12 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
         if key not in self.__struct_fields__:
             raise KeyError(key)
         return getattr(self, key)
+
+
+def in_bench(row: Row) -> bool:
+    return row.place is not None and row.place.stopping == "bench"
+
+
+def hides_rules(key: str, arm: str | None) -> bool:
+    """Only a world with rules to discover has arms."""
+    return key != PUBLIC and arm is not None

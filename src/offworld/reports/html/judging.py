@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from offworld.analysis.bench.scores import scores_of
-from offworld.analysis.compare.rounds import in_bench, whole_rounds
+from offworld.analysis.compare.rounds import whole_rounds
 from offworld.analysis.compare.sides import Source, sides_within
 from offworld.analysis.rank.boards import Board, rank_players
 from offworld.analysis.rank.fields import UNSCORED, Field, fields_of
 from offworld.analysis.results.averages import grouped
 from offworld.analysis.results.conditions import Conditions
-from offworld.analysis.results.rows import Row
+from offworld.analysis.results.rows import Row, in_bench
 from offworld.analysis.results.summary import PlayerSummary, Summary
 from offworld.analysis.wording import counted, listed
 from offworld.reports.html.comparisons import comparison_verdict, matchups_verdict

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 import tomli_w
 
+from offworld.analysis.results.rows import hides_rules
 from offworld.analysis.wording import counted
 from offworld.core.keys import VARIABLE
 from offworld.core.redaction import ELIDED, redacted_settings
@@ -19,7 +20,6 @@ from offworld.journal.records import Header
 from offworld.planning.plan import Plan
 from offworld.players.spec import PlayerSpec
 from offworld.reports.html.entries import Entries, entries_of, given_name, tournament_entries
-from offworld.reports.redaction import hides_rules
 
 OUT = "runs/again"
 
