@@ -29,12 +29,14 @@ LEAST_COST = 10
 
 # How many rough futures each decision gets, then each alternative, then the best three alternatives.
 _FIRST_LOOK, _SECOND_LOOK, _THIRD_LOOK = range(2), range(2, 4), range(2, 7)
+# The futures of a long decision are noisier, and a match has room for few of those.
+_LONG_FIRST_LOOK = range(-2, 2)
 # An edit names the fault, so it is preferred to a whole new move if it gains this share as much.
 _EDIT_SHARE = 0.75
 # Pairs of futures at the table: to see whether a finalist is worth measuring, to measure it, and to measure the first.
-_TRIAL, _FUTURES, _MOST_FUTURES = 4, 20, 36
+_TRIAL, _FUTURES, _MOST_FUTURES = 4, 28, 44
 # The turns that all the measuring may take.
-_MOST_TURNS = 7_000
+_MOST_TURNS = 10_000
 
 _METHOD = (
     "A cost is how many more points the better move scores than the played one, on average, when the match is played "
@@ -79,6 +81,8 @@ def _replayed(
         resolve(state, moves)
         for name, colony in state.colonies.items():
             monuments[name] = monuments[name] or turn * (colony.estate.count["monument"] > 0)
+    ends = [*(each.state.turn for each in decisions[1:]), state.turn]
+    decisions = [each._replace(span=end - each.state.turn) for each, end in zip(decisions, ends, strict=False)]
     return decisions, {name: turn or None for name, turn in monuments.items()}
 
 
@@ -95,7 +99,7 @@ def _first_look(decision: Decision, players: StandIns) -> _Suspect:
     usual = advice(players.name, players.by_seat[decision.seat](_stream(decision)), decision.view)
     gains = (
         roughly(decision, usual.move, players, number) - roughly(decision, decision.played, players, number)
-        for number in _FIRST_LOOK
+        for number in (_LONG_FIRST_LOOK if decision.is_long else _FIRST_LOOK)
     )
     return _Suspect(decision, usual, fmean(gains))
 

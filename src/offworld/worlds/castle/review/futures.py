@@ -21,11 +21,15 @@ _TURNS_WITH_RIVALS = 5
 
 
 class Decision(NamedTuple):
-    """The state before a turn on which `seat` was asked, and the moves that all then made."""
+    """The state before a turn on which `seat` was asked, and the moves that all then made.
+
+    `span` counts the turns until it was asked again.
+    """
 
     state: State
     seat: str
     moves: Mapping[str, Move]
+    span: int = 1
 
     @property
     def played(self) -> Move:
@@ -34,6 +38,11 @@ class Decision(NamedTuple):
     @property
     def view(self) -> View:
         return view_of(self.state, self.state.colonies[self.seat])
+
+    @property
+    def is_long(self) -> bool:
+        """What a long wait passes up is mostly deals, which a colony that plays on alone would not miss."""
+        return self.span > _TURNS_WITH_RIVALS
 
     @property
     def turns_left(self) -> int:
@@ -48,11 +57,14 @@ def at_the_table(decision: Decision, move: Move, players: StandIns, number: int)
 
 
 def roughly(decision: Decision, move: Move, players: StandIns, number: int) -> int:
-    """Soon the colony plays on alone, with no fires, on the land that it knows. That is quicker and less noisy."""
+    """Soon the colony plays on alone, with no fires, on the land that it knows. That is quicker and less noisy.
+
+    After a long decision it stays at the table.
+    """
     seat, turn = decision.seat, decision.state.turn
     state, seed = _after(decision, move, Stream(decision.state.seed, "rough future", turn, number))
     makers = players.by_seat
-    if players.alone:
+    if players.alone and not decision.is_long:
         _play_on(state, makers, seed, max(turn + _TURNS_WITH_RIVALS, _last_payment(decision) + 1))
         if not state.ending and state.colonies[seat].folk.population:
             state, makers = imagine(view_of(state, state.colonies[seat])), {seat: players.alone}
