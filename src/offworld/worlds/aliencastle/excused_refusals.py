@@ -14,17 +14,22 @@ from offworld.worlds.castle.rules import Rules
 
 
 def excused_refusals(match: AlienMatch) -> Counter[str]:
-    """By seat. The match is played again, so that only a turn with a refusal needs a copy of the state."""
+    """By seat. The match is played again up to its last refusal, so that only such turns need a copy of the state."""
     excused: Counter[str] = Counter()
     misled = [seat for seat in match.seats if match.told(seat) is None and match.state.colonies[seat].tally.refused]
     if not (misled and match.may_mislead):
         return excused
+    turns = [
+        (moves, {seat: results[seat] for seat in misled if any(map(_is_refused, results.get(seat, ())))})
+        for moves, results in match.turns()
+    ]
+    while turns and not turns[-1][1]:
+        turns.pop()
     state = match.opening_state()
-    for moves, results in match.turns():
-        for seat in misled:
-            if any(map(_is_refused, results.get(seat, ()))):
-                both = zip(results[seat], _by_the_rulebook(match.shown_rules, state, moves, seat), strict=True)
-                excused[seat] += sum(_is_refused(real) and not _is_refused(shown) for real, shown in both)
+    for moves, refused in turns:
+        for seat, results in refused.items():
+            both = zip(results, _by_the_rulebook(match.shown_rules, state, moves, seat), strict=True)
+            excused[seat] += sum(_is_refused(real) and not _is_refused(shown) for real, shown in both)
         resolve(state, moves)
     return excused
 

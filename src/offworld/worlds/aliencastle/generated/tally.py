@@ -7,6 +7,7 @@ from offworld.worlds.aliencastle.generated.topics import OF_SITES, Moment, Surro
 from offworld.worlds.castle.basics.grid import Grid
 from offworld.worlds.castle.basics.kinds import Kind
 from offworld.worlds.castle.engine.colony import Colony
+from offworld.worlds.castle.engine.outputs import Outputs
 from offworld.worlds.castle.engine.state import State
 from offworld.worlds.castle.quirks import Day, Toll
 from offworld.worlds.castle.rules import Rules
@@ -35,6 +36,7 @@ def take_tally(state: State, rulebook: Rules, colony: Colony, day: Day, toll: To
     working = tuple((each.kind, each.cell) for each in structures if each.working and each.kind in Surroundings._fields)
     earlier = last.outputs if last and last.working == working else {}
     jobs, outputs = colony.crew.jobs[: colony.crew.workers], {}
+    both = [Outputs(rules, state.place(colony, colony.home), colony.knack) for rules in (rulebook, state.rules)]
     for topic in OF_SITES:
         own = [[job.cell for job in jobs if job.kind == kind] for kind in topic.kinds]
         cells = tuple(cell for each in own for cell in each)
@@ -43,11 +45,11 @@ def take_tally(state: State, rulebook: Rules, colony: Colony, day: Day, toll: To
         elif cells:
             usual, true = (
                 tuple(
-                    rules.output(kind, state.place(colony, cell), colony.knack, before).amount
+                    made.at(kind, cell, before).amount
                     for kind, each in zip(topic.kinds, own, strict=True)
                     for before, cell in enumerate(each)
                 )
-                for rules in (rulebook, state.rules)
+                for made in both
             )
             outputs[topic.id] = Output(cells, usual, sum(true) - sum(usual))
     tolls = {"food": toll.goods.get("food", 0), "water": toll.goods.get("water", 0), "sickness": toll.sickens}

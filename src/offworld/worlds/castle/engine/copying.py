@@ -93,6 +93,7 @@ def _copy_estate(estate: Estate, structures: dict[int, Structure]) -> Estate:
         count=estate.count.copy(),
         rising=estate.rising.copy(),
         working=estate.working.copy(),
+        at_work=estate.at_work.copy(),
         sites=[structures[each.cell] for each in estate.sites],
         damaged=[structures[each.cell] for each in estate.damaged],
     )

@@ -30,7 +30,8 @@ class Estate:
     """Everything after `founded` follows from the structures, and `State` keeps it in step with them.
 
     `count` covers all structures of a kind, `rising` the unfinished ones, and `working` those that have their effect.
-    `anchors` holds the cells from which reach is measured, and `beside` those on or next to a structure.
+    `anchors` holds the cells from which reach is measured, `beside` those on or next to a structure, and `at_work`
+    those of each kind's working structures.
     """
 
     structures: dict[str, Structure] = field(default_factory=dict)
@@ -47,6 +48,7 @@ class Estate:
     sites: list[Structure] = field(default_factory=list)
     damaged: list[Structure] = field(default_factory=list)
     anchors: int = 0
+    at_work: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
 
     @property
     def blocks_trade(self) -> bool:
@@ -54,14 +56,10 @@ class Estate:
 
     def works_in(self, kind: Kind, cells: int) -> bool:
         """Whether a working structure of the kind stands on one of the cells."""
-        if not cells & self.anchors or not self.working[kind]:
-            return False
-        return any(each.kind == kind and each.working and cells >> each.cell & 1 for each in self.structures.values())
+        return bool(cells & self.at_work[kind])
 
     def working_cells(self, kind: Kind) -> int:
-        if not self.working[kind]:
-            return 0
-        return sum([1 << each.cell for each in self.structures.values() if each.kind == kind and each.working])
+        return self.at_work[kind]
 
     def add(self, structure: Structure, rules: Rules, grid: Grid) -> None:
         kind, cell, discs = structure.kind, structure.cell, grid.discs
@@ -112,6 +110,7 @@ class Estate:
         kind = structure.kind
         structure.working = change > 0
         self.working[kind] += change
+        self.at_work[kind] += change << structure.cell
         if kind in rules.housing:
             self.housing += change * rules.housing[kind]
         if kind == "warehouse":
