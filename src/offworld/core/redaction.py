@@ -19,7 +19,10 @@ _SECRET_NAME = re.compile(rf".*{_SECRET_WORD}", re.IGNORECASE)
 # Not a placeholder such as {token}, which `cmd:` fills in for each episode.
 _VALUE = r"""(?!["']?(?:Bearer )?\{\w+\}|-|//)(?:"[^"]*"|'[^']*'|(?:Bearer |Basic )?[^\s"'&,]+)"""
 # Keys with a well-known prefix. A module such as hf_local_agent is none.
-KEY_SHAPE = r"\b(?:(?:sk-|gh[pousr]_|xox[a-z]-|AIza|AKIA)[\w-]{12,}|hf_[A-Za-z0-9]{20,})"
+_KEY_STARTS, _HUB_START = "sk-|gh[pousr]_|xox[a-z]-|AIza|AKIA", "hf_"
+KEY_SHAPE = rf"\b(?:(?:{_KEY_STARTS})[\w-]{{12,}}|{_HUB_START}[A-Za-z0-9]{{20,}})"
+# Every match of `KEY_SHAPE` begins so, and this is several times quicker to search for.
+KEY_START = f"{_KEY_STARTS}|{_HUB_START}"
 _SECRET_FORMS = (
     rf"""((?<![\w-])--?[\w-]*{_SECRET_WORD}\s+|{_SECRET_WORD}(?:=|["']: ?)){_VALUE}""",
     rf"((?:[-_]{_SECRET_WORD}|authori[sz]ation|cookie|password): ){_VALUE}",

@@ -1,14 +1,14 @@
 """Finished trajectories as chats, each with its score."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from offworld.core.episode import GradesCopies
-from offworld.core.redaction import KEY_SHAPE
+from offworld.core.redaction import KEY_SHAPE, KEY_START
 from offworld.core.secrets import HIDDEN, known_secrets
 from offworld.export.messages import ChatMessage, tool_definition
 from offworld.export.transcripts import Transcripts
@@ -50,13 +50,13 @@ def chats_of(path: Path, names: Mapping[str, str], copies: bool) -> Iterator[Cha
         check_result(state, result)
 
     header, episode = state.header, state.episode
-    secrets = _secrets(header)
+    hide = _hider(header)
     written: dict[int, msgspec.Raw] = {}
 
     def as_written(message: ChatMessage) -> msgspec.Raw:
         """A thousand copies may share each of their parent's messages."""
         if id(message) not in written:
-            written[id(message)] = msgspec.Raw(msgspec.json.encode(_without(secrets, message)))
+            written[id(message)] = msgspec.Raw(msgspec.json.encode(_each_text(hide, message)))
         return written[id(message)]
 
     chats = transcripts.chats(copies)
@@ -88,17 +88,18 @@ def chats_of(path: Path, names: Mapping[str, str], copies: bool) -> Iterator[Cha
                 )
 
 
-def _secrets(header: Header) -> re.Pattern[str]:
+def _hider(header: Header) -> Callable[[str], str]:
     """Offworld puts no secret in a chat, but an agent can repeat one that it holds."""
-    known = known_secrets(each.spec.api_key_env for each in header.seats.values())
+    known = known_secrets(each.spec.api_key_env for each in header.seats.values()).pattern
     # In a call's arguments, which are JSON text, a key may follow an escape such as \n.
     shapes = KEY_SHAPE, r"(?<=\\[nrt])" + KEY_SHAPE.removeprefix(r"\b")
-    return re.compile("|".join([known.pattern, *shapes]))
+    secrets, starts = re.compile("|".join([known, *shapes])), re.compile(f"{known}|{KEY_START}")
+    return lambda text: secrets.sub(HIDDEN, text) if starts.search(text) else text
 
 
-def _without(secrets: re.Pattern[str], value: Any) -> Any:
+def _each_text(change: Callable[[str], str], value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: _without(secrets, inner) for name, inner in value.items()}
+        return {name: _each_text(change, inner) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_without(secrets, inner) for inner in value]
-    return secrets.sub(HIDDEN, value)
+        return [_each_text(change, inner) for inner in value]
+    return change(value)

@@ -32,6 +32,6 @@ def write_lines(rows: Iterable[object], path: Path) -> int:
     count = 0
     with path.open("wb") as file:
         for row in rows:
-            file.write(msgspec.json.encode(row) + b"\n")
+            file.writelines((msgspec.json.encode(row), b"\n"))
             count += 1
     return count
