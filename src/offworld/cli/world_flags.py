@@ -23,8 +23,7 @@ class WorldCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         from offworld import worlds
 
-        named = [word for word in args if worlds.is_known(word)]
-        chosen = [worlds.load(word) for word in named]
+        chosen = [worlds.load(word) for word in worlds.known_among(args)]
         own = {flag for parameter in self.params for flag in _names(parameter)}
         wanted = {word.partition("=")[0] for word in args if word.startswith("--")} - own
         if not (chosen and wanted <= {flag for parameter in self._flags(chosen) for flag in _names(parameter)}):

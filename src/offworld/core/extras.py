@@ -5,8 +5,6 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import metadata
 
-from packaging.requirements import Requirement
-
 from offworld.core.errors import UsageError
 
 FULL, SLIM = DISTRIBUTIONS = ("offworld", "offworld-slim")
@@ -46,6 +44,8 @@ def needing_extra(extra: str) -> Iterator[None]:
 
 def check_version(package: str) -> None:
     """A trainer's older version may import well, and then fail in mid-episode."""
+    from packaging.requirements import Requirement
+
     try:
         found = metadata.version(package)
     except metadata.PackageNotFoundError:
@@ -57,6 +57,8 @@ def check_version(package: str) -> None:
 
 def check_trainer(name: str) -> None:
     """Comes before its adapter's imports."""
+    from packaging.requirements import Requirement
+
     wanted, found = Requirement(TRAINERS[name]), None
     with suppress(metadata.PackageNotFoundError):
         found = metadata.version(name)

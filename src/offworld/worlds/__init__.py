@@ -53,10 +53,10 @@ def every_version() -> list[World]:
     return [world for name in _MODULES for world in versions(name)]
 
 
-def is_known(name: str) -> bool:
-    """Whether it is the name or an id of a world, without importing any."""
-    bare = _VERSION.sub("", name)
-    return bare in _MODULES or not {name, bare}.isdisjoint(plugins.declared(plugins.WORLDS))
+def known_among(words: Sequence[str]) -> list[str]:
+    """Those that are the name or an id of a world. It imports none, and searches the installed packages once."""
+    known = {*_MODULES, *plugins.declared(plugins.WORLDS)}
+    return [word for word in words if word in known or _VERSION.sub("", word) in known]
 
 
 def installed() -> tuple[list[World], list[str]]:

@@ -107,4 +107,5 @@ def conflicts(rules: Rules) -> Iterator[str]:
 
 
 def _fits(key: str, patterns: str) -> bool:
-    return any(fnmatchcase(key, pattern) for pattern in patterns.split())
+    """Compiling every pattern would slow the start of each command."""
+    return any(fnmatchcase(key, each) if "*" in each else key == each for each in patterns.split())
