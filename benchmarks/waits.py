@@ -107,8 +107,12 @@ def served_report(side: Side) -> Figures:
     run = side.scratch / "many"
     shutil.copytree(side.input(wait_inputs.many_episodes), run, copy_function=os.link)
     with _served(side) as (pid, get):
+        seconds, page = get("/runs/many/report")
+        # The release's page holds every chart, and today's fetches those of a section when it is opened.
+        charts = sum(get(address)[0] for address in re.findall(r'data-chart="([^"]+)"', page.text))
         figures = {
-            Figure("the served report of 10,000 episodes, the first time", target=1 / 4): get("/runs/many/report")[0]
+            Figure("the served report of 10,000 episodes, the first time", target=1 / 4): seconds,
+            Figure("the same, with every section opened"): seconds + charts,
         }
         figures[Figure("the served report, asked again", target=1 / 4)] = get("/runs/many/report")[0]
         max(run.glob("episodes/*.jsonl")).unlink()

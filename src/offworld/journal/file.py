@@ -3,7 +3,6 @@
 import fcntl
 import hashlib
 import os
-import re
 import time
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -215,7 +214,7 @@ def _seek_header(path: Path, file: BinaryIO) -> int:
     file.seek(0)
     opening = file.read(_OPENING_BYTES)
     start = file.seek(len(BOM_UTF8) if opening.startswith(BOM_UTF8) else 0)
-    if not _OPENING.startswith(re.sub(rb"\s", b"", opening[start:])[: len(_OPENING)]):
+    if not _OPENING.startswith(b"".join(opening[start:].split())[: len(_OPENING)]):
         raise NoJournal(f"{path}, line 1: not a journal's header in UTF-8.")
     return start
 

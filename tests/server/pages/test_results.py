@@ -11,9 +11,11 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from offworld import load
 from offworld.journal.file import open_journal, read_header
 from offworld.reports.charts.palette import looks_of
-from offworld.server.pages import catalog
+from offworld.reports.html.render import page_of
+from offworld.server.pages import catalog, folded_charts
 from tests.server.pages.conftest import serving
 from tests.support.agents import Waiter
 from tests.support.command import journals, offworld, rows, succeed
@@ -205,6 +207,32 @@ def test_an_export_is_the_commands_file(folder, site, operator, tmp_path, kind):
     assert response.headers["content-disposition"].endswith(f"lone.{kind}")
     assert link in operator.get("/runs/lone/report").text
     assert site.client().get(link).status_code == 401
+
+
+def test_a_sections_charts_are_drawn_once_it_is_opened_and_show_the_results_of_their_page(
+    folder, site, visit, monkeypatch
+):
+    run = shutil.copytree(folder / "lone", folder / "going")
+    exported = page_of(load(run).report)
+    page, asked = visit(site.sign_in), []
+    page.on("request", lambda request: "/charts/" in request.url and asked.append(request.url))
+    page.goto(f"{site.url}/runs/going/report")
+    expect(page.locator("svg[role=img]")).to_have_count(1)
+    assert not asked
+    journals(run)[0].unlink()
+    operator = site.client(signed_in=True)
+    assert "1 episode" in read(operator.get("/runs/going/report"))
+
+    page.locator("summary", has_text="castle-v1").click()
+    expect(page.locator("svg[role=img]")).to_have_count(exported.count("<svg"))
+    assert asked
+    for address in asked:
+        assert operator.get(address).json()["svg"] in exported
+        assert site.client().get(address).status_code == 401
+
+    monkeypatch.setattr(folded_charts, "_REPORTS_KEPT", 1)
+    operator.get("/runs/going/report")
+    assert "Reload this page" in operator.get(asked[0]).json()["error"]
 
 
 def test_a_trajectory_shows_each_wrongly_accused_rule(folder, operator):

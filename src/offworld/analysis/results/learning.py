@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any
 
 import msgspec
 
@@ -62,8 +63,12 @@ def mean_curves(rows: Sequence[Row]) -> dict[str, list[float]]:
     episodes = Counter(world for world, _ in tracked)
     weights = [1 / episodes[world] for world, _ in tracked]
     turns = max((curves[TURN] for _, curves in tracked), key=lambda turns: turns[-1])
+
+    def at_turns(own: dict[str, list[int]], name: str) -> Any:
+        return own[name] if own[TURN] == turns else np.interp(turns, own[TURN], own[name])
+
     return {TURN: list(map(float, turns))} | {
-        name: np.average([np.interp(turns, own[TURN], own[name]) for _, own in tracked], 0, weights).tolist()
+        name: np.average(np.array([at_turns(own, name) for _, own in tracked], float), 0, weights).tolist()
         for name in tracked[0][1]
         if name != TURN and all(name in own for _, own in tracked)
     }

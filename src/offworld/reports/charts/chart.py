@@ -54,7 +54,10 @@ _drawing = threading.Lock()
 
 
 class Chart(NamedTuple):
-    """`name` goes into file names and ids. `caption` says how to read the chart. Its size is in inches."""
+    """`name` goes into file names and ids. `caption` says how to read the chart. Its size is in inches.
+
+    A served page fetches a chart that has an `address`, and holds any other.
+    """
 
     name: str
     title: str
@@ -62,6 +65,7 @@ class Chart(NamedTuple):
     height: float
     draw: Callable[["Figure"], None]
     width: float = WIDTH
+    address: str | None = None
 
 
 def picture(chart: Chart, kind: Format) -> bytes:

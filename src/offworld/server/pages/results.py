@@ -11,8 +11,10 @@ from starlette.responses import Response
 from offworld.analysis.results.conditions import Conditions
 from offworld.analysis.results.rows import Row
 from offworld.api.reading.loading import Results
+from offworld.core.collection import without_collection
 from offworld.core.errors import UsageError
 from offworld.server.pages.catalog import Catalog
+from offworld.server.pages.folded_charts import FoldedCharts
 from offworld.server.pages.responses import download, page
 
 _ROWS_A_PAGE = 100
@@ -28,6 +30,7 @@ _EXPORTS: dict[str, Callable[[Results, Path], object]] = {
 class ResultPages:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self.charts = FoldedCharts()
 
     def runs(self, request: Request) -> Response:
         return page("runs.html", runs=self._catalog.listings(patient=_SHOWN in request.headers))
@@ -58,10 +61,11 @@ class ResultPages:
             notes=contents.notes,
         )
 
+    @without_collection()
     def report(self, request: Request) -> Response:
         run = request.path_params["run"]
         results = self._reported(run)
-        values = {"report": results.report, "problems": results.notes, "exports": list(_EXPORTS)}
+        values = {"report": self.charts.deferred(results.report), "problems": results.notes, "exports": list(_EXPORTS)}
         return page("run_report.html", **self._heading(run), **values)
 
     def export(self, request: Request) -> Response:

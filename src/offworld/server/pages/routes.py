@@ -85,6 +85,7 @@ def page_routes(host: TableHost, lobby: Lobby | None, desk: Operator, session: S
         operator("/runs/{run}", results.episodes),
         operator("/runs/{run}/report", results.report),
         operator("/runs/{run}/report.{kind}", results.export),
+        operator("/charts/{report}/{scope}/{chart}", results.charts.draw),
         operator("/runs/{run}/episodes/{episode}", episodes.show),
         operator("/runs/{run}/episodes/{episode}/frames", episodes.frames),
         operator("/runs/{run}/episodes/{episode}/explanation", Explanations(catalog).show),
