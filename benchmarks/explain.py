@@ -210,7 +210,7 @@ def check_clean(tables: Iterable[Table]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--world", choices=HOSTS, default=V2.id)
-    parser.add_argument("--first-seed", type=int, default=1001)
+    parser.add_argument("--first-seed", type=int, default=5001, help="explain was tuned on seeds 1001 to 3100")
     parser.add_argument("--matches", type=int, default=20)
     parser.add_argument("--clean", type=int, default=10)
     given = parser.parse_args()

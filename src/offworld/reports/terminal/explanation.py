@@ -17,9 +17,11 @@ def moments_sentence(found: Explanation) -> str | None:
 def probes_sentence(found: Explanation) -> str | None:
     if found.probes is None:
         return None
+    if not found.idle_probes:
+        return f"Every probe told something new, {found.probes:,} in all." if found.probes else "It saw no probe."
     spent = sum(each.units or 0 for each in found.idle_probes)
-    told = f"{len(found.idle_probes) or 'None'} of {counted(found.probes, 'probe')} told nothing new"
-    return f"{told}{f', at a cost of {spent:,} from the budget' * bool(spent)}." if found.probes else "It saw no probe."
+    told = f"{len(found.idle_probes)} of {counted(found.probes, 'probe')} told nothing new"
+    return f"{told}{f', at a cost of {spent:,} from the budget' * bool(spent)}."
 
 
 def rules_sentence(found: Explanation) -> str | None:

@@ -23,18 +23,20 @@ from offworld.worlds.castle.review.stand_ins import StandIns, stand_ins_for
 from offworld.worlds.castle.review.wording import move_text
 from offworld.worlds.castle.text.moves import call_of
 
-SHORTLIST, FINALISTS = 6, 4
+_LONG_LIST, SHORTLIST, FINALISTS = 18, 6, 4
 # In points. Below it, a difference says more about the stand-in's habits than about the move.
 LEAST_COST = 10
 
-# How many rough futures each decision gets, then each alternative, then the best three alternatives.
-_FIRST_LOOK, _SECOND_LOOK, _THIRD_LOOK = range(2), range(2, 4), range(2, 7)
-# The futures of a long decision are noisier, and a match has room for few of those.
-_LONG_FIRST_LOOK = range(-2, 2)
+# The rough futures of each decision, of those on the long list, of each alternative, and of the best three.
+_FIRST_LOOK, _LOOK_AGAIN, _SECOND_LOOK, _THIRD_LOOK = range(2), range(2, 5), range(5, 7), range(5, 10)
+# With this many turns left, a rough gain is believed half as much as on the last turn.
+_STEADY_TURNS = 60
 # An edit names the fault, so it is preferred to a whole new move if it gains this share as much.
 _EDIT_SHARE = 0.75
 # Pairs of futures at the table: to see whether a finalist is worth measuring, to measure it, and to measure the first.
 _TRIAL, _FUTURES, _MOST_FUTURES = 4, 28, 44
+# A rough gain of this many points needs only half as many, which leaves time for the other finalists.
+_PLAIN_GAIN = 100
 # The turns that all the measuring may take.
 _MOST_TURNS = 10_000
 
@@ -56,7 +58,9 @@ def review(opening: State, turns: Sequence[Mapping[str, Move]], seat: str, bots:
     """`turns` holds the moves of each turn, which are played on `opening`."""
     decisions, monuments = _replayed(opening, turns, seat)
     players = stand_ins_for(opening.rules, seat, monuments, bots)
-    ranked = sorted((_first_look(each, players) for each in decisions), key=_gain, reverse=True)
+    ranked = sorted((_first_look(each, players) for each in decisions), key=_likely_gain, reverse=True)
+    again = (_looked_again(each, players) for each in ranked[:_LONG_LIST])
+    ranked = sorted(again, key=_likely_gain, reverse=True)
     suspects = sorted((_closer_look(each, players) for each in ranked[:SHORTLIST]), key=_gain, reverse=True)
     moments = _measured([each for each in suspects[:FINALISTS] if each.gain >= LEAST_COST / 2], players)
     others = "Built-in players stand in for rivals that were not built in. " * any(
@@ -90,6 +94,11 @@ def _gain(suspect: _Suspect) -> float:
     return suspect.gain
 
 
+def _likely_gain(suspect: _Suspect) -> float:
+    """The more turns are left, the more of a rough gain is luck."""
+    return suspect.gain / (_STEADY_TURNS + suspect.decision.turns_left)
+
+
 def _stream(decision: Decision) -> Stream:
     """A player that proposes a move must learn nothing of the seed."""
     return Stream(0, "advice", decision.state.turn)
@@ -97,11 +106,19 @@ def _stream(decision: Decision) -> Stream:
 
 def _first_look(decision: Decision, players: StandIns) -> _Suspect:
     usual = advice(players.name, players.by_seat[decision.seat](_stream(decision)), decision.view)
-    gains = (
-        roughly(decision, usual.move, players, number) - roughly(decision, decision.played, players, number)
-        for number in (_LONG_FIRST_LOOK if decision.is_long else _FIRST_LOOK)
+    return _Suspect(decision, usual, _rough_gain(decision, usual.move, players, _FIRST_LOOK))
+
+
+def _looked_again(suspect: _Suspect, players: StandIns) -> _Suspect:
+    gain = _rough_gain(suspect.decision, suspect.better.move, players, _LOOK_AGAIN)
+    return suspect._replace(gain=fmean((suspect.gain, gain), (len(_FIRST_LOOK), len(_LOOK_AGAIN))))
+
+
+def _rough_gain(decision: Decision, move: Move, players: StandIns, numbers: range) -> float:
+    return fmean(
+        roughly(decision, move, players, number) - roughly(decision, decision.played, players, number)
+        for number in numbers
     )
-    return _Suspect(decision, usual, fmean(gains))
 
 
 def _closer_look(suspect: _Suspect, players: StandIns) -> _Suspect:
@@ -136,7 +153,7 @@ def _measured(finalists: Sequence[_Suspect], players: StandIns) -> Iterator[Mome
     turns = _MOST_TURNS
     for suspect, first in sorted(trials, key=lambda trial: -fmean(trial[1]) - trial[0].gain):
         decision, better, gain = suspect
-        futures = _MOST_FUTURES if suspect is finalists[0] else _FUTURES
+        futures = (_MOST_FUTURES if suspect is finalists[0] else _FUTURES) // (2 if gain >= _PLAIN_GAIN else 1)
         needed = 2 * (futures - _TRIAL) * decision.turns_left
         if fmean(first) + gain < 2 * LEAST_COST or needed > turns:
             continue

@@ -18,6 +18,7 @@ from offworld.worlds.castle.review.stand_ins import Maker, StandIns
 HORIZON = 100
 # Long enough for an offer to be answered and its goods to arrive.
 _TURNS_WITH_RIVALS = 5
+_LAST_TURNS = 30
 
 
 class Decision(NamedTuple):
@@ -59,12 +60,12 @@ def at_the_table(decision: Decision, move: Move, players: StandIns, number: int)
 def roughly(decision: Decision, move: Move, players: StandIns, number: int) -> int:
     """Soon the colony plays on alone, with no fires, on the land that it knows. That is quicker and less noisy.
 
-    After a long decision it stays at the table.
+    It stays at the table after a long decision, and near the end, where that is quick enough.
     """
     seat, turn = decision.seat, decision.state.turn
     state, seed = _after(decision, move, Stream(decision.state.seed, "rough future", turn, number))
     makers = players.by_seat
-    if players.alone and not decision.is_long:
+    if players.alone and not decision.is_long and decision.turns_left > _LAST_TURNS:
         _play_on(state, makers, seed, max(turn + _TURNS_WITH_RIVALS, _last_payment(decision) + 1))
         if not state.ending and state.colonies[seat].folk.population:
             state, makers = imagine(view_of(state, state.colonies[seat])), {seat: players.alone}
