@@ -25,7 +25,7 @@ def verdict_of(
     rows: Sequence[Row], summaries: Sequence[Summary], order: Sequence[str] = (), suite: str | None = None
 ) -> Verdict:
     """Of two players, A is the first in `order`. If the folder holds a bench of a `suite`, the verdict is its."""
-    if suite and (benched := list(filter(in_bench, rows))) and (verdict := _bench_verdict(benched, order, suite)):
+    if suite and any(map(in_bench, rows)) and (verdict := _bench_verdict(rows, order, suite)):
         return verdict
     source, players = Source("results", rows), len(grouped(rows, lambda row: row.player))
     verdict = None
@@ -38,7 +38,7 @@ def verdict_of(
 
 def _bench_verdict(rows: Sequence[Row], order: Sequence[str], suite: str) -> Verdict | None:
     """None until a round is whole."""
-    if len({row.player for row in rows}) == 2:
+    if len({row.player for row in rows if in_bench(row)}) == 2:
         return comparison_verdict(*sides_within(Source("results", rows), None, None, order))
     if len(order) != 1 or not (counted_rows := whole_rounds(rows)):
         return None
