@@ -128,7 +128,7 @@ def test_an_asynchronous_vector_gives_the_texts_of_a_synchronous_one():
 def test_the_vector_over_processes_gives_what_a_synchronous_one_gives(form, mode):
     options = {"form": form, "turns": 2, "opponents": "none", "render_mode": "ansi"}
     ours = gymnasium.make_vec("offworld/Castle-v2", 5, jobs=3, autoreset_mode=mode, **options)
-    theirs = gymnasium.make_vec("offworld/Castle-v2", 5, "sync", {"autoreset_mode": mode}, training=True, **options)
+    theirs = gymnasium.make_vec("offworld/Castle-v2", 5, "sync", {"autoreset_mode": mode}, **options)
     ends = 0
 
     def both(method, *args, **keywords):

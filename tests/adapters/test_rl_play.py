@@ -153,7 +153,7 @@ def test_a_match_in_text_scores_as_in_a_run(tmp_path):
 
 def test_standing_orders_in_text_pass_several_turns_and_score_as_in_a_run(tmp_path):
     row, moves = run(tmp_path, "castle-v2", "trader", 7, "--turns", 30, "--level", 1)
-    env = gymnasium.make("offworld/Castle-v2", form="text", turns=30, level=1)
+    env = gymnasium.make("offworld/Castle-v2", form="text", turns=30, level=1, training=False)
     env.reset(seed=7)
     episode, steps = env.unwrapped.arena.game.episode, []
     for move in moves:
@@ -308,7 +308,8 @@ def test_training_and_unseeded_resets_play_no_seed_that_a_run_can():
         return env.reset(seed=seed)[0]
 
     plain, training = (WorldEnv("castle-v2", "text", training=each) for each in (False, True))
+    assert opening(WorldEnv("castle-v2", "text"), 17) == opening(training, 17)
     assert opening(training, 17) == opening(plain, training_seed(17)) != opening(plain, 17)
     drawn = np.random.default_rng(17).integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop)
     assert opening(plain, None) == opening(plain, int(drawn))
-    assert WorldEnv("alienlogic", training=True).arena._series.lineups[0].conditions.options["split"] == "train"
+    assert WorldEnv("alienlogic").arena._series.lineups[0].conditions.options["split"] == "train"

@@ -16,7 +16,7 @@ from offworld.core.streams import Key
 from offworld.exploration.lab import BuiltIn, Grade
 from offworld.exploration.world import AlienWorld
 from offworld.export import explain, grade
-from offworld.export.tasks import tasks_of, training_seed
+from offworld.export.tasks import exported_seed, tasks_of
 from tests.support import lockbox
 from tests.support.command import lines, offworld, succeed
 from tests.support.packages import blocks, run_commands
@@ -26,7 +26,7 @@ NAMES = ("aliencode", "alienlogic")
 
 def lab_of(name):
     world = worlds.load(name)
-    return world.lab(training_seed(Key(), world.id, 1), world.resolve({"split": "train"}))
+    return world.lab(exported_seed(Key(), world.id, 1), world.resolve({"split": "train"}))
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +114,7 @@ def test_a_task_is_left_out_unless_it_is_answered_and_its_rules_are_found(monkey
     monkeypatch.setattr(lockbox.Lockbox, "answer_key", lambda self, task: {}, raising=False)
     players = {"scientist": BuiltIn("", lambda: Lucky("ab"))}
     world = AlienWorld(replace(lockbox.WORLD.subject, players=players, grade=lambda key, text: Grade(False, False, "")))
-    lab = world.lab(training_seed(Key(), world.id, 1), world.resolve({"split": "train"}))
+    lab = world.lab(exported_seed(Key(), world.id, 1), world.resolve({"split": "train"}))
     batch = tasks_of(world, Key(), 1, "evidence", {})
     asked = [row.prompt[0]["content"].partition("<")[2].partition(">")[0] for row in batch.rows]
     # g is settled too, but has the answer of another.
@@ -124,7 +124,7 @@ def test_a_task_is_left_out_unless_it_is_answered_and_its_rules_are_found(monkey
 @pytest.mark.slow
 def test_exported_worlds_are_no_played_ones_and_follow_the_key(exported, tmp_path, monkeypatch):
     world = worlds.load("alienlogic")
-    assert not {training_seed(Key(), world.id, n) for n in range(50)} & {Key().seed(world.id, n) for n in range(50)}
+    assert not {exported_seed(Key(), world.id, n) for n in range(50)} & {Key().seed(world.id, n) for n in range(50)}
     monkeypatch.setenv("OFFWORLD_KEY", "a key that stays at home")
     succeed("export", "tasks", "alienlogic", "--given", "rules", "--out", tmp_path / "private.jsonl")
     monkeypatch.delenv("OFFWORLD_KEY")

@@ -43,11 +43,10 @@ def vector(
     num_envs: int,
     jobs: int | None = None,
     autoreset_mode: gymnasium.vector.AutoresetMode | str = gymnasium.vector.AutoresetMode.NEXT_STEP,
-    training: bool = True,
     **options: Any,
 ) -> Vector:
     """What `gymnasium.make_vec` makes: `num_envs` copies in `jobs` processes, by default one for each core."""
-    return Vector(partial(WorldEnv, world, training=training, **options), num_envs, jobs, autoreset_mode)
+    return Vector(partial(WorldEnv, world, **options), num_envs, jobs, autoreset_mode)
 
 
 def _register() -> None:

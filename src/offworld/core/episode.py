@@ -259,7 +259,7 @@ def facts_of(world: World) -> Facts:
 
 
 def scaled_score(world: World, options: OptionValues, outcome: SeatOutcome) -> float:
-    """A reward that is 0 at or under the floor, so that nothing is earned without skill, and 1 at the world's par."""
+    """A reward that is 0 at or under the floor, which a constant answer can reach, and 1 at the world's par."""
     par = facts_of(world).par or world.score_range(options)[1]
     return max(0.0, outcome.score - outcome.floor) / (par - outcome.floor) if par > outcome.floor else 0.0
 

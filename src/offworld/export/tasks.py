@@ -60,7 +60,7 @@ def world_with_tasks(name: str, given: Given) -> AlienWorld:
     return world
 
 
-def training_seed(key: Key, world_id: str, number: int) -> int:
+def exported_seed(key: Key, world_id: str, number: int) -> int:
     """No run plays this seed. The two splits of one seed can share most rules, so one would spoil the other."""
     return key.seed(f"{world_id} export", number)
 
@@ -70,7 +70,7 @@ def tasks_of(world: AlienWorld, key: Key, number: int, given: Given, chosen: Opt
         raise UsageError(f"{others[0]} does not apply to exported tasks, which are always of the training split.")
     options = world.resolve({**chosen, "split": "train"})
     subject = world.subject_of(options)
-    seed = training_seed(key, world.id, number)
+    seed = exported_seed(key, world.id, number)
     lab = world.lab(seed, options)
     tasks = offered = [task for task in lab.tasks if not task.reserved]
     if given == "evidence":

@@ -28,7 +28,7 @@ Infos = dict[str, dict[str, Any]]
 class _Own(msgspec.Struct):
     """The options that `run` does not have."""
 
-    training: bool = False
+    training: bool
     reward: Literal["above_floor", "score"] | None = None
 
 
@@ -36,7 +36,8 @@ class Arena:
     def __init__(self, name: str, form: str | None, seating: Mapping[str, Any], options: Mapping[str, Any]) -> None:
         """`seating` is `player` or `seats`, as in `run`. The form is by default the array form, if there is one."""
         world = worlds.load(name)
-        self._own = own = read_options(options, _Own)
+        # The seeds of a first version are those of `run`, as they were when it was released.
+        self._own = own = read_options({"training": not world.id.endswith("-v1"), **options}, _Own)
         options = {
             name: value for name, value in options.items() if name not in _Own.__struct_fields__ and value is not None
         }
