@@ -93,6 +93,16 @@ def test_a_person_reads_of_no_tool_and_of_every_number_in_the_rules(name, given)
 
 
 @pytest.mark.slow
+def test_a_seat_that_waits_cannot_fill_its_journal(tmp_path, monkeypatch):
+    monkeypatch.setattr("offworld.runner.seat.MAX_CALLS_PER_TURN", 5)
+    monkeypatch.setattr("offworld.server.guests.MAX_WAIT_SECONDS", 0.01)
+    with serve_thread(tmp_path):
+        first, _ = map(Page, links(tmp_path, "castle", "--seats", "human,human", "--turns", 2))
+        first.call("act", turn=1)
+        assert all(first.call("act", turn="soon")["is_error"] for _ in range(9))
+    assert sum(line.get("effect") == "malformed" for line in lines(journals(tmp_path)[0])) == 5
+
+
 def test_drafts_are_one_seats_own_have_a_limit_and_outlive_the_server(tmp_path):
     with serve_thread(tmp_path):
         urls = links(tmp_path, "castle", "--seats", "human,human", "--turns", 1)

@@ -66,7 +66,7 @@ class TableSeat:
         self._signal = signal
         self._branch = branch
         self._meter = table.state.meters[branch.seat]
-        self._calls_without_move = 0
+        self._calls_without_move = self._calls_while_waiting = 0
         self._play_copy: Callable[[TableSeat], Awaitable[None]] | None = None
         self._copying = asyncio.Lock()
         # Deadlines missed since the seat's last call.
@@ -206,7 +206,7 @@ class TableSeat:
             return
         if (ready := self.ready()) and self._table.call(self._branch, *ready).effect is Effect.MOVE:
             self.sent_at_deadline += 1
-            self._calls_without_move = 0
+            self._calls_without_move = self._calls_while_waiting = 0
             self._signal.ring()
         else:
             self.silent_turns += 1
@@ -283,9 +283,14 @@ class TableSeat:
         return earlier
 
     def _call(self, key: str | None, name: str, arguments: object) -> Reply:
+        if not self._is_awaited and key is None:
+            self._calls_while_waiting += 1
+            # Such calls change nothing, and no turn passes that would keep them from filling the disk.
+            if self._calls_while_waiting > MAX_CALLS_PER_TURN:
+                return call_tool(self._table.episode, self._branch, name, storable(arguments))
         reply = self._table.call(self._branch, name, arguments, key)
         if reply.effect is Effect.MOVE:
-            self._calls_without_move = 0
+            self._calls_without_move = self._calls_while_waiting = 0
             self._signal.ring()
         elif self._is_awaited and key is None:
             # A keyed caller has a lower limit of its own, which it can derive again after a resume.
@@ -303,7 +308,7 @@ class TableSeat:
 
     def _pass(self, reason: SkipReason, key: str | None) -> None:
         self._table.skip(self._branch, reason, key)
-        self._calls_without_move = 0
+        self._calls_without_move = self._calls_while_waiting = 0
         self._signal.ring()
 
 

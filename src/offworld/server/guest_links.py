@@ -87,7 +87,14 @@ def plan_link(name: str, seeds: str, chosen: WorldOptions) -> GuestLink:
             level = worlds.load(world).resolve({"level": own.first_level, **given}, copies=False)["level"]
             run = own.run(level, numbers, players)
         runs.append(replace(run, options={**run.options, **given}, repeats=1, deadline=0))
-    return GuestLink(name, make_plan(runs, {}, current_key()).series)
+    planned = make_plan(runs, {}, current_key()).series
+    for conditions in (series.lineups[0].conditions for series in planned):
+        if conditions.one_world and len(numbers) > 1:
+            raise UsageError(
+                f"The scenario {conditions.options['scenario']} is the same on every seed, so a guest would play it "
+                "again knowing the answers. Choose another scenario, or one seed."
+            )
+    return GuestLink(name, planned)
 
 
 def read_links(folder: Path) -> dict[str, GuestLink]:

@@ -1,6 +1,5 @@
 """Guided first matches. They are played outside the run's folder, so that no result can count them."""
 
-from collections.abc import Hashable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +20,8 @@ from offworld.server.tokens import new_token
 
 MAX_PRACTICES = 32
 
+Owner = tuple[str, ...]
+
 
 class PracticeGuest(LiveGuest):
     """Only built-in players sit with it, and there is no clock, so its own calls are all that moves the table."""
@@ -36,9 +37,9 @@ class Practice:
     """Each owner has one match at a time, and the oldest gives way once there are too many."""
 
     def __init__(self) -> None:
-        self._matches: dict[Hashable, _Match] = {}
+        self._matches: dict[Owner, _Match] = {}
 
-    def open(self, world: str, level: int | None = None, owner: Hashable = None) -> str:
+    def open(self, world: str, level: int | None = None, owner: Owner = ()) -> str:
         """Gives the path of the seat's page. The key is the public one, so a private seed cannot be met here."""
         options = {**facts_of(worlds.load(world)).practice, **({"level": level} if level else {})}
         plan = make_plan([RunSpec(world, 1, "human:practice", options=options)], {}, Key())
@@ -59,14 +60,15 @@ class Practice:
     def find(self, token: str) -> PracticeGuest | None:
         return {each.token: each.guest for each in self._matches.values()}.get(token)
 
-    def is_finished(self, owner: Hashable) -> bool:
+    def is_finished(self, owner: Owner) -> bool:
         return owner in self._matches and self._matches[owner].guest.seat.done
 
-    def close(self) -> None:
-        for owner in list(self._matches):
+    def close(self, *beginning: str) -> None:
+        """Ends the matches of all the owners whose names begin so."""
+        for owner in [owner for owner in self._matches if owner[: len(beginning)] == beginning]:
             self._end(owner)
 
-    def _end(self, owner: Hashable) -> None:
+    def _end(self, owner: Owner) -> None:
         if match := self._matches.pop(owner, None):
             match.guest.seat.halt()
             match.files.close()

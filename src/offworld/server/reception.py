@@ -41,6 +41,7 @@ class Reception:
     def renew(self, name: str) -> str:
         """Gives a new address for the same episodes. The last one stops working, as do the seats that it gave."""
         link = self._named(name)
+        self._end_practice(link)
         for step in self._with_tokens(link):
             self._host.tickets.revoke_table(step.journal.name)
         return self._issue(link)
@@ -48,6 +49,7 @@ class Reception:
     async def revoke(self, name: str) -> None:
         link = self._named(name)
         self._keep(replace(link, token_hash=None))
+        self._end_practice(link)
         for step in self._with_tokens(link):
             await self._lobby.close_table(step.journal.name, _REVOKED)
 
@@ -102,6 +104,12 @@ class Reception:
 
     def _with_tokens(self, link: GuestLink) -> list[Step]:
         return [step for step in link.steps(self._host.folder) if self._host.has_tokens(step.journal.name)]
+
+    def _end_practice(self, link: GuestLink) -> None:
+        """It was opened from the link's page, or from one of its seats."""
+        self._host.practice.close("guest", link.name)
+        for step in link.steps(self._host.folder):
+            self._host.practice.close(step.journal.name)
 
     def _issue(self, link: GuestLink) -> str:
         token = new_token()

@@ -140,13 +140,17 @@ def test_a_deadline_sends_the_orders_and_only_sent_orders_are_listed(host, visit
     expect(page.locator("#now li")).to_have_count(0)
     gather.dblclick()
     expect(page.locator("#now li")).to_have_count(2)
+    page.locator("#queue input").fill("2.5")
+    page.locator('[name="keep.wood"]').fill("-3")
+    page.locator('[name="keep.wood"]').blur()
     is_saved(page)
 
     run_out(journal, "c1")
     expect(page.locator("#missed")).to_have_text("The deadline has sent what you had ready for one of your moves.")
     (sent,) = (line["arguments"] for line in calls(journal, "act"))
     assert [each["kind"] for each in sent["actions"]] == ["gather"] * 2
-    assert sent["queue"] == [{"kind": "build", "structure": "well"}]
+    assert sent["queue"] == [{"kind": "build", "structure": "well", "from_turn": 2}]
+    assert sent["standing"]["keep"] == {"wood": 0}
 
     second.post("/seat/call", json={"tool": "act", "arguments": {"turn": 1}})
     expect(page.locator("#heading")).to_have_text("Turn 2 of 3")
@@ -155,6 +159,20 @@ def test_a_deadline_sends_the_orders_and_only_sent_orders_are_listed(host, visit
         first.post("/seat/call", json={"tool": "act", "arguments": {"turn": 2, "queue": []}}, timeout=0.2)
     expect(page.locator("#orders")).to_contain_text("Your move is in")
     expect(page.locator("#orders li")).to_have_count(0)
+
+
+def test_a_page_that_was_left_open_does_not_overwrite_another_browsers_draft(host, visit):
+    opened, _ = open_table(host, "aliencode", "--player", "human:twice", "--level", 1)
+    old = sit(visit, opened)
+    old.get_by_label("Probe").fill("old")
+    is_saved(old)
+    new = visit(opened["seats"][0]["url"])
+    new.get_by_label("Probe").fill("old and much more")
+    is_saved(new)
+    # The fixture agrees to load the other version.
+    with old.expect_event("dialog"):
+        old.get_by_label("Probe").fill("old!")
+    expect(old.get_by_label("Probe")).to_have_text("old and much more")
 
 
 def test_no_stray_key_spends_a_probe_or_an_answer_and_a_deadline_hands_in_a_sheet(host, visit, run_out):

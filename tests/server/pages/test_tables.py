@@ -205,9 +205,13 @@ def test_a_guests_link_opens_nothing_else_and_ends_with_its_seats(hall):
         file for file in hall.folder.rglob("*") if file.is_file() and link.partition("#")[2] in file.read_text()
     ]
     assert "named bo already" in offworld("guest", "bo", "--out", hall.folder).err
+    assert "on every seed" in offworld("guest", "ed", "aliencode-v1", "--scenario", "classic", "--out", hall.folder).err
 
     for ending in ("--renew", "--revoke"):
+        practice = holder(hall, holder(hall, link).post("/guest/practice").json()["link"])
+        assert practice.get("/seat/state").status_code == 200
         answer = guest(hall, "bo", ending)
+        assert practice.get("/seat/state").status_code == 401
         assert holder(hall, link).post("/guest/play").status_code == seat.get("/seat/state").status_code == 401
         link = answer.get("url") or guest(hall, "bo", "--renew")["url"]
         seat = next_seat(hall, link)

@@ -51,6 +51,7 @@ class SeatPages:
         return json_response({"text": text, "is_error": is_error})
 
     async def keep_drafts(self, request: Request) -> Response:
+        """If the drafts are no longer of the given `revision`, it changes nothing and answers with the `newer` ones."""
         guest = request.scope["guest"]
         try:
             changes = msgspec.json.decode(await request.body(), type=dict[str, Any])
@@ -58,6 +59,9 @@ class SeatPages:
                 return refusal(503, _PAUSED)
             # A change may cross the last move, and there is then nothing to keep it for.
             if isinstance(guest, LiveGuest) and not guest.seat.done:
+                present = str(guest.drafts.kept.revision)
+                if request.query_params.get("revision", present) != present:
+                    return json_response({"newer": guest.drafts.kept})
                 guest.drafts.change(changes)
         except (ValueError, RecursionError, ClientDisconnect):
             return refusal(400, "The body must be a JSON object of drafts.")

@@ -7,6 +7,7 @@ import { queuedText, spell } from "./panels.js";
 
 const isMessage = (order) => order.action.kind === "message";
 const isBuild = (order) => order.action.kind === "build";
+const whole = (typed) => Math.min(Math.max(Math.trunc(typed) || 0, 0), 1e9);
 
 export class Orders {
   constructor(state, onChange) {
@@ -129,13 +130,15 @@ export class Orders {
     return html("button", { type: "button", disabled: Boolean(obstacle), title: obstacle, "aria-label": `${text}: ${queuedText(action)}`, onclick }, text);
   }
 
-  /** The arguments of `act`. A turn that is only half typed must not spoil what a deadline sends. */
+  /** The arguments of `act`. A number that is only half typed must not spoil what a deadline sends. */
   get move() {
     const move = { turn: this.turn, actions: this.list.map(({ action }) => action) };
     if (!this.controls.queueing) return move;
-    const queue = this.draft.queue.map(({ action, from_turn }) => ({ ...action, from_turn }));
-    const until = { next: this.turn + 1, until: Math.max(Math.trunc(this.draft.until), this.turn + 1) }[this.ask];
-    return { ...move, queue, standing: this.draft.standing, until };
+    const queue = this.draft.queue.map(({ action, from_turn }) => ({ ...action, from_turn: from_turn && whole(from_turn) }));
+    const { standing } = this.draft;
+    const reserve = Object.fromEntries(Object.entries(standing.keep).map(([good, amount]) => [good, whole(amount)]));
+    const until = { next: this.turn + 1, until: Math.max(whole(this.draft.until), this.turn + 1) }[this.ask];
+    return { ...move, queue, standing: { ...standing, keep: reserve }, until };
   }
 
   /** The orders are closed meanwhile, since one that was added now would not be sent. */

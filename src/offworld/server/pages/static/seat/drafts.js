@@ -8,15 +8,20 @@ const RETRY_SECONDS = 2;
 
 const status = document.querySelector("#saved");
 // The values are JSON text, so that no caller can change one in place.
-const values = new Map();
+let values = new Map();
+// The values that this page's changes rest on, and those that the server is known to have, at its `revision`.
+let [basis, server, revision] = [new Map(), new Map(), -1];
 const unsaved = new Set();
-let [revision, saving, isOver] = [-1, false, false];
+let [saving, isOver] = [false, false];
 
-export const recall = (name, otherwise) => JSON.parse(values.get(name) ?? "null") ?? otherwise;
+const textIn = (map, name) => map.get(name) ?? "null";
+const asTexts = (kept) => new Map(Object.entries(kept.values).map(([name, value]) => [name, JSON.stringify(value)]));
+
+export const recall = (name, otherwise) => JSON.parse(textIn(values, name)) ?? otherwise;
 
 export function keep(name, value) {
   const text = JSON.stringify(value ?? null);
-  if (text === (values.get(name) ?? "null")) return;
+  if (text === textIn(values, name)) return;
   values.set(name, text);
   if (isOver) return;
   unsaved.add(name);
@@ -28,12 +33,16 @@ export const forget = (name) => keep(name, null);
 /** Leaves calls with the server, by the names of moves. When the deadline of one comes, the server makes its call. */
 export const leaveReady = (calls) => keep("ready", calls);
 
-/** Takes the server's drafts if another browser has changed them, and says whether it did. */
+/** Whether these drafts have another browser's changes, and this page has none of its own on their way. */
+export function areNews(kept) {
+  if (!kept || saving || unsaved.size || kept.revision < revision) return false;
+  return kept.revision > revision || [...server.keys(), ...basis.keys()].some((name) => textIn(server, name) !== textIn(basis, name));
+}
+
+/** Takes the server's drafts if they are news, and says whether it did. */
 export function adopt(kept) {
-  if (!kept || saving || unsaved.size || kept.revision <= revision) return false;
-  revision = kept.revision;
-  values.clear();
-  for (const [name, value] of Object.entries(kept.values)) values.set(name, JSON.stringify(value));
+  if (!areNews(kept)) return false;
+  [values, basis, server, revision] = [asTexts(kept), asTexts(kept), asTexts(kept), kept.revision];
   return true;
 }
 
@@ -46,17 +55,39 @@ export function stopSaving() {
 
 const changes = () => Object.fromEntries([...unsaved].map((name) => [name, recall(name, null)]));
 
+const send = (sent, keepalive) => request(`drafts?revision=${revision}`, sent, keepalive);
+const wouldOverwrite = (name) => ![basis, values].some((own) => textIn(own, name) === textIn(server, name));
+
+/** Says whether this page's changes are to be sent. */
+function settleClash() {
+  if (![...unsaved].some(wouldOverwrite)) return true;
+  if (confirm("Another browser has changed what you are writing. Load its version? Cancel keeps this page's, and drops the other.")) {
+    stopSaving();
+    location.reload();
+    return false;
+  }
+  for (const name of unsaved) basis.set(name, textIn(server, name));
+  return true;
+}
+
 async function save() {
   saving = true;
   show(status, "Saving");
   while (unsaved.size) {
     await sleep(PAUSE_SECONDS);
-    if (isOver) break;
+    if (isOver || !settleClash()) break;
     const sent = changes();
     try {
-      await request("drafts", sent);
+      const { newer } = await send(sent);
+      if (newer) {
+        [server, revision] = [asTexts(newer), newer.revision];
+        continue;
+      }
       revision += 1;
-      for (const [name, value] of Object.entries(sent)) if (JSON.stringify(value) === values.get(name)) unsaved.delete(name);
+      for (const [name, value] of Object.entries(sent)) {
+        for (const map of [basis, server]) map.set(name, JSON.stringify(value));
+        if (JSON.stringify(value) === values.get(name)) unsaved.delete(name);
+      }
     } catch (error) {
       show(status, "Not saved");
       // Sending the same again cannot help, so it waits for the next change.
@@ -71,5 +102,5 @@ async function save() {
   if (!unsaved.size) show(status, "Saved");
 }
 
-addEventListener("pagehide", () => unsaved.size && request("drafts", changes(), true).catch(() => {}));
+addEventListener("pagehide", () => unsaved.size && ![...unsaved].some(wouldOverwrite) && send(changes(), true).catch(() => {}));
 addEventListener("beforeunload", (event) => unsaved.size && status.textContent === "Not saved" && event.preventDefault());

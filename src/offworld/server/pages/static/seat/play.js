@@ -3,7 +3,7 @@
 import { card, hint, html, show, sleep } from "../dom.js";
 import { withdrawQuestion } from "./asking.js";
 import { call, nextState, onward, request, tell } from "./connection.js";
-import { adopt, stopSaving } from "./drafts.js";
+import { adopt, areNews, stopSaving } from "./drafts.js";
 import { guide } from "./guide.js";
 import { manual } from "./manual.js";
 
@@ -84,7 +84,7 @@ for (let failed = false; failed || !state?.over; ) {
   try {
     const fresh = await nextState(failed ? "" : (state?.version ?? ""));
     if (failed) tell(null);
-    if (failed || fresh.version !== state?.version) await present(fresh);
+    if (failed || fresh.version !== state?.version || areNews(fresh.drafts)) await present(fresh);
     else if (fresh.closed) await sleep(5);
     failed = false;
   } catch (error) {
