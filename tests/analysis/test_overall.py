@@ -40,6 +40,14 @@ def test_the_sentence_names_a_world_that_goes_the_other_way():
     assert found.sentence.endswith("new is proven ahead in castle.")
 
 
+def test_the_sentence_says_where_a_player_mostly_broke_the_protocol():
+    a = over_worlds("new", [0] * 3, [0] * 3)
+    a = [replace(row, failure_rate=0.6 if row.world == "aliencastle" else 0.1) for row in a]
+    sentence = worded_comparison(compare_players(a, old(3, 3)), 0).sentence
+    assert "In aliencastle-v2" in sentence
+    assert sentence.endswith("60% of new's actions were refused, malformed or passed.")
+
+
 def test_a_world_with_more_seeds_has_no_more_weight():
     found = compare_players(over_worlds("new", [70] * 200, [40] * 10), old(200, 10))
     assert (found.verdict, found.wins, found.losses, found.difference) == ("undecided", 200, 10, 5)

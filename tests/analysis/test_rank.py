@@ -84,6 +84,10 @@ def test_a_latecomer_and_a_fault_are_left_out_and_named():
         ("weak", "fault"),
         ("late", "too few seeds in common with the others"),
     }
+    assert board_sentence(board).endswith(
+        "late has a score on too few of the same seeds to be ranked, and may be better."
+    )
+    assert "every other player" not in board_sentence(board)
 
 
 def test_one_name_in_two_paths_is_merged_only_if_its_seeds_differ():

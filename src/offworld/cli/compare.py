@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from offworld.cli import flags
+from offworld.cli.notices import note_tournaments
 from offworld.core.collection import without_collection
 from offworld.core.errors import UsageError
 
@@ -43,6 +44,7 @@ def compare(
     from offworld.reports.terminal.noise import print_noise
 
     if not within:
+        note_tournaments([a, b])
         sides = {"label_a": label_a, "label_b": label_b, "arm_a": arm_a, "arm_b": arm_b, "gain_over": gain_over}
         stated = flags.parse_range(score_range)
         comparison = offworld.compare(

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from offworld.cli import flags
+from offworld.cli.notices import note_tournaments
 from offworld.core.collection import without_collection
 
 
@@ -21,6 +22,7 @@ def rank(
     from offworld.reports import documents
     from offworld.reports.terminal.leaderboard import print_leaderboard
 
+    note_tournaments(paths)
     leaderboard = offworld.rank(*paths, strict=strict, score_range=flags.parse_range(score_range))
     if as_json:
         typer.echo(documents.as_json(leaderboard))

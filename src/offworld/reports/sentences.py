@@ -1,5 +1,7 @@
 """A verdict in one line that can be quoted on its own. Beyond what was proven, it states only what was counted."""
 
+from collections.abc import Iterator
+
 from offworld.analysis.compare.finding import Finding
 from offworld.analysis.compare.overall import Part
 from offworld.analysis.compare.verdict import Comparison
@@ -9,6 +11,8 @@ from offworld.reports.numbers import interval, number
 Judged = Finding | Part
 
 _MOST_NAMES = 4
+
+_MANY_FAILURES = 0.25
 
 
 def headline(comparison: Comparison) -> str:
@@ -20,7 +24,17 @@ def headline(comparison: Comparison) -> str:
         worlds = [world for world, part in comparison.by_world.items() if part.verdict == verdict != overall.verdict]
         if worlds:
             sentence += f" {label} is proven ahead {_over(worlds, 'in')}."
-    return sentence
+    return " ".join([sentence, *_failure_warnings(comparison)])
+
+
+def _failure_warnings(comparison: Comparison) -> Iterator[str]:
+    """With several worlds no table of failures stands beside the verdict, and a broken format would read as a tie."""
+    for side, label in (("a", comparison.label_a), ("b", comparison.label_b)):
+        rate, world = max(
+            (getattr(each, side).failure_rate or 0, each.conditions.title) for each in comparison.findings
+        )
+        if rate >= _MANY_FAILURES:
+            yield f"In {world}, {rate:.0%} of {label}'s actions were refused, malformed or passed."
 
 
 def claim_phrase(judged: Judged, a: str, b: str) -> str:

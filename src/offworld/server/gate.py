@@ -15,7 +15,9 @@ from offworld.server.rate import BURST, CALLS_PER_SECOND
 MAX_BODY_BYTES = 256 * 1024
 
 _NO_TOKEN = "Send your seat's token as `Authorization: Bearer TOKEN`."
-_BAD_LINK = "This link leads to no seat. It may have been cut short or replaced, so ask for a new one."
+_BAD_LINK = (
+    "This link leads to no seat. It may have been cut short or replaced, or its table closed. Ask whoever sent it."
+)
 _FOR_AN_AGENT = "This seat is an agent's, and is played over MCP."
 _FOR_A_PERSON = "This seat is a person's, and is played on its page. An agent needs an mcp seat."
 

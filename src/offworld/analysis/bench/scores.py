@@ -20,6 +20,7 @@ class LevelScore(msgspec.Struct, frozen=True):
     skill: float | None
     low: float | None
     high: float | None
+    failure_rate: float | None
 
 
 class WorldScore(msgspec.Struct, frozen=True):
@@ -65,7 +66,8 @@ def _world_score(rows: Sequence[Row]) -> WorldScore:
     levels = []
     for level, own in grouped(rows[::-1], lambda row: row.level or 0).items():
         summary = summarize_player(own)
-        levels.append(LevelScore(level, len(own), summary.score, summary.skill, summary.skill_low, summary.skill_high))
+        skill = summary.skill, summary.skill_low, summary.skill_high
+        levels.append(LevelScore(level, len(own), summary.score, *skill, summary.failure_rate))
     main = max(levels, key=lambda each: each.seeds)
     return WorldScore(main.level, main.skill, sorted(levels, key=lambda each: each.level))
 

@@ -83,7 +83,10 @@ def _worse(comparison: "Comparison") -> tuple[Reason | None, str]:
     top, a, b = comparison.top, comparison.label_a, comparison.label_b
     alpha = 1 - top.confidence
     if top.p_least >= alpha:
-        return "too_few", f"so few pairs could not show that {a} is worse, even if it had lost them all"
+        return (
+            "too_few",
+            f"so few pairs could not show that {a} is worse, even if it had lost them all. Play more seeds",
+        )
     if top.p_worse >= alpha > top.p_worse_unscored:
         return "incomplete", f"{a} would be shown to be worse than {b}, had it lost the pairs that lack a score"
     if top.p_worse >= alpha:

@@ -37,6 +37,7 @@ def guest_rounds(course: Course, guests: Collection[str], held: Iterable[Summary
     ahead, header, player, row = next(lacking)
     episode, whole = f"seed {header.seed} of {header.conditions.world}", len(course.rounds) + ahead
     if row:
-        return GuestRounds(whole, f"Round {whole + 1} waits for {episode}, which {player} began and has no score in.")
+        needs = f"Round {whole + 1} needs {episode}, which {player} began and has no score in."
+        return GuestRounds(whole, f"{needs} A bench passes over no seed.")
     terms = "" if whole else f" as the suite has it, with this {VARIABLE}"
     return GuestRounds(whole, f"Round {whole + 1} waits for {episode}, which {player} has not played{terms}.")

@@ -7,7 +7,7 @@ from offworld.analysis.bench.course import Course, levels_of
 from offworld.analysis.bench.outlook import Outlook
 from offworld.analysis.bench.scores import Scores
 from offworld.analysis.wording import counted
-from offworld.reports.numbers import ABSENT, dollars, interval, number
+from offworld.reports.numbers import ABSENT, dollars, interval, number, percent
 from offworld.reports.terminal.duel import evidence_bar
 from offworld.reports.terminal.forecast import print_forecast
 from offworld.reports.terminal.page import Page
@@ -118,11 +118,12 @@ def print_scores(scores: Scores) -> None:
     page.headline(scores.sentence)
     page.blank()
     page.table(
-        ["world", "level", "seeds", "score", "skill", "95% interval"],
+        ["world", "level", "seeds", "score", "skill", "95% interval", "failures"],
         [
             [
                 *(world, str(each.level), f"{each.seeds:,}", number(each.score), number(each.skill)),
                 ABSENT if each.low is None or each.high is None else interval(each.low, each.high),
+                percent(each.failure_rate),
             ]
             for world, own in scores.by_world.items()
             for each in own.levels

@@ -2,7 +2,7 @@
 
 from offworld.analysis.rank.boards import Board, Correlation, Leaderboard, Standing
 from offworld.analysis.rank.fields import FEWEST_WORLDS, UNSCORED
-from offworld.analysis.wording import counted, seed_list
+from offworld.analysis.wording import counted, listed, seed_list
 from offworld.reports.numbers import ABSENT, dollars, interval, number
 from offworld.reports.prose import Writer
 from offworld.reports.sentences import UNEQUAL_SEATS
@@ -51,6 +51,17 @@ def _correlated(leaderboard: Leaderboard, correlation: Correlation) -> str:
 
 
 def board_sentence(board: Board) -> str:
+    """It names those who are not ranked, since the best player may be among them."""
+    ranked = {each.player for each in board.players}
+    absent = list(dict.fromkeys(each.player for each in board.left_out if each.player not in ranked))
+    if not (absent and board.ordered):
+        return _order_sentence(board, "other player")
+    verb = "has" if len(absent) == 1 else "have"
+    rest = f"{listed(absent)} {verb} a score on too few of the same seeds to be ranked, and may be better."
+    return f"{_order_sentence(board, 'other ranked player')} {rest}"
+
+
+def _order_sentence(board: Board, rival: str) -> str:
     where, seeds = board.conditions.title, counted(board.worlds, "seed")
     if len(board.players) < 2:
         return f"No order on {where}: no two players have finished the same seed."
@@ -60,8 +71,8 @@ def board_sentence(board: Board) -> str:
     first, *others = board.players
     if all(each.rank != 1 for each in others):
         if all(gap.claim == "mean" for gap in board.pairs if gap.a == first.player):
-            return f"{first.player} is better on average than every other player on {where}."
-        return f"{first.player} wins more often than it loses against every other player on {where}."
+            return f"{first.player} is better on average than every {rival} on {where}."
+        return f"{first.player} wins more often than it loses against every {rival} on {where}."
     unbeaten = [each.player for each in board.players if each.best_rank == 1]
     if len(unbeaten) == 1:
         return f"Only {first.player} is unbeaten on {where}."

@@ -90,6 +90,8 @@ for (let failed = false; failed || !state?.over; ) {
   } catch (error) {
     if ([401, 403].includes(error.status)) {
       tell(state?.practice ? "This practice has ended, and you can open another." : error.message);
+      // The table pauses just before it closes, and that promise no longer holds.
+      if (state?.closed) show(root);
       link.hidden = !onward;
       if (!link.firstChild) show(link, "Go back");
       break;
