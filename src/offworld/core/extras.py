@@ -50,7 +50,7 @@ def check_version(package: str) -> None:
         found = metadata.version(package)
     except metadata.PackageNotFoundError:
         raise _missing(package, "it is not installed") from None
-    for wanted in map(Requirement, installed().requires or ()):
+    for wanted in (Requirement(each) for each in installed().requires or () if each.startswith(package)):
         if wanted.name == package and not wanted.specifier.contains(found, prereleases=True):
             raise _missing(package, f"{found} is installed, and Offworld needs {package}{wanted.specifier}")
 

@@ -1,7 +1,7 @@
 """Castle's entry in the registry."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
@@ -12,8 +12,6 @@ from offworld.core.errors import UsageError, unknown
 from offworld.core.explanation import Findings, SeatedBot
 from offworld.core.options import read_options
 from offworld.core.streams import Stream
-from offworld.worlds.castle.audit import audit
-from offworld.worlds.castle.audit.trials import Game, Lab
 from offworld.worlds.castle.bots import Cast
 from offworld.worlds.castle.engine.map import MOST_COLONIES, PROCEDURAL, draw_scenario
 from offworld.worlds.castle.engine.score_range import score_range
@@ -23,6 +21,9 @@ from offworld.worlds.castle.options import CastleOptions, LevelledCastleOptions
 from offworld.worlds.castle.rules import Rules
 from offworld.worlds.castle.rules.changes import change_rules
 from offworld.worlds.castle.rules.variety import draw_rules
+
+if TYPE_CHECKING:
+    from offworld.worlds.castle.audit.trials import Lab
 
 
 class Level(NamedTuple):
@@ -107,9 +108,13 @@ class Castle:
         return Match(rules, scenario, seed, colonies)
 
     def audit(self, options: OptionValues, depth: int, spread: Spread) -> list[Inquiry]:
+        from offworld.worlds.castle.audit import audit
+
         return audit(self.lab(options, spread, depth))
 
-    def lab(self, options: OptionValues, spread: Spread, depth: int = 1) -> Lab:
+    def lab(self, options: OptionValues, spread: Spread, depth: int = 1) -> "Lab":
+        from offworld.worlds.castle.audit.trials import Game, Lab
+
         return Lab(Game(self.rules_of(options), self.id, self.version.bots), self.default_opponents, depth, spread)
 
     def explain(self, episode: Match, seat: str, bots: Mapping[str, SeatedBot]) -> Findings:
