@@ -59,7 +59,16 @@ FEATURES = {
     "chats": Feature("export chats {size} --out {out}.jsonl", None, _JOURNALS),
     "tasks": Feature("export tasks {alienlogic} --seeds {size} --out {out}.jsonl", None, ("2711", "2711-2715")),
     "certify": Feature("certify {alienlogic} --seeds {size}", None, ("2711", "2711-2720")),
-    "show": Feature("show {size}-v2 --seed 2711", "show('{size}-v2', 2711)", ("castle", "aliencode"), is_new=True),
+    "show": Feature(
+        "show aliencode --seed 2711 --level {size}", "show('aliencode', 2711, level={size})", ("2", "4"), is_new=True
+    ),
+    "tournament": Feature(
+        "tournament {castle} --player steward --player raider --seeds {size} --jobs 1 --out {out}",
+        "tournament('{castle}', ['steward', 'raider'], seeds='{size}', jobs=1, out='{out}')",
+        ("2711", "2711-2760"),
+        is_new=True,
+    ),
+    "messages": Feature("export messages {size} --out {out}.jsonl", None, _JOURNALS, is_new=True),
     "dealings": Feature("report {size} --dealings", "load('{size}').accounts", _JOURNALS, is_new=True),
     "regrade": Feature(
         "regrade {size} --out {out}", "regrade('{size}', '{out}')", ("few_episodes", "paper_trajectory"), is_new=True

@@ -6,14 +6,13 @@ A few worlds are really played, and their journals are written again under the o
 Reports read only a journal's first and last lines, so the copies cost them what real ones would.
 """
 
-import os
 import sys
 import tempfile
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from benchmarks.whole_command import measure
+from benchmarks.whole_command import ENVIRONMENT, measure
 from offworld import worlds
 from offworld.core.streams import Key
 from offworld.journal.file import open_journal, read_journal
@@ -67,7 +66,7 @@ def main() -> None:
     world = sys.argv[1] if len(sys.argv) > 1 else "castle-v1"
     episodes = int(sys.argv[2]) if len(sys.argv) > 2 else 10_000
     print(f"{episodes:,} episodes of {world}, best of {TRIES} (target 3 s and 300 MB)")
-    os.environ["OFFWORLD_CACHE"] = "off"
+    ENVIRONMENT["OFFWORLD_CACHE"] = "off"
     with tempfile.TemporaryDirectory() as folder:
         fill(Path(folder), world, episodes)
         for command in (["report"], ["report", "--json"], ["compare"], ["rank"]):

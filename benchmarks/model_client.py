@@ -5,7 +5,6 @@ uv run python -m benchmarks.model_client
 
 import asyncio
 import os
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import thread_time
@@ -14,16 +13,25 @@ from offworld.players import model
 from offworld.players.model.conversation import Conversation, Prompt
 from tests.journals.fixtures import play_any
 from tests.support.command import succeed
-from tests.support.providers import WIRES, Provider, Reply, wire
+from tests.support.providers import WIRES, Call, Provider, Reply, Request, wire
 
 REPLY_TOKENS = 4_000
 LONG_REPLY_TOKENS = 16_000
 _WORD = "the "
+_PROGRAM = "CRAFT solve(x): DELIVER x"
 
 
 def exam(name: str, says: str) -> str:
     """Reads cost a tenth of plain input, and writes a quarter more."""
-    with Provider(name, lambda request: replace(play_any(request), text=says)) as provider, TemporaryDirectory() as out:
+
+    def play(request: Request) -> Reply:
+        """Most tasks send back an answer that defines no `solve`."""
+        (call,) = play_any(request).calls
+        return Reply(
+            [Call(call.name, call.arguments | {"text": _PROGRAM}) if call.name == "answer" else call], text=says
+        )
+
+    with Provider(name, play) as provider, TemporaryDirectory() as out:
         os.environ.update(provider.environment)
         plan = Path(out) / "plan.toml"
         terms = 'world = "aliencode-v1"\nseeds = 1\nrounds = 1\nprobes = 1\nmilestones = "1"'
@@ -31,7 +39,7 @@ def exam(name: str, says: str) -> str:
         succeed("run", plan, "--out", Path(out) / "run")
     billed = provider.billed
     cost = billed.input + 0.1 * billed.cache_read + 1.25 * billed.cache_write
-    return f"{len(provider.ledger)} requests, input worth {cost:,.0f} plain tokens, {billed.cache_write:,} written"
+    return f"{len(provider.ledger)} requests, {billed.all_input:,} input tokens that cost as much as {cost:,.0f} plain"
 
 
 async def cpu_seconds(name: str, streamed: bool) -> float:
