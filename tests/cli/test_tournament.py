@@ -58,6 +58,7 @@ def test_the_folder_gives_the_same_result_and_the_order_of_the_flags_changes_not
     assert result_of(*command(tmp_path, BOTS[::-1])) == result == result_of("report", tmp_path)["tournament"]
     assert len(journals(tmp_path)) == 10
     assert library.load(tmp_path).tournament.ratings[0].rating == result["ratings"][0]["rating"]
+    assert "is a tournament" in offworld("rank", tmp_path).err
 
 
 def test_fewer_players_get_a_smaller_table_or_opponents_that_are_not_rated(tmp_path):
