@@ -68,6 +68,13 @@ FEATURES = {
         ("2711", "2711-2760"),
         is_new=True,
     ),
+    "bench": Feature(
+        "bench floor --max-rounds {size} --jobs 1 --out {out}",
+        "bench('floor', max_rounds={size}, jobs=1, out='{out}')",
+        ("1", "3"),
+        is_new=True,
+    ),
+    "explain": Feature("explain {size}", "explain('{size}')", ("paper_trajectory", "long_match"), is_new=True),
     "messages": Feature("export messages {size} --out {out}.jsonl", None, _JOURNALS, is_new=True),
     "dealings": Feature("report {size} --dealings", "load('{size}').accounts", _JOURNALS, is_new=True),
     "regrade": Feature(
