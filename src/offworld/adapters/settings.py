@@ -34,3 +34,12 @@ def refuse_other_opponents(series: Series) -> None:
     for assignment in lineup.assignments:
         if not assignment.evaluated and not assignment.kind.is_built_in:
             raise unknown("built-in opponent", assignment.player, worlds.load(lineup.conditions.world_id).bots)
+
+
+def refuse_training_on_one_world(series: Series) -> None:
+    conditions = series.lineups[0].conditions
+    if conditions.one_world:
+        raise UsageError(
+            f"The scenario {conditions.options['scenario']} is the same on every seed, so training would be on "
+            "what evaluations play. Choose another scenario, or give training=False."
+        )

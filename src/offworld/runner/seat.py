@@ -206,8 +206,7 @@ class TableSeat:
             return
         if (ready := self.ready()) and self._table.call(self._branch, *ready).effect is Effect.MOVE:
             self.sent_at_deadline += 1
-            self._calls_without_move = self._calls_while_waiting = 0
-            self._signal.ring()
+            self._after_move()
         else:
             self.silent_turns += 1
             self._pass("timeout", None)
@@ -290,8 +289,7 @@ class TableSeat:
                 return call_tool(self._table.episode, self._branch, name, storable(arguments))
         reply = self._table.call(self._branch, name, arguments, key)
         if reply.effect is Effect.MOVE:
-            self._calls_without_move = self._calls_while_waiting = 0
-            self._signal.ring()
+            self._after_move()
         elif self._is_awaited and key is None:
             # A keyed caller has a lower limit of its own, which it can derive again after a resume.
             self._calls_without_move += 1
@@ -306,10 +304,13 @@ class TableSeat:
             return Reply(Effect.REFUSED)
         return call_tool(self._table.episode, self._branch, name, arguments)
 
-    def _pass(self, reason: SkipReason, key: str | None) -> None:
-        self._table.skip(self._branch, reason, key)
+    def _after_move(self) -> None:
         self._calls_without_move = self._calls_while_waiting = 0
         self._signal.ring()
+
+    def _pass(self, reason: SkipReason, key: str | None) -> None:
+        self._table.skip(self._branch, reason, key)
+        self._after_move()
 
 
 def _discarded_tokens_in(table: Table, seat: str) -> int:

@@ -14,7 +14,7 @@ from offworld import worlds
 from offworld.adapters.chat.curriculum import Curriculum
 from offworld.adapters.chat.messages import chat_messages, response
 from offworld.adapters.chat.rollout import Rollout
-from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents
+from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents, refuse_training_on_one_world
 from offworld.core.episode import facts_of, scaled_score
 from offworld.core.errors import UsageError
 from offworld.core.keys import current_key
@@ -146,12 +146,8 @@ class ChatEnv:
         entry = read_entry(own, self._options | {"level": level}, also=["opponents"])
         (series,) = make_plan([entry], {name: self._spec}, current_key()).series
         refuse_other_opponents(series)
-        conditions = series.lineups[0].conditions
-        if self._own.training and conditions.one_world:
-            raise UsageError(
-                f"The scenario {conditions.options['scenario']} is the same on every seed, so training would be on "
-                "what evaluations play. Choose another scenario, or give training=False."
-            )
+        if self._own.training:
+            refuse_training_on_one_world(series)
         return series
 
     def _playing(self) -> Rollout:

@@ -9,7 +9,7 @@ import numpy as np
 from offworld import worlds
 from offworld.adapters.rl.forms import ArrayForm, Form, TextForm
 from offworld.adapters.rl.game import Game
-from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents
+from offworld.adapters.settings import read_entry, read_options, refuse_other_opponents, refuse_training_on_one_world
 from offworld.core.arrays import Arrayed, Arrays
 from offworld.core.episode import facts_of
 from offworld.core.errors import UsageError, unknown
@@ -61,11 +61,8 @@ class Arena:
         (self._series,) = make_plan([entry], {}, current_key()).series
         refuse_other_opponents(self._series)
         resolved = self._series.lineups[0].conditions.options
-        if own.training and self._series.lineups[0].conditions.one_world:
-            raise UsageError(
-                f"The scenario {resolved['scenario']} is the same on every seed, so training would be on what "
-                "evaluations play. Choose another scenario, or give training=False."
-            )
+        if own.training:
+            refuse_training_on_one_world(self._series)
         self.seats = self._series.seat_names
         self.arrays: Arrays | None = arrayed.arrays(resolved, len(self.seats)) if arrayed else None
         self.form: Form = ArrayForm(self.arrays) if self.arrays else TextForm()
