@@ -76,6 +76,10 @@ class Header(Line, tag="header"):
     def kinds(self) -> list[Kind]:
         return [assignment.kind for assignment in self.seats.values()]
 
+    @property
+    def is_billed(self) -> bool:
+        return any(kind.is_billed for kind in self.kinds)
+
 
 class SeatLine(Line, kw_only=True):
     """`ms` is the thinking time that the branch has used since its previous line."""

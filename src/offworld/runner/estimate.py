@@ -97,7 +97,7 @@ def dollars_per_episode(episodes: list[Header]) -> float:
 
     It decides how many start under a cost limit, so it allows for a model that gives no standing orders.
     """
-    paid = [header for header in episodes if any(kind.is_billed for kind in header.kinds)]
+    paid = [header for header in episodes if header.is_billed]
     return sum(each.dollars or 0.0 for each in forecast(paid, Estimator(every_turn=True))) / len(paid)
 
 

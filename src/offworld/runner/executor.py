@@ -55,7 +55,7 @@ class Executor:
 
     @property
     def awaits_models(self) -> bool:
-        return any(kind.is_billed for runner in self._runners for kind in runner.header.kinds)
+        return any(runner.header.is_billed for runner in self._runners)
 
     async def run(self, backlog: Mapping[Path, Header], host: Host | None = None) -> None:
         """Raises the first error that concerns the whole run, once everything has stopped. The roster stays open."""

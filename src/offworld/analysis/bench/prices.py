@@ -29,13 +29,13 @@ class Prices:
         self._bills = defaultdict(list)
         for each in self._begun.values():
             is_own = _player(each.header) in self._players and each.header.conditions.world_id in self._world_ids
-            if each.result and is_own and _is_billed(each.header):
+            if each.result and is_own and each.header.is_billed:
                 self._bills[lineup_of(each.header)].append(each)
 
     def bills(self, episodes: Iterable[Header]) -> int:
         """How many finished episodes the prices rest on. 0 until there is one of each player who is billed."""
         known = {_player(first.header) for first, *_ in self._bills.values()}
-        are_known = all(_player(header) in known for header in episodes if _is_billed(header))
+        are_known = all(_player(header) in known for header in episodes if header.is_billed)
         return sum(map(len, self._bills.values())) if are_known else 0
 
     def of(self, episodes: Sequence[Header]) -> list[float]:
@@ -89,10 +89,6 @@ class Prices:
 
     def _estimate(self, header: Header) -> Estimate:
         return self.estimator.share(header, next(seat for seat, each in header.seats.items() if each.evaluated))
-
-
-def _is_billed(header: Header) -> bool:
-    return any(kind.is_billed for kind in header.kinds)
 
 
 def _player(header: Header) -> str:

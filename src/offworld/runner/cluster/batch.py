@@ -57,13 +57,9 @@ class Report(NamedTuple):
     error: OffworldError | None = None
 
 
-def seats_model(header: Header) -> bool:
-    return any(kind.is_billed for kind in header.kinds)
-
-
 def spending_of(episodes: Iterable[tuple[Path, Header]]) -> dict[Path, Spending]:
     """Of those that have a journal and a model."""
-    paid = (path for path, header in episodes if seats_model(header) and path.exists())
+    paid = (path for path, header in episodes if header.is_billed and path.exists())
     return {
         summary.path: Spending(sum(meter.requests for meter in summary.meters.values()), summary.dollars)
         for summary in filter(None, map(summarize, paid))
